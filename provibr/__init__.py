@@ -1,0 +1,1 @@
+"""Verifiable "download my data" exports for any application on PostgreSQL."""

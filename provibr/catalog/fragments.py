@@ -1,0 +1,115 @@
+"""The SQL that a catalog holds: finding `:subject` in it, and binding the subject's key there."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import psycopg
+from psycopg.rows import tuple_row
+
+from provibr.db import Connection
+
+_TOKEN = re.compile(
+    r"""
+      --[^\n\r]*
+    | [eE]'(?:[^'\\]|\\.|'')*'
+    | '[^']*'
+    | "[^"]*"
+    | (?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?P=tag)
+    | :: | :subject(?![\w$]) | /\* | \w[\w$]* | \$\d+ | .
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+
+
+def tokens(fragment: str) -> Iterator[str]:
+    """Cuts SQL so that each string, quoted name and comment is one token."""
+    start = 0
+    while match := _TOKEN.match(fragment, start):
+        end = _end_of_comment(fragment, start) if match[0] == "/*" else match.end()
+        yield fragment[start:end]
+        start = end
+
+
+def _end_of_comment(fragment: str, start: int) -> int:
+    depth = 0
+    for edge in _COMMENT_EDGE.finditer(fragment, start):
+        depth += 1 if edge[0] == "/*" else -1
+        if depth == 0:
+            return edge.end()
+    raise ValueError("a /* comment is not closed")
+
+
+def check_expression(fragment: str) -> str:
+    """Refuses SQL that could reach outside the parentheses that it is put in."""
+    depth = 0
+    for token in tokens(fragment):
+        depth += (token == "(") - (token == ")")
+        if depth < 0:
+            break
+        if token in ("'", '"'):
+            raise ValueError(f"a {token} quote is not closed")
+        if token == ";":
+            raise ValueError("write one SQL expression, with no semicolon")
+        if re.fullmatch(r"\$\d*", token):
+            raise ValueError(f"{token} has no meaning here. The only parameter is :subject")
+    if depth:
+        raise ValueError("the parentheses do not match")
+    if not fragment.strip():
+        raise ValueError("write an SQL expression here")
+    return fragment
+
+
+def enclose(fragment: str) -> str:
+    # The line break ends a trailing -- comment.
+    return f"({fragment}\n)"
+
+
+@dataclass(frozen=True)
+class Key:
+    """A subject's key. `value` is None to compile a query without a subject."""
+
+    value: str | None
+    sql_type: str
+
+
+def _bind(statement: str, key: Key, cast: str) -> tuple[str, list[str | None]]:
+    parts: list[str] = []
+    values: list[str | None] = []
+    for token in tokens(statement):
+        if token == ":subject":
+            values.append(key.value)
+            parts.append(f"(${len(values)}{cast})")
+        else:
+            parts.append(token)
+    return "".join(parts), values
+
+
+def execute(
+    cursor: psycopg.RawCursor[tuple[object, ...]] | psycopg.RawServerCursor[tuple[object, ...]],
+    statement: str,
+    key: Key,
+) -> None:
+    """Runs a statement with the key bound to each `:subject`.
+
+    The key has its column's type. Where Postgres has no operator for that, as between a text
+    column and an integer key, it takes the type that its place asks for.
+    """
+    try:
+        with cursor.connection.transaction():
+            cursor.execute(*_bind(statement, key, f"::{key.sql_type}"))
+    except psycopg.errors.UndefinedFunction as typed:
+        try:
+            with cursor.connection.transaction():
+                cursor.execute(*_bind(statement, key, ""))
+        except psycopg.ProgrammingError:
+            raise typed from None
+
+
+def run(
+    connection: Connection, statement: str, key: Key
+) -> psycopg.RawCursor[tuple[object, ...]]:
+    cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
+    execute(cursor, statement, key)
+    return cursor

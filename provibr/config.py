@@ -1,0 +1,243 @@
+"""The PROVIBR_… environment variables. docs/settings.md describes each."""
+
+import base64
+import logging
+import os
+import re
+from datetime import timedelta
+from email.utils import parseaddr
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+import platformdirs
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    DirectoryPath,
+    Field,
+    FilePath,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from provibr.errors import SettingsError, nearest
+from provibr.resources import CHECKOUT
+
+log = logging.getLogger(__name__)
+
+PREFIX = "PROVIBR_"
+LANGUAGES = ("en", "it", "fr", "uk")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def _duration(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"(\d{1,9})\s*([smhd])", value.lower())
+    if not match or not 0 < int(match[1]) * _SECONDS[match[2]] <= 36500 * 86400:
+        raise ValueError("write a duration above zero with its unit, such as 30s, 15m, 24h or 7d")
+    return timedelta(seconds=int(match[1]) * _SECONDS[match[2]])
+
+
+def _tick(value: timedelta) -> timedelta:
+    seconds = value.total_seconds()
+    if seconds > 3600 or (seconds > 60 and seconds % 60):
+        raise ValueError("use up to 60s, or whole minutes up to 60m")
+    return value
+
+
+def _database_url(value: str) -> str:
+    try:
+        conninfo_to_dict(value)
+    except ProgrammingError:
+        raise ValueError("write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE") from None
+    return value
+
+
+def _url(*schemes: str) -> AfterValidator:
+    def check(value: str) -> str:
+        parts = urlsplit(value)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            starts = " or ".join(f"{scheme}://" for scheme in schemes)
+            raise ValueError(f"write a whole address, starting with {starts}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _base_url(value: str) -> str:
+    if "?" in value or "#" in value:
+        raise ValueError("leave out the part from ? or # on")
+    return value.rstrip("/")
+
+
+def origin_of(url: str) -> str:
+    """The address as a browser writes it in an Origin header."""
+    parts = urlsplit(url)
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"
+
+
+def _colour(value: str) -> str:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+        raise ValueError("write a colour as #RRGGBB, in quotes if a shell reads it")
+    return value
+
+
+def _mail_address(value: str) -> str:
+    if "@" not in parseaddr(value)[1]:
+        raise ValueError("write an address, such as Example <privacy@example.com>")
+    return value
+
+
+def _webhook_secret(value: str) -> str:
+    try:
+        if len(base64.b64decode(value.removeprefix("whsec_"), validate=True)) >= 24:
+            return value
+    except ValueError:
+        pass
+    raise ValueError('make one with: echo "whsec_$(openssl rand -base64 32)"')
+
+
+def _secret(value: str) -> str:
+    if len(value) < 32:
+        raise ValueError("use at least 32 characters; make them with: openssl rand -hex 32")
+    return value
+
+
+Duration = Annotated[timedelta, BeforeValidator(_duration)]
+# Postgres keeps its time-outs as 32-bit milliseconds.
+Timeout = Annotated[Duration, Field(le=timedelta(days=24))]
+DatabaseUrl = Annotated[str, AfterValidator(_database_url)]
+HttpUrl = Annotated[str, _url("http", "https")]
+Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, frozen=True, hide_input_in_errors=True)
+
+    database_url: DatabaseUrl | None = Field(None, repr=False)
+    source_url: DatabaseUrl | None = Field(None, repr=False)
+    catalog: Path = Path("catalog.toml")
+    export_dir: Place | None = None
+    attachment_dir: Place | None = None
+    secret: Annotated[str, AfterValidator(_secret)] | None = Field(None, repr=False)
+    signing_key: Place | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    postgres_bin: DirectoryPath | None = None
+
+    # Bounds what one click costs the source. A cut is an open check and offers the full copy.
+    row_cap: int = Field(25_000, ge=1, le=2**62)
+    # Jobs start at once; the tick is the net under them, so it only has to beat impatience.
+    tick: Annotated[Duration, AfterValidator(_tick)] = timedelta(seconds=30)
+    # Single use alone would leave a link alive for as long as its file.
+    link_ttl: Duration = timedelta(hours=24)
+    # The file is a second copy of everything, and backups would carry it off.
+    file_ttl: Duration = timedelta(days=7)
+    # Covers the month that the law allows for an answer and the two by which it can be extended.
+    trail_ttl: Duration = timedelta(days=90)
+    daily_limit: int = Field(5, ge=1, le=1_000_000)
+    csv: bool = True
+    full_copy: Literal["requester", "support"] = "requester"
+
+    concurrency: int = Field(4, ge=1, le=64)
+    source_connections: int = Field(3, ge=1, le=32)
+    statement_timeout: Timeout = timedelta(minutes=5)
+    lock_timeout: Timeout = timedelta(seconds=30)
+    count_timeout: Timeout = timedelta(seconds=2)
+    attempt_timeout: Timeout = timedelta(hours=2)
+    max_attempts: int = Field(5, ge=1, le=100)
+    retry_delay: Duration = timedelta(seconds=2)
+
+    public_url: Annotated[HttpUrl, AfterValidator(_base_url)] | None = None
+    sign_in_url: HttpUrl | None = None
+    host_origin: Annotated[HttpUrl, AfterValidator(origin_of)] | None = None
+    operations_view: str | None = None
+    operations_url: DatabaseUrl | None = Field(None, repr=False)
+    max_streams: int = Field(2_000, ge=1)
+
+    name: str | None = None
+    logo: FilePath | None = None
+    colour: Annotated[str, AfterValidator(_colour)] = "#1f5fbf"
+    templates: DirectoryPath | None = None
+    locale: Literal["en", "it", "fr", "uk"] = "en"
+
+    smtp_url: Annotated[str, _url("smtp", "smtp+starttls", "smtps")] | None = Field(
+        None, repr=False
+    )
+    mail_from: Annotated[str, AfterValidator(_mail_address)] | None = None
+    webhook_url: HttpUrl | None = Field(None, repr=False)
+    webhook_secret: Annotated[str, AfterValidator(_webhook_secret)] | None = Field(None, repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Drops the stray spaces and carriage returns of an environment file. Empty is unset."""
+        trimmed = {k: v.strip() if isinstance(v, str) else v for k, v in values.items()}
+        for name in {"log_level", "full_copy", "locale"} & trimmed.keys():
+            trimmed[name] = trimmed[name].lower()
+        return {name: value for name, value in trimmed.items() if value != ""}
+
+    @model_validator(mode="after")
+    def _companions_are_set(self) -> Self:
+        for name, companion in (
+            ("smtp_url", "mail_from"),
+            ("smtp_url", "public_url"),
+            ("webhook_url", "webhook_secret"),
+        ):
+            if getattr(self, name) and not getattr(self, companion):
+                raise ValueError(f"{variable(name)} needs {variable(companion)}: set it too")
+        return self
+
+    @property
+    def state_url(self) -> str:
+        if not self.database_url:
+            raise SettingsError(
+                "PROVIBR_DATABASE_URL is not set. Set it to the database that keeps Provibr's "
+                "state, such as postgresql://USER:PASSWORD@HOST/DATABASE."
+            )
+        return self.database_url
+
+    @cached_property
+    def export_path(self) -> Path:
+        if self.export_dir:
+            return self.export_dir
+        fallback = state_dir() / "exports"
+        log.warning(
+            "PROVIBR_EXPORT_DIR is not set, so exports go to %s. Set it to a directory that the "
+            "worker and the web process share and that backups leave out.",
+            fallback,
+        )
+        return fallback
+
+
+def state_dir() -> Path:
+    """Never the temporary directory: a restart would leave a ready export with no file."""
+    return CHECKOUT / "var" if CHECKOUT else platformdirs.user_state_path("provibr")
+
+
+def variable(field: str) -> str:
+    return PREFIX + field.upper()
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """The environment's settings. A keyword, such as `row_cap=100`, wins over its variable."""
+    known = [variable(field) for field in Settings.model_fields]
+    for name in os.environ:
+        if name.startswith(PREFIX) and name not in known:
+            log.warning("%s is not a setting and has no effect.%s", name, nearest(name, known, 0.8))
+    try:
+        return Settings(**overrides)
+    except ValidationError as error:
+        problems = [
+            "".join(f"{variable(str(field))}: " for field in problem["loc"][:1])
+            + problem["msg"].removeprefix("Value error, ")
+            + "."
+            for problem in error.errors()
+        ]
+        raise SettingsError("\n".join(problems)) from None

@@ -1,0 +1,1 @@
+"""An embedded Postgres and a sample host."""

@@ -1,0 +1,65 @@
+"""Errors that are shown to people: each says what is wrong and how to mend it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from difflib import get_close_matches
+
+
+class ProvibrError(Exception):
+    """The message is safe to show and to log, and needs no traceback."""
+
+
+class SettingsError(ProvibrError):
+    pass
+
+
+class DatabaseUnavailable(ProvibrError):
+    pass
+
+
+class CatalogError(ProvibrError):
+    def __init__(self, file: str, problems: list[str]) -> None:
+        super().__init__("\n".join(f"{file}: {problem}" for problem in problems))
+        self.problems = problems
+
+
+class RequestRefused(ProvibrError):
+    pass
+
+
+class DailyLimitReached(RequestRefused):
+    def __init__(self, lifts_at: datetime) -> None:
+        super().__init__(
+            "The daily limit of exports for this requester and subject is reached. "
+            f"Ask again after {lifts_at:%Y-%m-%d %H:%M:%S} UTC, or raise PROVIBR_DAILY_LIMIT."
+        )
+        self.lifts_at = lifts_at
+
+
+class ExportFailure(ProvibrError):
+    """Why an export cannot be built. Never holds Postgres's message, which can quote data."""
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        *,
+        section: str | None = None,
+        sqlstate: str | None = None,
+        transient: bool = False,
+    ) -> None:
+        self.reason = {"code": code, "section": section, "sqlstate": sqlstate, "message": message}
+        self.transient = transient
+        super().__init__(describe_failure(self.reason))
+
+
+def describe_failure(reason: dict[str, str | None]) -> str:
+    section = f"Section {reason['section']}: " if reason.get("section") else ""
+    sqlstate = f" (SQLSTATE {reason['sqlstate']})" if reason.get("sqlstate") else ""
+    return f"{section}{reason['message']}{sqlstate}"
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence that suggests the closest choice, with a leading space; or nothing."""
+    matches = get_close_matches(word, list(choices), n=1, cutoff=cutoff)
+    return f" Did you mean {matches[0]}?" if matches else ""
