@@ -1,0 +1,29 @@
+"""The sample hosting platform's data, for the demo, the tests and the benchmarks."""
+
+from pathlib import Path
+
+import psycopg
+
+_HERE = Path(__file__).resolve().parent
+
+CATALOG = _HERE / "catalog.toml"
+OPERATIONS_VIEW = "drawer_operation"
+# Every secret value starts with this, so that an archive can be searched for one.
+SECRET_MARKER = "SECRET-"
+# The id of an organisation's row, divided by this, is the organisation's id.
+IDS_PER_ORGANISATION = 100_000
+
+
+def seed(database_url: str, attachment_dir: Path) -> None:
+    """Fills an empty database, and writes the files that its rows name into `attachment_dir`."""
+    with psycopg.connect(database_url, client_encoding="UTF8") as connection:
+        for script in sorted((_HERE / "schema").glob("*.sql")):
+            connection.execute(script.read_bytes())
+        attachments = connection.execute(
+            "SELECT path, body FROM ticket_attachment JOIN ticket_message USING (ticket_id)"
+            " WHERE person_id IS NOT NULL"
+        ).fetchall()
+    for path, message in attachments:
+        file = attachment_dir / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"{path}\n\nSent to support with this message:\n{message}\n", "utf-8")
