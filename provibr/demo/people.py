@@ -1,0 +1,83 @@
+"""Who can sign in to the sample host, and the hand-off that vouches for them."""
+
+import secrets
+import time
+from dataclasses import dataclass
+
+import jwt
+
+LANGUAGE_NAMES = {"en": "English", "it": "Italiano", "fr": "Français", "uk": "Українська"}
+# The longest that Provibr accepts is five minutes; the rest allows for a slow click.
+_HAND_OFF_SECONDS = 240
+
+
+@dataclass(frozen=True)
+class Person:
+    sub: str
+    name: str
+    email: str
+    about: str = ""
+    subjects: tuple[str, ...] = ()
+    organisation: int | None = None
+    modules: tuple[str, ...] = ()
+    is_support: bool = False
+    locale: str = "en"
+
+    def hand_off(self, secret: str) -> str:
+        """All that a host has to write: a short-lived statement of who may export what."""
+        claims: dict[str, object] = {
+            "aud": "provibr",
+            "sub": self.sub,
+            "exp": int(time.time()) + _HAND_OFF_SECONDS,
+            "jti": secrets.token_urlsafe(),
+            "subjects": self.subjects,
+            "name": self.name,
+            "email": self.email,
+            "locale": self.locale,
+        }
+        if self.organisation:
+            claims["modules"] = {f"organisation:{self.organisation}": self.modules}
+        if self.is_support:
+            claims["role"] = "support"
+        return jwt.encode(claims, secret, algorithm="HS256")
+
+
+_ALL_MODULES = ("servers", "agents", "hardware", "automations")
+
+SUPPORT = Person(
+    "support",
+    "Support desk",
+    "support@harbour.example",
+    "Reads the trail of what was handed over. Never sees the data.",
+    is_support=True,
+)
+CAST = {
+    "owner": Person(
+        "user-1",
+        "Owner of Aurora Games",
+        "owner@aurora.example",
+        "May export the whole organisation. Start here.",
+        subjects=("organisation:1", "person:1"),
+        organisation=1,
+        modules=_ALL_MODULES,
+    ),
+    "member": Person(
+        "user-2",
+        "Member of Aurora Games",
+        "member@aurora.example",
+        "Sees the owner's server rebuilds, but not the owner's exports.",
+        subjects=("person:2",),
+        organisation=1,
+        modules=("servers", "automations"),
+    ),
+    "other-owner": Person(
+        "user-3",
+        "Owner of Boreal Books",
+        "owner@boreal.example",
+        "Another customer, to whom Aurora's links and receipts do not exist.",
+        subjects=("organisation:2", "person:3"),
+        organisation=2,
+        modules=_ALL_MODULES,
+    ),
+    "support": SUPPORT,
+}

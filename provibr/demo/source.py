@@ -1,0 +1,55 @@
+"""`provibr demo --source`: the user's own database and catalog in place of the sample's."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
+
+from provibr.catalog.failures import reading
+from provibr.catalog.introspect import introspect
+from provibr.catalog.load import load_catalog
+from provibr.catalog.model import Catalog
+from provibr.catalog.subject import resolve_subject
+from provibr.config import Settings
+from provibr.db import connect, connect_source
+from provibr.demo.people import Person
+from provibr.errors import ProvibrError
+
+
+@dataclass(frozen=True)
+class Source:
+    url: str
+    catalog_path: Path
+    catalog: Catalog
+
+    @classmethod
+    def checked(cls, url: str, catalog_path: Path) -> Self:
+        """Finds a wrong address or a broken catalog before anything is started."""
+        if not catalog_path.exists():
+            raise ProvibrError(
+                f"--catalog: {catalog_path} does not exist. "
+                "Name your catalog, or start one with `provibr draft KIND=TABLE`."
+            )
+        catalog = load_catalog(catalog_path)
+        try:
+            conninfo_to_dict(url)
+        except ProgrammingError:
+            raise ProvibrError(
+                "--source: write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
+            ) from None
+        connect(url, "--source").close()
+        return cls(url, catalog_path.absolute(), catalog)
+
+    def requester(self, kind: str, key: str) -> Person:
+        """Someone who may export this one subject, which has to exist."""
+        if not key:
+            raise ProvibrError("Enter the subject's key, such as 1.")
+        # Built without reading the environment, whose settings are not the demo's.
+        settings = Settings.model_construct(source_url=self.url)
+        with connect_source(settings) as connection, reading():
+            found = resolve_subject(connection, self.catalog, introspect(connection), kind, key)
+        subject = f"{kind}:{found.key.value}"
+        name = found.label or f"{kind} {found.key.value}"
+        return Person(subject, name, "requester@demo.example", subjects=(subject,))
