@@ -1,0 +1,52 @@
+-- name: adoption_base_types
+-- What each given type is at bottom, under its domains and arrays.
+WITH RECURSIVE unwrapped AS (
+  SELECT t.oid, t.oid AS inner_type, false AS is_array, 0 AS depth
+  FROM pg_catalog.pg_type t WHERE t.oid = ANY (%s::oid[])
+  UNION ALL
+  SELECT u.oid, CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.typelem END,
+         u.is_array OR t.typtype <> 'd', u.depth + 1
+  FROM unwrapped u JOIN pg_catalog.pg_type t ON t.oid = u.inner_type
+  WHERE t.typtype = 'd' OR (t.typcategory = 'A' AND t.typelem <> 0)
+)
+SELECT DISTINCT ON (u.oid) u.oid, t.typname AS name, t.typcategory AS category, u.is_array
+FROM unwrapped u JOIN pg_catalog.pg_type t ON t.oid = u.inner_type
+ORDER BY u.oid, u.depth DESC;
+
+-- name: adoption_keywords
+-- The words that need quotes to be a name.
+SELECT word FROM pg_catalog.pg_get_keywords() WHERE catcode <> 'U';
+
+-- name: adoption_compile_session
+-- With row security off, even compiling a query on a table with policies is an error. The rest
+-- makes the planner take an index wherever one could serve, however small the table is now.
+SELECT set_config('row_security', 'on', false),
+       set_config('plan_cache_mode', 'force_generic_plan', false),
+       set_config('enable_seqscan', 'off', false),
+       set_config('enable_hashjoin', 'off', false),
+       set_config('enable_mergejoin', 'off', false),
+       set_config('max_parallel_workers_per_gather', '0', false);
+
+-- name: adoption_expression_indexes
+SELECT c.relname AS name
+FROM pg_catalog.pg_index i JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
+WHERE i.indkey[0] = 0;
+
+-- name: adoption_report_query_trees
+SELECT set_config('debug_print_rewritten', %(enabled)s, false),
+       set_config('debug_pretty_print', 'off', false),
+       set_config('client_min_messages', 'log', false);
+
+-- name: adoption_column_names
+SELECT attrelid AS relation, attnum AS number, attname AS name
+FROM pg_catalog.pg_attribute WHERE attrelid = ANY (%s::oid[]) AND NOT attisdropped;
+
+-- name: adoption_policy_reads
+-- The columns of other tables that the given tables' policies read, with the reader's rights.
+SELECT d.refobjid AS relation, d.refobjsubid AS number
+FROM pg_catalog.pg_policy p
+JOIN pg_catalog.pg_depend d
+  ON d.classid = 'pg_catalog.pg_policy'::regclass AND d.objid = p.oid
+ AND d.refclassid = 'pg_catalog.pg_class'::regclass
+WHERE p.polrelid = ANY (%s::oid[]) AND p.polcmd IN ('r', '*')
+  AND d.refobjid <> p.polrelid AND d.refobjsubid > 0;
