@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import psycopg
-from psycopg.rows import tuple_row
+from psycopg.rows import TupleRow, tuple_row
 
 from provibr.db import Connection
 
@@ -87,7 +87,7 @@ def _bind(statement: str, key: Key, cast: str) -> tuple[str, list[str | None]]:
 
 
 def execute(
-    cursor: psycopg.RawCursor[tuple[object, ...]] | psycopg.RawServerCursor[tuple[object, ...]],
+    cursor: psycopg.RawCursor[TupleRow] | psycopg.RawServerCursor[TupleRow],
     statement: str,
     key: Key,
 ) -> None:
@@ -107,9 +107,7 @@ def execute(
             raise typed from None
 
 
-def run(
-    connection: Connection, statement: str, key: Key
-) -> psycopg.RawCursor[tuple[object, ...]]:
+def run(connection: Connection, statement: str, key: Key) -> psycopg.RawCursor[TupleRow]:
     cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
     execute(cursor, statement, key)
     return cursor

@@ -1,0 +1,3 @@
+from provibr.cli import main
+
+main(prog_name="provibr")

@@ -1,0 +1,169 @@
+"""The queries that read one subject's sections."""
+
+from dataclasses import dataclass
+
+from provibr.catalog.drift import decided_tables, followers, vanished
+from provibr.catalog.failures import reading
+from provibr.catalog.fragments import Key, enclose, run
+from provibr.catalog.introspect import Relation, Schema
+from provibr.catalog.model import Catalog, Section
+from provibr.catalog.names import TableName, quote
+from provibr.catalog.subject import require_all_rows
+from provibr.catalog.values import ValueType, csv_cell, exact, load_types, sort_key
+from provibr.db import Connection
+from provibr.errors import ExportFailure
+
+# A longer line arrives in pieces, so a bound on the rows of a fetch is a bound on its bytes.
+PIECE_BYTES = 2048
+_MAX_ARGUMENTS = 100
+
+
+@dataclass(frozen=True)
+class SectionQuery:
+    """Its statements hold `:subject`: run them through `fragments`."""
+
+    name: str
+    section: Section
+    relation: Relation
+    types: dict[str, ValueType]
+    source: str
+
+    def rows(self, limit: int | None) -> str:
+        """The exported columns of the subject's rows, in a stable order."""
+        columns = ", ".join(
+            f"{_value(self.section, column)} AS {quote(column)}" for column in self.types
+        )
+        limit_sql = "ALL" if limit is None else limit
+        return f"SELECT {columns} FROM {self.source} ORDER BY {self._order()} LIMIT {limit_sql}"
+
+    def _order(self) -> str:
+        table, primary_key = self.relation.name.sql, self.relation.primary_key
+        terms = [
+            quote(term) if term in self.relation.columns else f"{term}\n"
+            for term in self.section.order_by
+        ]
+        terms += [f"{table}.{quote(column)}" for column in primary_key]
+        # A primary key does not reach into the tables that inherit.
+        if not primary_key or any(not child.is_partition for child in self.relation.children):
+            terms += [sort_key(_value(self.section, name), t) for name, t in self.types.items()]
+        return ", ".join(terms)
+
+    def lines(self, limit: int | None, *, csv: bool) -> str:
+        """UTF-8 bytes, in a column for JSON Lines and one for CSV: join each column's pieces."""
+        values = {name: exact(f"r.{quote(name)}", type_) for name, type_ in self.types.items()}
+        formats = {"json": self._json(values)} | ({"csv": self._csv(values)} if csv else {})
+        rendered = ", ".join(f"textsend({line}) AS {name}" for name, line in formats.items())
+        longest = f"greatest({', '.join(f'length(line.{name})' for name in formats)})"
+        pieces = ", ".join(f"substr(line.{name}, n, {PIECE_BYTES}) AS {name}" for name in formats)
+        result = ", ".join(f"coalesce(piece.{name}, line.{name})" for name in formats)
+        # OFFSET 0 keeps Postgres from rendering a line once for each mention.
+        return (
+            f"SELECT {result} FROM (SELECT {rendered} FROM ({self.rows(limit)}) r OFFSET 0) line"
+            f" LEFT JOIN LATERAL (SELECT {pieces}"
+            f" FROM generate_series(1, {longest}, {PIECE_BYTES}) n"
+            f" WHERE {longest} > {PIECE_BYTES} OFFSET 0) piece ON true"
+        )
+
+    def _json(self, values: dict[str, str]) -> str:
+        line = "row_to_json(r.*)::text"
+        if any(type_.holds("bytea", "money") for type_ in self.types.values()):
+            columns = ", ".join(f"{value} AS {quote(name)}" for name, value in values.items())
+            line = f"(SELECT row_to_json(j.*) FROM (SELECT {columns}) j)::text"
+        # json keeps the line breaks that it was written with, and a custom type may cast to it.
+        if any(type_.holds("json", None) for type_ in self.types.values()):
+            line = f"replace(replace({line} COLLATE \"C\", E'\\n', ' '), E'\\r', ' ')"
+        return f"{line} || E'\\n'"
+
+    def _csv(self, values: dict[str, str]) -> str:
+        cells = [csv_cell(value, self.types[name]) for name, value in values.items()]
+        if len(cells) == 1:
+            # Readers skip an empty line.
+            return f"coalesce(({cells[0]})::text, '\"\"') || E'\\r\\n'"
+        parts = [part for cell in cells for part in (cell, "','")]
+        parts[-1] = "E'\\r\\n'"
+        return " || ".join(
+            f"concat({', '.join(parts[start : start + _MAX_ARGUMENTS])})"
+            for start in range(0, len(parts), _MAX_ARGUMENTS)
+        )
+
+    def lock(self) -> str:
+        """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
+        return f"SELECT FROM {self.source} LIMIT 0"
+
+    def count(self) -> str:
+        return f"SELECT count(*) FROM {self.source}"
+
+    def attachment_paths(self, limit: int | None) -> str:
+        path = f'r.{quote(self.section.attachments or "")}::text COLLATE "C"'
+        return f"SELECT DISTINCT {path} FROM ({self.rows(limit)}) r WHERE {path} <> '' ORDER BY 1"
+
+
+def _value(section: Section, column: str) -> str:
+    if mask := section.mask.get(column):
+        return enclose(mask.expression)
+    return f"{section.table.sql}.{quote(column)}"
+
+
+def _source(section: Section, kind: str, relation: Relation, decided: set[TableName]) -> str:
+    source = f"{relation.name.sql} WHERE {enclose(section.rows[kind])}"
+    read_here = {*followers(relation, decided)}
+    # A child with an entry of its own would come twice, or come although it is excluded.
+    if elsewhere := [str(child.oid) for child in relation.descendants() if child not in read_here]:
+        source += f" AND {relation.name.sql}.tableoid NOT IN ({', '.join(elsewhere)})"
+    return source
+
+
+def _type_oids(
+    connection: Connection, section: Section, relation: Relation, key: Key
+) -> dict[str, int]:
+    oids = {column: relation.columns[column].type_oid for column in section.columns}
+    if section.mask:
+        masks = ", ".join(_value(section, column) for column in section.mask)
+        described = run(connection, f"SELECT {masks} FROM {relation.name.sql} LIMIT 0", key)
+        for column, result in zip(section.mask, described.description or [], strict=True):
+            oids[column] = result.type_code
+    return oids
+
+
+def plan_section(
+    connection: Connection, catalog: Catalog, schema: Schema, name: str, kind: str, key: Key
+) -> SectionQuery:
+    """One section whose table and columns exist. A broken mask raises psycopg's error."""
+    section = catalog.sections[name]
+    relation = schema[section.table]
+    oids = _type_oids(connection, section, relation, key)
+    source = _source(section, kind, relation, decided_tables(catalog))
+    return SectionQuery(name, section, relation, _types(connection, [oids])[0], source)
+
+
+def _types(connection: Connection, sections: list[dict[str, int]]) -> list[dict[str, ValueType]]:
+    types = load_types(connection, {oid for oids in sections for oid in oids.values()})
+    return [{column: types[oid] for column, oid in oids.items()} for oids in sections]
+
+
+def plan_export(
+    connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
+) -> list[SectionQuery]:
+    """Every section of the kind, or an ExportFailure that names what stands in the way."""
+    sections = catalog.sections_of(kind)
+    if not sections:
+        raise ExportFailure("catalog", f"No section has rows.{kind}. Add one to the catalog.")
+    for gap in vanished(catalog, schema):
+        section = sections.get(gap.section or "")
+        # Nothing is lost when an omitted column is gone.
+        if section and gap.column not in section.omit:
+            raise ExportFailure(gap.kind, gap.message, section=gap.section)
+    oids = []
+    for name, section in sections.items():
+        require_all_rows(schema[section.table], catalog.subjects[kind], name)
+        with reading(name):
+            oids.append(_type_oids(connection, section, schema[section.table], key))
+    with reading():
+        types = _types(connection, oids)
+    decided = decided_tables(catalog)
+    queries = []
+    for (name, section), column_types in zip(sections.items(), types, strict=True):
+        relation = schema[section.table]
+        source = _source(section, kind, relation, decided)
+        queries.append(SectionQuery(name, section, relation, column_types, source))
+    return queries

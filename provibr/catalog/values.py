@@ -1,0 +1,118 @@
+"""SQL that makes Postgres render a value of any type, so that Python never touches one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from provibr.catalog.names import quote
+from provibr.db import Connection, query
+from provibr.spreadsheet import FORMULA_STARTS
+
+# Table Schema's names for the built-in types that it knows.
+_TABLE_SCHEMA = {
+    **dict.fromkeys(["int2", "int4", "int8"], "integer"),
+    **dict.fromkeys(["numeric", "float4", "float8", "money"], "number"),
+    **dict.fromkeys(["timestamp", "timestamptz"], "datetime"),
+    **dict.fromkeys(["text", "varchar", "bpchar", "uuid", "bytea", "inet"], "string"),
+    "bool": "boolean",
+    "date": "date",
+}
+# Equal values of these types print alike, so their own order leaves no visible tie.
+_SORTABLE = {"int2", "int4", "int8", "timestamp", "timestamptz", "date", "uuid", "bool"}
+
+
+@dataclass(frozen=True)
+class ValueType:
+    """A type with its domains resolved."""
+
+    sql: str
+    builtin: str | None
+    element: "ValueType | None" = None
+    fields: tuple[tuple[str, "ValueType"], ...] = ()
+
+    @property
+    def table_schema(self) -> str:
+        return _TABLE_SCHEMA.get(self.builtin or "", "any")
+
+    def holds(self, *builtins: str | None) -> bool:
+        parts = [self.element] if self.element else [part for _, part in self.fields]
+        return any(part.holds(*builtins) for part in parts) if parts else self.builtin in builtins
+
+
+def load_types(connection: Connection, oids: Iterable[int]) -> dict[int, ValueType]:
+    rows = {row["oid"]: row for row in connection.execute(query("source_types"), [list(oids)])}
+
+    @cache
+    def resolve(oid: int) -> ValueType:
+        row = rows[oid]
+        if row["base"]:
+            return resolve(row["base"])
+        return ValueType(
+            sql=f"{quote(row['schema'])}.{quote(row['name'])}",
+            builtin=row["name"] if row["schema"] == "pg_catalog" else None,
+            element=resolve(row["element"]) if row["element"] else None,
+            fields=tuple(zip(row["field_names"], map(resolve, row["field_types"]), strict=True)),
+        )
+
+    return {oid: resolve(oid) for oid in rows}
+
+
+def exact(value: str, type_: ValueType, depth: int = 0) -> str:
+    """What to give to_json: bytea as base64, and money as a number free of any locale."""
+    if not type_.holds("bytea", "money"):
+        return value
+    if type_.element:
+        return _exact_array(value, type_.element, depth)
+    if type_.fields:
+        fields = ", ".join(
+            f"{exact(f'({value}).{quote(name)}', part, depth + 1)} AS {quote(name)}"
+            for name, part in type_.fields
+        )
+        return f"(SELECT to_json(f.*) FROM (SELECT {fields}) f WHERE num_nonnulls({value}) = 1)"
+    if type_.builtin == "money":
+        return f"{value}::numeric"
+    return f"replace(encode({value}, 'base64'), E'\\n', '')"
+
+
+def _exact_array(value: str, element: ValueType, depth: int) -> str:
+    """Unnesting flattens, so the items are put back into a template of the array's shape."""
+    alias = f"a{depth}"
+    item = exact(f"{alias}.item", element, depth + 1)
+    items = (
+        f"ARRAY(SELECT coalesce(to_json({item})::text, 'null')"
+        f" FROM (SELECT unnest({value}) AS item) {alias})"
+    )
+    lengths = (
+        f"ARRAY(SELECT array_length({value}, d) FROM generate_series(1, array_ndims({value})) d)"
+    )
+    template = f"replace(to_json(array_fill(0, {lengths}))::text, '0', '%s')"
+    return f"CASE WHEN {value} IS NOT NULL THEN format({template}, VARIADIC {items})::json END"
+
+
+def csv_cell(value: str, type_: ValueType) -> str:
+    """One field of a CSV record, from an `exact` value. Text is quoted and is never a formula."""
+    if type_.table_schema in ("integer", "number") or type_.builtin in ("uuid", "date"):
+        return value
+    if type_.table_schema == "boolean":
+        return f"{value}::text"
+    if type_.table_schema == "datetime":
+        return f"to_json({value})"
+    if type_.element or type_.fields:
+        text = f"to_json({value})::text"
+    elif type_.builtin in ("text", "varchar", "bytea", "json", "jsonb"):
+        text = f"{value}::text"
+    else:
+        text = f"(to_json({value}) #>> '{{}}')"
+    # Searching is not defined under every collation.
+    text = f'({text} COLLATE "C")'
+    opening = "'\"'"
+    # Of all JSON only a negative number starts like a formula, and it stays a number.
+    if type_.builtin != "jsonb":
+        starts = ", ".join(f"chr({ord(character)})" for character in FORMULA_STARTS)
+        opening = f"""CASE WHEN left({text}, 1) IN ({starts}) THEN '"''' ELSE '"' END"""
+    return f"""{opening} || replace({text}, '"', '""') || '"'"""
+
+
+def sort_key(value: str, type_: ValueType) -> str:
+    """An order for a column of any type, the same under every collation."""
+    return value if type_.builtin in _SORTABLE else f'{value}::text COLLATE "C"'

@@ -1,0 +1,61 @@
+"""The `provibr` command. Each subcommand imports what it needs when it runs."""
+
+import logging
+from importlib import import_module
+from typing import Any
+
+import click
+
+from provibr.errors import ProvibrError
+
+_MODULES = {
+    "adopt": ("draft", "check", "preview", "grants"),
+    "demo": ("demo",),
+    "exports": ("request", "forget"),
+    "operate": ("migrate", "worker", "web", "expire", "signers", "doctor"),
+    "verify": ("verify",),
+}
+_COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ProvibrError as error:
+            raise click.ClickException(str(error)) from None
+        except Exception as error:
+            raise _explain(error) from None
+
+
+def _explain(error: Exception) -> Exception:
+    """A database that goes away or refuses in mid-command is no bug, and needs no traceback."""
+    import psycopg
+
+    if isinstance(error, psycopg.errors.InsufficientPrivilege):
+        remedy = "Apply the SQL that `provibr grants` prints."
+    elif isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+        remedy = "PROVIBR_DATABASE_URL must be writable; a replica goes in PROVIBR_SOURCE_URL."
+    elif isinstance(error, psycopg.OperationalError):
+        remedy = "Check the database, then try again."
+    else:
+        return error
+    return click.ClickException(f"The database said: {str(error).splitlines()[0]}. {remedy}")
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="provibr")
+def main() -> None:
+    """Verifiable "download my data" exports for any application on PostgreSQL."""
+    logging.basicConfig(format="%(levelname)s %(message)s")

@@ -1,0 +1,146 @@
+"""Commands that act on one subject's exports."""
+
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+import click
+
+from provibr.errors import DatabaseUnavailable, ProvibrError, describe_failure
+
+if TYPE_CHECKING:
+    from provibr.config import Settings
+    from provibr.db import Row
+
+_POLL_SECONDS = 0.05
+# A key may be negative.
+_DASHES_ALLOWED = {"ignore_unknown_options": True}
+
+
+@click.command(context_settings=_DASHES_ALLOWED)
+@click.argument("kind")
+@click.argument("subject_id", metavar="ID")
+@click.option("--requester", required=True, metavar="WHO", help="The `sub` of their hand-off.")
+@click.option("--full", is_flag=True, help="Lift the row cap.")
+@click.option("--wait", is_flag=True, help="Show progress, and exit 1 unless it ends ready.")
+@click.option("--json", "as_json", is_flag=True, help="Print the export as JSON.")
+def request(
+    kind: str, subject_id: str, requester: str, full: bool, wait: bool, as_json: bool
+) -> None:
+    """Queue an export of one subject."""
+    from provibr import lifecycle
+    from provibr.config import load_settings
+    from provibr.migrate import connect_migrated
+
+    settings = load_settings()
+    with connect_migrated(settings) as state:
+        export_id = lifecycle.request_export(
+            state,
+            kind,
+            _checked_key(settings, kind, subject_id),
+            requester,
+            full_copy=full,
+            daily_limit=lifecycle.own_daily_limit(settings),
+        )
+    states = _follow(settings, export_id)
+    export = _show_progress(states) if wait else next(states)
+    file = str(Path(export["directory"], export["file_name"])) if export["file_name"] else None
+    if as_json:
+        click.echo(json.dumps(lifecycle.as_json(export) | {"file": file}))
+    else:
+        click.echo(f"Export {export_id} is {export['state']}.")
+        if file:
+            click.echo(f"File:    {file}\nSize:    {export['size']} bytes")
+            click.echo(f"SHA-256: {export['sha256']}")
+            _print_open_checks(export["open_checks"])
+    if export["reason"]:
+        raise ProvibrError(describe_failure(export["reason"]))
+
+
+def _checked_key(settings: "Settings", kind: str, subject_id: str) -> str:
+    """The key as the source spells it."""
+    from provibr.catalog.introspect import introspect
+    from provibr.catalog.load import load_catalog
+    from provibr.catalog.subject import resolve_subject
+    from provibr.db import connect_source
+
+    catalog = load_catalog(settings.catalog)
+    with connect_source(settings) as source:
+        return (
+            resolve_subject(source, catalog, introspect(source), kind, subject_id).key.value or ""
+        )
+
+
+def _follow(settings: "Settings", export_id: UUID) -> Iterator["Row"]:
+    """The export as it changes, through any outage of the database."""
+    import psycopg
+
+    from provibr.db import connect_state, query
+
+    while True:
+        try:
+            with connect_state(settings) as state:
+                while export := state.execute(query("export_with_file"), [export_id]).fetchone():
+                    yield export
+                    time.sleep(_POLL_SECONDS)
+                raise ProvibrError(f"Export {export_id} has expired. Ask again.")
+        except (psycopg.OperationalError, DatabaseUnavailable):
+            time.sleep(1)
+
+
+def _show_progress(states: Iterator["Row"]) -> "Row":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    console = Console(stderr=True, highlight=False, soft_wrap=True)
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn())
+    had_worker, stage = True, None
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+        while not (export := next(states))["ended_at"]:
+            if had_worker and not export["has_worker"]:
+                console.print("No worker is alive. Start `provibr worker`; the export waits.")
+            if export["state"] != stage and not console.is_terminal:
+                console.print(f"{export['state']}…")
+            had_worker, stage = export["has_worker"], export["state"]
+            done, total = export["sections_done"], export["sections_total"]
+            bar.update(task, description=stage, completed=done, total=total)
+    return export
+
+
+def _print_open_checks(checks: list[dict[str, Any]]) -> None:
+    for check in checks:
+        details = ", ".join(f"{key} {value}" for key, value in check.items() if key != "kind")
+        click.echo(f"Open check: {check['kind']} ({details})")
+    kinds = {check["kind"].split("_")[0] for check in checks}
+    if "truncated" in kinds:
+        click.echo("Ask again with --full to get every row.")
+    if "undecided" in kinds:
+        click.echo("Run `provibr check` to see what the catalog has not decided.")
+
+
+@click.command(context_settings=_DASHES_ALLOWED)
+@click.argument("kind")
+@click.argument("subject_id", metavar="ID")
+@click.option(
+    "--requester", metavar="WHO", help="Also forget what WHO asked for of other subjects."
+)
+def forget(kind: str, subject_id: str, requester: str | None) -> None:
+    """For a deleted account: remove its files, links, receipts, names and addresses."""
+    from provibr.config import load_settings
+    from provibr.db import call
+    from provibr.migrate import connect_migrated
+    from provibr.worker.sweep import sweep
+
+    settings = load_settings()
+    with connect_migrated(settings) as state:
+        forgotten = call(state, "forget", kind=kind, id=subject_id, requester=requester)
+        problems = sweep(state, settings.export_path).problems
+    click.echo(f"Exports forgotten: {len(forgotten)}.")
+    if left := [line for line in problems if any(str(export) in line for export in forgotten)]:
+        raise ProvibrError("\n".join(["A worker will delete what could not be from here.", *left]))

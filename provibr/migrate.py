@@ -1,0 +1,108 @@
+"""Installs and upgrades the schema `provibr`, forward only.
+
+Numbered migrations, procrastinate's and ours, run once. Functions and views are replaced whenever
+their files change, so each has one current definition.
+"""
+
+import hashlib
+from importlib.util import find_spec
+from pathlib import Path
+
+import psycopg
+
+from provibr.config import Settings
+from provibr.db import Connection, connect_state, one
+from provibr.errors import ProvibrError
+from provibr.resources import SQL
+
+_DEFINITIONS = "definitions/"
+
+
+def _steps() -> dict[str, list[Path]]:
+    # Found without importing it, which would slow every command.
+    spec = find_spec("procrastinate")
+    assert spec and spec.origin
+    queue = Path(spec.origin).parent / "sql" / "migrations"
+    steps = {
+        f"{owner}/{path.stem}": [path]
+        for owner, folder in (("procrastinate", queue), ("provibr", SQL / "migrations"))
+        for path in sorted(folder.glob("*.sql"))
+    }
+    definitions = sorted(SQL.glob("functions/*.sql")) + sorted(SQL.glob("views/*.sql"))
+    text = "".join(path.read_text("utf-8") for path in definitions)
+    return steps | {_DEFINITIONS + hashlib.sha256(text.encode()).hexdigest()[:16]: definitions}
+
+
+def _pending(connection: Connection) -> dict[str, list[Path]]:
+    steps = _steps()
+    if not one(connection.execute("SELECT to_regclass('provibr.migrations') AS found"))["found"]:
+        return steps
+    applied = {row["name"] for row in connection.execute("SELECT name FROM provibr.migrations")}
+    if unknown := [name for name in applied - steps.keys() if not name.startswith(_DEFINITIONS)]:
+        raise ProvibrError(
+            f"The database was migrated by a newer Provibr ({max(unknown)}). Upgrade this one."
+        )
+    return {name: files for name, files in steps.items() if name not in applied}
+
+
+def migrate(connection: Connection) -> list[str]:
+    """Applies what is pending and returns its names. A second run waits, then finds nothing."""
+    connection.execute("SELECT pg_advisory_lock(hashtextextended('provibr migrate', 0))")
+    try:
+        pending = _pending(connection)
+        connection.execute("SET search_path = provibr; SET check_function_bodies = off")
+        # One transaction each: a new enum value cannot be used in the one that adds it.
+        for name, files in pending.items():
+            with connection.transaction():
+                _apply(connection, name, files)
+    except psycopg.errors.InsufficientPrivilege:
+        raise ProvibrError(
+            "The role of PROVIBR_DATABASE_URL may not create or change schema provibr. "
+            "Run `provibr migrate` as the owner of the database or of that schema."
+        ) from None
+    finally:
+        connection.execute("RESET search_path; SELECT pg_advisory_unlock_all()")
+    return list(pending)
+
+
+def _apply(connection: Connection, name: str, files: list[Path]) -> None:
+    # CREATE SCHEMA IF NOT EXISTS needs a right on the database even when the schema is there.
+    if not one(connection.execute("SELECT to_regnamespace('provibr') AS found"))["found"]:
+        connection.execute("CREATE SCHEMA provibr")
+    connection.execute(
+        "CREATE TABLE IF NOT EXISTS provibr.migrations"
+        " (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
+    )
+    for path in files:
+        connection.execute(path.read_text("utf-8"))
+    if name.startswith(_DEFINITIONS):
+        connection.execute("REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA provibr FROM PUBLIC")
+        connection.execute(
+            "DELETE FROM provibr.migrations WHERE starts_with(name, %s)", [_DEFINITIONS]
+        )
+    connection.execute("INSERT INTO provibr.migrations (name) VALUES (%s)", [name])
+
+
+def require_current(connection: Connection) -> None:
+    try:
+        pending = _pending(connection)
+    except psycopg.errors.InsufficientPrivilege:
+        raise ProvibrError(
+            "The role of PROVIBR_DATABASE_URL may not read schema provibr. "
+            "Apply the SQL that `provibr grants` prints."
+        ) from None
+    if pending:
+        raise ProvibrError(
+            "The database of PROVIBR_DATABASE_URL lacks this version's schema. "
+            "Run `provibr migrate`."
+        )
+
+
+def connect_migrated(settings: Settings) -> Connection:
+    connection = connect_state(settings)
+    try:
+        require_current(connection)
+    except ProvibrError:
+        connection.close()
+        raise
+    return connection

@@ -1,0 +1,62 @@
+"""datapackage.json: each section's columns, as a Frictionless data package."""
+
+from dataclasses import dataclass, field
+
+from provibr.proof.archive import Member
+from provibr.proof.envelope import Json, dump
+from provibr.spreadsheet import as_text
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    table_schema_type: str
+    postgres_type: str
+    comment: str | None
+
+
+@dataclass
+class DataPackage:
+    export_id: str
+    resources: list[Json] = field(default_factory=list)
+
+    def add(self, section: str, title: str, fields: list[Field], member: Member) -> None:
+        is_csv = member.path.endswith(".csv")
+        resource: Json = {
+            "name": f"{section.lower()}.{'csv' if is_csv else 'jsonl'}",
+            "type": "table",
+            "title": title,
+            "schema": {"fields": [_describe(column, is_csv) for column in fields]},
+        }
+        if not member.size:
+            # Frictionless rejects an empty JSON Lines file, and accepts a bare header inline.
+            resource["data"] = [[column.name for column in fields]]
+        else:
+            resource |= {
+                "path": member.path.removeprefix("data/"),
+                "format": "csv" if is_csv else "jsonl",
+                "mediatype": "text/csv" if is_csv else "application/jsonl",
+                "encoding": "utf-8-sig" if is_csv else "utf-8",
+                "bytes": member.size,
+                "hash": f"sha256:{member.sha256}",
+            }
+        if is_csv:
+            resource["dialect"] = {"csv": {"delimiter": ",", "skipInitialSpace": False}}
+        self.resources.append(resource)
+
+    def text(self) -> str:
+        return dump({"name": f"export-{self.export_id}", "resources": self.resources})
+
+
+def _describe(column: Field, is_csv: bool) -> Json:
+    described: Json = {
+        "name": as_text(column.name) if is_csv else column.name,
+        "type": column.table_schema_type,
+        "postgresType": column.postgres_type,
+    }
+    if column.comment:
+        described["description"] = column.comment
+    if column.table_schema_type in ("date", "datetime"):
+        # Table Schema has no other way to admit Postgres's open ends.
+        described["missingValues"] = ["", "infinity", "-infinity"]
+    return described

@@ -1,0 +1,106 @@
+"""Templates in the reader's language: pages, mail and the archive's README."""
+
+import io
+from datetime import UTC, date, datetime
+from functools import cache, partial
+from gettext import GNUTranslations, NullTranslations
+from typing import Any
+
+import jinja2
+from babel import Locale
+from babel.dates import format_date
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+from babel.units import format_unit
+
+from provibr.config import LANGUAGES, Settings
+from provibr.resources import TEMPLATES
+
+_SIZE_UNITS = ("byte", "kilobyte", "megabyte", "gigabyte", "terabyte")
+
+
+def choose_language(*wishes: str | None, default: str) -> str:
+    """The first wish that we speak. Each is a tag such as it, fr-CH or uk_UA."""
+    spoken = (wish.strip().lower().replace("_", "-").split("-")[0] for wish in wishes if wish)
+    return next((language for language in spoken if language in LANGUAGES), default)
+
+
+def localise(text: str | dict[str, str] | None, language: str) -> str | None:
+    """A catalog's text in this language, else in English, else in one that it has."""
+    if isinstance(text, dict):
+        return text.get(language) or text.get("en") or text[min(text)]
+    return text
+
+
+@cache
+def _translations(language: str) -> NullTranslations:
+    if language == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (TEMPLATES / "translations" / f"{language}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return GNUTranslations(compiled)
+
+
+def _day(value: date | str, locale: Locale) -> str:
+    return format_date(
+        date.fromisoformat(value) if isinstance(value, str) else value, locale=locale
+    )
+
+
+def _moment(value: datetime | str, locale: Locale) -> str:
+    instant = (datetime.fromisoformat(value) if isinstance(value, str) else value).astimezone(UTC)
+    return f"{_day(instant.date(), locale)}, {instant:%H:%M}\N{NO-BREAK SPACE}UTC"
+
+
+def _size(size: int, locale: Locale) -> str:
+    power = min((len(str(size)) - 1) // 3, len(_SIZE_UNITS) - 1)
+    return format_unit(
+        size / 1000**power if power else size,
+        f"digital-{_SIZE_UNITS[power]}",
+        length="short" if power else "long",
+        format="#,##0.#",
+        locale=locale,
+    )
+
+
+class Renderer:
+    def __init__(self, settings: Settings, **shared: Any) -> None:
+        # An override can extend the template that it replaces as "provibr/<name>".
+        built_in = jinja2.FileSystemLoader(TEMPLATES)
+        overrides = [jinja2.FileSystemLoader(settings.templates)] if settings.templates else []
+        self._loader = jinja2.ChoiceLoader(
+            [*overrides, built_in, jinja2.PrefixLoader({"provibr": built_in})]
+        )
+        self._shared = {"host_name": settings.name, "colour": settings.colour, **shared}
+        self._environment = cache(self._make_environment)
+
+    def render(self, template: str, language: str, /, **values: Any) -> str:
+        return self._environment(language).get_template(template).render(values)
+
+    def _make_environment(self, language: str) -> jinja2.Environment:
+        environment = jinja2.Environment(
+            loader=self._loader,
+            autoescape=jinja2.select_autoescape(),
+            extensions=["jinja2.ext.i18n"],
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        environment.install_gettext_translations(  # type: ignore[attr-defined]
+            _translations(language), newstyle=True
+        )
+        # British English writes the day first, like the other languages.
+        locale = Locale.parse("en_GB" if language == "en" else language)
+        environment.globals.update(self._shared, language=language)
+        environment.filters.update(
+            text=partial(localise, language=language),
+            day=partial(_day, locale=locale),
+            moment=partial(_moment, locale=locale),
+            size=partial(_size, locale=locale),
+            number=partial(format_decimal, locale=locale),
+        )
+        return environment

@@ -1,0 +1,132 @@
+"""The one path from a queued export to a published file, a retry or a failure."""
+
+import logging
+import threading
+import traceback
+from dataclasses import dataclass, field
+from datetime import timedelta
+from uuid import UUID
+
+import psycopg
+from psycopg.types.json import Jsonb
+
+from provibr import storage
+from provibr.catalog.load import load_catalog
+from provibr.config import Settings
+from provibr.db import call, connect_state, one, query
+from provibr.errors import CatalogError, ExportFailure
+from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
+from provibr.render import Renderer
+from provibr.worker.attempt import Attempt, HandedBack, Superseded
+from provibr.worker.package import Package
+from provibr.worker.snapshot import open_snapshot
+
+log = logging.getLogger(__name__)
+
+_LONGEST_DELAY = timedelta(minutes=1)
+
+
+def backoff(settings: Settings, failures: int, longest: timedelta) -> timedelta:
+    delay: timedelta = settings.retry_delay * 4 ** min(failures, 7)
+    return min(delay, max(longest, settings.retry_delay))
+
+
+@dataclass
+class Builder:
+    settings: Settings
+    key: SigningKey
+    renderer: Renderer
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+    def build(self, export_id: UUID) -> None:
+        with connect_state(self.settings) as state:
+            number = call(state, "claim_export", export=export_id)
+            if number is None:
+                return
+            log.info("export=%s attempt=%d started", export_id, number)
+            attempt = Attempt(state, export_id, number, self.settings, self.stopping)
+            try:
+                with attempt:
+                    self._publish(attempt)
+                outcome = "ready"
+            except Exception as error:
+                outcome = self._give_up(attempt, attempt.stop_reason or error)
+            level = logging.INFO if outcome == "ready" else logging.WARNING
+            log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
+
+    def _publish(self, attempt: Attempt) -> None:
+        settings, state = self.settings, attempt.state
+        export = one(state.execute(query("export_to_build"), [attempt.export_id]))
+        # Read for each export, so that a column is left out from the moment that it is omitted.
+        catalog = load_catalog(settings.catalog)
+        marker = storage.ensure_marker(settings.export_path)
+        path = settings.export_path / storage.file_name(attempt.export_id, attempt.number)
+
+        with (
+            open_snapshot(
+                settings, catalog, export["kind"], export["subject_id"], attempt
+            ) as snapshot,
+            storage.write_whole(path) as file,
+        ):
+            package = Package(export, catalog, snapshot, attempt, settings, self.renderer)
+            digest = package.write(file, self.key)
+            state.execute(query("register_directory"), [marker, str(settings.export_path)])
+            state.execute(query("register_key"), [self.key.public_key])
+            attempt.check()
+
+        envelope = package.envelope
+        receipt = envelope.receipt(package.what_to_do(), digest, self.key.public_key)
+        # If this call breaks, it may have committed all the same: the file is left to the sweep.
+        published = attempt.transition(
+            "publish_export",
+            marker=marker,
+            file_name=path.name,
+            size=digest.size,
+            sha256=digest.sha256,
+            crc32=digest.crc32,
+            file_changed_ns=path.stat().st_ctime_ns,
+            snapshot_at=envelope.snapshot_at,
+            subject_key=envelope.subject["id"],
+            subject_label=envelope.subject["label"],
+            contents=Jsonb(envelope.contents()),
+            open_checks=Jsonb(envelope.open_checks),
+            receipt=receipt,
+            receipt_signature=self.key.sign(receipt, RECEIPT_NAMESPACE),
+        )
+        if not published:
+            path.unlink(missing_ok=True)
+            raise Superseded
+
+    def _give_up(self, attempt: Attempt, error: Exception) -> str:
+        """Records why the attempt ended, and returns that in words for the log."""
+        if isinstance(error, HandedBack):
+            reason = Jsonb({"code": "handed_back", "message": "The worker was stopped."})
+            attempt.transition("retry_export", reason=reason, lost=False)
+            return "handed back"
+        if isinstance(error, Superseded) or attempt.state.broken:
+            return "dropped: it was cancelled or given up on, or the database went away"
+        failure = _as_failure(error)
+        if failure.transient:
+            delay = backoff(self.settings, attempt.number - 1, _LONGEST_DELAY)
+            attempt.transition("retry_export", reason=Jsonb(failure.reason), delay=delay)
+        else:
+            attempt.transition("fail_export", reason=Jsonb(failure.reason))
+        return f"failed: {failure}"
+
+
+def _as_failure(error: Exception) -> ExportFailure:
+    if isinstance(error, ExportFailure):
+        return error
+    if isinstance(error, OSError):
+        return storage.disk_failure(error)
+    if isinstance(error, CatalogError):
+        log.error("%s", error)
+        return ExportFailure("catalog", "The catalog is broken. Run `provibr check` and mend it.")
+    # Without the exception's message, which may quote a value.
+    log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return ExportFailure(
+        "internal",
+        "The worker met an error that it did not expect. Its log shows where.",
+        sqlstate=error.sqlstate if isinstance(error, psycopg.Error) else None,
+        transient=isinstance(error, psycopg.OperationalError | MemoryError),
+    )

@@ -1,0 +1,178 @@
+"""Reads the sections, several at a time, into nameless files that vanish with the process."""
+
+import hashlib
+import tempfile
+import time
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from queue import SimpleQueue
+
+import psycopg
+from psycopg.pq import Format
+from psycopg.rows import TupleRow, tuple_row
+
+from provibr.catalog import fragments
+from provibr.catalog.failures import reading
+from provibr.catalog.plan import SectionQuery
+from provibr.config import Settings
+from provibr.db import Connection
+from provibr.proof import preview
+from provibr.proof.archive import CHUNK_BYTES, Member
+from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
+from provibr.worker.attempt import Attempt
+from provibr.worker.snapshot import Snapshot
+
+FETCH_PIECES = 1000
+# What a count gets once the export's PROVIBR_COUNT_TIMEOUT is used up.
+_LEAST_COUNT_SECONDS = 0.05
+
+
+class Spool:
+    def __init__(self, path: str, settings: Settings) -> None:
+        self._path = path
+        self._file = tempfile.TemporaryFile(dir=settings.export_path, suffix=".part")  # noqa: SIM115
+        self._sha256 = hashlib.sha256()
+
+    def write(self, chunk: bytes) -> None:
+        self._file.write(chunk)
+        self._sha256.update(chunk)
+
+    def member(self) -> Member:
+        size = self._file.tell()
+        self._file.seek(0)
+        chunks = iter(lambda: self._file.read(CHUNK_BYTES), b"")
+        return Member(self._path, size, chunks, self._sha256.hexdigest())
+
+    def close(self) -> None:
+        # On a full disk, closing repeats the error of the write.
+        with suppress(OSError):
+            self._file.close()
+
+
+@dataclass
+class Collected:
+    query: SectionQuery
+    spools: list[Spool] = field(default_factory=list)
+    rows: int = 0
+    is_cut: bool = False
+    total: int | None = None
+    start: bytes = b""
+    attachment_paths: list[str] = field(default_factory=list)
+
+    def close(self) -> None:
+        for spool in self.spools:
+            spool.close()
+
+
+class Collector:
+    def __init__(
+        self, snapshot: Snapshot, settings: Settings, attempt: Attempt, row_cap: int | None
+    ) -> None:
+        self._snapshot = snapshot
+        self._key = snapshot.subject.key
+        self._settings = settings
+        self._attempt = attempt
+        self._row_cap = row_cap
+        self._count_seconds = settings.count_timeout.total_seconds()
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        for reader in snapshot.readers:
+            self._idle.put(reader)
+
+    def sections(self) -> Generator[Collected, None, None]:
+        """In the catalog's order. Reading stays only a few ahead, which bounds the disk used."""
+        readers = len(self._snapshot.readers)
+        waiting = (Collected(query) for query in self._snapshot.queries)
+        started: deque[tuple[Collected, Future[None]]] = deque()
+        pool = ThreadPoolExecutor(readers)
+        try:
+            while True:
+                for section in islice(waiting, 2 * readers - len(started)):
+                    started.append((section, pool.submit(self._collect, section)))
+                if not started:
+                    return
+                section, collecting = started[0]
+                collecting.result()
+                yield section
+                section.close()
+                started.popleft()
+        finally:
+            if started:
+                self._snapshot.connections.interrupt()
+            pool.shutdown(cancel_futures=True)
+            for section, _ in started:
+                section.close()
+
+    def _collect(self, section: Collected) -> None:
+        query, reader = section.query, self._idle.get()
+        try:
+            with reading(query.name):
+                self._read(reader, section)
+                section.total = self._count(reader, query) if section.is_cut else section.rows
+                if query.section.attachments:
+                    paths = fragments.run(reader, query.attachment_paths(self._row_cap), self._key)
+                    section.attachment_paths = [path for (path,) in paths]
+        except Exception as error:
+            # At once, so that the first cause is reported and not what it leads to.
+            self._attempt.stop(error)
+            raise
+        finally:
+            self._idle.put(reader)
+        self._attempt.finish_section()
+
+    def _read(self, reader: Connection, section: Collected) -> None:
+        query, csv = section.query, self._settings.csv
+        section.spools.append(Spool(f"data/json/{query.name}.jsonl", self._settings))
+        if csv:
+            section.spools.append(Spool(f"data/csv/{query.name}.csv", self._settings))
+            section.spools[1].write((BYTE_ORDER_MARK + csv_line(query.types)).encode())
+
+        # One row past the cap tells a cut section from one that fits exactly.
+        statement = query.lines(self._row_cap and self._row_cap + 1, csv=csv)
+        with psycopg.RawServerCursor(
+            reader, "section", row_factory=tuple_row, scrollable=False
+        ) as cursor:
+            cursor.format = Format.BINARY
+            fragments.execute(cursor, statement, self._key)
+            more = True
+            while more and not section.is_cut:
+                self._attempt.check()
+                pieces = cursor.fetchmany(FETCH_PIECES)
+                more = len(pieces) == FETCH_PIECES
+                if self._row_cap and section.rows + len(pieces) > self._row_cap:
+                    kept = list(_first_rows(pieces, self._row_cap - section.rows))
+                    section.is_cut, pieces = len(kept) < len(pieces), kept
+                self._keep(section, pieces)
+
+    def _keep(self, section: Collected, pieces: list[TupleRow]) -> None:
+        for column, spool in enumerate(section.spools):
+            chunk = b"".join([piece[column] for piece in pieces])
+            spool.write(chunk)
+            if column == 0:
+                section.rows += chunk.count(b"\n")
+                section.start += chunk[: preview.BYTES - len(section.start)]
+
+    def _count(self, reader: Connection, query: SectionQuery) -> int | None:
+        milliseconds = max(self._count_seconds, _LEAST_COUNT_SECONDS) * 1000
+        began = time.monotonic()
+        try:
+            with reader.transaction(force_rollback=True):
+                reader.execute(f"SET LOCAL statement_timeout = {milliseconds:.0f}")
+                total: int = fragments.run(reader, query.count(), self._key).fetchall()[0][0]
+                return total
+        except psycopg.errors.QueryCanceled:
+            return None
+        finally:
+            self._count_seconds -= time.monotonic() - began
+
+
+def _first_rows(pieces: list[TupleRow], rows: int) -> Iterator[TupleRow]:
+    """The pieces of the next `rows` rows. A row's CSV may go on after its JSON has ended."""
+    for piece in pieces:
+        if rows == 0 and piece[0]:
+            return
+        rows -= piece[0].endswith(b"\n")
+        yield piece

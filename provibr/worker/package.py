@@ -1,0 +1,148 @@
+"""Turns a snapshot into the archive's members, and keeps the envelope's account of them."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from typing import BinaryIO
+
+from provibr.catalog.model import Catalog
+from provibr.config import Settings
+from provibr.db import Row
+from provibr.proof.archive import Digest, Member, write_archive
+from provibr.proof.datapackage import DataPackage
+from provibr.proof.envelope import Envelope, Json
+from provibr.proof.preview import preview_rows
+from provibr.proof.signature import SigningKey
+from provibr.render import Renderer, choose_language, localise
+from provibr.worker import describe
+from provibr.worker.attachments import Attachments, attachment_folder
+from provibr.worker.attempt import Attempt
+from provibr.worker.collect import Collected, Collector
+from provibr.worker.snapshot import Snapshot
+
+
+class Package:
+    def __init__(
+        self,
+        export: Row,
+        catalog: Catalog,
+        snapshot: Snapshot,
+        attempt: Attempt,
+        settings: Settings,
+        renderer: Renderer,
+    ) -> None:
+        self._catalog = catalog
+        self._snapshot = snapshot
+        self._attempt = attempt
+        self._settings = settings
+        self._renderer = renderer
+        self._subject = catalog.subjects[export["kind"]]
+        self._data_package = DataPackage(str(export["id"]))
+        self._previews: dict[str, list[list[str]]] = {}
+        self._attachments: dict[str, Json] = {}
+        self.envelope = Envelope(
+            export_id=str(export["id"]),
+            subject={
+                "kind": export["kind"],
+                "id": snapshot.subject.key.value,
+                "label": snapshot.subject.label,
+            },
+            requested_at=export["requested_at"],
+            snapshot_at=snapshot.at,
+            catalog_sha256=catalog.sha256,
+            language=choose_language(export["locale"], default=settings.locale),
+            row_cap=None if export["is_full"] else settings.row_cap,
+            row_security=self._subject.row_security is not None,
+            full_copy_of=export["first_copy"],
+            notice={topic: text for topic, text in catalog.notice if text},
+            exclusions=describe.describe_exclusions(catalog),
+            skipped=describe.describe_skipped(catalog, export["kind"]),
+        )
+
+    def write(self, file: BinaryIO, key: SigningKey) -> Digest:
+        envelope = self.envelope
+        with closing(self._payload()) as payload:
+            members = map(self._stoppable, payload)
+            return write_archive(
+                file, envelope.export_id, envelope.snapshot_at, members, self._readme, key
+            )
+
+    def what_to_do(self) -> str | None:
+        return " ".join(self._render("archive/what_to_do.txt").split()) or None
+
+    def _payload(self) -> Generator[Member, None, None]:
+        envelope, snapshot = self.envelope, self._snapshot
+        attachments = []
+        self._attempt.begin_stage("collecting", len(snapshot.queries))
+        collector = Collector(snapshot, self._settings, self._attempt, envelope.row_cap)
+        with closing(collector.sections()) as sections:
+            for section in sections:
+                yield from self._section(section)
+                if section.query.section.attachments:
+                    folder = attachment_folder(self._settings)
+                    name = section.query.name
+                    attachments.append(Attachments(name, folder, section.attachment_paths))
+        snapshot.release()
+
+        self._attempt.begin_stage("packaging", len(snapshot.queries))
+        for files in attachments:
+            yield from files.members()
+            self._account_for(files)
+        kind = envelope.subject["kind"]
+        envelope.open_checks += describe.drift_checks(self._catalog, snapshot.schema, kind)
+        yield Member.of("data/datapackage.json", self._data_package.text())
+        yield Member.of("data/envelope.json", envelope.text(self.what_to_do(), self._attachments))
+
+    def _section(self, section: Collected) -> Iterator[Member]:
+        name, described = section.query.name, describe.describe_section(section)
+        self.envelope.sections.append(described)
+        if section.is_cut:
+            self.envelope.open_checks.append(
+                {
+                    "kind": "truncated",
+                    "section": name,
+                    "exported": section.rows,
+                    "total": section.total,
+                }
+            )
+        self._previews[name] = preview_rows(section.start)
+        title = localise(described["title"], self.envelope.language) or name
+        for spool in section.spools:
+            member = spool.member()
+            self._data_package.add(name, title, describe.describe_fields(section.query), member)
+            yield member
+
+    def _account_for(self, files: Attachments) -> None:
+        self._attachments[files.section] = {
+            "included": files.included,
+            "missing": files.missing,
+            "outside": files.outside,
+        }
+        for kind, paths in (("missing_files", files.missing), ("outside_files", files.outside)):
+            if paths:
+                check = {"kind": kind, "section": files.section, "files": len(paths)}
+                self.envelope.open_checks.append(check)
+
+    def _stoppable(self, member: Member) -> Member:
+        def checked(chunks: Iterable[bytes]) -> Iterator[bytes]:
+            for chunk in chunks:
+                self._attempt.check()
+                yield chunk
+
+        member.chunks = checked(member.chunks)
+        return member
+
+    def _readme(self) -> str:
+        return self._render("archive/readme.html")
+
+    def _render(self, template: str) -> str:
+        return self._renderer.render(
+            template,
+            self.envelope.language,
+            envelope=self.envelope,
+            kind_title=self._subject.title,
+            previews=self._previews,
+            attachments=self._attachments,
+            has_csv=self._settings.csv,
+            full_copy=self._settings.full_copy,
+            public_url=self._settings.public_url,
+        )

@@ -1,0 +1,136 @@
+"""The worker process. Procrastinate stops when Postgres does, so it runs in a loop of ours."""
+
+import asyncio
+import errno
+import logging
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from uuid import uuid4
+
+import psycopg
+from procrastinate.exceptions import ConnectorException
+from psycopg.types.json import Jsonb
+
+from provibr import db, storage
+from provibr.catalog.load import load_catalog
+from provibr.config import Settings
+from provibr.errors import DatabaseUnavailable, SettingsError
+from provibr.migrate import connect_migrated
+from provibr.proof.signature import signing_key
+from provibr.render import Renderer
+from provibr.worker import tasks
+from provibr.worker.attachments import check_attachment_folder
+from provibr.worker.build import Builder
+
+log = logging.getLogger(__name__)
+
+_PRESENCE_SECONDS = 3.0
+_DRAIN_SECONDS = 0.1
+_OUTAGES = (psycopg.OperationalError, ConnectorException, DatabaseUnavailable)
+
+
+def run_worker(settings: Settings, *, drain: bool = False) -> None:
+    asyncio.run(_Worker(_prepare(settings), drain).serve())
+
+
+def _prepare(settings: Settings) -> Builder:
+    """Stops on what a restart would not mend, and stores what web and SQL callers need."""
+    catalog = load_catalog(settings.catalog)
+    check_attachment_folder(catalog, settings)
+    with connect_migrated(settings) as state:
+        try:
+            marker = storage.ensure_marker(settings.export_path)
+            if not os.access(settings.export_path, os.W_OK):
+                raise OSError(errno.EACCES, "it is read-only")
+        except OSError as error:
+            raise SettingsError(f"{settings.export_path}: {storage.disk_failure(error)}") from None
+        key = signing_key(settings)
+        state.execute(db.query("register_directory"), [marker, str(settings.export_path)])
+        state.execute(db.query("register_key"), [key.public_key])
+        titles = {kind: subject.title for kind, subject in catalog.subjects.items()}
+        state.execute(
+            db.query("store_policy"),
+            settings.model_dump()
+            | {"webhook": bool(settings.webhook_url), "kind_titles": Jsonb(titles)},
+        )
+    return Builder(settings, key, Renderer(settings))
+
+
+class _Worker:
+    def __init__(self, builder: Builder, drain: bool) -> None:
+        self._builder = builder
+        self._settings = builder.settings
+        self._drain = drain
+        self._id = uuid4()
+        self._exiting = asyncio.Event()
+        self._capacity = {
+            tasks.BUILDS: self._settings.concurrency,
+            tasks.CHORES: 2,
+            tasks.NOTICES: 4,
+        }
+
+    async def serve(self) -> None:
+        loop = asyncio.get_running_loop()
+        loop.set_default_executor(ThreadPoolExecutor(sum(self._capacity.values()) + 4))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, self._exiting.set)
+        is_away = False
+        while not self._exiting.is_set():
+            try:
+                with await asyncio.to_thread(db.connect_state, self._settings) as state:
+                    is_away = False
+                    await self._work(state)
+            except _OUTAGES:
+                if not is_away:
+                    log.warning("The database is away. The worker waits for it.")
+                is_away = True
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._exiting.wait(), 1)
+        log.info("Worker stopped")
+
+    async def _work(self, state: db.Connection) -> None:
+        """Returns once the process is to exit or any part of it has stopped."""
+        self._builder.stopping.clear()
+        await asyncio.to_thread(tasks.run_tick, self._settings)
+        await asyncio.to_thread(self._report_presence, state)
+        async with tasks.create_app(self._builder).open_async() as app:
+            lanes = [
+                app.run_worker_async(
+                    queues=[queue],
+                    concurrency=capacity,
+                    delete_jobs="always",
+                    install_signal_handlers=False,
+                    # A delayed retry sends no notification when its time comes.
+                    fetch_job_polling_interval=1,
+                    update_heartbeat_interval=tasks.lease(self._settings).total_seconds() / 4,
+                )
+                for queue, capacity in self._capacity.items()
+            ]
+            parts = [
+                asyncio.ensure_future(part)
+                for part in (*lanes, self._stay_present(state), self._exiting.wait())
+            ]
+            log.info("Worker started. Exports go to %s", self._settings.export_path)
+            ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
+            self._builder.stopping.set()
+            for part in parts:
+                part.cancel()
+            await asyncio.gather(*parts, return_exceptions=True)
+        state.execute("DELETE FROM provibr.workers WHERE id = %s", [self._id])
+        for part in ended:
+            part.result()
+
+    def _report_presence(self, state: db.Connection) -> None:
+        marker = storage.read_marker(self._settings.export_path)
+        state.execute(db.query("report_presence"), [self._id, marker])
+
+    async def _stay_present(self, state: db.Connection) -> None:
+        def is_drained() -> bool:
+            return bool(db.one(state.execute(db.query("is_drained")))["drained"])
+
+        while not (self._drain and await asyncio.to_thread(is_drained)):
+            await asyncio.sleep(_DRAIN_SECONDS if self._drain else _PRESENCE_SECONDS)
+            await asyncio.to_thread(self._report_presence, state)
+        self._exiting.set()

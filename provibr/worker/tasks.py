@@ -1,0 +1,92 @@
+"""The tasks' names, queues and schedules. sql/functions/ queues them by these names."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+import procrastinate
+import psycopg
+
+from provibr import db
+from provibr.config import Settings
+from provibr.errors import DatabaseUnavailable
+from provibr.worker.build import Builder
+from provibr.worker.notify import notify
+from provibr.worker.sweep import sweep
+
+log = logging.getLogger(__name__)
+
+# Each has its own capacity, so that neither a long export nor a slow mail server delays a tick.
+BUILDS, CHORES, NOTICES = "provibr_builds", "provibr_chores", "provibr_notices"
+
+
+def lease(settings: Settings) -> timedelta:
+    """How long a connected worker may be silent before its exports are taken from it."""
+    return min(max(settings.tick, timedelta(seconds=5)), timedelta(minutes=1))
+
+
+def _cron(tick: timedelta) -> str:
+    seconds = int(tick.total_seconds())
+    # Seconds are the sixth field.
+    return f"* * * * * */{seconds}" if seconds < 60 else f"*/{seconds // 60} * * * *"
+
+
+@contextmanager
+def _left_to_the_tick(task: str) -> Iterator[None]:
+    try:
+        yield
+    except (psycopg.OperationalError, DatabaseUnavailable):
+        log.warning("%s lost the database. The tick takes it up again.", task)
+
+
+def run_tick(settings: Settings) -> None:
+    with _left_to_the_tick("The tick"), db.connect_state(settings) as state:
+        for export_id in db.call(state, "tick", lease=lease(settings)):
+            log.warning("export=%s was taken from a worker that stopped", export_id)
+
+
+async def _configure(connection: db.AsyncConnection) -> None:
+    await connection.execute(f"{db.SESSION}; SET search_path = provibr")
+    await connection.commit()
+
+
+def create_app(builder: Builder) -> procrastinate.App:
+    settings = builder.settings
+    app = procrastinate.App(
+        connector=procrastinate.PsycopgConnector(
+            conninfo=db.conninfo(settings.state_url),
+            configure=_configure,
+            min_size=1,
+            max_size=3,
+            timeout=3,
+        )
+    )
+
+    @app.task(name="build", queue=BUILDS)
+    def build(export_id: str) -> None:
+        with _left_to_the_tick(f"export={export_id}"):
+            builder.build(UUID(export_id))
+
+    @app.task(name="notify", queue=NOTICES)
+    def send_notice(notice_id: str) -> None:
+        with _left_to_the_tick("A notice"):
+            notify(settings, builder.renderer, UUID(notice_id))
+
+    @app.periodic(cron=_cron(settings.tick))
+    @app.task(name="tick", queue=CHORES, queueing_lock="tick")
+    def tick(timestamp: int) -> None:
+        run_tick(settings)
+
+    @app.periodic(cron=_cron(settings.tick))
+    @app.task(name="expire", queue=CHORES, queueing_lock="expire")
+    def expire(timestamp: int = 0) -> None:
+        with _left_to_the_tick("The sweep"), db.connect_state(settings) as state:
+            swept = sweep(state, settings.export_path)
+            for line in swept.done:
+                log.info("%s", line)
+            for line in swept.problems:
+                log.error("%s", line)
+
+    return app

@@ -1,0 +1,95 @@
+-- When this requester may ask for this subject again; null if they may now.
+CREATE OR REPLACE FUNCTION provibr.limit_lifts_at(
+  kind text, id text, requester text, daily_limit integer DEFAULT NULL
+) RETURNS timestamptz LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
+  SELECT e.requested_at + interval '24 hours'
+  FROM exports e
+  WHERE (e.kind, e.subject_id, e.requester) = ($1, $2, $3) AND e.state <> 'failed'
+    AND e.counts_today AND e.requested_at > clock_timestamp() - interval '24 hours'
+  ORDER BY e.requested_at DESC
+  OFFSET coalesce($4, (SELECT p.daily_limit FROM policy p)) - 1 LIMIT 1
+$$;
+
+-- The one way in. The row and its job commit with the caller's transaction.
+CREATE OR REPLACE FUNCTION provibr.queue_export(
+  kind text, id text, requester text, full_copy boolean, daily_limit integer,
+  counts_today boolean DEFAULT true, actor text DEFAULT NULL, detail jsonb DEFAULT '{}',
+  full_copy_of uuid DEFAULT NULL
+) RETURNS uuid LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  export uuid;
+  lifts_at timestamptz;
+BEGIN
+  IF (octet_length(kind) BETWEEN 1 AND 100 AND octet_length(id) BETWEEN 1 AND 1000
+      AND octet_length(requester) BETWEEN 1 AND 1000) IS NOT TRUE THEN
+    RAISE 'An export needs a kind of up to 100 bytes, and an id and a requester of up to 1000.'
+      USING ERRCODE = 'PV400';
+  END IF;
+  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+
+  SELECT e.id INTO export FROM exports e
+  WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL
+    AND e.is_full >= full_copy;
+  IF FOUND THEN
+    IF actor IS NOT NULL THEN PERFORM record(export, 'requested', detail, actor); END IF;
+    RETURN export;
+  END IF;
+
+  lifts_at := limit_lifts_at(kind, id, requester, daily_limit);
+  IF counts_today AND lifts_at IS NOT NULL THEN
+    RAISE 'The daily limit of exports is reached. Ask again after the time in the detail.'
+      USING ERRCODE = 'PV429', DETAIL = to_char(
+        lifts_at AT TIME ZONE 'UTC' + '1 second', 'YYYY-MM-DD"T"HH24:MI:SS"+00:00"');
+  END IF;
+
+  export := gen_random_uuid();
+  WITH earlier AS (
+    SELECT e.* FROM exports e
+    WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id)
+      AND (e.trail_expires_at <= now()) IS NOT TRUE
+  )
+  INSERT INTO exports (id, kind, subject_id, requester, requester_name, requester_email, locale,
+                       is_full, full_copy_of, counts_today, first_asked_at, job_id)
+  SELECT export, kind, id, requester, p.name, p.email, p.locale, full_copy,
+         coalesce(full_copy_of, (
+           SELECT e.id FROM earlier e WHERE full_copy AND e.open_checks @> '[{"kind": "truncated"}]'
+           ORDER BY e.requested_at DESC LIMIT 1)),
+         counts_today,
+         (SELECT least(min(e.first_asked_at), clock_timestamp()) FROM earlier e
+          WHERE e.answered_at IS NULL AND e.state <> 'cancelled'),
+         enqueue_build(export)
+  FROM (SELECT) one LEFT JOIN people p ON p.sub = requester;
+  PERFORM record(export, 'requested', detail || jsonb_build_object('full', full_copy), actor);
+  RETURN export;
+END $$;
+
+-- Public. Raises SQLSTATE PV429 at the daily limit, with the time that it lifts as the detail.
+CREATE OR REPLACE FUNCTION provibr.request_export(
+  kind text, id text, requester text, full_copy boolean DEFAULT false,
+  daily_limit integer DEFAULT NULL, full_copy_of uuid DEFAULT NULL
+) RETURNS uuid LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  SELECT queue_export(kind, id, requester, full_copy, daily_limit, full_copy_of => full_copy_of)
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.request_on_behalf(
+  kind text, id text, requester text, full_copy boolean, actor text, reason text
+) RETURNS uuid LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  SELECT queue_export(kind, id, requester, full_copy, NULL, false, actor,
+                      jsonb_build_object('reason', reason))
+$$;
+
+-- The worker notices at its next heartbeat, which no longer matches.
+CREATE OR REPLACE FUNCTION provibr.cancel_export(export uuid, why text DEFAULT 'requester')
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  UPDATE exports
+  SET state = 'cancelled', ended_at = now(), trail_expires_at = now() + policy.trail_ttl,
+      reason = jsonb_build_object('code', 'cancelled', 'section', NULL, 'sqlstate', NULL,
+        'message', CASE why WHEN 'requester' THEN 'The requester cancelled it.'
+                            ELSE 'The account was deleted.' END)
+  FROM policy WHERE id = export AND ended_at IS NULL;
+  IF NOT FOUND THEN RETURN false; END IF;
+  PERFORM record(export, 'cancelled');
+  RETURN true;
+END $$;

@@ -1,0 +1,112 @@
+-- The worker's transitions. Each names its attempt, so a worker that was given up on changes
+-- nothing.
+
+-- An attempt's connection holds this advisory lock, so a killed worker shows at once.
+CREATE OR REPLACE FUNCTION provibr.attempt_lock(export uuid, attempt integer)
+RETURNS bigint LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
+  SELECT hashtextextended('provibr attempt ' || export::text, attempt)
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid)
+RETURNS integer LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  claimed integer;
+BEGIN
+  UPDATE exports
+  SET state = 'collecting', attempt = attempt + 1, started_at = now(), heartbeat_at = now()
+  WHERE id = export AND state = 'queued'
+  RETURNING attempt INTO claimed;
+  IF FOUND THEN
+    PERFORM pg_advisory_lock(attempt_lock(export, claimed));
+    PERFORM record(export, 'started', jsonb_build_object('attempt', claimed));
+  END IF;
+  RETURN claimed;
+END $$;
+
+-- Locks the export if this attempt is still the one that builds it.
+CREATE OR REPLACE FUNCTION provibr.holds(export uuid, attempt integer)
+RETURNS boolean LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT EXISTS (
+    SELECT FROM exports e
+    WHERE e.id = $1 AND e.attempt = $2 AND e.state IN ('collecting', 'packaging')
+    FOR NO KEY UPDATE)
+$$;
+
+-- Also the heartbeat. False tells the worker to stop.
+CREATE OR REPLACE FUNCTION provibr.report_progress(
+  export uuid, attempt integer, stage text, done integer, total integer
+) RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  before exports;
+BEGIN
+  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  SELECT * INTO before FROM exports WHERE id = export;
+  UPDATE exports
+  SET state = stage, sections_done = done, sections_total = total, heartbeat_at = now()
+  WHERE id = export;
+  IF before.state <> stage THEN
+    PERFORM record(export, stage);
+  ELSIF (before.sections_done, before.sections_total) IS DISTINCT FROM (done, total) THEN
+    PERFORM wake(before.requester);
+  END IF;
+  RETURN true;
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.publish_export(
+  export uuid, attempt integer, marker uuid, file_name text, size bigint, sha256 text,
+  crc32 bigint, file_changed_ns bigint, snapshot_at timestamptz, subject_key text,
+  subject_label text, contents jsonb, open_checks jsonb, receipt bytea, receipt_signature text
+) RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+BEGIN
+  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  UPDATE exports e
+  SET state = 'ready', ended_at = now(), sections_done = e.sections_total,
+      marker = marker, file_name = file_name, size = size, sha256 = sha256, crc32 = crc32,
+      file_changed_ns = file_changed_ns, snapshot_at = snapshot_at, subject_key = subject_key,
+      subject_label = subject_label, contents = contents, open_checks = open_checks,
+      receipt = receipt, receipt_sha256 = encode(pg_catalog.sha256(receipt), 'hex'),
+      receipt_signature = receipt_signature,
+      -- A file never outlives the trail that would find it.
+      file_expires_at = now() + least(p.file_ttl, p.trail_ttl),
+      trail_expires_at = now() + p.trail_ttl
+  FROM policy p WHERE e.id = export;
+  PERFORM add_link(export, 'ready');
+  PERFORM record(export, 'prepared', jsonb_build_object('size', size, 'sha256', sha256));
+  PERFORM queue_notices(export);
+  RETURN true;
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.fail_export(export uuid, attempt integer, reason jsonb)
+RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+BEGIN
+  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  UPDATE exports e
+  SET state = 'failed', reason = reason, ended_at = now(), trail_expires_at = now() + p.trail_ttl
+  FROM policy p WHERE e.id = export;
+  PERFORM record(export, 'failed', reason);
+  PERFORM queue_notices(export);
+  RETURN true;
+END $$;
+
+-- Back to the queue, or failed once too many attempts are lost. An attempt that is handed back
+-- for a deploy is not lost.
+CREATE OR REPLACE FUNCTION provibr.retry_export(
+  export uuid, attempt integer, reason jsonb, delay interval DEFAULT NULL,
+  lost boolean DEFAULT true
+) RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+BEGIN
+  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  IF lost AND (SELECT e.attempts_lost + 1 >= p.max_attempts
+               FROM exports e, policy p WHERE e.id = export) THEN
+    RETURN fail_export(export, attempt, reason);
+  END IF;
+  UPDATE exports e
+  SET state = 'queued', sections_done = 0, sections_total = NULL,
+      attempts_lost = e.attempts_lost + lost::integer, job_id = enqueue_build(export, delay)
+  WHERE e.id = export;
+  PERFORM record(export, 'retried', reason);
+  RETURN true;
+END $$;

@@ -1,0 +1,124 @@
+CREATE OR REPLACE FUNCTION provibr.lock_export(export uuid)
+RETURNS provibr.exports LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT * FROM exports WHERE id = export FOR NO KEY UPDATE
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.kill_links(export uuid)
+RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  UPDATE links SET revoked_at = now()
+  WHERE export_id = export AND revoked_at IS NULL AND transfer IS DISTINCT FROM 'sent';
+  RETURN FOUND;
+END $$;
+
+-- A new link kills the older ones and never outlives the file.
+CREATE OR REPLACE FUNCTION provibr.add_link(export uuid, cause text)
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT kill_links(export);
+  INSERT INTO links (export_id, number, cause, expires_at)
+  SELECT export, (SELECT count(*) + 1 FROM links WHERE export_id = export), $2,
+         least(now() + p.link_ttl, e.file_expires_at)
+  FROM exports e, policy p WHERE e.id = export
+$$;
+
+-- Of simultaneous calls exactly one gets true.
+CREATE OR REPLACE FUNCTION provibr.spend_link(export uuid, link uuid)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM lock_export(export);
+  UPDATE links SET downloaded_at = now(), transfer = 'started', transfer_seen_at = now()
+  WHERE id = link AND export_id = export AND downloaded_at IS NULL
+    AND revoked_at IS NULL AND expires_at > clock_timestamp();
+  IF NOT FOUND THEN RETURN false; END IF;
+  UPDATE exports SET handed_over_at = now(), damaged_at = NULL,
+                     trail_expires_at = greatest(now() + policy.trail_ttl, file_expires_at)
+  FROM policy WHERE id = export;
+  PERFORM record(export, 'download_started');
+  RETURN true;
+END $$;
+
+-- The heartbeat of a transfer: one that falls silent is recorded as broken by the tick.
+CREATE OR REPLACE FUNCTION provibr.report_transfer(link uuid, sent bigint)
+RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  UPDATE links SET transfer_seen_at = now(), bytes_sent = sent
+  WHERE id = link AND transfer = 'started'
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.end_transfer(export uuid, link uuid, sent bigint, whole boolean)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+DECLARE
+  this exports := lock_export(export);
+BEGIN
+  -- A transfer that was taken for broken may yet finish.
+  UPDATE links SET transfer = CASE WHEN whole THEN 'sent' ELSE 'broken' END, bytes_sent = sent
+  WHERE id = link AND (transfer = 'started' OR whole AND transfer = 'broken');
+  IF NOT FOUND THEN RETURN; END IF;
+  PERFORM record(export, CASE WHEN whole THEN 'all_bytes_sent' ELSE 'transfer_broken' END,
+                 jsonb_build_object('bytes', sent));
+  IF NOT whole THEN RETURN; END IF;
+  UPDATE exports SET delivered_at = now() WHERE id = export;
+  UPDATE exports e SET answered_at = now()
+  WHERE (e.requester, e.kind, e.subject_id) = (this.requester, this.kind, this.subject_id)
+    AND e.requested_at <= this.requested_at AND e.answered_at IS NULL AND this.open_checks = '[]';
+END $$;
+
+-- At most 20 an export, so that refusals cannot flood the trail.
+CREATE OR REPLACE FUNCTION provibr.record_refusal(export uuid, why text)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  IF (lock_export(export)).id IS NOT NULL
+     AND (SELECT count(*) < 20 FROM events WHERE export_id = export AND kind = 'refused') THEN
+    PERFORM record(export, 'refused', jsonb_build_object('why', why));
+  END IF;
+END $$;
+
+-- The fault is ours, so a fresh export is queued and neither counts towards the daily limit.
+CREATE OR REPLACE FUNCTION provibr.report_damage(export uuid, why text)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+DECLARE
+  this exports;
+BEGIN
+  UPDATE exports SET damaged_at = now(), counts_today = false
+  WHERE id = export AND damaged_at IS NULL AND deletion_asked_at IS NULL
+    AND file_expires_at > now() AND forgotten_at IS NULL
+  RETURNING * INTO this;
+  IF NOT FOUND THEN RETURN; END IF;
+  PERFORM record(export, 'file_damaged', jsonb_build_object('why', why));
+  PERFORM queue_export(this.kind, this.subject_id, this.requester, this.is_full, NULL, false,
+                       detail => jsonb_build_object('replaces', export),
+                       full_copy_of => this.full_copy_of);
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.renew_link(export uuid)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM lock_export(export);
+  IF NOT EXISTS (SELECT FROM export_status WHERE id = export AND may_renew) THEN
+    RETURN false;
+  END IF;
+  PERFORM add_link(export, 'broken');
+  PERFORM record(export, 'link_renewed');
+  RETURN true;
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.issue_link(export uuid, actor text, reason text)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM lock_export(export);
+  IF NOT EXISTS (SELECT FROM export_status WHERE id = export AND file = 'present') THEN
+    RETURN false;
+  END IF;
+  PERFORM add_link(export, 'support');
+  PERFORM record(export, 'link_issued', jsonb_build_object('reason', reason), actor);
+  PERFORM queue_notices(export, mail_only => true);
+  RETURN true;
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.revoke_link(export uuid, actor text, reason text)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM lock_export(export);
+  IF NOT kill_links(export) THEN RETURN false; END IF;
+  PERFORM record(export, 'link_revoked', jsonb_build_object('reason', reason), actor);
+  RETURN true;
+END $$;

@@ -1,0 +1,37 @@
+CREATE OR REPLACE FUNCTION provibr.enqueue_notice(notice uuid, delay interval DEFAULT NULL)
+RETURNS bigint LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT enqueue('provibr_notices', 'notify', jsonb_build_object('notice_id', notice), delay)
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.queue_notices(export uuid, mail_only boolean DEFAULT false)
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  WITH wanted AS MATERIALIZED (
+    SELECT gen_random_uuid() AS id, channel
+    FROM policy, unnest(ARRAY['mail', 'webhook']) channel
+    WHERE channel = 'mail' OR policy.webhook AND NOT mail_only
+  )
+  INSERT INTO notices (id, export_id, channel, job_id)
+  SELECT id, export, channel, enqueue_notice(id) FROM wanted
+  ON CONFLICT (export_id, channel) DO NOTHING
+$$;
+
+-- `event` is notice_sent, notice_skipped or notice_failed. With a delay, the notice is tried
+-- again, and only its first failure is recorded.
+CREATE OR REPLACE FUNCTION provibr.settle_notice(
+  notice uuid, event text, why text DEFAULT NULL, delay interval DEFAULT NULL
+) RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  this notices;
+BEGIN
+  PERFORM lock_export(export_id) FROM notices WHERE id = notice;
+  IF delay IS NULL THEN
+    DELETE FROM notices WHERE id = notice RETURNING * INTO this;
+  ELSE
+    UPDATE notices SET attempts = attempts + 1, job_id = enqueue_notice(id, delay)
+    WHERE id = notice RETURNING * INTO this;
+    event := 'notice_delayed';
+  END IF;
+  IF FOUND AND (delay IS NULL OR this.attempts = 1) THEN
+    PERFORM record(this.export_id, event, jsonb_build_object('channel', this.channel, 'why', why));
+  END IF;
+END $$;

@@ -1,0 +1,44 @@
+-- Picks up whatever was missed or orphaned. Returns the exports that it took from a worker.
+CREATE OR REPLACE FUNCTION provibr.tick(lease interval)
+RETURNS uuid[] LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  rescued uuid[] := '{}';
+  orphan record;
+BEGIN
+  FOR orphan IN
+    SELECT id, attempt, heartbeat_at FROM exports
+    WHERE ended_at IS NULL AND state <> 'queued' FOR NO KEY UPDATE SKIP LOCKED
+  LOOP
+    CONTINUE WHEN orphan.heartbeat_at > now() - lease
+              AND NOT pg_try_advisory_xact_lock(attempt_lock(orphan.id, orphan.attempt));
+    PERFORM retry_export(orphan.id, orphan.attempt, jsonb_build_object(
+      'code', 'worker_lost', 'section', NULL, 'sqlstate', NULL,
+      'message', 'The worker stopped while it built this export. Check its log and its memory.'));
+    rescued := rescued || orphan.id;
+  END LOOP;
+
+  -- Our own rows say what is left to do, so a dead worker's jobs are dropped, not retried.
+  DELETE FROM procrastinate_jobs j
+  WHERE j.status <> 'todo' AND NOT EXISTS (
+    SELECT FROM procrastinate_workers w
+    WHERE j.status = 'doing' AND w.id = j.worker_id AND w.last_heartbeat > now() - lease);
+
+  -- A spare job is harmless: only one can claim the export.
+  UPDATE exports SET job_id = enqueue_build(id) WHERE id IN (
+    SELECT id FROM exports e
+    WHERE ended_at IS NULL AND state = 'queued'
+      AND NOT EXISTS (SELECT FROM procrastinate_jobs j WHERE j.id = e.job_id AND j.status = 'todo')
+    FOR NO KEY UPDATE SKIP LOCKED);
+
+  UPDATE notices SET job_id = enqueue_notice(id) WHERE id IN (
+    SELECT id FROM notices n
+    WHERE NOT EXISTS (SELECT FROM procrastinate_jobs j WHERE j.id = n.job_id)
+    FOR UPDATE SKIP LOCKED);
+
+  PERFORM end_transfer(export_id, id, bytes_sent, false) FROM links
+  WHERE transfer = 'started' AND transfer_seen_at < now() - greatest(lease, '10 seconds');
+
+  DELETE FROM procrastinate_workers WHERE last_heartbeat < now() - interval '1 hour';
+  DELETE FROM workers WHERE seen_at < now() - interval '1 hour';
+  RETURN rescued;
+END $$;

@@ -1,0 +1,34 @@
+-- True the first time. Kept past the assertion's end, in case the clocks disagree.
+CREATE OR REPLACE FUNCTION provibr.use_assertion(jti_hash bytea)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  INSERT INTO used_assertions VALUES ($1, now() + interval '1 hour') ON CONFLICT DO NOTHING;
+  RETURN FOUND;
+END $$;
+
+-- The newest hand-off governs all of a person's sessions: by `iat` if it has one, else by arrival.
+CREATE OR REPLACE FUNCTION provibr.hand_off(
+  sub text, name text, email text, locale text, is_support boolean, subjects text[],
+  modules jsonb, issued_at timestamptz
+) RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  INSERT INTO people AS p VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+  ON CONFLICT (sub) DO UPDATE
+  SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
+      issued_at = $8, handed_off_at = now()
+  WHERE ($8 < p.issued_at) IS NOT TRUE;
+  SELECT wake($1)
+$$;
+
+-- Opening the same session again renews it.
+CREATE OR REPLACE FUNCTION provibr.open_session(cookie_hash bytea, sub text)
+RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  INSERT INTO sessions VALUES ($1, $2, now() + interval '15 minutes')
+  ON CONFLICT (cookie_hash) DO UPDATE SET expires_at = excluded.expires_at
+$$;
+
+-- Public. Ends all of a person's sessions.
+CREATE OR REPLACE FUNCTION provibr.sign_out(sub text)
+RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  DELETE FROM sessions s WHERE s.sub = $1;
+  SELECT wake($1)
+$$;

@@ -1,0 +1,9 @@
+-- name: public_keys
+SELECT public_key FROM provibr.signing_keys ORDER BY first_used_at, public_key;
+
+-- name: export_with_file
+SELECT d.*, dir.path AS directory, e.file_name, EXISTS (SELECT FROM provibr.live_workers) AS has_worker
+FROM provibr.drawer d
+JOIN provibr.exports e USING (id)
+LEFT JOIN provibr.directories dir USING (marker)
+WHERE d.id = %s;

@@ -1,0 +1,54 @@
+-- name: store_policy
+UPDATE provibr.policy
+SET link_ttl = %(link_ttl)s, file_ttl = %(file_ttl)s, trail_ttl = %(trail_ttl)s,
+    daily_limit = %(daily_limit)s, max_attempts = %(max_attempts)s, webhook = %(webhook)s,
+    kind_titles = %(kind_titles)s;
+
+-- name: register_directory
+INSERT INTO provibr.directories (marker, path) VALUES (%s, %s) ON CONFLICT DO NOTHING;
+
+-- name: register_key
+INSERT INTO provibr.signing_keys (public_key) VALUES (%s) ON CONFLICT DO NOTHING;
+
+-- name: report_presence
+INSERT INTO provibr.workers (id, marker)
+VALUES (%s, (SELECT marker FROM provibr.directories WHERE marker = %s))
+ON CONFLICT (id) DO UPDATE SET marker = excluded.marker, seen_at = now();
+
+-- name: is_drained
+-- Each notice gets its first attempt too, and each deletion that was asked for.
+SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL)
+   AND NOT EXISTS (SELECT FROM provibr.notices WHERE attempts = 0)
+   AND NOT EXISTS (SELECT FROM provibr.procrastinate_jobs
+                   WHERE task_name = 'expire' AND queueing_lock IS NULL) AS drained;
+
+-- name: export_to_build
+SELECT e.id, e.kind, e.subject_id, e.is_full, e.requested_at,
+       coalesce(p.locale, e.locale) AS locale,
+       CASE WHEN e.full_copy_of IS NOT NULL
+            THEN jsonb_build_object('export_id', e.full_copy_of, 'sha256', first.sha256)
+       END AS first_copy
+FROM provibr.exports e
+LEFT JOIN provibr.people p ON p.sub = e.requester
+LEFT JOIN provibr.exports first ON first.id = e.full_copy_of
+WHERE e.id = %s;
+
+-- name: notice_to_send
+-- The address is that of the requester's latest hand-off.
+SELECT n.id, n.export_id, n.channel, n.attempts, p.email, p.locale,
+       e.kind, e.subject_id, e.requester, e.state, e.reason, e.ended_at, e.size, e.sha256,
+       e.open_checks,
+       (SELECT max(expires_at) FROM provibr.links WHERE export_id = e.id) AS link_expires_at
+FROM provibr.notices n
+JOIN provibr.exports e ON e.id = n.export_id
+LEFT JOIN provibr.people p ON p.sub = e.requester
+WHERE n.id = %s;
+
+-- name: is_known_directory
+SELECT EXISTS (SELECT FROM provibr.directories WHERE marker = %s) AS known;
+
+-- name: files_in_use
+SELECT id, attempt, state <> 'ready' AS is_building
+FROM provibr.exports
+WHERE id = ANY (%s::uuid[]) AND state IN ('collecting', 'packaging', 'ready')
+  AND file_deleted_at IS NULL;

@@ -1,0 +1,37 @@
+-- Where each export stands now. Deadlines hold here, whether or not a sweep has run.
+CREATE OR REPLACE VIEW provibr.export_status AS
+SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.full_copy_of,
+       e.state, e.reason, e.sections_done, e.sections_total, e.attempts_lost,
+       e.requested_at, e.ended_at, e.snapshot_at, e.size, e.sha256, e.open_checks,
+       e.open_checks @> '[{"kind": "truncated"}]' AS is_cut,
+       e.delivered_at, e.file_expires_at, e.file_deleted_at, e.trail_expires_at,
+       f.file,
+       l.id AS link_id, l.expires_at AS link_expires_at, l.downloaded_at,
+       CASE WHEN l.id IS NULL THEN NULL
+            WHEN l.transfer = 'sent' THEN 'sent'
+            WHEN l.revoked_at IS NOT NULL THEN 'revoked'
+            WHEN l.transfer IS NOT NULL THEN l.transfer
+            WHEN l.expires_at <= now() THEN 'expired'
+            ELSE 'live' END AS link,
+       CASE WHEN l.transfer = 'broken' AND l.revoked_at IS NULL AND f.file = 'present'
+            THEN (SELECT count(*) < 3 FROM provibr.links
+                  WHERE export_id = e.id AND cause = 'broken')
+            ELSE false END AS may_renew,
+       e.requester_name, e.requester_email, e.subject_key, e.first_asked_at, e.answered_at,
+       e.forgotten_at,
+       CASE WHEN e.open_checks <> '[]' THEN (
+         SELECT jsonb_object_agg(section ->> 'name', section -> 'title')
+         FROM jsonb_array_elements(e.contents -> 'sections') section
+       ) END AS section_titles
+FROM provibr.exports e
+CROSS JOIN LATERAL (
+  SELECT CASE WHEN e.state <> 'ready' THEN NULL
+              WHEN e.file_deleted_at IS NOT NULL THEN 'deleted'
+              WHEN e.deletion_asked_at IS NOT NULL OR e.file_expires_at <= now() THEN 'deleting'
+              WHEN e.damaged_at IS NOT NULL THEN 'damaged'
+              ELSE 'present' END AS file
+) f
+LEFT JOIN LATERAL (
+  SELECT * FROM provibr.links WHERE export_id = e.id ORDER BY number DESC LIMIT 1
+) l ON true
+WHERE (e.trail_expires_at <= now()) IS NOT TRUE;

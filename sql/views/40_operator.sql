@@ -1,0 +1,31 @@
+CREATE OR REPLACE VIEW provibr.live_workers AS
+SELECT w.id, w.marker, d.path
+FROM provibr.workers w LEFT JOIN provibr.directories d USING (marker)
+WHERE w.seen_at > now() - interval '15 seconds';
+
+CREATE OR REPLACE VIEW provibr.files_due AS
+SELECT e.id, e.marker, d.path, e.file_name, least(e.file_expires_at, e.deletion_asked_at) AS due_at
+FROM provibr.exports e JOIN provibr.directories d USING (marker)
+WHERE e.file_deleted_at IS NULL AND e.file_expires_at IS NOT NULL
+  AND least(e.file_expires_at, e.deletion_asked_at) <= now();
+
+CREATE OR REPLACE VIEW provibr.metrics AS
+WITH pending AS (
+  SELECT state, requested_at FROM provibr.exports WHERE ended_at IS NULL
+), recent AS (
+  SELECT state, reason, open_checks, extract(epoch FROM ended_at - requested_at)::float8 AS seconds
+  FROM provibr.exports WHERE ended_at > now() - interval '24 hours'
+)
+SELECT (SELECT count(*) FROM provibr.live_workers) AS workers,
+       (SELECT count(*) FROM pending WHERE state = 'queued') AS queued,
+       (SELECT count(*) FROM pending WHERE state <> 'queued') AS building,
+       (SELECT coalesce(extract(epoch FROM now() - min(requested_at)), 0)::float8
+        FROM pending WHERE state = 'queued') AS queue_age,
+       (SELECT count(*) FROM recent WHERE state = 'ready') AS ready,
+       (SELECT count(*) FROM recent WHERE state = 'failed') AS failed,
+       (SELECT count(*) FROM recent WHERE open_checks <> '[]') AS with_open_checks,
+       (SELECT percentile_disc(ARRAY[0.5, 0.95, 1]) WITHIN GROUP (ORDER BY seconds)
+        FROM recent WHERE state = 'ready') AS durations,
+       (SELECT count(*) FROM provibr.files_due
+        WHERE due_at < now() - interval '5 minutes') AS overdue_files,
+       (SELECT count(*) FROM provibr.notices WHERE attempts > 0) AS delayed_notices;

@@ -1,0 +1,107 @@
+import itertools
+import os
+import shutil
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from provibr.db import connect
+from provibr.demo.postgres import Cluster
+from provibr.migrate import migrate
+from tests.support import shop as sample
+from tests.support.site import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_names = (f"test_{number}" for number in itertools.count())
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster(fsync="off") as cluster:
+        with connect(cluster.create_database("migrated"), "") as connection:
+            migrate(connection)
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def new_database(cluster):
+    """Makes a database and returns its URL. The argument is CREATE DATABASE's options."""
+    return lambda options="": cluster.create_database(next(_names), options)
+
+
+@pytest.fixture
+def database(new_database):
+    """The URL of an empty database."""
+    return new_database()
+
+
+def _site_factory(new_database, tmp_path_factory):
+    sites = []
+
+    def make(schema=sample.SCHEMA, catalog=sample.CATALOG, **settings):
+        """A migrated deployment with no process running. Keywords are settings: row_cap=3."""
+        url = settings.pop("database_url", None) or new_database("TEMPLATE migrated")
+        if schema:
+            with psycopg.connect(settings.get("source_url", url)) as connection:
+                connection.execute(schema)
+        sites.append(Site(url, tmp_path_factory.mktemp("site"), catalog, **settings))
+        return sites[-1]
+
+    yield make
+    for site in sites:
+        site.close()
+
+
+make_site = pytest.fixture(_site_factory, name="make_site")
+make_module_site = pytest.fixture(_site_factory, name="make_module_site", scope="module")
+
+
+@pytest.fixture
+def site(make_site):
+    """The sample shop, with no process running."""
+    return make_site()
+
+
+@pytest.fixture
+def running(site):
+    """The sample shop with a worker and a web process."""
+    return site.start()
+
+
+def require(program):
+    """The program's path. CI installs every one, so there its absence is a failure."""
+    path = shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    return path
+
+
+@pytest.fixture(scope="session", name="require")
+def _require():
+    return require
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = require("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(locale="en-GB", timezone_id="UTC") as context:
+        context.set_default_timeout(30_000)
+        yield context.new_page()

@@ -1,0 +1,32 @@
+import csv
+import io
+import json
+import zipfile
+from decimal import Decimal
+
+
+class Archive:
+    """An export's file, read with the standard library alone."""
+
+    def __init__(self, content):
+        self.content = content
+        self.zip = zipfile.ZipFile(io.BytesIO(content))
+        (self.folder,) = {name.split("/")[0] for name in self.zip.namelist()}
+        self.names = [name.split("/", 1)[1] for name in self.zip.namelist()]
+        self.envelope = json.loads(self.read("data/envelope.json"))
+
+    def read(self, name):
+        return self.zip.read(f"{self.folder}/{name}")
+
+    def rows(self, section):
+        *lines, end = self.read(f"data/json/{section}.jsonl").decode().split("\n")
+        assert end == ""
+        return [json.loads(line, parse_float=Decimal) for line in lines]
+
+    def csv(self, section):
+        text = self.read(f"data/csv/{section}.csv").decode("utf-8-sig")
+        return list(csv.reader(io.StringIO(text, newline="")))
+
+    def everything(self):
+        """All members' bytes, to search for what must not be there."""
+        return b"".join(self.read(name) for name in self.names)

@@ -1,0 +1,228 @@
+"""A deployment under test: a database, a folder, and real processes."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+import jwt
+import psycopg
+import requests
+from psycopg.rows import dict_row
+
+from tests.support.archive import Archive
+from tests.support.waiting import wait_for
+
+SECRET = "a-secret-of-at-least-32-characters"
+PROVIBR = [sys.executable, "-m", "provibr"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def assertion(sub="owner", subjects=("user:1",), secret=SECRET, **claims):
+    """A hand-off. A claim of None is left out."""
+    usual = {"aud": "provibr", "exp": int(time.time()) + 120, "jti": str(uuid.uuid4())}
+    claims = {**usual, "sub": sub, "subjects": list(subjects), **claims}
+    return jwt.encode({k: v for k, v in claims.items() if v is not None}, secret, "HS256")
+
+
+class Process(subprocess.Popen):
+    def __init__(self, command, log, **options):
+        self.log_path = log
+        with log.open("wb") as output:
+            super().__init__(command, stdout=output, stderr=output, **options)
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def wait_for_log(self, text):
+        wait_for(lambda: text in self.log or self.poll() is not None)
+        assert text in self.log, self.log
+
+    def stop(self, signal_number=signal.SIGTERM):
+        self.send_signal(signal_number)
+        return self.wait(60)
+
+
+class Client(requests.Session):
+    """A person's browser, without the pages' scripts. Paths are relative to the site."""
+
+    def __init__(self, base):
+        super().__init__()
+        self.base = base
+        self.trust_env = False
+
+    def request(self, method, url, **options):
+        url = self.base + url if url.startswith("/") else url
+        return super().request(method, url, **{"timeout": 60, **options})
+
+    def ask(self, kind="user", id="1", **more):
+        response = self.post("/api/exports", json={"kind": kind, "id": id, **more})
+        assert response.status_code == 202, response.text
+        return response.json()
+
+    def status(self, export):
+        return self.get(f"/api/exports/{export['id']}").json()
+
+    def wait(self, export, **wanted):
+        """The export once it has ended, or once it has the wanted values."""
+
+        def reached():
+            now = self.status(export)
+            done = wanted.items() <= now.items() if wanted else now.get("ended_at")
+            return now if done else None
+
+        return wait_for(reached)
+
+    def ready(self, kind="user", id="1", **more):
+        export = self.wait(self.ask(kind, id, **more))
+        assert export["state"] == "ready", export
+        return export
+
+
+class Site:
+    def __init__(self, database_url, folder, catalog, **settings):
+        self.database_url = database_url
+        self.folder = folder
+        self.exports = folder / "exports"
+        self.catalog = folder / "catalog.toml"
+        self.catalog.write_text(catalog, encoding="utf-8")
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.processes = []
+        self.settings = {
+            "database_url": database_url,
+            "catalog": self.catalog,
+            "export_dir": self.exports,
+            "signing_key": folder / "signing_key",
+            "secret": SECRET,
+            **settings,
+        }
+
+    def environment(self, **settings):
+        """A setting of None is unset."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("PROVIBR_")}
+        chosen = {**self.settings, **settings}
+        return inherited | {
+            f"PROVIBR_{k.upper()}": str(v) for k, v in chosen.items() if v is not None
+        }
+
+    def run(self, *arguments, **settings):
+        """Runs `provibr ARGUMENTS` to its end. Keywords override settings."""
+        return subprocess.run(
+            [*PROVIBR, *map(str, arguments)],
+            env=self.environment(**settings),
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=150,
+        )
+
+    def spawn(self, *arguments, command=PROVIBR, **settings):
+        log = self.folder / f"process-{len(self.processes)}.log"
+        command = [*command, *map(str, arguments)]
+        self.processes.append(
+            Process(command, log, env=self.environment(**settings), cwd=self.folder)
+        )
+        return self.processes[-1]
+
+    def start_worker(self, **settings):
+        self.worker = self.spawn("worker", **settings)
+        self.worker.wait_for_log("Worker started")
+        return self.worker
+
+    def start_web(self, port=None, **settings):
+        self.web = self.spawn("web", "--port", port or self.port, **settings)
+        self.web.wait_for_log("Serving")
+        return self.web
+
+    def start(self):
+        self.worker = self.spawn("worker")
+        self.start_web()
+        self.worker.wait_for_log("Worker started")
+        return self
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+    def logs(self):
+        return "".join(process.log for process in self.processes)
+
+    def connect(self, **options):
+        return psycopg.connect(self.database_url, row_factory=dict_row, **options)
+
+    def sql(self, statement, *values):
+        with self.connect() as connection:
+            cursor = connection.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else None
+
+    @contextmanager
+    def gate(self, url=None):
+        """Holds every export of the sample shop in the middle of collecting."""
+        with psycopg.connect(url or self.database_url, autocommit=True) as connection:
+            connection.execute("SELECT pg_advisory_lock(1)")
+            waiting = (
+                "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND"
+                " database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+            )
+            # Call what is yielded to wait until an export has reached the gate.
+            yield lambda: wait_for(lambda: connection.execute(waiting).fetchall())
+
+    def queue(self, kind="user", id="1", requester="owner", full=False):
+        statement = "SELECT provibr.request_export(%s, %s, %s, %s) AS id"
+        return self.sql(statement, kind, str(id), requester, full)[0]["id"]
+
+    def row(self, export_id):
+        return self.sql("SELECT * FROM provibr.exports WHERE id = %s", export_id)[0]
+
+    def events(self, export_id):
+        statement = "SELECT kind FROM provibr.events WHERE export_id = %s ORDER BY id"
+        return [event["kind"] for event in self.sql(statement, export_id)]
+
+    def wait(self, export_id):
+        """The export's row once it has ended."""
+        wait_for(lambda: self.row(export_id)["ended_at"], 120)
+        return self.row(export_id)
+
+    def build(self, kind="user", id="1", requester=None, full=False):
+        """The ended export's row. Starts a worker if none runs."""
+        if not hasattr(self, "worker") or self.worker.poll() is not None:
+            self.start_worker()
+        return self.wait(self.queue(kind, id, requester or str(uuid.uuid4()), full))
+
+    def file(self, row) -> Path:
+        return self.exports / self.row(row["id"])["file_name"]
+
+    def export(self, kind="user", id="1", **options):
+        """The archive of an export that must succeed."""
+        row = self.build(kind, id, **options)
+        assert row["state"] == "ready", json.dumps(row["reason"]) + self.worker.log
+        return Archive(self.file(row).read_bytes())
+
+    def files(self):
+        return sorted(path.name for path in self.exports.glob("[!.]*"))
+
+    def client(self):
+        return Client(self.url)
+
+    def sign_in(self, sub="owner", subjects=("user:1",), **claims):
+        client = self.client()
+        form = {"assertion": assertion(sub, subjects, **claims)}
+        response = client.post("/session", data=form, allow_redirects=False)
+        assert response.status_code == 303, response.text
+        return client
+
+    def support(self):
+        return self.sign_in("agent", [], role="support")
