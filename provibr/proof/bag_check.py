@@ -10,8 +10,8 @@ from typing import Any
 
 from provibr.errors import ProvibrError
 from provibr.proof.findings import (
-    MAX_DOCUMENT_BYTES,
-    MAX_MANIFEST_BYTES,
+    MAX_ENVELOPE_VALUES,
+    MAX_LISTING_BYTES,
     MAX_MEMBERS,
     MAX_TAG_BYTES,
     SEARCH_ALLOWANCE_BYTES,
@@ -32,13 +32,13 @@ ENVELOPE = "data/envelope.json"
 
 _SIGNED_TAGS = {"README.html", "bagit.txt", BAG_INFO, MANIFEST}
 _SIZE_LIMITS = {
-    "README.html": MAX_MANIFEST_BYTES,
+    "README.html": MAX_LISTING_BYTES,
     "bagit.txt": MAX_TAG_BYTES,
     BAG_INFO: MAX_TAG_BYTES,
     TAG_MANIFEST: MAX_TAG_BYTES,
     SIGNATURE: MAX_TAG_BYTES,
-    MANIFEST: MAX_MANIFEST_BYTES,
-    ENVELOPE: MAX_DOCUMENT_BYTES,
+    MANIFEST: MAX_LISTING_BYTES,
+    ENVELOPE: MAX_LISTING_BYTES,
 }
 _KEPT_IN_MEMORY = {TAG_MANIFEST, SIGNATURE, MANIFEST, BAG_INFO, ENVELOPE}
 _MANIFEST_LINE = re.compile(rb"([0-9a-f]{64})  ([^\n]+)\n")
@@ -152,6 +152,8 @@ class BagCheck:
                 self._note("changed", path, "goes past the signed size, and was not unpacked")
 
     def _read_envelope(self, content: bytes) -> None:
+        values = sum(map(content.count, b",[{"))
+        hold_to_limit(f"the number of values in {ENVELOPE}", values, MAX_ENVELOPE_VALUES)
         envelope = json_object(content)
         if envelope is None:
             self._note("damaged", ENVELOPE, "is not a JSON object")

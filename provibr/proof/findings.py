@@ -9,8 +9,11 @@ MIB = 2**20
 # docs/verifying.md states these, and templates/static/verify-findings.js repeats them.
 MAX_MEMBERS = 1_000_000
 MAX_DIRECTORY_BYTES = 256 * MIB
-MAX_MANIFEST_BYTES = 256 * MIB
-MAX_DOCUMENT_BYTES = 64 * MIB
+# For the files that grow with the number of members: manifest, README and envelope.
+MAX_LISTING_BYTES = 256 * MIB
+# Parsed JSON takes memory by the value, however short each one is.
+MAX_ENVELOPE_VALUES = 5_000_000
+MAX_RECEIPT_BYTES = 64 * MIB
 MAX_TAG_BYTES = 1 * MIB
 # Deflate spends at least two bits on 258 bytes, so no real member expands further.
 MAX_EXPANSION = 1032

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO, Literal
 
 from provibr.errors import ProvibrError
 from provibr.proof.bag_check import BagCheck, json_object
-from provibr.proof.findings import MAX_DOCUMENT_BYTES, MAX_TAG_BYTES, Finding, Kind, printable
+from provibr.proof.findings import MAX_RECEIPT_BYTES, MAX_TAG_BYTES, Finding, Kind, printable
 from provibr.proof.signature import (
     ARCHIVE_NAMESPACE,
     RECEIPT_NAMESPACE,
@@ -133,7 +133,7 @@ def _sha256(file: BinaryIO) -> str:
 
 
 def _load_receipt(path: Path, signature_path: Path | None) -> _Receipt:
-    content = _read(path, "--receipt", MAX_DOCUMENT_BYTES)
+    content = _read(path, "--receipt", MAX_RECEIPT_BYTES)
     if signature_path is None:
         signature_path = path.with_name(path.name + ".sig")
         if not signature_path.exists():

@@ -166,9 +166,7 @@ class ZipReader:
         is_unusual = flags & ~(_HAS_DESCRIPTOR | _UTF8 | _COMPRESSION_LEVEL) or comment_length
         if is_unusual or method not in (_STORED, _DEFLATED):
             raise Malformed("is encrypted, annotated or packed as no export is", name)
-        if size > packed_size * MAX_EXPANSION:
-            what = f"the size in bytes that {name} claims, at over {MAX_EXPANSION} to 1,"
-            hold_to_limit(what, size, packed_size * MAX_EXPANSION)
+        hold_to_limit(f"the unpacked size in bytes of {name}", size, packed_size * MAX_EXPANSION)
         return Member(name, flags, method, modified, crc, packed_size, size, offset)
 
     def _check_framing(self, member: Member) -> int:
