@@ -10,16 +10,17 @@ _SECRET = vocabulary("""
     password passwd pwd pw pass passphrase passcode passkey secret token salt pepper otp totp hotp
     hmac nonce credential cred cookie encrypted crypted enc cipher ciphertext digest hash hashed
     authorization auth bearer jwt pin cvv cvc mnemonic seed verifier challenge dsn signature iv
-    csrf xsrf psk pem keystore keytab priv sid tfa mfa bcrypt ssn pan stamp salted vault
+    csrf xsrf psk pem keystore keytab priv sid tfa mfa bcrypt ssn pan stamp salted vault fa sk
 """)
 _SECRET_INSIDE_A_WORD = re.compile(
-    "passw|passphrase|secret(?!ar)|token|credential|pwhash|pwdhash"
+    "passw|passphrase|secret(?!ar)|token|credential|pwhash|pwdhash|seedphrase"
     "|(api|access|auth|priv|private|session|sess|license|activation|reset)(key|code)"
 )
 _SECRET_PAIRS = re.compile(
     r"\b(security (answer|question)|card (number|no|num)|cc (number|num)|connection (string|str)"
     r"|conn (string|str)|(recovery|backup) (phrase|word|answer)|two factor|session id)\b"
 )
+_SECRET_AT_THE_END = vocabulary("access refresh activation confirmation verification ticket jti")
 _SECRET_NUMBER = vocabulary("pin otp totp cvv cvc passcode password secret code ssn pan")
 # A last word that tells about a secret without holding it, as in token_type.
 _ABOUT = vocabulary("type method algorithm count status at provider format strategy")
@@ -44,8 +45,9 @@ _CREDENTIAL_TABLE = vocabulary("""
     token credential secret key apikey password passkey otp totp mfa tfa fa factor session code
     challenge nonce vault authenticator authtoken authorization grant reset recovery verification
     confirmation activation magic webauthn push webhook hook variable env certificate invite
-    invitation share lockout
+    invitation share lockout integration connection connector datasource
 """)
+_WHOSE = vocabulary("user owner account identity customer member")
 _DESCRIPTIVE = vocabulary("""
     name label title description type kind status method provider scope ip agent email phone
     address location browser device platform os country city action reason comment role via
@@ -55,7 +57,7 @@ _OPAQUE_NAME = vocabulary("""
     data payload property config configuration setting option param parameter metadata meta header
     detail context value val variable var env environment change modification object extra yaml
     yml json xml trace dump blob arg argument attribute attr preference pref snapshot serialized
-    request response info command script log
+    request response info command script log before after old new diff
 """)
 _MARKED = re.compile(
     r"\b(secrets?|passwords?|credentials?|sensitive|confidential|encrypted|tokens?"
@@ -71,6 +73,9 @@ def secret_evidence(table: Relation, column: Column, data_type: DataType) -> str
         return None
     if column.comment and (mark := _MARKED.search(column.comment)):
         return f"its comment says '{mark[0]}'"
+    # In a table of currencies, `code` is a currency code.
+    if len(parts) == 1 and table_words(table.name.name)[-1] in _HARMLESS.get(parts[0], ()):
+        return None
     if family == "number":
         is_secret = parts[-1] in _SECRET_NUMBER and not _is_harmless(parts[-1], parts)
         if is_secret or (parts[-1] != "id" and _SECRET_PAIRS.fullmatch(" ".join(parts[-2:]))):
@@ -99,6 +104,8 @@ def _secret_word(parts: tuple[str, ...]) -> str | None:
             return word
         if word in _HARMLESS and not _is_harmless(word, parts):
             return word
+    if parts and parts[-1] in _SECRET_AT_THE_END:
+        return parts[-1]
     pair = _SECRET_PAIRS.search(" ".join(parts))
     return pair[0] if pair else None
 
@@ -114,7 +121,8 @@ def _by_table(table: Relation, column: Column, data_type: DataType) -> str | Non
     if not telling or parts[-1] in _DESCRIPTIVE or _is_harmless(parts[-1], parts):
         return None
     refers = any(column.name in key.columns for key in table.foreign_keys)
-    if refers or (data_type.family == "uuid" and len(parts) > 1 and parts[-1] == "id"):
+    is_an_id = len(parts) > 1 and parts[-1] == "id"
+    if refers or (is_an_id and (data_type.family == "uuid" or parts[-2] in _WHOSE)):
         return None
     return f"its table's name has '{telling[-1]}'"
 

@@ -162,7 +162,14 @@ class Doubts:
         if doubt := link.doubt or self._held_for_others(link) or self._is_shared(parent):
             return doubt
         is_part = is_named_after(table, parent)
-        others = [o for o in self._graph.links[table] if o is not link and o.target is not table]
+        collects = noun(parent) in nouns.FILLED_BY_OTHERS and not self._organisation
+        if collects and noun(table) not in nouns.STRUCTURE:
+            return f"what is in a {noun(parent)} often comes from someone else"
+        others = [
+            other
+            for other in self._graph.links[table]
+            if other is not link and other.target is not table and other.target not in self.people
+        ]
         # A declared key may be called anything, as long as the table is plainly a part.
         is_plain_part = is_part and link.declared and all(o.target is not parent for o in others)
         if (extra := qualifier(link)) and not is_plain_part:

@@ -107,7 +107,11 @@ class Graph:
         self.links = {table: list(self._declared(table)) for table in self.tables}
         self._index()
         self._logins = self._find_logins()
-        self._organisations = [t for t in self.tables if _is_plain_organisation(t)]
+        self._organisations = [
+            table
+            for table in self.tables
+            if table not in self._logins and (table in subjects or _is_plain_organisation(table))
+        ]
         self.incoming: dict[Relation, list[Link]] = defaultdict(list)
         for table in self.tables:
             self._add_undeclared(table)
@@ -158,6 +162,9 @@ class Graph:
         signing_in = [table for table in people if has_password(table)]
         if not users and not any(noun(table) == "user" for table in subjects):
             signing_in += [table for table in people if noun(table) in nouns.STAFF]
+        if users or signing_in:
+            # Beside them, an `accounts` with no sign of a person is a tenant.
+            subjects = [table for table in subjects if table in self.people]
         return list(dict.fromkeys(subjects + users + signing_in))
 
     def _add_undeclared(self, table: Relation) -> None:

@@ -32,7 +32,7 @@ OWNER = vocabulary("owner owning resource holder")
 AUTHOR = vocabulary("""
     author sender from source follower blocker muter voter liker uploader poster commenter writer
     reviewer rater reporter requester requestor inviter referrer viewer visitor submitter bidder
-    watcher tagger
+    watcher tagger organizer organiser
 """)
 RECIPIENT = vocabulary("recipient receiver to addressee notifiable")
 ACTOR = vocabulary("""
@@ -82,4 +82,9 @@ MEETING_PLACE = vocabulary("""
     project channel room conversation thread topic category board event course chat forum space
     community repository repo meeting game document
 """)
+FILLED_BY_OTHERS = vocabulary("""
+    form survey poll quiz conversation chat thread channel room mailbox inbox campaign newsletter
+    petition contest guestbook waitlist
+""")
+STRUCTURE = vocabulary("field question option choice setting tag label translation page")
 REFERENCE_DATA = vocabulary("category tag label type upload image file theme template role plan")

@@ -8,10 +8,11 @@ from provibr.catalog.draft import writing
 from provibr.catalog.draft.blocks import Block, split
 from provibr.catalog.draft.columns import Verdict
 from provibr.catalog.draft.proposal import Proposal, Rows
-from provibr.catalog.drift import decided_tables
+from provibr.catalog.drift import decided_tables, undecided
 from provibr.catalog.introspect import Schema
 from provibr.catalog.model import Catalog, Section
 from provibr.catalog.names import TableName
+from provibr.errors import ProvibrError
 
 
 class Update:
@@ -21,6 +22,7 @@ class Update:
         self._catalog, self._schema = catalog, schema
         self._blocks = split(text if text.endswith("\n") else text + "\n")
         self._decided = decided_tables(catalog)
+        self._open_kinds = {(gap.table, gap.subject_kind) for gap in undecided(catalog, schema)}
         self._suggested: dict[TableName | None, set[str]] = defaultdict(set)
         for block in self._blocks:
             if not block.is_live:
@@ -34,7 +36,8 @@ class Update:
         by_table = {proposal.table.name: proposal for proposal in proposals if not proposal.side}
         live = {block.place: block for block in self._blocks if block.is_live}
         for name, section in self._catalog.sections.items():
-            if (block := live.get(("section", name))) and section.table in self._schema:
+            if section.table in self._schema:
+                block = live.get(("section", name), Block("", ("section", name)))
                 default = Proposal(self._schema[section.table])
                 self._extend(block, section, by_table.get(section.table, default))
         names = [b.place[1] for b in self._blocks if b.place[:1] == ("section",) and b.place[1:]]
@@ -97,8 +100,17 @@ class Update:
         settled = {kind for sibling in siblings for kind in (*sibling.rows, *sibling.skip)}
         safe = {verdict.column for verdict in verdicts if not verdict.doubt}
         for kind, rows in proposal.rows.items():
-            if section is siblings[0] and kind not in settled | block.suggested_kinds():
+            is_open = (
+                kind not in self._catalog.subjects
+                or (section.table, kind) in self._open_kinds
+                or (rows.is_sure and bool(new))
+            )
+            if is_open and section is siblings[0] and kind not in settled | block.suggested_kinds():
                 live = self._is_new_kind((kind, rows)) and safe.issuperset(section.columns)
                 lines += writing.rows_lines(kind, rows, live=live)
-        if new or lines:
-            block.extend(writing.column_lines(new), lines)
+        if (new or lines) and not block.extend(writing.column_lines(new), lines):
+            header = f"[section.{writing.key(block.place[1])}]"
+            raise ProvibrError(
+                f"The section for {section.table} has something new, but is written inline. "
+                f"Put it under a header of its own, {header}, and update again."
+            )

@@ -1,0 +1,64 @@
+"""Drafts a catalog for a schema, and reads what its sections would export."""
+
+import json
+import re
+
+import psycopg
+
+from provibr.catalog.check import check
+from provibr.catalog.draft import draft
+from provibr.catalog.fragments import run
+from provibr.catalog.introspect import introspect
+from provibr.catalog.load import parse_catalog
+from provibr.catalog.plan import plan_export
+from provibr.catalog.subject import resolve_subject
+from provibr.config import Settings
+from provibr.db import connect_source
+
+
+def accept_all(text):
+    """The catalog with every suggestion uncommented and every reason filled in."""
+    return re.sub(r'= ""', '= "A reason."', re.sub(r"(?m)^( *)(# +)+", r"\1", text))
+
+
+class Host:
+    def __init__(self, url):
+        self.url = url
+
+    def execute(self, statements):
+        with psycopg.connect(self.url) as connection:
+            connection.execute(statements)
+
+    def connect(self):
+        return connect_source(Settings(source_url=self.url))
+
+    def check(self, text):
+        with self.connect() as connection:
+            return check(connection, parse_catalog(text))
+
+    def draft(self, *arguments, existing=None):
+        """Every draft must compile, and pass `check` once all its suggestions are accepted."""
+        with self.connect() as connection:
+            text = draft(connection, list(arguments), existing)
+        assert [e for e in self.check(text).errors if not e.kind.startswith("undecided")] == []
+        if existing is None:
+            assert self.check(accept_all(text)).errors == []
+        return text
+
+    def rows(self, text, kind="user", id="1"):
+        """The exported rows by table."""
+        catalog, found = parse_catalog(text), {}
+        with self.connect() as connection:
+            schema = introspect(connection)
+            key = resolve_subject(connection, catalog, schema, kind, id).key
+            for section in plan_export(connection, catalog, schema, kind, key):
+                pieces = run(connection, section.lines(None, csv=False), key).fetchall()
+                lines = b"".join(piece for (piece,) in pieces).splitlines()
+                found.setdefault(section.relation.name.name, []).extend(map(json.loads, lines))
+        return found
+
+    def counts(self, text, kind="user", id="1"):
+        """Row counts by table, of an export that must hold no STRANGER and no SECRET."""
+        rows = self.rows(text, kind, id)
+        assert not re.search("STRANGER|SECRET", json.dumps(rows)), rows
+        return {table: len(found) for table, found in rows.items()}
