@@ -12,7 +12,7 @@ from provibr.resources import SQL
 
 # What a host's own code may call. Web calls the other functions that run with their owner's rights.
 _HOST_FUNCTIONS = ("request_export", "forget", "sign_out")
-_NOT_FOR_WEB = {"forget", "contacts", "files_due"}
+_NOT_FOR_WEB = {"forget", "files_due"}
 _WEB_TABLES = ("migrations", "policy", "signing_keys")
 
 

@@ -62,12 +62,13 @@ BEGIN
     AND e.requested_at <= this.requested_at AND e.answered_at IS NULL AND this.open_checks = '[]';
 END $$;
 
--- At most 20 an export, so that refusals cannot flood the trail.
+-- At most five for each cause, so that refusals cannot flood the trail.
 CREATE OR REPLACE FUNCTION provibr.record_refusal(export uuid, why text)
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   IF (lock_export(export)).id IS NOT NULL
-     AND (SELECT count(*) < 20 FROM events WHERE export_id = export AND kind = 'refused') THEN
+     AND (SELECT count(*) < 5 FROM events
+          WHERE export_id = export AND kind = 'refused' AND detail ->> 'why' = why) THEN
     PERFORM record(export, 'refused', jsonb_build_object('why', why));
   END IF;
 END $$;

@@ -18,7 +18,7 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
                   WHERE export_id = e.id AND cause = 'broken')
             ELSE false END AS may_renew,
        e.requester_name, e.requester_email, e.subject_key, e.first_asked_at, e.answered_at,
-       e.forgotten_at,
+       e.forgotten_at, e.marker,
        CASE WHEN e.open_checks <> '[]' THEN (
          SELECT jsonb_object_agg(section ->> 'name', section -> 'title')
          FROM jsonb_array_elements(e.contents -> 'sections') section

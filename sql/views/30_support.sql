@@ -5,7 +5,7 @@ SELECT s.id, s.kind, s.subject_id, s.subject_key, s.subject_label, s.requester,
        s.sections_done, s.sections_total, s.requested_at, s.ended_at, s.snapshot_at, s.size,
        s.sha256, s.open_checks, s.is_cut, s.delivered_at, s.file_expires_at, s.file_deleted_at,
        s.trail_expires_at, s.file, s.link, s.link_expires_at, s.downloaded_at, s.may_renew,
-       s.first_asked_at, s.answered_at, s.forgotten_at, s.section_titles,
+       s.first_asked_at, s.answered_at, s.forgotten_at, s.marker, s.section_titles,
        CASE WHEN s.state IN ('failed', 'cancelled') THEN s.state
             WHEN s.state <> 'ready' THEN 'in_progress'
             WHEN s.delivered_at IS NOT NULL THEN 'delivered'
@@ -32,4 +32,4 @@ WHERE t.answered_at IS NULL AND t.forgotten_at IS NULL AND t.state <> 'cancelled
       AND later.requested_at > t.requested_at AND later.state <> 'cancelled');
 
 CREATE OR REPLACE VIEW provibr.contacts AS
-SELECT sub, email, subjects FROM provibr.people;
+SELECT sub, email, locale, subjects FROM provibr.people;

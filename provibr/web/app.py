@@ -1,0 +1,82 @@
+"""Puts the web application together, to be served alone or mounted in an aiohttp host."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+
+from aiohttp import web
+
+from provibr import storage
+from provibr.config import Settings, load_settings
+from provibr.errors import SettingsError
+from provibr.migrate import connect_migrated
+from provibr.web import (
+    api,
+    download,
+    drawer,
+    guards,
+    health,
+    identity,
+    live,
+    public,
+    receipt,
+    support,
+    trail,
+)
+from provibr.web.context import CONTEXT, Context, Identify
+from provibr.web.operations import OPERATIONS, Operations
+from provibr.web.transfer import TRANSFERS
+
+log = logging.getLogger(__name__)
+
+_MODULES = (identity, drawer, live, api, download, receipt, trail, support, public, health)
+ROUTES = [
+    route for module in _MODULES for route in module.routes if isinstance(route, web.RouteDef)
+]
+
+# How long a download may go on once the process is told to stop.
+_GRACE_SECONDS = 5
+
+
+def create_app(
+    settings: Settings | None = None, *, identify: Identify | None = None
+) -> web.Application:
+    """`identify` gives a request's hand-off claims, or None, in place of Provibr's own sessions."""
+    settings = settings or load_settings()
+    if not settings.secret:
+        raise SettingsError(
+            "PROVIBR_SECRET is not set. Give web and the host the same one, of at least "
+            "32 characters. Make it with: openssl rand -hex 32"
+        )
+    connect_migrated(settings).close()
+    app = web.Application(middlewares=[guards.guard])
+    app[CONTEXT] = Context(settings, settings.secret, identify)
+    app[OPERATIONS] = Operations(settings)
+    app[TRANSFERS] = set()
+    hub = app[live.HUB] = live.Hub(app[CONTEXT], app[OPERATIONS])
+    app.add_routes(ROUTES)
+    app.on_response_prepare.append(guards.add_headers)
+    app.cleanup_ctx.extend([_pools, hub.running])
+    app.on_shutdown.extend([hub.end_streams, _end_transfers])
+    return app
+
+
+async def _pools(app: web.Application) -> AsyncIterator[None]:
+    context = app[CONTEXT]
+    pools = [context.pool, *filter(None, [app[OPERATIONS].pool])]
+    for pool in pools:
+        await pool.open()
+    for worker in await health.unshared_workers(context, await context.rows("live_workers")):
+        log.error("%s", storage.not_shared(context.settings.export_path, worker["path"]))
+    yield
+    for pool in pools:
+        await pool.close()
+
+
+async def _end_transfers(app: web.Application) -> None:
+    """One that is cut short records itself as broken, which offers its requester a new link."""
+    if transfers := set(app[TRANSFERS]):
+        _, unfinished = await asyncio.wait(transfers, timeout=_GRACE_SECONDS)
+        for transfer in unfinished:
+            transfer.cancel()
+        await asyncio.wait(transfers, timeout=_GRACE_SECONDS)

@@ -1,0 +1,90 @@
+"""What every handler works with: the settings, the database and the person asking."""
+
+import hmac
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from aiohttp import web
+from psycopg import sql
+from psycopg_pool import AsyncConnectionPool
+
+from provibr import db
+from provibr.config import Settings, origin_of
+from provibr.render import Renderer
+
+Identify = Callable[[web.Request], Awaitable[Mapping[str, Any] | None]]
+Pool = AsyncConnectionPool[db.AsyncConnection]
+
+
+@dataclass(frozen=True)
+class Person:
+    sub: str
+    name: str | None
+    email: str | None
+    locale: str | None
+    is_support: bool
+    subjects: list[str]
+    modules: dict[str, list[str]]
+    cookie_hash: bytes = b""
+
+    def may_export(self, kind: str, subject_id: str) -> bool:
+        return ":" not in kind and f"{kind}:{subject_id}" in self.subjects
+
+
+def make_pool(url: str, size: int, wait_seconds: float, statement_timeout: str) -> Pool:
+    async def configure(connection: db.AsyncConnection) -> None:
+        await connection.execute(f"{db.SESSION}; SET statement_timeout = '{statement_timeout}'")
+
+    return AsyncConnectionPool(
+        db.conninfo(url),
+        kwargs=db.OPTIONS,
+        configure=configure,
+        check=AsyncConnectionPool.check_connection,
+        min_size=1,
+        max_size=size,
+        timeout=wait_seconds,
+        # Its pauses double, so left alone it would notice the end of a long outage late.
+        reconnect_timeout=2,
+        open=False,
+    )
+
+
+async def fetch(
+    pool: Pool, statement: str | sql.Composed, values: Sequence[Any] | Mapping[str, Any]
+) -> list[db.Row]:
+    async with pool.connection() as connection:
+        return await (await connection.execute(statement, values)).fetchall()
+
+
+class Context:
+    def __init__(self, settings: Settings, secret: str, identify: Identify | None) -> None:
+        self.settings = settings
+        self.secret = secret
+        self.identify = identify
+        self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, statement_timeout="15s")
+        self.renderer = Renderer(
+            settings, has_logo=bool(settings.logo), full_copy=settings.full_copy
+        )
+        self.host_origin = settings.host_origin or (
+            origin_of(settings.sign_in_url) if settings.sign_in_url else None
+        )
+
+    def mac(self, purpose: str, message: bytes) -> bytes:
+        """An HMAC under a key that is derived for this purpose alone."""
+        key = hmac.digest(self.secret.encode(), f"provibr {purpose}".encode(), "sha256")
+        return hmac.digest(key, message, "sha256")
+
+    async def rows(self, query: str, *values: Any) -> list[db.Row]:
+        return await fetch(self.pool, db.query(query), values)
+
+    async def row(self, query: str, *values: Any) -> db.Row | None:
+        return next(iter(await self.rows(query, *values)), None)
+
+    async def call(self, function: str, **arguments: Any) -> Any:
+        (row,) = await fetch(self.pool, db.invocation(function, arguments), arguments)
+        return row["result"]
+
+
+CONTEXT = web.AppKey("context", Context)
+PERSON = web.RequestKey("provibr_person", Person)

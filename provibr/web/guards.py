@@ -1,0 +1,166 @@
+"""What holds for every route: same-origin changes, security headers, and how a refusal looks."""
+
+import logging
+import math
+import re
+import traceback
+from datetime import UTC, datetime
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+import psycopg
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from markupsafe import Markup
+from yarl import URL
+
+from provibr.config import origin_of
+from provibr.errors import DailyLimitReached, RequestRefused
+from provibr.web import pages
+from provibr.web.context import CONTEXT
+from provibr.web.pages import Problem
+
+log = logging.getLogger(__name__)
+
+_HTTP_CODES = {404: "not_found", 405: "wrong_method", 413: "too_large"}
+
+
+@web.middleware
+async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        if request.method not in ("GET", "HEAD") and _is_cross_origin(request):
+            raise Problem(403, "foreign_host" if _is_hand_off(request) else "cross_origin")
+        response = await handler(request)
+    except ConnectionError:
+        raise
+    except Exception as error:
+        response = _refuse(request, _as_problem(request, error))
+    if _is_hand_off(request) and "Origin" in request.headers and not _is_cross_origin(request):
+        response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
+        response.headers["Access-Control-Allow-Credentials"] = "true"
+    # The route's pattern, never the path or the query: they may hold a token or an address.
+    export = f" export={request.match_info['id']}" if "id" in request.match_info else ""
+    level = logging.DEBUG if request.method == "GET" and response.status < 400 else logging.INFO
+    log.log(level, "%s %s %d%s", request.method, _route(request), response.status, export)
+    return response
+
+
+def _route(request: web.Request) -> str:
+    resource = request.match_info.route.resource
+    return resource.canonical if resource else "(no route)"
+
+
+def _is_hand_off(request: web.Request) -> bool:
+    return _route(request).endswith(("/session", "/session/end"))
+
+
+def _is_cross_origin(request: web.Request) -> bool:
+    if _is_hand_off(request) and _is_from_host(request):
+        return False
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+    if site not in (None, "same-origin", "none"):
+        return True
+    if origin is None or (origin == "null" and site):
+        return False
+    return origin not in (
+        origin_of(pages.public_url(request)),
+        f"{request.scheme}://{request.host}",
+    )
+
+
+def _is_from_host(request: web.Request) -> bool:
+    """Where the host's origin is not configured, it is taken to be any on the same site."""
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin", "")
+    if host_origin := request.app[CONTEXT].host_origin:
+        return origin == host_origin
+    if site:
+        return site == "same-site"
+    own_name = re.escape(urlsplit(pages.public_url(request)).hostname or "")
+    return bool(re.fullmatch(rf"https?://{own_name}(:\d+)?", origin))
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    context = request.match_info.apps[-1][CONTEXT]
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers.update(
+        {
+            "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+            "img-src 'self'; connect-src 'self'; worker-src 'self'; form-action 'self'; "
+            f"base-uri 'none'; frame-ancestors 'self' {context.host_origin or ''}".rstrip(),
+            # Keeps a link's token out of Referer. no-referrer would blank Origin too.
+            "Referrer-Policy": "strict-origin",
+            "X-Content-Type-Options": "nosniff",
+            "X-Robots-Tag": "noindex",
+        }
+    )
+
+
+def _as_problem(request: web.Request, error: Exception) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case web.HTTPError():
+            return Problem(error.status, _HTTP_CODES.get(error.status, "unreadable"))
+        case web.HTTPException():
+            # A mounting host's `identify` may redirect.
+            raise error
+        case DailyLimitReached():
+            return Problem(429, "daily_limit", lifts_at=error.lifts_at)
+        case RequestRefused():
+            return Problem(400, "invalid", detail=str(error))
+        case psycopg.DataError() | UnicodeError() | web.RequestPayloadError():
+            return Problem(400, "unreadable")
+        case TimeoutError():
+            return Problem(408, "unreadable")
+        case psycopg.OperationalError():
+            log.warning("The database did not answer (%s).", type(error).__name__)
+            return Problem(503, "unavailable")
+    # Without the exception's message, which may quote a value.
+    where = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s at %s in\n%s", type(error).__name__, _route(request), where)
+    return Problem(500, "unavailable")
+
+
+def _refuse(request: web.Request, problem: Problem) -> web.Response:
+    values = {"code": problem.code, "values": problem.values}
+    if "text/html" in request.headers.get("Accept", "") and "/api/" not in _route(request):
+        sign_in = _sign_in_url(request) if problem.code == "signed_out" else None
+        # A frame must not show the host's sign-in, and the policy stops a form's redirect to it.
+        if sign_in and request.method in ("GET", "HEAD") and not pages.is_embedded(request):
+            return web.Response(status=303, headers={"Location": sign_in})
+        response = pages.page(request, "problem.html", problem.status, sign_in=sign_in, **values)
+    else:
+        body = {
+            "type": f"urn:provibr:problem:{problem.code}",
+            "title": HTTPStatus(problem.status).phrase,
+            "status": problem.status,
+            "detail": Markup(pages.render(request, "problems.html", **values)).striptags(),
+        }
+        if lifts_at := problem.values.get("lifts_at"):
+            body["lifts_at"] = lifts_at.isoformat()
+        response = web.json_response(
+            body, status=problem.status, content_type="application/problem+json"
+        )
+    if lifts_at := problem.values.get("lifts_at"):
+        seconds = math.ceil((lifts_at - datetime.now(UTC)).total_seconds())
+        response.headers["Retry-After"] = str(max(seconds, 1))
+    if problem.status == 401:
+        response.headers["WWW-Authenticate"] = 'Bearer realm="provibr"'
+    if isinstance(refusal := request.match_info.http_exception, web.HTTPMethodNotAllowed):
+        response.headers["Allow"] = refusal.headers["Allow"]
+    return response
+
+
+def _sign_in_url(request: web.Request) -> str | None:
+    """The way back never holds a token: the link's page works without one."""
+    sign_in_url, base = request.app[CONTEXT].settings.sign_in_url, pages.base(request)
+    if not sign_in_url:
+        return None
+    if "token" in request.match_info:
+        back = f"{base}/exports/{request.match_info['id']}/download"
+    elif request.method in ("GET", "HEAD"):
+        # A proxy may or may not have taken the prefix off.
+        back = request.path if request.path.startswith(f"{base}/") else base + request.path
+    else:
+        back = f"{base}/"
+    return str(URL(sign_in_url).update_query(next=back))

@@ -1,0 +1,59 @@
+"""/healthz and /metrics. Both come from the database, so any web process gives the same."""
+
+import asyncio
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
+
+from provibr import storage
+from provibr.db import Row
+from provibr.web.context import CONTEXT, Context
+
+routes = web.RouteTableDef()
+
+# Gauges throughout: the trail expires, so nothing counted from it only ever grows.
+_GAUGES = {
+    "workers": ("workers", "Workers seen in the last 15 seconds."),
+    "queued": ("exports_queued", "Exports that wait for a worker."),
+    "building": ("exports_building", "Exports being collected or packaged."),
+    "queue_age": ("queue_age_seconds", "Age of the oldest queued export."),
+    "ready": ("exports_ready_24h", "Exports that became ready in the last 24 hours."),
+    "failed": ("exports_failed_24h", "Exports that failed in the last 24 hours."),
+    "with_open_checks": ("exports_with_open_checks_24h", "Ready ones that have an open check."),
+    "overdue_files": ("overdue_files", "Files over five minutes past their deletion."),
+    "delayed_notices": ("delayed_notices", "Mail and webhooks waiting for another attempt."),
+}
+
+
+async def unshared_workers(context: Context, workers: list[Row]) -> list[Row]:
+    marker = await asyncio.to_thread(storage.read_marker, context.settings.export_path)
+    return [worker for worker in workers if not marker or worker["marker"] != marker]
+
+
+@routes.get("/healthz")
+async def health(request: web.Request) -> web.Response:
+    """200 while the database answers: restarting web would mend nothing else."""
+    workers = await request.app[CONTEXT].rows("live_workers")
+    shared = not await unshared_workers(request.app[CONTEXT], workers) if workers else None
+    return web.json_response(
+        {"database": True, "workers": len(workers), "directory_shared": shared}
+    )
+
+
+@routes.get("/metrics")
+async def metrics(request: web.Request) -> web.Response:
+    (figures,) = await request.app[CONTEXT].rows("metrics")
+    registry = CollectorRegistry()
+    for column, (name, meaning) in _GAUGES.items():
+        Gauge(name, meaning, namespace="provibr", registry=registry).set(figures[column])
+    durations = Gauge(
+        "provibr_export_duration_seconds",
+        "From request to ready, over the last 24 hours.",
+        ["percentile"],
+        registry=registry,
+    )
+    for percentile, seconds in zip(("50", "95", "100"), figures["durations"] or (), strict=False):
+        durations.labels(percentile).set(seconds)
+    return web.Response(
+        body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_LATEST}
+    )

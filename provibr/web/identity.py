@@ -1,0 +1,175 @@
+"""Who is asking: the host's hand-off, and the session that it opens."""
+
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+import jwt
+from aiohttp import web
+from psycopg.types.json import Jsonb
+from pydantic import BaseModel, Field, ValidationError
+
+from provibr.web import pages
+from provibr.web.context import CONTEXT, PERSON, Context, Person
+from provibr.web.pages import Problem
+
+routes = web.RouteTableDef()
+
+COOKIE = "provibr_session"
+MAX_ASSERTION_BYTES = 32 * 1024
+_MAX_LIFETIME_SECONDS = 5 * 60
+_CLOCK_SKEW_SECONDS = 5
+_LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f\\]{0,2000}")
+
+_Text = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
+_Subject = Annotated[str, Field(max_length=1000, pattern=r"^[^:\x00]+:[^\x00]+$")]
+
+
+class Claims(BaseModel):
+    sub: _Text = Field(min_length=1)
+    subjects: list[_Subject]
+    name: _Text | None = None
+    email: _Text | None = None
+    locale: _Text | None = None
+    role: _Text | None = None
+    modules: dict[_Text, list[_Text]] | None = None
+    iat: float | None = Field(None, ge=0, allow_inf_nan=False)
+
+
+def _refused(detail: str) -> Problem:
+    return Problem(401, "hand_off", detail=detail)
+
+
+async def _accept(context: Context, assertion: str) -> Mapping[str, Any]:
+    """The claims of a good assertion, which is used up."""
+    if len(assertion) > MAX_ASSERTION_BYTES:
+        raise Problem(413, "invalid", detail="The assertion is over 32 KiB. Send fewer subjects.")
+    try:
+        claims = jwt.decode(
+            assertion,
+            context.secret,
+            algorithms=["HS256"],
+            audience="provibr",
+            options={"require": ["aud", "sub", "exp", "jti"], "verify_iat": False},
+        )
+    except jwt.ExpiredSignatureError:
+        raise _refused("The assertion has expired. Make a new one, and check the clocks.") from None
+    except jwt.InvalidSignatureError:
+        raise _refused("The signature is wrong. Sign with PROVIBR_SECRET.") from None
+    except (jwt.InvalidTokenError, RecursionError, TypeError, OverflowError) as error:
+        raise _refused(
+            f"The assertion is not valid ({error}). Send an HS256 JWT with aud "
+            '"provibr", sub, exp, jti and subjects in the form field `assertion`.'
+        ) from None
+    if int(claims["exp"]) > time.time() + _MAX_LIFETIME_SECONDS + _CLOCK_SKEW_SECONDS:
+        raise _refused("The assertion lasts too long. Set exp at most five minutes ahead.")
+    jti_hash = hashlib.sha256(claims["jti"].encode()).digest()
+    if not await context.call("use_assertion", jti_hash=jti_hash):
+        raise _refused("The assertion was used before. Make a new one, with a new jti, each time.")
+    return claims
+
+
+async def _hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
+    try:
+        claims = Claims.model_validate(dict(raw))
+    except ValidationError as error:
+        first = error.errors()[0]
+        shape = ' Write it as a list of "kind:id".' if first["loc"][0] == "subjects" else ""
+        raise _refused(f"Claim {first['loc'][0]}: {first['msg']}.{shape}") from None
+    facts: dict[str, Any] = {
+        "sub": claims.sub,
+        "name": claims.name,
+        "email": (claims.email or "").strip() or None,
+        "locale": claims.locale,
+        "is_support": claims.role == "support",
+        "subjects": list(dict.fromkeys(claims.subjects)),
+    }
+    # One dated ahead would keep every later hand-off from governing.
+    issued_at = (
+        datetime.fromtimestamp(int(min(claims.iat, time.time())), UTC) if claims.iat else None
+    )
+    modules = claims.modules or {}
+    await context.call("hand_off", modules=Jsonb(modules), issued_at=issued_at, **facts)
+    return Person(modules=modules, **facts)
+
+
+async def _session_of(context: Context, cookie: str) -> Person | None:
+    row = await context.row("signed_in", [_hash(context, cookie)])
+    return Person(**row) if row else None
+
+
+def _hash(context: Context, cookie: str) -> bytes:
+    return context.mac("session", cookie.encode(errors="replace"))
+
+
+async def identify(request: web.Request, *, bearer: bool = False) -> Person:
+    """The person asking, or a 401. Only the API takes an assertion in place of a session."""
+    context = request.app[CONTEXT]
+    scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
+    person = None
+    if context.identify:
+        if claims := await context.identify(request):
+            person = await _hand_off(context, claims)
+    elif bearer and scheme.lower() == "bearer":
+        person = await _hand_off(context, await _accept(context, credential.strip()))
+    elif cookie := request.cookies.get(COOKIE):
+        person = await _session_of(context, cookie)
+    if not person:
+        raise Problem(401, "signed_out")
+    request[PERSON] = person
+    return person
+
+
+async def identify_support(request: web.Request) -> Person:
+    person = await identify(request)
+    if not person.is_support:
+        raise Problem(403, "support_only")
+    return person
+
+
+@routes.post("/session")
+async def open_session(request: web.Request) -> web.Response:
+    context, base = request.app[CONTEXT], pages.base(request)
+    form = await pages.read_form(request)
+    person = await _hand_off(context, await _accept(context, form.get("assertion", "")))
+    request[PERSON] = person
+
+    # A renewal keeps its cookie, so that the open drawers of that session stay live.
+    cookie = request.cookies.get(COOKIE, "")
+    current = await _session_of(context, cookie)
+    if not current or current.sub != person.sub:
+        cookie = secrets.token_urlsafe(32)
+    await context.call("open_session", cookie_hash=_hash(context, cookie), sub=person.sub)
+
+    if request.headers.get("Accept") == "application/json":
+        labels = pages.render(request, "drawer/labels.json")
+        response = web.Response(text=labels, content_type="application/json")
+    else:
+        target = form.get("next", "") if _LOCAL_PATH.fullmatch(form.get("next", "")) else "/"
+        response = pages.redirect(
+            request, target.removeprefix(base) if target.startswith(f"{base}/") else target
+        )
+    secure = pages.public_url(request).startswith("https:")
+    response.set_cookie(
+        COOKIE, cookie, path=base or "/", httponly=True, samesite="Lax", secure=secure
+    )
+    return response
+
+
+@routes.post("/session/end")
+async def end_sessions(request: web.Request) -> web.Response:
+    """Ends all sessions of the person whom the assertion names, or else the cookie."""
+    context, form = request.app[CONTEXT], await pages.read_form(request)
+    if "assertion" in form:
+        await context.call("sign_out", sub=(await _accept(context, form["assertion"]))["sub"])
+        return web.Response(status=204)
+    await context.call("sign_out", sub=(await identify(request)).sub)
+    del request[PERSON]
+    sign_in = context.settings.sign_in_url
+    response = pages.page(request, "problem.html", code="signed_out", values={}, sign_in=sign_in)
+    response.del_cookie(COOKIE, path=pages.base(request) or "/")
+    return response

@@ -1,0 +1,86 @@
+"""The host's own operations, read from its view and shown by permission module."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+
+import psycopg
+from aiohttp import web
+from psycopg import sql
+
+from provibr.catalog.names import TableName
+from provibr.config import Settings
+from provibr.db import Row
+from provibr.errors import SettingsError
+from provibr.web.context import Person, fetch, make_pool
+
+log = logging.getLogger(__name__)
+
+SHOWN = 20
+
+# Exports have resource type `account`, which no module may claim.
+_STATEMENT = """
+    SELECT o.* FROM unnest(%s::text[], %s::text[]) allowed (scope, module)
+    CROSS JOIN LATERAL (
+      SELECT id::text, scope::text, module::text, title::text, state::text,
+             done::bigint, total::bigint, started_at::timestamptz
+      FROM {view} v
+      WHERE v.scope::text = allowed.scope AND v.module::text = allowed.module
+        AND allowed.module <> 'account' AND v.started_at IS NOT NULL
+      ORDER BY v.started_at DESC, v.id LIMIT {shown}
+    ) o
+"""
+
+
+def _permissions(person: Person) -> set[tuple[str, str]]:
+    return {(scope, module) for scope, modules in person.modules.items() for module in modules}
+
+
+class Operations:
+    """The latest reading for each scope and module. A broken view never breaks the drawer."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._readings: dict[tuple[str, str], list[Row]] = {}
+        self._is_failing = False
+        self.pool = None
+        if settings.operations_view:
+            try:
+                view = sql.Identifier(*TableName.parse(settings.operations_view))
+            except ValueError as error:
+                raise SettingsError(f"PROVIBR_OPERATIONS_VIEW: {error}.") from None
+            self._statement = sql.SQL(_STATEMENT).format(view=view, shown=SHOWN)
+            url = settings.operations_url or settings.state_url
+            self.pool = make_pool(url, size=2, wait_seconds=1, statement_timeout="2s")
+
+    def seen_by(self, person: Person) -> list[Row]:
+        rows = [row for key in _permissions(person) for row in self._readings.get(key, [])]
+        return sorted(rows, key=lambda row: (row["started_at"], row["id"]), reverse=True)[:SHOWN]
+
+    async def read(self, people: Iterable[Person]) -> None:
+        wanted = {key for person in people for key in _permissions(person)}
+        if not self.pool or not wanted:
+            return
+        found = defaultdict(list)
+        try:
+            scopes_and_modules = [list(column) for column in zip(*wanted, strict=True)]
+            for row in await fetch(self.pool, self._statement, scopes_and_modules):
+                found[row["scope"], row["module"]].append(row)
+            self._is_failing = False
+        except psycopg.Error as error:
+            if not self._is_failing:
+                log.error(
+                    "PROVIBR_OPERATIONS_VIEW cannot be read (%s). Check its name, columns and "
+                    "grant. Drawers show exports only.",
+                    type(error).__name__,
+                )
+            self._is_failing = True
+        for key in wanted:
+            self._readings.pop(key, None)
+        self._readings.update(found)
+
+    def keep_only(self, people: Iterable[Person]) -> None:
+        wanted = {key for person in people for key in _permissions(person)}
+        self._readings = {key: rows for key, rows in self._readings.items() if key in wanted}
+
+
+OPERATIONS = web.AppKey("operations", Operations)

@@ -1,0 +1,95 @@
+"""Addresses, forms in and pages out."""
+
+import asyncio
+from typing import Any
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from provibr.render import choose_language
+from provibr.web.context import CONTEXT, PERSON
+
+MAX_BODY_BYTES = 64 * 1024
+_BODY_SECONDS = 15
+
+
+class Problem(Exception):
+    """A refusal. templates/problems.html has the sentence of each code."""
+
+    def __init__(self, status: int, code: str, **values: Any) -> None:
+        self.status = status
+        self.code = code
+        self.values = values
+
+
+def not_found() -> Problem:
+    return Problem(404, "not_found")
+
+
+def public_url(request: web.Request) -> str:
+    return request.app[CONTEXT].settings.public_url or f"{request.url.origin()}{base(request)}"
+
+
+def base(request: web.Request) -> str:
+    """The path prefix of every link."""
+    if configured := request.app[CONTEXT].settings.public_url:
+        return urlsplit(configured).path
+    return request.app.router["drawer"].canonical.rstrip("/")
+
+
+def language(request: web.Request) -> str:
+    person = request.get(PERSON)
+    accepted = [
+        part.split(";")[0] for part in request.headers.get("Accept-Language", "").split(",")
+    ]
+    default = request.app[CONTEXT].settings.locale
+    return choose_language(person and person.locale, *accepted, default=default)
+
+
+def is_embedded(request: web.Request) -> bool:
+    return request.headers.get("Sec-Fetch-Dest") == "iframe" or "embed" in request.query
+
+
+def render(request: web.Request, template: str, **values: Any) -> str:
+    return request.app[CONTEXT].renderer.render(
+        template,
+        language(request),
+        base=base(request),
+        person=request.get(PERSON),
+        embedded=is_embedded(request),
+        **values,
+    )
+
+
+def page(request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
+    text = render(request, template, **values)
+    return web.Response(text=text, status=status, content_type="text/html")
+
+
+def redirect(request: web.Request, path: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": base(request) + path})
+
+
+def attachment(file_name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{file_name}"'}
+
+
+async def read_body(request: web.Request) -> bytes:
+    async with asyncio.timeout(_BODY_SECONDS):
+        return await _bounded(request).read()
+
+
+async def read_form(request: web.Request) -> dict[str, str]:
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            form = await _bounded(request).post()
+    except (ValueError, LookupError):
+        raise Problem(400, "unreadable") from None
+    return {name: value.strip() for name, value in form.items() if isinstance(value, str)}
+
+
+def _bounded(request: web.Request) -> web.Request:
+    # Per request, because aiohttp ignores the limit of an application that is mounted.
+    if (request.content_length or 0) > MAX_BODY_BYTES:
+        raise Problem(413, "too_large")
+    return request.clone(client_max_size=MAX_BODY_BYTES)

@@ -1,0 +1,65 @@
+"""What needs no session: verification, styles and scripts."""
+
+from aiohttp import web
+
+from provibr.proof.signature import allowed_signers
+from provibr.resources import TEMPLATES
+from provibr.web import pages
+from provibr.web.context import CONTEXT
+from provibr.web.pages import not_found
+
+routes = web.RouteTableDef()
+
+_REVALIDATE = {"Cache-Control": "no-cache"}
+
+
+@routes.get("/verify")
+async def verify(request: web.Request) -> web.Response:
+    return pages.page(request, "verify.html")
+
+
+@routes.get("/verify/signature/{sha256:[0-9a-f]{64}}")
+async def signature(request: web.Request) -> web.Response:
+    """For someone who saved the receipt alone. Only its holder knows its hash."""
+    row = await request.app[CONTEXT].row("receipt_signature", request.match_info["sha256"])
+    if not row:
+        raise not_found()
+    return web.Response(text=row["receipt_signature"])
+
+
+@routes.get("/allowed_signers")
+async def signers(request: web.Request) -> web.Response:
+    rows = await request.app[CONTEXT].rows("public_keys")
+    return web.Response(text=allowed_signers([row["public_key"] for row in rows]))
+
+
+@routes.get(r"/static/{name:[\w-]+\.\w+}")
+async def static(request: web.Request) -> web.FileResponse:
+    for folder in filter(None, (request.app[CONTEXT].settings.templates, TEMPLATES)):
+        if (path := folder / "static" / request.match_info["name"][:100]).is_file():
+            return web.FileResponse(path, headers=_REVALIDATE)
+    raise not_found()
+
+
+@routes.get("/logo")
+async def logo(request: web.Request) -> web.FileResponse:
+    if not (path := request.app[CONTEXT].settings.logo):
+        raise not_found()
+    return web.FileResponse(path, headers=_REVALIDATE)
+
+
+@routes.get("/theme.css")
+async def theme(request: web.Request) -> web.Response:
+    colour = request.app[CONTEXT].settings.colour
+    text = f":root, :host {{ --brand: {colour}; --on-brand: {_legible_on(colour)}; }}\n"
+    return web.Response(text=text, content_type="text/css", headers=_REVALIDATE)
+
+
+def _legible_on(colour: str) -> str:
+    """Black or white, whichever has the higher WCAG contrast. That is always above 4.5."""
+    channels = [byte / 255 for byte in bytes.fromhex(colour[1:])]
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return "#000" if (luminance + 0.05) / 0.05 > 1.05 / (luminance + 0.05) else "#fff"

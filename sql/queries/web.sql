@@ -1,0 +1,56 @@
+-- name: signed_in
+SELECT * FROM provibr.signed_in WHERE cookie_hash = ANY (%s::bytea[]);
+
+-- name: policy
+SELECT daily_limit, kind_titles, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
+
+-- name: drawers
+-- The newest exports of each of these people.
+SELECT d.* FROM unnest(%s::text[]) person
+CROSS JOIN LATERAL (
+  SELECT * FROM provibr.drawer WHERE requester = person ORDER BY requested_at DESC LIMIT %s
+) d
+ORDER BY d.requested_at DESC;
+
+-- name: limits_reached
+-- For each subject at these people's daily limit, the first whole minute at which it has lifted.
+SELECT requester, kind || ':' || subject_id AS subject,
+       date_trunc('minute', (array_agg(until ORDER BY until DESC))[%(limit)s]) + '1 minute' AS lifts_at
+FROM provibr.counted_today
+WHERE requester = ANY (%(people)s::text[])
+GROUP BY requester, kind, subject_id
+HAVING count(*) >= %(limit)s;
+
+-- name: own_export
+SELECT * FROM provibr.drawer WHERE id = %s AND requester = %s;
+
+-- name: downloads
+SELECT * FROM provibr.downloads WHERE export_id = %s;
+
+-- name: receipt
+SELECT * FROM provibr.receipts WHERE id = %s;
+
+-- name: receipt_signature
+SELECT receipt_signature FROM provibr.receipts WHERE receipt_sha256 = %s;
+
+-- name: live_workers
+SELECT * FROM provibr.live_workers;
+
+-- name: metrics
+SELECT * FROM provibr.metrics;
+
+-- name: trail_export
+SELECT t.*, c.subjects AS requester_subjects, c.locale AS requester_locale, r.contents
+FROM provibr.trail t
+LEFT JOIN provibr.contacts c ON c.sub = t.requester
+LEFT JOIN (SELECT id, contents FROM provibr.receipts) r ON r.id = t.id
+WHERE t.id = %s;
+
+-- name: timeline
+SELECT * FROM provibr.timeline WHERE export_id = %s ORDER BY id;
+
+-- name: attention
+-- The most urgent first.
+SELECT * FROM provibr.attention
+WHERE (first_asked_at, id) > (%s, %s)
+ORDER BY first_asked_at, id LIMIT %s;
