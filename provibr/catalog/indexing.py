@@ -30,7 +30,14 @@ class Indexing:
         else:
             stored = [t for t in (table, *table.descendants()) if not (t.children or t.is_view)]
             found = [holder for holder in stored if not _has_index_for(holder, condition)]
-        return list(dict.fromkeys(holder.partition_root.name for holder in found))
+        # An index on the parent mends all its partitions, so name them only if others have one.
+        whole = set(found)
+        all_lack_one = {
+            root: all(part in whole for part in root.descendants() if not part.children)
+            for root in {holder.partition_root for holder in found}
+        }
+        names = (t.partition_root.name if all_lack_one[t.partition_root] else t.name for t in found)
+        return list(dict.fromkeys(names))
 
     def _in_plan(
         self, node: dict[str, Any], condition: str, table: Relation | None

@@ -133,6 +133,17 @@ def test_the_index_warning_follows_the_plan(host, index, condition, unindexed):
     assert {warning.table for warning in report.warnings} == unindexed
 
 
+def test_a_partition_is_named_when_it_alone_has_no_index(host):
+    host.execute("""
+        CREATE TABLE visits (user_id int, day int) PARTITION BY LIST (day);
+        CREATE TABLE visits_1 PARTITION OF visits FOR VALUES IN (1);
+        CREATE TABLE visits_2 PARTITION OF visits DEFAULT""")
+    catalog = host.draft(existing=CATALOG)
+    assert named(host.check(catalog).warnings) == {("no_index", "visits", None)}
+    host.execute("CREATE INDEX ON visits_1 (user_id)")
+    assert named(host.check(catalog).warnings) == {("no_index", "visits_2", None)}
+
+
 def test_a_role_with_no_grants_sees_the_same_gaps(host, cluster):
     host.execute("""
         CREATE ROLE bare LOGIN; ALTER TABLE users ADD totp_secret text;

@@ -1,8 +1,10 @@
 import itertools
+import re
 
 import psycopg
 import pytest
 
+from provibr.resources import CHECKOUT, SQL
 from tests.support import shop
 from tests.support.archive import Archive
 
@@ -72,9 +74,27 @@ def test_an_export_and_its_download_under_exactly_those_roles(site):
     assert owner.ready()["id"] != export["id"]
     for path in ("/", f"/exports/{export_id}/receipt", "/allowed_signers", "/healthz", "/metrics"):
         assert owner.get(path).status_code == 200, path
-    assert site.support().get("/trail").status_code == 200
+    for path in ("/trail", f"/trail/{export_id}"):
+        assert site.support().get(path).status_code == 200, path
     assert site.run("expire", database_url=urls["worker"]).returncode == 0
     assert "permission denied" not in site.logs()
+
+
+def test_web_may_use_all_that_its_code_names(site):
+    web = apply_grants(site)["web"]
+    files = [SQL / "queries" / "web.sql", *(CHECKOUT / "provibr" / "web").glob("*.py")]
+    code = "".join(path.read_text() for path in files)
+    relations = set(re.findall(r"(?:FROM|JOIN) (provibr\.\w+)", code))
+    functions = set(re.findall(r'call\(\s*"(\w+)"', code))
+    assert relations and functions
+    with psycopg.connect(web) as connection:
+        for relation in relations:
+            connection.execute(f"SELECT * FROM {relation}")
+        granted = connection.execute(
+            "SELECT proname FROM pg_proc WHERE pronamespace = 'provibr'::regnamespace"
+            " AND has_function_privilege(oid, 'EXECUTE')"
+        )
+        assert functions <= {name for (name,) in granted}
 
 
 def test_each_role_is_refused_the_rest(site):
