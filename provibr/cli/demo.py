@@ -7,6 +7,8 @@ import click
 
 from provibr.errors import ProvibrError
 
+_PATH = click.Path(path_type=Path, readable=False)
+
 
 @click.command()
 @click.option(
@@ -16,13 +18,16 @@ from provibr.errors import ProvibrError
     help="The sample host's port. By default 8000, or a free one if that is busy.",
 )
 @click.option("--source", metavar="URL", help="Your own database. It is only read.")
+@click.option("--catalog", type=_PATH, metavar="FILE", help="The catalog of that database.")
 @click.option(
-    "--catalog",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="The catalog of that database.",
+    "--attachments",
+    type=_PATH,
+    metavar="DIR",
+    help="The folder of that database's files, if the catalog names attachments.",
 )
-def demo(port: int | None, source: str | None, catalog: Path | None) -> None:
+def demo(
+    port: int | None, source: str | None, catalog: Path | None, attachments: Path | None
+) -> None:
     """Try Provibr on a sample hosting platform, or on your own database.
 
     Starts its own Postgres, a worker, a web process and a sample host, all on this computer
@@ -34,15 +39,16 @@ def demo(port: int | None, source: str | None, catalog: Path | None) -> None:
         raise ProvibrError(
             "--source needs --catalog FILE too. Start one with `provibr draft KIND=TABLE`."
         )
-    if catalog and not source:
-        raise ProvibrError("--catalog needs --source URL too: the database that it describes.")
+    if (catalog or attachments) and not source:
+        flag = "--catalog" if catalog else "--attachments"
+        raise ProvibrError(f"{flag} needs --source URL too: the database that it belongs to.")
     if not find_spec("aiosmtpd"):
         raise ProvibrError("The demo needs aiosmtpd. Install Provibr with its [demo] extra.")
 
     from provibr.demo.run import Demo
     from provibr.demo.source import Source
 
-    own_source = Source.checked(source, catalog) if source and catalog else None
+    own_source = Source.checked(source, catalog, attachments) if source and catalog else None
     click.echo("Starting Postgres, a worker and a web process...", err=True)
     Demo(port, own_source).run(_announce)
 

@@ -16,6 +16,7 @@ class Mail:
     sender: str
     subject: str
     text: str
+    language: str
     received_at: datetime
 
 
@@ -37,6 +38,7 @@ class Mailbox:
                 sender=message.get("From", ""),
                 subject=message.get("Subject", ""),
                 text=body.get_content() if body else "",
+                language=message.get("Content-Language", ""),
                 received_at=datetime.now(UTC),
             )
         )

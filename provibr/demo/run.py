@@ -78,7 +78,7 @@ class Demo:
 
         with Child(shared, "migrate") as migration:
             if self._source:
-                for_worker |= {"source_url": self._source.url, "catalog": self._source.catalog_path}
+                for_worker |= self._source.worker_settings
             else:
                 seed(database_url, folder / "attachments")
                 for_worker |= {"catalog": CATALOG, "attachment_dir": folder / "attachments"}

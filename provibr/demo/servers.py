@@ -8,7 +8,7 @@ REBUILD_STEPS = 20
 _SECONDS_PER_STEP = 2
 
 _LIST = """
-SELECT server.id, server.name, server.system, region.city, plan.cores, plan.memory_gb,
+SELECT server.id, server.name, region.city, plan.cores, plan.memory_gb,
        operation.steps_done, operation.steps
 FROM server
 JOIN region ON region.code = server.region

@@ -23,9 +23,10 @@ class Source:
     url: str
     catalog_path: Path
     catalog: Catalog
+    attachment_dir: Path | None
 
     @classmethod
-    def checked(cls, url: str, catalog_path: Path) -> Self:
+    def checked(cls, url: str, catalog_path: Path, attachment_dir: Path | None) -> Self:
         """Finds a wrong address or a broken catalog before anything is started."""
         if not catalog_path.exists():
             raise ProvibrError(
@@ -33,6 +34,12 @@ class Source:
                 "Name your catalog, or start one with `provibr draft KIND=TABLE`."
             )
         catalog = load_catalog(catalog_path)
+        if attachment_dir and not attachment_dir.is_dir():
+            raise ProvibrError(f"--attachments: {attachment_dir} is not a folder. Correct it.")
+        if not attachment_dir and any(section.attachments for section in catalog.sections.values()):
+            raise ProvibrError(
+                "The catalog names attachments. Add --attachments DIR, the folder they are in."
+            )
         try:
             conninfo_to_dict(url)
         except ProgrammingError:
@@ -40,7 +47,12 @@ class Source:
                 "--source: write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
             ) from None
         connect(url, "--source").close()
-        return cls(url, catalog_path.absolute(), catalog)
+        return cls(url, catalog_path, catalog, attachment_dir)
+
+    @property
+    def worker_settings(self) -> dict[str, object]:
+        attachments = {"attachment_dir": self.attachment_dir} if self.attachment_dir else {}
+        return {"source_url": self.url, "catalog": self.catalog_path, **attachments}
 
     def requester(self, kind: str, key: str) -> Person:
         """Someone who may export this one subject, which has to exist."""

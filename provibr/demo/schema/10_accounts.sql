@@ -27,7 +27,7 @@ FROM rows_for('organisation', 2) AS r JOIN person AS p ON p.id = actor(r.id);
 
 CREATE VIEW member AS
 SELECT m.id, m.organisation_id, p.name, p.email, m.role, m.joined_at
-FROM membership AS m JOIN person AS p ON p.id = m.person_id;
+FROM membership AS m LEFT JOIN person AS p ON p.id = m.person_id;
 
 CREATE TABLE invitation (
     id bigint PRIMARY KEY, organisation_id bigint NOT NULL REFERENCES organisation,

@@ -112,11 +112,11 @@ SELECT id, parent_id, slug || pick(n, '-assets', '-uploads', '-logs'), n = 1,
        spread(id, 90000) * 1048573::bigint
 FROM rows_for('organisation', 3);
 
-CREATE TABLE bucket_grant (
+CREATE TABLE bucket_access (
     id bigint PRIMARY KEY, bucket_id bigint NOT NULL REFERENCES bucket,
     permission text, created_at timestamptz, secret_key text
 );
-INSERT INTO bucket_grant
+INSERT INTO bucket_access
 SELECT id, parent_id, pick(n, 'read', 'write'), at, secret('bucket', id) FROM rows_for('bucket', 2);
 
 COMMENT ON COLUMN server.region IS 'The data centre: mil1 is Milan, par1 Paris, waw1 Warsaw.';
