@@ -1,0 +1,89 @@
+"""The demo in Chromium, as a newcomer goes through it."""
+
+import hashlib
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.archive import Archive
+
+expect.set_options(timeout=30_000)
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def open_drawer(page):
+    # The launcher shows once the tag has done its work.
+    expect(page.locator("provibr-drawer .launcher")).to_be_visible()
+    press(page, "Download my data", "link")
+    return page.frame_locator("provibr-drawer iframe")
+
+
+def serious_findings(page):
+    violations = Axe().run(page).response["violations"]
+    return [found["id"] for found in violations if found["impact"] in ("serious", "critical")]
+
+
+def test_an_owner_exports_a_colleague_looks_and_support_finds_it(demo, page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+    page.goto(demo.url)
+    press(page, "Owner of Aurora Games")
+    press(page, "Rebuild aurora-db-1")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+
+    drawer = open_drawer(page)
+    press(drawer, "Request a copy")
+    card = drawer.locator("article[id^=export-]")
+    expect(card).to_contain_text("25,005")
+    with page.expect_download() as download:
+        press(card, "Download")
+    content = download.value.path().read_bytes()
+    assert len(Archive(content).rows("backups")) == 25_000
+    expect(card).to_contain_text("Downloaded")
+    press(page, "Close")
+    expect(page.locator("#mail details")).to_contain_text("Harbour Hosting")
+
+    press(page, "Sign out")
+    page.get_by_label("Language").select_option("it")
+    press(page, "Member of Aurora Games")
+    drawer = open_drawer(page)
+    expect(drawer.locator("html")).to_have_attribute("lang", "it")
+    expect(drawer.locator("article")).to_have_count(1)
+    expect(drawer.locator("article")).to_contain_text("Rebuild aurora-db-1")
+
+    page.reload()
+    press(page, "Sign out")
+    press(page, "Support desk")
+    press(page, "Open the trail", "link")
+    page.get_by_role("searchbox").fill(hashlib.sha256(content).hexdigest())
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/trail?*")
+    expect(page.locator("main")).to_contain_text("Aurora Games")
+    assert errors == []
+
+
+def test_without_scripts_a_link_to_provibr_leads_through_the_sign_in_and_back(demo, browser):
+    provibr = demo.sign_in("support").base
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(f"{provibr}/trail")
+        press(page, "Support desk")
+        press(page, "Continue")
+        expect(page).to_have_url(f"{provibr}/trail")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_hosts_pages_fit_a_phone_and_are_accessible(demo, page, scheme):
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.emulate_media(color_scheme=scheme)
+    page.goto(demo.url)
+    for way_on in ("Owner of Aurora Games", "Sign out"):
+        expect(page.get_by_role("button", name=way_on)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        assert serious_findings(page) == []
+        press(page, way_on)
