@@ -42,7 +42,7 @@ def conninfo(url: str) -> str:
     return make_conninfo(**parameters)
 
 
-def connect(url: str, variable: str) -> Connection:
+def connect_bare(url: str, variable: str) -> Connection:
     """An autocommit connection. `variable` names the setting to mend if there is none."""
     try:
         connection: Connection = psycopg.Connection.connect(conninfo(url), **OPTIONS)
@@ -52,6 +52,11 @@ def connect(url: str, variable: str) -> Connection:
             f"Cannot connect to the database of {variable} ({cause}). "
             "Check that Postgres is running and that the address, user and password are right."
         ) from None
+    return connection
+
+
+def connect(url: str, variable: str) -> Connection:
+    connection = connect_bare(url, variable)
     connection.execute(SESSION)
     return connection
 

@@ -66,13 +66,19 @@ def _defined(folder: str, pattern: str) -> list[str]:
     return [name for name in re.findall(pattern, text) if name not in _NOT_FOR_WEB]
 
 
+def web_relations() -> list[str]:
+    return [*_WEB_TABLES, *_defined("views", r"CREATE OR REPLACE VIEW provibr\.(\w+)")]
+
+
+def web_functions() -> list[str]:
+    return _defined("functions", r"REPLACE FUNCTION provibr\.(\w+)\([^$]*SECURITY DEFINER")
+
+
 def web_grants(role: str) -> Iterator[str]:
     yield from _role(role, "PROVIBR_DATABASE_URL of web: reads views, writes through functions.")
     yield f"GRANT USAGE ON SCHEMA provibr TO {quote(role)};"
-    views = _defined("views", r"CREATE OR REPLACE VIEW provibr\.(\w+)")
-    yield _grant("SELECT ON", [*_WEB_TABLES, *views], role)
-    functions = _defined("functions", r"REPLACE FUNCTION provibr\.(\w+)\([^$]*SECURITY DEFINER")
-    yield _grant("EXECUTE ON FUNCTION", functions, role)
+    yield _grant("SELECT ON", web_relations(), role)
+    yield _grant("EXECUTE ON FUNCTION", web_functions(), role)
 
 
 def operations_grants(role: str, view: TableName) -> Iterator[str]:

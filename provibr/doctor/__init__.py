@@ -1,0 +1,37 @@
+"""`provibr doctor`: what is wrong with a deployment, and how to mend it. It changes nothing."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from provibr import db
+from provibr.config import Settings
+from provibr.doctor import database, files, source, web
+from provibr.doctor.finding import Finding, guarded, reported
+
+__all__ = ["Finding", "examine"]
+
+
+def examine(settings: Settings, role: str = "all") -> Iterator[Finding]:
+    """`role` is all, worker or web. A check that needs what an earlier one lacks is left out."""
+    builds, serves = role != "web", role != "worker"
+    with ExitStack() as connections:
+        state = None
+        is_reachable = yield from reported("database", database.state_route(settings))
+        if (
+            is_reachable
+            and (yield from reported("schema", database.schema(settings)))
+            and (yield from reported("grants", database.grants(settings, builds)))
+        ):
+            with guarded("database") as failures:
+                state = connections.enter_context(db.connect_state(settings))
+            yield from failures
+        if state:
+            yield from reported("worker", database.workers(state))
+        yield from reported("directory", files.directory(settings, state, builds))
+        if builds:
+            yield from reported("key", files.key(settings, state))
+            yield from reported("catalog", source.catalog(settings, is_reachable))
+        if serves:
+            yield from reported("secret", web.secret(settings))
+            yield from reported("address", web.addresses(settings))
+            yield from reported("operations", web.operations(settings, is_reachable))

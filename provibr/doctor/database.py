@@ -1,0 +1,97 @@
+"""Provibr's own database: the way to it, its schema, this role's rights, and the workers."""
+
+from collections.abc import Iterator
+
+import psycopg
+
+from provibr import db
+from provibr.catalog.grants import web_functions, web_relations
+from provibr.config import Settings
+from provibr.doctor.finding import APPLY_GRANTS, Finding, some_of
+from provibr.migrate import connect_migrated
+
+# Which of two connections asks, in turn. Uneven, so that no rotation of a pool keeps step with it.
+_TURNS = (0, 0, 1, 0, 1, 1, 0, 0, 0, 1)
+_LONG_WAIT_SECONDS = 300
+
+
+def route(url: str, variable: str) -> Finding:
+    """Whether each connection keeps a server session to itself.
+
+    It sets nothing: in a pool of shared sessions, a setting would stay behind for the host.
+    """
+    with db.connect_bare(url, variable) as first, db.connect_bare(url, variable) as second:
+        sessions: tuple[set[int], set[int]] = (set(), set())
+        for turn in _TURNS:
+            cursor = (first, second)[turn].execute("SELECT pg_backend_pid() AS id", prepare=False)
+            sessions[turn].add(db.one(cursor)["id"])
+        is_direct = sessions[0] == {first.info.backend_pid}
+    if sessions[0] & sessions[1] or any(len(seen) > 1 for seen in sessions):
+        message = (
+            f"{variable} leads to a pooler in transaction or statement mode, which loses "
+            "notifications, locks and settings. Connect directly, or use pool_mode = session."
+        )
+        return Finding("error", "pooler", message)
+    way = "leads straight to Postgres" if is_direct else "leads through a pooler in session mode"
+    return Finding("ok", "pooler", f"{variable} {way}.")
+
+
+def state_route(settings: Settings) -> Iterator[Finding]:
+    yield route(settings.state_url, "PROVIBR_DATABASE_URL")
+
+
+def schema(settings: Settings) -> Iterator[Finding]:
+    with connect_migrated(settings) as state:
+        yield Finding("ok", "schema", "Schema provibr is this version's.")
+        if db.one(state.execute(db.query("doctor_session")))["is_read_only"]:
+            message = (
+                "The database of PROVIBR_DATABASE_URL is read-only. "
+                "Name the primary; a replica goes in PROVIBR_SOURCE_URL."
+            )
+            yield Finding("error", "database", message)
+
+
+def grants(settings: Settings, builds: bool) -> Iterator[Finding]:
+    """The worker's rights take in web's."""
+    with db.connect_state(settings) as state:
+        if builds:
+            lacks = state.execute(db.query("doctor_worker_lacks"))
+        else:
+            lacks = state.execute(db.query("doctor_web_lacks"), [web_relations(), web_functions()])
+        yield verdict_on_rights(state, "PROVIBR_DATABASE_URL", [row["missing"] for row in lacks])
+
+
+def verdict_on_rights(
+    connection: psycopg.Connection[db.Row], variable: str, missing: list[str]
+) -> Finding:
+    session = db.one(connection.execute(db.query("doctor_session")))
+    role = f"Role {session['role']} of {variable}"
+    if missing:
+        return Finding("error", "grants", f"{role} lacks {some_of(missing)}. {APPLY_GRANTS}")
+    if session["is_superuser"]:
+        remedy = "Give each process its own role: `provibr grants` prints them."
+        return Finding("warning", "grants", f"{role} is a superuser. {remedy}")
+    return Finding("ok", "grants", f"{role} has the rights that it needs.")
+
+
+def workers(state: db.Connection) -> Iterator[Finding]:
+    figures = db.one(state.execute(db.query("metrics")))
+    if not figures["workers"]:
+        message = (
+            f"No worker is alive. Start `provibr worker`. Exports waiting: {figures['queued']}."
+        )
+        yield Finding("error", "worker", message)
+        return
+    yield Finding("ok", "worker", f"Workers alive: {figures['workers']}.")
+    if figures["queue_age"] > _LONG_WAIT_SECONDS:
+        message = (
+            f"An export has waited {figures['queue_age'] / 60:.0f} minutes. "
+            "Read the worker's log; if it is busy, add a worker or raise PROVIBR_CONCURRENCY."
+        )
+        yield Finding("warning", "worker", message)
+    if figures["overdue_files"]:
+        message = (
+            f"Files past their deletion: {figures['overdue_files']}. "
+            "Run `provibr expire` as the worker's user: it names what is in the way."
+        )
+        yield Finding("warning", "worker", message)

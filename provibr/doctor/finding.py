@@ -1,0 +1,52 @@
+"""A finding, and how a check that breaks becomes one."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+import psycopg
+
+from provibr.errors import ProvibrError
+
+APPLY_GRANTS = "Apply the SQL that `provibr grants` prints."
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "warning", "error"]
+    check: str
+    message: str
+
+
+@contextmanager
+def guarded(check: str) -> Iterator[list[Finding]]:
+    """Gives a list that holds an error afterwards if the block failed."""
+    failures: list[Finding] = []
+    try:
+        yield failures
+    except ProvibrError as error:
+        failures.append(Finding("error", check, str(error)))
+    except psycopg.Error as error:
+        is_refusal = isinstance(error, psycopg.errors.InsufficientPrivilege)
+        remedy = APPLY_GRANTS if is_refusal else "Check the database and its log, then try again."
+        said = str(error).partition("\n")[0].rstrip(".")
+        failures.append(Finding("error", check, f"The database said: {said}. {remedy}"))
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}. Check its path, mount and permissions."
+        failures.append(Finding("error", check, message))
+
+
+def reported(check: str, findings: Iterable[Finding]) -> Generator[Finding, None, bool]:
+    """Passes the findings on, and returns whether none was an error."""
+    found = []
+    with guarded(check) as failures:
+        for finding in findings:
+            found.append(finding)
+    yield from found + failures
+    return all(finding.level != "error" for finding in found + failures)
+
+
+def some_of(names: list[str], shown: int = 5) -> str:
+    more = f" and {len(names) - shown} more" if names[shown:] else ""
+    return ", ".join(names[:shown]) + more

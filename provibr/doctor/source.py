@@ -1,0 +1,68 @@
+"""The catalog, held against the source database with the role that exports."""
+
+from collections.abc import Iterator
+
+from provibr import db
+from provibr.catalog import check as checking
+from provibr.catalog.introspect import introspect
+from provibr.catalog.model import Catalog
+from provibr.catalog.reads import columns_read
+from provibr.config import Settings
+from provibr.doctor.database import route, verdict_on_rights
+from provibr.doctor.finding import Finding, reported
+
+_SHOWN = 10
+# `provibr check` only warns of these, as it may run under another role than the worker's.
+_FATAL_UNDER_THIS_ROLE = ("row_security", "not_compiled")
+_LEAVE_READS_UNKNOWN = ("not_compiled", "does_not_compile")
+
+
+def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
+    loaded, problems = checking.read_leniently(settings.catalog)
+    yield from _first_few([Finding("error", "catalog", problem.message) for problem in problems])
+    is_reachable = state_is_reachable
+    if settings.source_url:
+        is_reachable = yield from reported("source", _source_route(settings.source_url))
+    if not loaded:
+        return
+    has_attachments = any(section.attachments for section in loaded.sections.values())
+    if has_attachments and not (settings.attachment_dir and settings.attachment_dir.is_dir()):
+        message = "It names attachments. Set PROVIBR_ATTACHMENT_DIR to the folder they are in."
+        yield Finding("error", "catalog", message)
+    if not is_reachable:
+        return
+    with db.connect_source(settings) as connection:
+        report = checking.check(connection, loaded)
+        fatal = [found for found in report.warnings if found.kind in _FATAL_UNDER_THIS_ROLE]
+        errors = fatal + report.errors
+        yield from _first_few(
+            [Finding("error", "catalog", found.message) for found in errors]
+            + [Finding("warning", "catalog", f.message) for f in report.warnings if f not in fatal]
+        )
+        if not errors and not problems:
+            yield Finding("ok", "catalog", f"{settings.catalog} decides every table and column.")
+        if not any(found.kind in _LEAVE_READS_UNKNOWN for found in errors):
+            yield from reported("grants", _grants(settings, connection, loaded))
+
+
+def _source_route(url: str) -> Iterator[Finding]:
+    yield route(url, "PROVIBR_SOURCE_URL")
+
+
+def _first_few(findings: list[Finding]) -> Iterator[Finding]:
+    yield from findings[:_SHOWN]
+    if rest := findings[_SHOWN:]:
+        yield Finding(rest[0].level, "catalog", f"{len(rest)} more. Run `provibr check` for all.")
+
+
+def _grants(settings: Settings, connection: db.Connection, loaded: Catalog) -> Iterator[Finding]:
+    missing = []
+    for table, columns in columns_read(connection, loaded, introspect(connection)).items():
+        if not table.schema_usable:
+            missing.append(f"USAGE on schema {table.name.schema}")
+        wanted = {"table": table.oid, "columns": list(columns)}
+        lacks = connection.execute(db.query("doctor_source_lacks"), wanted)
+        missing += [f"SELECT on {table.name}.{row['name']}" for row in lacks]
+    if settings.source_url or missing:
+        variable = "PROVIBR_SOURCE_URL" if settings.source_url else "PROVIBR_DATABASE_URL"
+        yield verdict_on_rights(connection, variable, sorted(set(missing)))

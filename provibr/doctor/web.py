@@ -1,0 +1,96 @@
+"""What only the web process needs: its secret, its addresses and the host's operations."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+import psycopg
+from psycopg import sql
+
+from provibr import db
+from provibr.catalog.names import TableName
+from provibr.config import Settings
+from provibr.doctor.database import route
+from provibr.doctor.finding import APPLY_GRANTS, Finding
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# It reads no row, so an error cannot quote one.
+_OPERATIONS = """
+    SELECT id::text, scope::text, module::text, title::text, state::text,
+           done::bigint, total::bigint, started_at::timestamptz
+    FROM {} LIMIT 0
+"""
+
+
+def secret(settings: Settings) -> Iterator[Finding]:
+    remedy = "Give web and the host the same one, made with: openssl rand -hex 32"
+    if not settings.secret:
+        yield Finding("error", "secret", f"PROVIBR_SECRET is not set. {remedy}")
+    elif len(set(settings.secret)) < 8:
+        yield Finding("warning", "secret", f"PROVIBR_SECRET is easy to guess. {remedy}")
+    else:
+        yield Finding("ok", "secret", "PROVIBR_SECRET is set.")
+
+
+def _site(url: str) -> tuple[str, list[str]]:
+    """Roughly: two sites that differ here do differ, but a.co.uk and b.co.uk pass for one."""
+    parts = urlsplit(url)
+    return parts.scheme, (parts.hostname or "").split(".")[-2:]
+
+
+def addresses(settings: Settings) -> Iterator[Finding]:
+    url, host = settings.public_url, settings.host_origin or settings.sign_in_url
+    if not url:
+        message = (
+            "PROVIBR_PUBLIC_URL is not set, so links name the address that web listens on. "
+            "Set it to the address that browsers use."
+        )
+        yield Finding("warning", "address", message)
+    elif host and _site(host) != _site(url):
+        message = (
+            f"{url} and the host ({host}) are not on one site, so browsers withhold the drawer's "
+            "cookie. Set PROVIBR_PUBLIC_URL to a path or subdomain of the host, with its scheme."
+        )
+        yield Finding("error", "address", message)
+    elif url.startswith("http:") and urlsplit(url).hostname not in _LOOPBACK:
+        message = f"{url} sends exports in the clear. Serve it over https, behind a proxy."
+        yield Finding("warning", "address", message)
+    else:
+        yield Finding("ok", "address", f"Links start with {url}.")
+    if not settings.sign_in_url:
+        message = (
+            "PROVIBR_SIGN_IN_URL is not set, so a link opened signed out leads nowhere. "
+            "Set it to the host's page that hands off."
+        )
+        yield Finding("warning", "address", message)
+
+
+def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
+    if not settings.operations_view:
+        return
+    try:
+        view = TableName.parse(settings.operations_view)
+    except ValueError as error:
+        yield Finding("error", "operations", f"PROVIBR_OPERATIONS_VIEW: {error}.")
+        return
+    url, variable = settings.operations_url, "PROVIBR_OPERATIONS_URL"
+    if url:
+        yield (way := route(url, variable))
+        if way.level == "error":
+            return
+    elif not state_is_reachable:
+        return
+    with db.connect(url or settings.state_url, variable) as connection:
+        try:
+            connection.execute("SET statement_timeout = '10s'")
+            connection.execute(sql.SQL(_OPERATIONS).format(sql.Identifier(*view)))
+        except psycopg.ProgrammingError as error:
+            remedy = (
+                APPLY_GRANTS
+                if isinstance(error, psycopg.errors.InsufficientPrivilege)
+                else "Give it the columns id, scope, module, title, state, done, total and "
+                "started_at, or correct PROVIBR_OPERATIONS_VIEW."
+            )
+            message = f"{view} cannot be read: {error.diag.message_primary}. {remedy}"
+            yield Finding("error", "operations", message)
+        else:
+            yield Finding("ok", "operations", f"{view} is readable and has the drawer's columns.")

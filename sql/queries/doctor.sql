@@ -1,0 +1,35 @@
+-- name: doctor_session
+SELECT current_user AS role, current_setting('is_superuser')::boolean AS is_superuser,
+       current_setting('transaction_read_only')::boolean AS is_read_only;
+
+-- name: doctor_web_lacks
+SELECT 'SELECT on ' || name AS missing FROM unnest(%s::text[]) name
+WHERE NOT has_table_privilege('provibr.' || name, 'SELECT')
+UNION ALL
+SELECT 'EXECUTE on ' || proname FROM pg_proc
+WHERE pronamespace = 'provibr'::regnamespace AND proname = ANY (%s::text[])
+  AND NOT has_function_privilege(oid, 'EXECUTE');
+
+-- name: doctor_worker_lacks
+SELECT privilege || ' on ' || relname AS missing
+FROM pg_class, unnest(CASE WHEN relkind = 'S' THEN '{USAGE}'
+                           WHEN relkind = 'v' OR relname = 'migrations' THEN '{SELECT}'
+                           ELSE '{SELECT, INSERT, UPDATE, DELETE}' END::text[]) privilege
+WHERE relnamespace = 'provibr'::regnamespace
+  AND CASE WHEN relkind = 'S' THEN NOT has_sequence_privilege(oid, privilege)
+           WHEN relkind IN ('r', 'v') THEN NOT has_table_privilege(oid, privilege) END
+UNION ALL
+SELECT 'EXECUTE on ' || proname FROM pg_proc
+WHERE pronamespace = 'provibr'::regnamespace AND NOT has_function_privilege(oid, 'EXECUTE');
+
+-- name: doctor_source_lacks
+SELECT name FROM unnest(%(columns)s::text[]) name
+WHERE NOT has_column_privilege(%(table)s::oid, name, 'SELECT') ORDER BY name;
+
+-- name: doctor_newest_files
+-- From views that web's role may read too.
+SELECT t.id, t.marker,
+       (SELECT file_name FROM provibr.downloads WHERE export_id = t.id LIMIT 1) AS file_name
+FROM provibr.trail t
+WHERE t.file_deleted_at IS NULL AND t.file = 'present'
+ORDER BY t.file_expires_at DESC LIMIT 100;
