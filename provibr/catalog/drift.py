@@ -33,11 +33,11 @@ def followers(relation: Relation, decided: set[TableName]) -> Iterator[Relation]
 
 def undecided(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
     decided = decided_tables(catalog)
-    for name, relation in schema.items():
+    for table, relation in schema.items():
         follows = relation.is_partition or any(up.name in decided for up in relation.ancestors())
-        if not (name in decided or follows or relation.is_view or relation.from_extension):
-            message = f"Table {name} is undecided. Give it a [section] or an [exclude] entry."
-            yield Gap("undecided_table", name, message)
+        if not (table in decided or follows or relation.is_view or relation.from_extension):
+            message = f"Table {table} is undecided. Give it a [section] or an [exclude] entry."
+            yield Gap("undecided_table", table, message)
 
     for name, section in catalog.sections.items():
         if section.table not in schema:

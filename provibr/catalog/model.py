@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -20,7 +20,7 @@ from provibr.errors import ExportFailure, nearest
 
 
 def _text(value: object) -> object:
-    versions = value if isinstance(value, dict) else {"en": value}
+    versions: dict[str, Any] = value if isinstance(value, dict) else {"en": value}
     if not versions or not all(isinstance(text, str) for text in versions.values()):
         raise ValueError('write text in quotes, or one for each language: { en = "…", it = "…" }')
     if not all(text.strip() for text in versions.values()):
@@ -58,7 +58,7 @@ def _name(value: str) -> str:
 
 
 def _order(value: object) -> list[str]:
-    terms = value if isinstance(value, list) else [value]
+    terms: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(term, str) for term in terms):
         raise ValueError('write columns or SQL, like "created_at DESC" or ["day", "id"]')
     return terms

@@ -125,22 +125,6 @@ def _type_oids(
     return oids
 
 
-def plan_section(
-    connection: Connection, catalog: Catalog, schema: Schema, name: str, kind: str, key: Key
-) -> SectionQuery:
-    """One section whose table and columns exist. A broken mask raises psycopg's error."""
-    section = catalog.sections[name]
-    relation = schema[section.table]
-    oids = _type_oids(connection, section, relation, key)
-    source = _source(section, kind, relation, decided_tables(catalog))
-    return SectionQuery(name, section, relation, _types(connection, [oids])[0], source)
-
-
-def _types(connection: Connection, sections: list[dict[str, int]]) -> list[dict[str, ValueType]]:
-    types = load_types(connection, {oid for oids in sections for oid in oids.values()})
-    return [{column: types[oid] for column, oid in oids.items()} for oids in sections]
-
-
 def plan_export(
     connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
 ) -> list[SectionQuery]:
@@ -153,17 +137,21 @@ def plan_export(
         # Nothing is lost when an omitted column is gone.
         if section and gap.column not in section.omit:
             raise ExportFailure(gap.kind, gap.message, section=gap.section)
-    oids = []
+    oids = {}
     for name, section in sections.items():
         require_all_rows(schema[section.table], catalog.subjects[kind], name)
         with reading(name):
-            oids.append(_type_oids(connection, section, schema[section.table], key))
+            oids[name] = _type_oids(connection, section, schema[section.table], key)
     with reading():
-        types = _types(connection, oids)
+        types = load_types(connection, {oid for each in oids.values() for oid in each.values()})
     decided = decided_tables(catalog)
-    queries = []
-    for (name, section), column_types in zip(sections.items(), types, strict=True):
-        relation = schema[section.table]
-        source = _source(section, kind, relation, decided)
-        queries.append(SectionQuery(name, section, relation, column_types, source))
-    return queries
+    return [
+        SectionQuery(
+            name,
+            section,
+            schema[section.table],
+            {column: types[oid] for column, oid in oids[name].items()},
+            _source(section, kind, schema[section.table], decided),
+        )
+        for name, section in sections.items()
+    ]

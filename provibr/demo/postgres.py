@@ -56,7 +56,7 @@ class Cluster:
         self.settings = settings
         self.directory = Path(tempfile.mkdtemp(prefix="provibr-pg-"))
         self.data = self.directory / "data"
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: subprocess.Popen[Any] | None = None
         self._as_owner: dict[str, Any] = {"cwd": self.directory}
         if os.geteuid() == 0:
             self._hand_to_nobody()
@@ -108,11 +108,11 @@ class Cluster:
             "max_connections": "200",
             **self.settings,
         }
+        options = [f"--{name}={value}" for name, value in settings.items()]
         log = self.directory / "log"
         with log.open("ab") as output:
             self._process = subprocess.Popen(
-                [self.binaries / "postgres", "-D", self.data]
-                + [f"--{name}={value}" for name, value in settings.items()],
+                [self.binaries / "postgres", "-D", self.data, *options],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

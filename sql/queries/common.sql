@@ -5,5 +5,5 @@ SELECT public_key FROM provibr.signing_keys ORDER BY first_used_at, public_key;
 SELECT d.*, dir.path AS directory, e.file_name, EXISTS (SELECT FROM provibr.live_workers) AS has_worker
 FROM provibr.drawer d
 JOIN provibr.exports e USING (id)
-LEFT JOIN provibr.directories dir USING (marker)
+LEFT JOIN provibr.directories dir ON dir.marker = e.marker
 WHERE d.id = %s;

@@ -1,0 +1,202 @@
+"""Promises 16 to 20."""
+
+import subprocess
+import threading
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from tests.support.site import assertion, free_port
+
+HTML = {"Accept": "text/html"}
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    sign_in = "http://127.0.0.1:9/sign-in"
+    return make_module_site(sign_in_url=sign_in, log_level="debug").start()
+
+
+@pytest.fixture
+def owner(site):
+    sub = str(uuid.uuid4())
+    client = site.sign_in(sub)
+    client.sub = sub
+    return client
+
+
+def expire_link(site, export):
+    site.sql("UPDATE provibr.links SET expires_at = now() WHERE export_id = %s", export["id"])
+
+
+def break_transfer(site, export):
+    """Spends the link as a transfer that the server saw break. tests/faults breaks real ones."""
+    link = site.sql("SELECT link_id FROM provibr.drawer WHERE id = %s", export["id"])[0]["link_id"]
+    site.sql("SELECT provibr.spend_link(%s, %s)", export["id"], link)
+    site.sql("SELECT provibr.end_transfer(%s, %s, 1, false)", export["id"], link)
+
+
+def test_16_a_link_lasts_24_hours(site, owner):
+    export = owner.ready()
+    (row,) = site.sql("SELECT * FROM provibr.drawer WHERE id = %s", export["id"])
+    assert row["link_expires_at"] - row["ended_at"] == timedelta(hours=24)
+    expire_link(site, export)
+    assert owner.post(export["download_url"]).status_code == 410
+    assert owner.status(export)["download_url"] is None
+
+
+def test_16_no_dump_log_or_redirect_holds_the_token(site, owner, cluster):
+    export = owner.ready()
+    link = export["download_url"]
+    token = link.rsplit("/", 1)[1]
+    signed_out = site.client().get(link, headers=HTML, allow_redirects=False)
+    assert signed_out.status_code == 303
+    owner.get(link, headers={"Referer": link})
+    owner.get(link + "/more")
+    owner.put(link)
+    assert owner.post(link).status_code == 200
+    dump = subprocess.check_output([cluster.binaries / "pg_dump", site.database_url], text=True)
+    assert export["id"] in dump
+    for text in (dump, site.logs(), str(signed_out.headers)):
+        assert token not in text
+        assert owner.cookies["provibr_session"] not in text
+
+
+def test_16_opened_signed_out_it_still_works_after_the_sign_in(site, owner):
+    export = owner.ready()
+    browser = site.client()
+    sent_to = browser.get(export["download_url"], headers=HTML, allow_redirects=False)
+    sign_in, back = sent_to.headers["Location"].split("?next=")
+    assert sign_in == site.settings["sign_in_url"]
+    page = browser.post("/session", data={"assertion": assertion(owner.sub), "next": back})
+    assert export["download_url"].removeprefix(site.url) in page.text
+    assert browser.post(export["download_url"]).status_code == 200
+
+
+def test_17_get_and_head_spend_nothing_and_post_sends_the_whole_file(owner):
+    export = owner.ready()
+    link = export["download_url"]
+    assert owner.head(link).status_code == 200
+    assert "works once" in owner.get(link).text
+    response = owner.post(link, headers={"Range": "bytes=0-0", "If-None-Match": "*"})
+    assert (response.status_code, len(response.content)) == (200, export["size"])
+    assert [owner.post(link).status_code, owner.get(link).status_code] == [410, 410]
+
+
+def test_17_of_50_simultaneous_downloads_exactly_one_gets_the_file(site, owner):
+    export, ports = owner.ready(), [site.port, free_port()]
+    second = site.spawn("web", "--port", ports[1])
+    second.wait_for_log("Serving")
+    together = threading.Barrier(50)
+
+    def download(number):
+        client = site.client()
+        client.cookies.update(owner.cookies)
+        link = export["download_url"].replace(f":{site.port}", f":{ports[number % 2]}")
+        together.wait()
+        return client.post(link)
+
+    with ThreadPoolExecutor(50) as pool:
+        responses = list(pool.map(download, range(50)))
+    second.stop()
+    assert sorted(response.status_code for response in responses) == [200] + [410] * 49
+    assert sum(response.content.startswith(b"PK") for response in responses) == 1
+    events = site.events(export["id"])
+    assert (events.count("download_started"), events.count("refused")) == (1, 5)
+
+
+def test_18_the_link_needs_the_session_and_the_session_needs_the_token(site, owner):
+    export = owner.ready()
+    link = export["download_url"]
+
+    def credential():
+        return {"Authorization": f"Bearer {assertion(owner.sub)}"}
+
+    assert site.client().get("/api/exports", headers=credential()).json()[0]["id"] == export["id"]
+    assert site.client().post(link, headers=credential()).status_code == 401
+    assert site.client().post(link).status_code == 401
+    assert owner.post(link[:-4] + "AAAA").status_code == 404
+    assert owner.post(link.rsplit("/", 1)[0]).status_code == 405
+    assert owner.post(link).status_code == 200
+
+
+def test_18_the_right_to_the_subject_is_checked_again_at_the_download(site, owner):
+    export = owner.ready()
+    site.sign_in(owner.sub, subjects=[])
+    assert owner.post(export["download_url"]).status_code == 403
+    assert owner.status(export)["download_url"] is None
+    site.sign_in(owner.sub)
+    assert owner.post(export["download_url"]).status_code == 200
+
+
+@pytest.mark.parametrize("headers", [{}, HTML])
+def test_19_a_stranger_gets_the_same_404_whatever_the_state(site, owner, headers):
+    ready, spent, expired = (owner.ready() for _ in range(3))
+    owner.post(spent["download_url"])
+    expire_link(site, expired)
+    links = [export["download_url"] for export in (ready, spent, expired)]
+    links.append(links[0].replace(ready["id"], str(uuid.uuid4())))
+    stranger = site.sign_in("stranger")
+    for method in ("GET", "POST"):
+        answers = set()
+        for link in links:
+            response = stranger.request(method, link, headers=headers)
+            del response.headers["Date"]
+            answers.add((response.status_code, response.content, str(response.headers)))
+        assert [status for status, *_ in answers] == [404]
+    assert owner.post(ready["download_url"]).status_code == 200
+
+
+def test_20_a_spent_or_expired_link_offers_only_a_fresh_export(site, owner):
+    spent, expired = owner.ready(), owner.ready()
+    owner.post(spent["download_url"])
+    owner.wait(spent, link="sent")
+    expire_link(site, expired)
+    for export, words in ((spent, "was used on"), (expired, "expired on")):
+        assert owner.post(f"/api/exports/{export['id']}/new-link").status_code == 409
+        page = owner.get(export["download_url"], headers=HTML)
+        assert (page.status_code, words in page.text) == (410, True)
+        assert f"/exports/{export['id']}/again" in page.text
+    fresh = owner.wait(owner.post(f"/api/exports/{spent['id']}/again").json())
+    assert owner.post(fresh["download_url"]).status_code == 200
+    assert owner.post(spent["download_url"]).status_code == 410
+
+
+def test_20_a_broken_transfer_gives_three_new_links_at_most(site, owner):
+    export = owner.ready()
+    renew, links = f"/api/exports/{export['id']}/new-link", [export["download_url"]]
+    assert owner.post(renew).status_code == 409
+    for _ in range(3):
+        break_transfer(site, export)
+        links.append(owner.post(renew).json()["download_url"])
+    assert len(set(links)) == 4
+    break_transfer(site, export)
+    assert owner.post(renew).status_code == 409
+    assert {owner.post(link).status_code for link in links} == {410}
+    assert site.events(export["id"]).count("link_renewed") == 3
+
+
+def test_20_a_link_from_support_kills_the_older_and_never_outlives_the_file(site, owner):
+    export = owner.ready()
+    site.sql(
+        "UPDATE provibr.exports SET file_expires_at = now() + '1 hour' WHERE id = %s", export["id"]
+    )
+    issue = f"/trail/{export['id']}/issue"
+    assert site.support().post(issue, data={"reason": " "}).status_code == 400
+    page = site.support().post(issue, data={"reason": "Ticket 12"})
+    now = owner.status(export)
+    assert "Ticket 12" in page.text
+    assert now["download_url"].rsplit("/", 1)[1] not in page.text
+    assert now["link_expires_at"] == now["file_expires_at"]
+    assert owner.post(export["download_url"]).status_code == 410
+    assert owner.post(now["download_url"]).status_code == 200
+
+
+def test_20_a_revoked_link_cannot_be_renewed_by_its_requester(site, owner):
+    export = owner.ready()
+    break_transfer(site, export)
+    site.support().post(f"/trail/{export['id']}/revoke", data={"reason": "Account taken over"})
+    assert owner.post(f"/api/exports/{export['id']}/new-link").status_code == 409
+    assert owner.status(export)["link"] == "revoked"

@@ -1,0 +1,46 @@
+"""Bad input gets one clear message, no traceback and no half-made export."""
+
+import socket
+
+import pytest
+
+REQUEST = ("request", "user", "1", "--requester", "owner")
+
+
+def assert_refused(result, words):
+    assert (result.returncode, result.stdout) == (1, "")
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize(
+    "command", [REQUEST, ("worker",), ("web",), ("expire",)], ids=lambda c: c[0]
+)
+def test_a_deployment_that_is_not_ready(site, database, cluster, command):
+    if command == ("web",):
+        command = ("web", "--port", site.port)
+    assert_refused(site.run(*command, database_url=None), "PROVIBR_DATABASE_URL is not set")
+    assert_refused(site.run(*command, database_url=database), "Run `provibr migrate`")
+    unreachable = cluster.url().replace("5432", "1")
+    assert_refused(site.run(*command, database_url=unreachable), "Check that Postgres is running")
+    assert_refused(site.run(*command, tick="soon"), "PROVIBR_TICK: write a duration")
+
+
+def test_what_one_command_needs(site, cluster):
+    assert_refused(site.run("web", "--port", site.port, secret=None), "PROVIBR_SECRET is not set")
+    with socket.create_server(("127.0.0.1", site.port)):
+        assert_refused(site.run("web", "--port", site.port), "Choose another --port")
+    assert_refused(site.run("worker", export_dir=site.catalog / "x"), "PROVIBR_EXPORT_DIR")
+    assert_refused(site.run(*REQUEST, source_url=cluster.url("none")), "PROVIBR_SOURCE_URL")
+    assert_refused(site.run(*REQUEST[:-1], ""), "needs a kind")
+    site.catalog.write_text("[subject")
+    for command in (REQUEST, ("worker",)):
+        assert_refused(site.run(*command), "catalog.toml: is not valid TOML")
+    assert site.sql("SELECT 1 FROM provibr.exports") == []
+
+
+def test_a_key_is_queued_as_the_source_spells_it(site):
+    site.sql("INSERT INTO users (id) VALUES (-7)")
+    for typed in (" 001 ", "-7"):
+        assert site.run("request", "user", typed, "--requester", "owner").returncode == 0
+    assert {row["subject_id"] for row in site.sql("TABLE provibr.exports")} == {"1", "-7"}

@@ -1,0 +1,75 @@
+import os
+import re
+from datetime import timedelta
+
+import pytest
+
+from provibr.config import Settings, load_settings, variable
+from provibr.errors import SettingsError
+from provibr.resources import CHECKOUT
+
+
+@pytest.fixture(autouse=True)
+def no_settings(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("PROVIBR_")]:
+        monkeypatch.delenv(name)
+
+
+def test_the_defaults():
+    settings = load_settings()
+    assert (settings.row_cap, settings.daily_limit, settings.csv) == (25_000, 5, True)
+    assert (settings.tick, settings.link_ttl) == (timedelta(seconds=30), timedelta(hours=24))
+    assert (settings.file_ttl.days, settings.trail_ttl.days) == (7, 90)
+
+
+def test_values_as_an_environment_file_leaves_them(monkeypatch):
+    typed = {
+        "LINK_TTL": " 2H\r",
+        "CSV": "False",
+        "SOURCE_URL": "",
+        "PUBLIC_URL": "https://a.example/p/",
+    }
+    for name, value in typed.items():
+        monkeypatch.setenv(f"PROVIBR_{name}", value)
+    settings = load_settings()
+    assert (settings.link_ttl, settings.csv) == (timedelta(hours=2), False)
+    assert (settings.source_url, settings.public_url) == (None, "https://a.example/p")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ROW_CAP", "0"),
+        ("ROW_CAP", "25,000"),
+        ("TICK", "30"),
+        ("TICK", "90s"),
+        ("LINK_TTL", "-1h"),
+        ("FILE_TTL", "999999999d"),
+        ("CSV", "perhaps"),
+        ("SECRET", "hunter2"),
+        ("DATABASE_URL", "mysql://user:hunter2@host/db"),
+        ("PUBLIC_URL", "example.com"),
+        ("PUBLIC_URL", "http://example.com:port"),
+        ("COLOUR", "red; background: url(x)"),
+        ("SMTP_URL", "smtp://user:hunter2@127.0.0.1"),
+        ("WEBHOOK_SECRET", "hunter2"),
+        ("LOGO", "/no/such/file"),
+    ],
+)
+def test_a_bad_value_names_its_variable_and_repeats_no_secret(monkeypatch, name, value):
+    monkeypatch.setenv(f"PROVIBR_{name}", value)
+    with pytest.raises(SettingsError, match=f"^PROVIBR_{name}") as raised:
+        load_settings()
+    assert "hunter2" not in str(raised.value)
+
+
+def test_a_misspelt_variable_is_pointed_out(monkeypatch, caplog):
+    monkeypatch.setenv("PROVIBR_ROWCAP", "3")
+    load_settings()
+    assert "Did you mean PROVIBR_ROW_CAP?" in caplog.text
+
+
+def test_the_manual_has_every_setting_and_no_other():
+    manual = (CHECKOUT / "docs" / "settings.md").read_text()
+    documented = set(re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE))
+    assert {variable(name) for name in documented} == set(map(variable, Settings.model_fields))

@@ -1,0 +1,168 @@
+import time
+
+import jwt
+import pytest
+
+from tests.support.events import Events
+from tests.support.site import assertion, free_port
+from tests.support.waiting import wait_for
+
+HOST = "http://127.0.0.1:9"
+ASK = {"kind": "user", "id": "1"}
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    site = make_module_site(sign_in_url=f"{HOST}/sign-in", max_streams=25)
+    site.start_web()
+    return site
+
+
+def hand_off(site, token, headers=None, **fields):
+    data = {"assertion": token, **fields}
+    return site.client().post("/session", data=data, headers=headers, allow_redirects=False)
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: assertion(secret="x" * 32), "Sign with PROVIBR_SECRET"),
+        (lambda: assertion(exp=int(time.time()) - 1), "has expired"),
+        (lambda: assertion(exp=int(time.time()) + 3600), "five minutes"),
+        (lambda: assertion(aud="other"), 'aud "provibr"'),
+        (lambda: assertion(jti=None), "jti"),
+        (lambda: assertion(exp=None), "exp"),
+        (lambda: assertion(sub=7), "must be a string"),
+        (lambda: assertion(subjects=["user"]), '"kind:id"'),
+        (lambda: assertion(name="a\0b"), "Claim name"),
+        (
+            lambda: jwt.encode(
+                jwt.decode(assertion(), options={"verify_signature": False}), None, "none"
+            ),
+            "HS256",
+        ),
+        (lambda: "", "form field `assertion`"),
+        (lambda: "é.é.é", "form field `assertion`"),
+    ],
+)
+def test_a_bad_hand_off_is_refused_with_the_remedy(site, make, words):
+    response = hand_off(site, make())
+    assert (response.status_code, response.headers.get("Set-Cookie")) == (401, None)
+    assert response.headers["Content-Type"].startswith("application/problem+json")
+    assert words in response.json()["detail"]
+
+
+def test_a_hand_off_is_good_once(site):
+    token = assertion()
+    assert hand_off(site, token + "\n").status_code == 303
+    assert "used before" in hand_off(site, token).json()["detail"]
+
+
+def test_the_cookie_is_http_only_lax_and_secure_on_https(site):
+    plain = hand_off(site, assertion()).headers["Set-Cookie"]
+    assert ("HttpOnly" in plain, "SameSite=Lax" in plain, "Secure" in plain) == (True, True, False)
+    port = free_port()
+    behind_tls = site.spawn("web", "--port", port, public_url="https://shop.example/data")
+    behind_tls.wait_for_log("Serving")
+    for path in ("/session", "/data/session"):
+        response = site.client().post(
+            f"http://127.0.0.1:{port}{path}", data={"assertion": assertion()}, allow_redirects=False
+        )
+        assert response.headers["Location"] == "/data/"
+        assert "Path=/data;" in response.headers["Set-Cookie"]
+        assert "Secure" in response.headers["Set-Cookie"]
+    behind_tls.stop()
+
+
+@pytest.mark.parametrize(
+    ("wish", "location"),
+    [
+        ("/trail?q=1", "/trail?q=1"),
+        *(
+            (wish, "/")
+            for wish in ("//a.example", "/\\a.example", "https://a.example", "/\t/a.example")
+        ),
+    ],
+)
+def test_next_is_followed_only_if_it_is_local(site, wish, location):
+    assert hand_off(site, assertion(), next=wish).headers["Location"] == location
+
+
+def test_a_session_lasts_15_minutes_and_its_stream_ends_with_it(site):
+    client = site.sign_in("brief")
+    lasts = "SELECT expires_at - handed_off_at AS time FROM provibr.sessions NATURAL JOIN provibr.people"
+    assert round(site.sql(f"{lasts} WHERE sub = 'brief'")[0]["time"].total_seconds() / 60) == 15
+    with Events(client) as events:
+        events.until("subjects")
+        site.sql("UPDATE provibr.sessions SET expires_at = now() WHERE sub = 'brief'")
+        assert client.get("/api/exports").status_code == 401
+        site.sql("SELECT provibr.wake('brief')")
+        assert events.until_closed() == []
+
+
+def test_another_person_never_inherits_a_cookie(site):
+    client = site.sign_in("first")
+    cookie = client.cookies["provibr_session"]
+    client.post("/session", data={"assertion": assertion("second")})
+    assert client.cookies["provibr_session"] != cookie
+
+
+def test_the_newest_hand_off_governs_all_sessions(site):
+    now = int(time.time())
+    older = site.sign_in("agent-1", role="support", iat=now - 20)
+    assert older.get("/trail").status_code == 200
+    site.sign_in("agent-1", [], iat=now - 5)
+    site.sign_in("agent-1", role="support", iat=now - 10)
+    assert older.get("/trail").status_code == 403
+    assert older.post("/api/exports", json=ASK).status_code == 403
+
+
+def test_a_kind_cannot_borrow_part_of_a_key(site):
+    client = site.sign_in("colon", ["user:a:b"])
+    assert client.post("/api/exports", json={"kind": "user:a", "id": "b"}).status_code == 403
+    assert client.ask("user", "a:b")["subject"] == {"kind": "user", "id": "a:b"}
+
+
+@pytest.mark.parametrize(
+    ("headers", "change", "sign_in"),
+    [
+        ({}, 202, 303),
+        ({"Origin": "OWN", "Sec-Fetch-Site": "same-origin"}, 202, 303),
+        ({"Origin": HOST, "Sec-Fetch-Site": "same-site"}, 403, 303),
+        ({"Origin": "http://127.0.0.1:8", "Sec-Fetch-Site": "same-site"}, 403, 403),
+        ({"Origin": "https://a.example"}, 403, 403),
+        ({"Origin": "null"}, 403, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403, 403),
+    ],
+)
+def test_only_the_hand_off_accepts_the_hosts_origin(site, headers, change, sign_in):
+    headers = {name: value.replace("OWN", site.url) for name, value in headers.items()}
+    assert site.sign_in().post("/api/exports", json=ASK, headers=headers).status_code == change
+    assert hand_off(site, assertion(), headers).status_code == sign_in
+
+
+def test_input_past_a_limit_is_refused(site):
+    client = site.sign_in("limits")
+    assert hand_off(site, "x" * 40_000).status_code == 413
+    assert client.post("/api/exports", data=b" " * 70_000).status_code == 413
+    assert client.post("/api/exports", data=iter([b" " * 70_000])).status_code == 413
+    for body in (
+        b"[" * 60_000,
+        b"\xff",
+        b"[]",
+        b'{"kind": "user"}',
+        b'{"kind": "user", "id": 1.5}',
+    ):
+        assert client.post("/api/exports", data=body).status_code == 400
+    assert "Traceback" not in site.web.log
+
+
+def test_open_streams_are_limited_for_a_person_and_for_the_process(site):
+    greedy, other = site.sign_in("greedy"), site.sign_in("other")
+    streams = [greedy.get("/events", stream=True) for _ in range(21)]
+    assert [stream.status_code for stream in streams] == [200] * 20 + [429]
+    streams += [other.get("/events", stream=True) for _ in range(6)]
+    assert streams[-1].status_code == 503
+    for stream in streams:
+        stream.close()
+    wait_for(lambda: greedy.get("/events", stream=True).status_code == 200)

@@ -1,0 +1,117 @@
+"""Every route, as each kind of person."""
+
+import hashlib
+import re
+import uuid
+
+import pytest
+
+from provibr.web.app import ROUTES
+
+ROLES = ("signed out", "stranger", "admin", "support", "requester")
+PUBLIC = (200, 200, 200, 200, 200)
+SUPPORT = (401, 403, 403, 200, 403)
+SIGNED_IN = (401, 200, 200, 200, 200)
+
+
+def own(status):
+    return (401, 404, 404, 404, status)
+
+
+# In an order in which each still finds the export as it needs it.
+EXPECTED = {
+    "GET /": SIGNED_IN,
+    "GET /events": SIGNED_IN,
+    "GET /api/exports": SIGNED_IN,
+    "GET /api/exports/{id}": own(200),
+    "GET /exports/{id}/download": own(200),
+    "GET /exports/{id}/download/{token}": own(200),
+    "GET /exports/{id}/receipt": own(200),
+    "GET /exports/{id}/receipt.json": own(200),
+    "GET /exports/{id}/receipt.json.sig": own(200),
+    "GET /trail": SUPPORT,
+    "GET /trail.csv": SUPPORT,
+    "GET /trail/attention": SUPPORT,
+    "GET /trail/request": SUPPORT,
+    "GET /trail/{id}": SUPPORT,
+    "GET /verify": PUBLIC,
+    "GET /verify/signature/{sha256}": PUBLIC,
+    "GET /allowed_signers": PUBLIC,
+    "GET /api/openapi.json": PUBLIC,
+    "GET /static/{name}": PUBLIC,
+    "GET /theme.css": PUBLIC,
+    "GET /logo": (404,) * 5,
+    "GET /healthz": PUBLIC,
+    "GET /metrics": PUBLIC,
+    "POST /exports/{id}/download/{token}": own(200),
+    "POST /trail/{id}/{action} issue": (401, 403, 403, 303, 403),
+    "POST /trail/{id}/{action} revoke": (401, 403, 403, 303, 403),
+    "POST /trail/request": (401, 403, 403, 303, 403),
+    **{
+        f"POST {prefix}/exports/{{id}}/{{action}} {action}": own(status)
+        for prefix, done in (("", 303), ("/api", 202))
+        for action, status in {
+            "cancel": 409,
+            "new-link": 409,
+            "full-copy": 409,
+            "again": done,
+            "delete": done,
+        }.items()
+    },
+    "POST /exports": (401, 403, 303, 403, 303),
+    "POST /api/exports": (401, 403, 202, 403, 202),
+    "POST /session": (401,) * 5,
+    "POST /session/end": SIGNED_IN,
+}
+
+
+def test_the_table_has_every_route():
+    def plain(path):
+        return re.sub(r"\{(\w+):(?:[^{}]|\{\d+\})*\}", r"{\1}", path)
+
+    routes = {f"{route.method} {plain(route.path)}" for route in ROUTES}
+    assert routes == {" ".join(name.split()[:2]) for name in EXPECTED}
+
+
+@pytest.mark.timeout(300)
+def test_each_route_as_each_person(make_site):
+    site = make_site(daily_limit=100).start()
+    clients = [
+        site.client(),
+        site.sign_in("stranger", ["org:2"]),
+        site.sign_in("admin", ["org:1"], modules={"org:1": ["account", "servers"]}),
+        site.support(),
+        site.sign_in("requester", ["org:1"]),
+    ]
+    export = clients[-1].ready("org", "1")
+    token = export["download_url"].rsplit("/", 1)[1]
+    receipt = hashlib.sha256(site.row(export["id"])["receipt"]).hexdigest()
+    form = {
+        "subject": "org:1",
+        "kind": "org",
+        "id": "1",
+        "requester": str(uuid.uuid4()),
+        "reason": "A",
+    }
+
+    found = {}
+    for name in EXPECTED:
+        method, pattern, *action = name.split()
+        path = pattern.format(
+            id=export["id"], token=token, action="".join(action), sha256=receipt, name="drawer.js"
+        )
+        body = {"json": {"kind": "org", "id": "1"}} if "/api/" in path else {"data": form}
+        statuses = []
+        for role, client in zip(ROLES, clients, strict=True):
+            options = body if method == "POST" else {}
+            with client.request(
+                method, path, allow_redirects=False, stream=True, **options
+            ) as answer:
+                statuses.append(answer.status_code)
+                assert "default-src 'none'" in answer.headers["Content-Security-Policy"], name
+                text = "" if path == "/events" else answer.text
+            if role != "requester":
+                assert token not in text, (name, role)
+                assert role == "support" or export["id"] not in text, (name, role)
+        found[name] = tuple(statuses)
+    assert found == EXPECTED

@@ -1,0 +1,87 @@
+import hashlib
+import os
+
+import pytest
+
+from tests.support import shop
+from tests.support.archive import Archive
+
+CATALOG = shop.CATALOG.replace('table = "notes"', 'table = "notes"\nattachments = "body"')
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "uploads" / "1").mkdir(parents=True)
+    (tmp_path / "outside").write_text("SECRET-outside")
+    return tmp_path / "uploads"
+
+
+def site_with(make_site, folder, paths, **settings):
+    site = make_site(catalog=CATALOG, attachment_dir=folder, **settings)
+    site.sql("DELETE FROM notes WHERE user_id = 1")
+    site.sql(
+        "INSERT INTO notes SELECT 10 + n, 1, path FROM unnest(%s::text[]) WITH ORDINALITY p (path, n)",
+        paths,
+    )
+    return site
+
+
+def test_files_are_streamed_in_and_listed_in_the_manifest(make_site, folder):
+    names = ["1/звіт.pdf", "1/A.txt", "1/a.txt", "1/50%\nof\\it?.", "1/empty"]
+    for number, name in enumerate(names):
+        (folder / name).write_bytes(b"" if "empty" in name else bytes([number]) * 700_000)
+    (folder / "STRANGER-note").write_text("STRANGER-file")
+    archive = site_with(make_site, folder, [*names, names[0], None, ""]).export()
+
+    included = archive.envelope["attachments"]["notes"]["included"]
+    assert {
+        path: member.removeprefix("data/files/notes/") for path, member in included.items()
+    } == {
+        "1/звіт.pdf": "1/звіт.pdf",
+        "1/A.txt": "1/A.txt",
+        "1/a.txt": "1/a (2).txt",
+        "1/50%\nof\\it?.": "1/50__of_it__",
+        "1/empty": "1/empty",
+    }
+    manifest = archive.read("manifest-sha256.txt").decode()
+    for path, member in included.items():
+        assert archive.read(member) == (folder / path).read_bytes()
+        assert f"{hashlib.sha256(archive.read(member)).hexdigest()}  {member}\n" in manifest
+    assert archive.envelope["open_checks"] == []
+    assert b"STRANGER" not in archive.everything()
+
+
+def test_a_missing_file_or_a_path_that_leaves_the_folder_is_an_open_check(make_site, folder):
+    (folder / "link").symlink_to(folder.parent / "outside")
+    (folder / "theirs").write_text("SECRET-theirs")
+    os.mkfifo(folder / "pipe")
+    outside = ["../outside", str(folder.parent / "outside"), "link", "1/../theirs"]
+    missing = ["1/VALUE-gone.pdf", "1", "pipe", "x" * 5000]
+    site = site_with(make_site, folder, outside + missing)
+    row = site.build()
+    archive = Archive(site.file(row).read_bytes())
+    assert archive.envelope["open_checks"] == [
+        {"kind": "missing_files", "section": "notes", "files": 4},
+        {"kind": "outside_files", "section": "notes", "files": 4},
+    ]
+    assert archive.envelope["attachments"]["notes"] == {
+        "included": {},
+        "missing": sorted(missing),
+        "outside": sorted(outside),
+    }
+    assert b"SECRET" not in archive.everything()
+    assert "4 files could not be found" in archive.read("README.html").decode()
+    # Support reads the row, and a file's name is content.
+    assert "VALUE-gone" not in str(row)
+
+
+def test_only_the_files_of_exported_rows_go_in(make_site, folder):
+    for name in "ab":
+        (folder / name).touch()
+    archive = site_with(make_site, folder, ["b", "a"], row_cap=1).export()
+    assert [name for name in archive.names if "files/" in name] == ["data/files/notes/b"]
+
+
+def test_the_worker_does_not_start_without_the_folder(make_site):
+    result = make_site(catalog=CATALOG).run("worker")
+    assert (result.returncode, "Set PROVIBR_ATTACHMENT_DIR" in result.stderr) == (1, True)

@@ -1,0 +1,153 @@
+"""Promise 24, against a real SMTP server and a real webhook receiver."""
+
+import base64
+import email
+import email.policy
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from aiosmtpd.controller import Controller
+from standardwebhooks import Webhook
+
+from tests.support.site import free_port
+from tests.support.waiting import wait_for
+
+WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"k" * 32).decode()
+
+
+class Mailbox:
+    def __init__(self):
+        self.port, self.envelopes = free_port(), []
+        self.server = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=60)
+
+    async def handle_DATA(self, server, session, envelope):
+        self.envelopes.append(envelope)
+        return "250 OK"
+
+    def wait(self, count=1):
+        wait_for(lambda: len(self.envelopes) >= count)
+        content = self.envelopes[count - 1].content
+        return email.message_from_bytes(content, policy=email.policy.default)
+
+
+@pytest.fixture
+def mailbox():
+    mailbox = Mailbox()
+    yield mailbox
+    mailbox.server.stop(no_assert=True)
+
+
+@pytest.fixture
+def receiver():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            server.received.append((body, dict(self.headers)))
+            self.send_response(server.statuses.pop(0) if server.statuses else 204)
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.received, server.statuses = [], []
+        threading.Thread(target=server.serve_forever).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def site(make_site, mailbox, receiver):
+    site = make_site(
+        smtp_url=f"smtp://127.0.0.1:{mailbox.port}",
+        mail_from="Shop <privacy@shop.example>",
+        webhook_url=f"http://127.0.0.1:{receiver.server_port}/hook",
+        webhook_secret=WEBHOOK_SECRET,
+        name="Shop",
+        retry_delay="1s",
+    )
+    site.settings["public_url"] = site.url
+    return site.start()
+
+
+def notices(site, export, channel):
+    statement = (
+        "SELECT kind, detail ->> 'why' AS why FROM provibr.events"
+        " WHERE export_id = %s AND detail ->> 'channel' = %s ORDER BY id"
+    )
+    return [(row["kind"], row["why"]) for row in site.sql(statement, export["id"], channel)]
+
+
+def test_24_ready_goes_to_the_latest_address_and_the_host_with_no_token(site, mailbox, receiver):
+    mailbox.server.start()
+    client = site.sign_in(email="old@example.com")
+    with site.gate():
+        export = client.ask()
+        site.sign_in(email=" new@example.com ")
+    export = client.wait(export)
+
+    message = mailbox.wait()
+    assert mailbox.envelopes[0].rcpt_tos == ["new@example.com"]
+    assert message["Subject"] == "Shop: Your data is ready to download"
+    assert f"{site.url}/" in message.get_content().splitlines()
+    ((body, headers),) = wait_for(lambda: receiver.received)
+    event = Webhook(WEBHOOK_SECRET).verify(body, headers)
+    assert (event["type"], event["data"]["sha256"]) == ("export.ready", export["sha256"])
+    for text in (message.get_content(), body.decode()):
+        for private in (export["download_url"].rsplit("/", 1)[1], "VALUE", "Owner"):
+            assert private not in text
+
+
+def test_24_a_failure_is_told_too_in_the_requesters_language(site, mailbox, receiver):
+    mailbox.server.start()
+    site.sign_in(subjects=["user:99"], email="a@example.com").ask("user", "99")
+    assert mailbox.wait()["Subject"] == "Shop: We could not prepare your data"
+    ((body, headers),) = wait_for(lambda: receiver.received)
+    assert Webhook(WEBHOOK_SECRET).verify(body, headers)["type"] == "export.failed"
+
+    site.sign_in(email="a@example.com", locale="uk-UA").ask()
+    assert "дані" in mailbox.wait(2)["Subject"]
+
+
+@pytest.mark.parametrize(
+    ("address", "why"),
+    [
+        (None, "no_address"),
+        ("a@example.com\r\nBcc: b@example.com", "bad_address"),
+        ("a@example.com,b@example.com", "bad_address"),
+    ],
+)
+def test_24_with_no_usable_address_the_trail_says_so(site, mailbox, address, why):
+    mailbox.server.start()
+    export = site.sign_in(email=address).ready()
+    assert wait_for(lambda: notices(site, export, "mail")) == [("notice_skipped", why)]
+    assert "e-mail address" in site.support().get(f"/trail/{export['id']}").text
+    assert mailbox.envelopes == []
+
+
+def test_a_dead_server_fails_no_export_and_each_notice_is_retried_alone(site, mailbox, receiver):
+    receiver.statuses = [500]
+    export = site.sign_in(email="a@example.com").ready()
+    wait_for(lambda: notices(site, export, "mail"))
+    mailbox.server.start()
+    wait_for(lambda: not site.sql("TABLE provibr.notices"))
+
+    assert notices(site, export, "mail") == [
+        ("notice_delayed", "ConnectionRefusedError"),
+        ("notice_sent", None),
+    ]
+    assert notices(site, export, "webhook") == [
+        ("notice_delayed", "HTTP 500"),
+        ("notice_sent", None),
+    ]
+    assert len(mailbox.envelopes) == 1
+    first, second = (headers["webhook-id"] for _, headers in receiver.received)
+    assert first == second
+    assert "a@example.com" not in site.logs()
+
+
+def test_a_notice_is_given_up_in_the_end(site):
+    export = site.sign_in(email="a@example.com").ready()
+    wait_for(lambda: notices(site, export, "mail"))
+    site.sql("UPDATE provibr.notices SET attempts = 11")
+    wait_for(lambda: not site.sql("TABLE provibr.notices"))
+    assert notices(site, export, "mail")[-1] == ("notice_failed", "ConnectionRefusedError")
+    assert site.row(export["id"])["state"] == "ready"
