@@ -56,7 +56,9 @@ def _moment(value: datetime | str, locale: Locale) -> str:
 
 
 def _size(size: int, locale: Locale) -> str:
-    power = min((len(str(size)) - 1) // 3, len(_SIZE_UNITS) - 1)
+    # Rounded first, or 999,999 bytes would read "1,000 kB".
+    digits = len(str(round(size, 4 - len(str(size)))))
+    power = min((digits - 1) // 3, len(_SIZE_UNITS) - 1)
     return format_unit(
         size / 1000**power if power else size,
         f"digital-{_SIZE_UNITS[power]}",

@@ -1,6 +1,6 @@
 """The drawer: a projection of a person's exports and of the host's operations."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import Any
 
@@ -31,6 +31,7 @@ async def load_drawers(context: Context, people: Collection[Person]) -> dict[str
 
     def drawer(person: Person) -> dict[str, Any]:
         subjects = {}
+        of_kind = Counter(subject.split(":", 1)[0] for subject in person.subjects)
         for subject in person.subjects:
             kind, subject_id = subject.split(":", 1)
             subjects[subject] = {
@@ -38,6 +39,7 @@ async def load_drawers(context: Context, people: Collection[Person]) -> dict[str
                 "subject_id": subject_id,
                 "kind_title": policy["kind_titles"].get(kind),
                 "subject_label": None,
+                "is_only_of_kind": of_kind[kind] == 1,
                 "in_progress": False,
                 "lifts_at": lifts_at.get((person.sub, subject)),
             }

@@ -3,21 +3,27 @@
 const byId = (id) => document.getElementById(id);
 const drawer = byId("drawer");
 const base = drawer.dataset.base;
+const isEmbedded = parent !== window;
 const RETRY_MILLISECONDS = 2000;
+const RENEWAL_MILLISECONDS = 15000;
 
-// Each card as the server last sent it: the reader may have opened a part of it since.
+// Each card as the server last sent it: the reader may have opened or pressed a part of it since.
 const sent = new WeakMap([...drawer.children].map((card) => [card, card.outerHTML]));
+let awaitsNewExport = false;
 
-function replace(old, card) {
-  const focused = old.contains(document.activeElement) && document.activeElement;
-  const opened = [...old.querySelectorAll("details")].map((details) => details.open);
-  if (old.dataset.state === card.dataset.state) {
-    card.querySelectorAll("details").forEach((details, index) => (details.open = opened[index]));
+// Changes only what differs. Replacing a button would lose its focus, and a click half made.
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (!(old instanceof Element) || old.nodeName !== fresh.nodeName || old.id !== fresh.id) {
+    return old.replaceWith(fresh);
   }
-  old.replaceWith(card);
-  if (focused) {
-    (byId(focused.id) ?? card).focus({ preventScroll: true });
+  for (const name of old.getAttributeNames()) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  olds.forEach((child, place) => (freshes[place] ? patch(child, freshes[place]) : child.remove()));
+  old.append(...freshes.slice(olds.length));
 }
 
 function show(html) {
@@ -25,57 +31,86 @@ function show(html) {
   template.innerHTML = html;
   const cards = [...template.content.children];
   const wanted = new Set(cards.map((card) => card.id));
-  const hadFocus = drawer.contains(document.activeElement);
+  const focused = drawer.contains(document.activeElement) ? document.activeElement : null;
+  const focusedCard = focused?.closest("article");
+  const news = [];
+  let newExport = null;
   [...drawer.children].filter((old) => !wanted.has(old.id)).forEach((old) => old.remove());
 
   cards.forEach((card, place) => {
     const old = byId(card.id);
-    sent.set(card, card.outerHTML);
+    const markup = card.outerHTML;
     if (card.dataset.announce && card.dataset.state !== old?.dataset.state) {
-      byId("announcer").textContent = card.dataset.announce;
+      news.push(card.dataset.announce);
     }
     if (!old) {
       drawer.insertBefore(card, drawer.children[place] ?? null);
-    } else if (sent.get(old) !== sent.get(card)) {
-      replace(old, card);
+      if (card.id.startsWith("export-")) newExport ??= card;
+    } else if (sent.get(old) !== markup) {
+      patch(old, card);
     }
+    sent.set(old ?? card, markup);
   });
-  // The button that asked for an export gives way to that export's card.
-  if (hadFocus && !drawer.contains(document.activeElement)) {
-    drawer.querySelector("article")?.focus();
+  if (news.length) byId("announcer").textContent = news.join(". ");
+
+  if (awaitsNewExport && newExport) {
+    awaitsNewExport = false;
+    newExport.focus();
+  } else if (focused && !focused.isConnected) {
+    const card = focusedCard?.isConnected ? focusedCard : drawer.querySelector("article");
+    (byId(focused.id) ?? card)?.focus({ preventScroll: true });
   }
+}
+
+// Resolves once the panel around this frame has tried a new hand-off.
+function askForRenewal() {
+  return new Promise((resolve) => {
+    onmessage = ({ source, data }) => source === parent && data === "provibr:renewed" && resolve();
+    setTimeout(resolve, RENEWAL_MILLISECONDS);
+    parent.postMessage("provibr:signed-out", "*");
+  });
+}
+
+// The answer, or null if none came. In a panel, a session that ran out is renewed on the way.
+let renewal = null;
+async function call(url, options) {
+  const attempt = () => fetch(url, options).catch(() => null);
+  const answer = await attempt();
+  if (answer?.status !== 401 || !isEmbedded) return answer;
+  await (renewal ??= askForRenewal().finally(() => (renewal = null)));
+  return attempt();
 }
 
 function listen() {
   const events = new EventSource(`${base}/events`);
   events.onmessage = ({ data }) => {
+    if (!byId("offline").hidden) byId("refusal").hidden = true;
     byId("offline").hidden = byId("signed-out").hidden = true;
     show(data);
   };
   // The browser gives up by itself on any answer but 200, so the retrying is ours.
   events.onerror = async () => {
     events.close();
-    const answer = await fetch(`${base}/api/exports`).catch(() => null);
+    const answer = await call(`${base}/api/exports`);
     const signedOut = answer?.status === 401;
     byId("signed-out").hidden = !signedOut;
     byId("offline").hidden = signedOut || Boolean(answer?.ok);
-    if (signedOut) {
-      show("");
-      parent.postMessage("provibr:signed-out", "*");
-    }
+    if (signedOut) show("");
     setTimeout(listen, RETRY_MILLISECONDS * (signedOut ? 2 : 0.5 + Math.random()));
   };
 }
 
 async function send(form) {
   const refusal = byId("refusal");
-  const answer = await fetch(form.action, {
+  awaitsNewExport = "asks" in form.dataset;
+  const answer = await call(form.action, {
     method: "POST",
     body: new URLSearchParams(new FormData(form)),
     headers: { Accept: "application/json" },
-  }).catch(() => null);
+  });
   refusal.hidden = Boolean(answer?.ok);
   if (!answer?.ok) {
+    awaitsNewExport = false;
     const problem = await answer?.json().catch(() => null);
     refusal.textContent = problem?.detail ?? refusal.dataset.unreachable;
     refusal.scrollIntoView({ block: "nearest" });
@@ -92,7 +127,17 @@ drawer.addEventListener("submit", async (event) => {
     event.preventDefault();
     await send(form);
     button.ariaDisabled = null;
+  } else if (isEmbedded) {
+    // A download is a navigation, which cannot renew the session by itself.
+    event.preventDefault();
+    await call(`${base}/api/exports`);
+    if (button.isConnected) form.submit();
   }
+});
+
+// By the second click of a double click, another button may stand where the first one stood.
+drawer.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
 });
 
 // A key pressed in a frame does not reach the panel around it.

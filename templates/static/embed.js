@@ -73,7 +73,9 @@
   addEventListener("message", ({ source, data }) => {
     if (source !== frame.contentWindow) return;
     if (data === "provibr:close") panel.close();
-    if (data === "provibr:signed-out") renew();
+    if (data === "provibr:signed-out") {
+      renew().then(() => source.postMessage("provibr:renewed", base.origin));
+    }
   });
 
   const attach = () => document.body.append(holder);
