@@ -63,13 +63,13 @@ def test_an_archive_proves_itself_without_its_receipt(check, download):
     assert check(download.archive)[0] == "trusted"
 
 
-def test_alterations_are_placed_as_the_command_places_them(check, original, tmp_path):
-    for name, (alteration, place) in ALTERATIONS.items():
-        download = original.copy(tmp_path)
-        download.alter(alteration)
-        verdict, text = check(download.archive)
-        assert verdict == "altered", name
-        assert place in text, name
+@pytest.mark.parametrize("name", ALTERATIONS)
+def test_an_alteration_is_placed_as_the_command_places_it(check, download, name):
+    alteration, place = ALTERATIONS[name]
+    download.alter(alteration)
+    verdict, text = check(download.archive)
+    assert verdict == "altered"
+    assert place in text
 
 
 def test_the_limits_are_the_command_s(check, original, tmp_path):
@@ -125,7 +125,8 @@ def test_an_edited_receipt_is_never_confirmed(check, download):
     for edit, without_signature in [
         ({"open_checks": []}, "altered"),
         ({"sha256": "0" * 64}, "altered"),
-        ({"requested_at": "2020-01-01T00:00:00+00:00"}, "receipt_unconfirmed"),
+        ({"requested_at": "2020-01-01T00:00:00+00:00"}, "altered"),
+        ({"file_name": "other.zip"}, "receipt_unconfirmed"),
     ]:
         download.receipt.write_text(json.dumps(stated | edit))
         assert check(download.archive, download.receipt)[0] == without_signature
