@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from aiohttp import web
-from pydantic import BaseModel, ConfigDict, StrictBool, StrictInt, StrictStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr, ValidationError
 
 from provibr import lifecycle
 from provibr.db import Row
@@ -22,7 +22,7 @@ LISTED = 100
 class _Ask(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    kind: StrictStr
+    kind: StrictStr = Field(min_length=1)
     id: StrictStr | StrictInt
     full: StrictBool = False
 

@@ -1,6 +1,7 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.closing import database_closed
 from tests.support.waiting import wait_for
 
 
@@ -31,14 +32,8 @@ def test_health_tells_of_workers_and_the_directory(site, tmp_path):
 
 def test_health_fails_while_the_database_is_away_and_recovers(site, cluster):
     site.start_web()
-    name = site.sql("SELECT current_database() AS name")[0]["name"]
-    site.database_url = cluster.url()
-    site.sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-    site.sql(
-        "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE datname = %s", name
-    )
-    assert site.client().get("/healthz").status_code == 503
-    site.sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    with database_closed(site, cluster):
+        assert site.client().get("/healthz").status_code == 503
     wait_for(lambda: site.client().get("/healthz").status_code == 200)
 
 
