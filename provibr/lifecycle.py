@@ -41,6 +41,14 @@ def request_export(
 
     It neither commits nor, when it raises RequestRefused, spoils that transaction.
     """
+    if not isinstance(connection, psycopg.Connection):
+        raise TypeError(
+            "request_export needs a psycopg 3 Connection, such as Django's connection.connection "
+            "inside transaction.atomic. From any other driver, call the SQL function of that name."
+        )
+    # An anonymous or unsaved user's key is None, which must not be queued as "None".
+    if any(value is None or "\0" in str(value) for value in (kind, id, requester)):
+        raise RequestRefused("An export needs a kind, an id and a requester, each without a NUL.")
     arguments = {
         "kind": kind,
         "id": str(id),

@@ -90,6 +90,7 @@ async def read_form(request: web.Request) -> dict[str, str]:
 
 def _bounded(request: web.Request) -> web.Request:
     # Per request, because aiohttp ignores the limit of an application that is mounted.
-    if (request.content_length or 0) > MAX_BODY_BYTES:
+    if max(request.content_length or 0, request.content.total_bytes) > MAX_BODY_BYTES:
         raise Problem(413, "too_large")
-    return request.clone(client_max_size=MAX_BODY_BYTES)
+    # A mounting host's middleware may have read the body, and such a request cannot be cloned.
+    return request.clone(client_max_size=MAX_BODY_BYTES) if request.can_read_body else request

@@ -1,0 +1,19 @@
+import os
+
+import your_data
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+from django.views.generic import TemplateView
+
+urlpatterns = [
+    path("", login_required(TemplateView.as_view(template_name="home.html"))),
+    path("login", LoginView.as_view(template_name="login.html")),
+    path("logout", LogoutView.as_view()),
+    path("your-data/assertion", your_data.assertion),
+    path("your-data/hand-off", your_data.hand_off),
+]
+
+
+def provibr_url(request):
+    return {"provibr_url": os.environ["PROVIBR_PUBLIC_URL"]}

@@ -1,0 +1,125 @@
+"""The Express host and Provibr on one origin, behind the example's nginx file."""
+
+import shutil
+import socket
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support import shop
+from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
+from tests.support.site import free_port
+from tests.support.waiting import wait_for
+
+# User 2's file is larger than all the buffers between web and a receiver.
+BULK = """
+INSERT INTO notes
+SELECT n, 2, (SELECT string_agg(encode(sha512((n * 1000 + i)::text::bytea), 'base64'), '')
+              FROM generate_series(1, 1000) i)
+FROM generate_series(10, 260) n;
+"""
+
+
+def start_nginx(program, site, port, host_port):
+    example = (EXAMPLES / "nginx.conf").read_text()
+    for written, here in {
+        "listen 80;": f"listen 127.0.0.1:{port};",
+        "127.0.0.1:3000;": f"127.0.0.1:{host_port};",
+        "127.0.0.1:8080;": f"127.0.0.1:{site.port};",
+        "/var/log/nginx": str(site.folder),
+    }.items():
+        assert written in example
+        example = example.replace(written, here)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    spools = "".join(f"{kind}_temp_path {site.folder}/spool;" for kind in kinds)
+    (site.folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; error_log error.log info; events {{}}\n"
+        f"http {{ access_log access.log; {spools}\n{example} }}"
+    )
+    start_host(site, [program, "-p", site.folder, "-e", "error.log", "-c", "nginx.conf"], port)
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site, require):
+    node, npm, nginx = require("node"), require("npm"), require("nginx")
+    port, host_port = free_port(), free_port()
+    origin = f"http://127.0.0.1:{port}"
+    site = make_module_site(
+        shop.SCHEMA + BULK,
+        public_url=f"{origin}/privacy",
+        sign_in_url=f"{origin}/your-data/hand-off",
+    )
+    site.origin, site.direct_url, site.url = origin, site.url, f"{origin}/privacy"
+    app = shutil.copytree(EXAMPLES / "express", site.folder / "express")
+    quietly = ["--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]
+    subprocess.run([npm, "install", "--prefer-offline", *quietly], cwd=app, check=True)
+    start_host(site, [node, app / "host.js"], host_port)
+    start_nginx(nginx, site, port, host_port)
+    return site.start()
+
+
+def test_from_expresss_page_to_the_file_and_out(site, page):
+    strayed = []
+    page.on("response", lambda response: response.status == 404 and strayed.append(response.url))
+    page.goto(site.origin)
+    page.get_by_role("button", name="Log in").click()
+    assert download_from_the_drawer(page, site).rows("profile")[0]["name"] == "Owner"
+    assert [url for url in strayed if "favicon" not in url] == []
+    cookies = {cookie["name"]: cookie["path"] for cookie in page.context.cookies()}
+    assert cookies["provibr_session"] == "/privacy"
+
+    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Log out").click()
+    page.get_by_role("button", name="Log in").wait_for()
+    assert page.request.get(f"{site.url}/api/exports").status == 401
+
+
+def test_a_link_opened_signed_out_comes_back_under_the_prefix(site, page):
+    export = site.sign_in("1").ready()
+    page.goto(export["download_url"])
+    page.get_by_role("button", name="Log in").click()
+    page.get_by_role("button", name="Download").wait_for()
+    assert page.url == f"{site.url}/exports/{export['id']}/download"
+
+
+def test_a_transfer_that_breaks_behind_nginx_is_seen_to_break(site):
+    person = site.sign_in("2", ["user:2"])
+    export, port = person.ready(id="2"), urlsplit(site.url).port
+    assert export["size"] > 25_000_000
+    with socket.create_connection(("127.0.0.1", port)) as receiver:
+        receiver.sendall(
+            f"POST {urlsplit(export['download_url']).path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\n"
+            f"Cookie: provibr_session={person.cookies['provibr_session']}\r\n\r\n".encode()
+        )
+        assert receiver.recv(15, socket.MSG_WAITALL) == b"HTTP/1.1 200 OK"
+        # Written by the transfer's heartbeat, long after a buffering proxy would have had it all.
+        sent = "SELECT bytes_sent FROM provibr.links WHERE export_id = %s AND bytes_sent > 0"
+        assert wait_for(lambda: site.sql(sent, export["id"]))[0]["bytes_sent"] < export["size"]
+    assert person.wait(export, link="broken")["may_renew_link"]
+
+
+def test_metrics_are_not_public(site):
+    client = site.client()
+    assert "provibr_workers" in client.get(f"{site.direct_url}/metrics").text
+    assert client.get("/healthz").status_code == 200
+    for path in ("/metrics", "/metrics?x", "/metrics/", "//metrics", "/privacy/metrics"):
+        assert client.get(path).status_code == 404
+
+
+def test_no_log_holds_a_token_even_when_web_is_down(site):
+    person = site.sign_in("reader")
+    export = person.ready()
+    link = export["download_url"]
+    assert person.get(link).status_code == person.post(link).status_code == 200
+    assert site.support().get("/trail", params={"q": link}).status_code == 200
+    site.web.stop()
+    try:
+        assert person.get(link).status_code == 502
+        access = site.folder / "provibr.log"
+        wait_for(lambda: f'{export["id"]}/download/-" 502' in access.read_text())
+    finally:
+        site.start_web()
+    logs = {path.name: path.read_text() for path in site.folder.glob("*.log")}
+    assert {"access.log", "error.log", "provibr.log"} <= logs.keys()
+    assert [name for name, text in logs.items() if link.split("/")[-1] in text] == []

@@ -1,0 +1,51 @@
+"""Runs the hosts of docs/examples, and plays a requester in one."""
+
+import hashlib
+import socket
+from pathlib import Path
+
+from tests.support.archive import Archive
+from tests.support.site import Process
+from tests.support.waiting import wait_for
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
+
+
+def host_environment(site, port=0):
+    return site.environment() | {
+        "PORT": str(port),
+        "HOST_SECRET": "the-hosts-own-secret",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+
+
+def start_host(site, command, port, **options):
+    """Returns once the program listens. The site stops it."""
+    log = site.folder / f"host-{len(site.processes)}.log"
+    process = Process(command, log, **{"env": host_environment(site, port), **options})
+    site.processes.append(process)
+    wait_until_listening(process, port)
+    return process
+
+
+def wait_until_listening(process, port):
+    def is_listening():
+        assert process.poll() is None, process.log
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_for(is_listening)
+
+
+def download_from_the_drawer(page, site):
+    """From the host's page to the file. Only the event stream can bring the button."""
+    page.get_by_role("button", name="Your data").click()
+    drawer = page.frame_locator("provibr-drawer iframe")
+    drawer.get_by_role("button", name="Request a copy").click()
+    with page.expect_download() as download:
+        drawer.get_by_role("button", name="Download").click()
+    content = Path(download.value.path()).read_bytes()
+    drawer.locator("article[data-state=sent]").wait_for()
+    (export,) = site.sql("SELECT sha256 FROM provibr.exports WHERE delivered_at IS NOT NULL")
+    assert hashlib.sha256(content).hexdigest() == export["sha256"]
+    return Archive(content)
