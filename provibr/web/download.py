@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import logging
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
 
 _PAGE = f"/exports/{exports.ID}/download"
+# Milliseconds of hashing, which find damage before the link is spent.
+_ALWAYS_HASHED_BYTES = 4 * 1024 * 1024
 
 
 async def _refuse(request: web.Request, export: Row, status: int, why: str) -> Problem:
@@ -106,13 +109,15 @@ async def _open_checked(request: web.Request, context: Context, export: Row, lin
 
 
 def _open_if_intact(path: Path, link: Row) -> BinaryIO | None:
-    """Hashes only a file that has been touched. The transfer catches damage that left no trace."""
-    file = path.open("rb")
-    status = os.fstat(file.fileno())
-    if status.st_size == link["size"] and (
-        (status.st_ctime_ns == link["file_changed_ns"] and not link["is_damaged"])
-        or hashlib.file_digest(file, "sha256").hexdigest() == link["sha256"]
-    ):
-        return file
-    file.close()
+    """Hashes a large file only if it was touched. The transfer catches damage with no trace."""
+    with ExitStack() as opened:
+        file = opened.enter_context(path.open("rb"))
+        status = os.fstat(file.fileno())
+        is_untouched = status.st_ctime_ns == link["file_changed_ns"] and not link["is_damaged"]
+        if status.st_size == link["size"] and (
+            (is_untouched and status.st_size > _ALWAYS_HASHED_BYTES)
+            or hashlib.file_digest(file, "sha256").hexdigest() == link["sha256"]
+        ):
+            opened.pop_all()
+            return file
     return None

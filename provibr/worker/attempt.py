@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any, Self
 from uuid import UUID
 
@@ -14,6 +15,11 @@ from provibr.errors import ExportFailure
 
 _REPORT_SECONDS = 0.2
 _HEARTBEAT_SECONDS = 1.0
+
+
+def lease(settings: Settings) -> timedelta:
+    """How long a connected worker may be silent before its exports are taken from it."""
+    return min(max(settings.tick, timedelta(seconds=5)), timedelta(minutes=1))
 
 
 class Superseded(Exception):
@@ -31,14 +37,14 @@ class Attempt:
         export_id: UUID,
         number: int,
         settings: Settings,
-        stopping: threading.Event,
+        is_stopping: Callable[[], bool],
     ) -> None:
         self.state = state
         self.export_id = export_id
         self.number = number
         self.stop_reason: Exception | None = None
         self.on_stop: Callable[[], None] = lambda: None
-        self._stopping = stopping
+        self._is_stopping = is_stopping
         self._deadline = time.monotonic() + settings.attempt_timeout.total_seconds()
         self._progress: dict[str, Any] = {"stage": "collecting", "done": 0, "total": None}
         self._reporting = threading.Lock()
@@ -92,7 +98,7 @@ class Attempt:
         reported, reported_at = None, 0.0
         while not self._ended.wait(_REPORT_SECONDS) and not self.stop_reason:
             now = time.monotonic()
-            if self._stopping.is_set():
+            if self._is_stopping():
                 self.stop(HandedBack())
             elif now > self._deadline:
                 message = "The export ran past PROVIBR_ATTEMPT_TIMEOUT. Find the slow section."

@@ -3,6 +3,7 @@
 import logging
 import threading
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from uuid import UUID
@@ -13,7 +14,7 @@ from psycopg.types.json import Jsonb
 from provibr import storage
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
-from provibr.db import call, connect_state, one, query
+from provibr.db import Connection, call, connect_state, one, query
 from provibr.errors import CatalogError, ExportFailure
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
@@ -24,6 +25,7 @@ from provibr.worker.snapshot import open_snapshot
 log = logging.getLogger(__name__)
 
 _LONGEST_DELAY = timedelta(minutes=1)
+_DROPPED = "dropped: it was cancelled or given up on, or the database went away"
 
 
 def backoff(settings: Settings, failures: int, longest: timedelta) -> timedelta:
@@ -36,23 +38,35 @@ class Builder:
     settings: Settings
     key: SigningKey
     renderer: Renderer
-    stopping: threading.Event = field(default_factory=threading.Event)
+    _suspects_turn: threading.Lock = field(default_factory=threading.Lock)
 
-    def build(self, export_id: UUID) -> None:
+    def build(self, export_id: UUID, is_stopping: Callable[[], bool]) -> None:
         with connect_state(self.settings) as state:
-            number = call(state, "claim_export", export=export_id)
-            if number is None:
-                return
-            log.info("export=%s attempt=%d started", export_id, number)
-            attempt = Attempt(state, export_id, number, self.settings, self.stopping)
-            try:
-                with attempt:
-                    self._publish(attempt)
-                outcome = "ready"
-            except Exception as error:
-                outcome = self._give_up(attempt, attempt.stop_reason or error)
-            level = logging.INFO if outcome == "ready" else logging.WARNING
-            log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
+            if not call(state, "is_suspect", export=export_id):
+                self._attempt(state, export_id, is_stopping)
+            # One at a time, or an export that kills its worker takes the same others with it.
+            elif self._suspects_turn.acquire(blocking=False):
+                try:
+                    self._attempt(state, export_id, is_stopping)
+                finally:
+                    self._suspects_turn.release()
+            else:
+                call(state, "postpone_export", export=export_id, delay=self.settings.retry_delay)
+
+    def _attempt(self, state: Connection, export_id: UUID, is_stopping: Callable[[], bool]) -> None:
+        number = call(state, "claim_export", export=export_id)
+        if number is None:
+            return
+        log.info("export=%s attempt=%d started", export_id, number)
+        attempt = Attempt(state, export_id, number, self.settings, is_stopping)
+        try:
+            with attempt:
+                self._publish(attempt)
+            outcome = "ready"
+        except Exception as error:
+            outcome = self._give_up(attempt, _first_cause(attempt, error))
+        level = logging.INFO if outcome == "ready" else logging.WARNING
+        log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
 
     def _publish(self, attempt: Attempt) -> None:
         settings, state = self.settings, attempt.state
@@ -104,14 +118,23 @@ class Builder:
             attempt.transition("retry_export", reason=reason, lost=False)
             return "handed back"
         if isinstance(error, Superseded) or attempt.state.broken:
-            return "dropped: it was cancelled or given up on, or the database went away"
+            return _DROPPED
         failure = _as_failure(error)
+        reason = Jsonb(failure.reason)
         if failure.transient:
-            delay = backoff(self.settings, attempt.number - 1, _LONGEST_DELAY)
-            attempt.transition("retry_export", reason=Jsonb(failure.reason), delay=delay)
+            # Only failures make the next wait longer; a deploy or a dead worker does not.
+            failures = call(attempt.state, "count_failures", export=attempt.export_id)
+            delay = backoff(self.settings, failures, _LONGEST_DELAY)
+            recorded = attempt.transition("retry_export", reason=reason, delay=delay)
         else:
-            attempt.transition("fail_export", reason=Jsonb(failure.reason))
-        return f"failed: {failure}"
+            recorded = attempt.transition("fail_export", reason=reason)
+        return f"failed: {failure}" if recorded else _DROPPED
+
+
+def _first_cause(attempt: Attempt, error: Exception) -> Exception:
+    """Whatever ends an attempt interrupts its readers, whose errors then say nothing."""
+    is_from_source = isinstance(error, ExportFailure | psycopg.Error)
+    return attempt.stop_reason if attempt.stop_reason and is_from_source else error
 
 
 def _as_failure(error: Exception) -> ExportFailure:

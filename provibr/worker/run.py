@@ -5,8 +5,10 @@ import errno
 import logging
 import os
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import Any
 from uuid import uuid4
 
 import psycopg
@@ -22,12 +24,14 @@ from provibr.proof.signature import signing_key
 from provibr.render import Renderer
 from provibr.worker import tasks
 from provibr.worker.attachments import check_attachment_folder
+from provibr.worker.attempt import lease
 from provibr.worker.build import Builder
 
 log = logging.getLogger(__name__)
 
 _PRESENCE_SECONDS = 3.0
 _DRAIN_SECONDS = 0.1
+_SECONDS_TO_STOP = 8
 _OUTAGES = (psycopg.OperationalError, ConnectorException, DatabaseUnavailable)
 
 
@@ -58,6 +62,17 @@ def _prepare(settings: Settings) -> Builder:
     return Builder(settings, key, Renderer(settings))
 
 
+def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Procrastinate leaves unhandled its failure to close a job, which the tick makes good."""
+    if not isinstance(context.get("exception"), _OUTAGES):
+        loop.default_exception_handler(context)
+
+
+def _abandon() -> None:
+    log.warning("Something hangs, so the worker stops without it. The tick takes up its work.")
+    os._exit(0)
+
+
 class _Worker:
     def __init__(self, builder: Builder, drain: bool) -> None:
         self._builder = builder
@@ -74,8 +89,9 @@ class _Worker:
     async def serve(self) -> None:
         loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(sum(self._capacity.values()) + 4))
+        loop.set_exception_handler(_report_unless_outage)
         for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, self._exiting.set)
+            loop.add_signal_handler(number, self._exit)
         is_away = False
         while not self._exiting.is_set():
             try:
@@ -90,9 +106,14 @@ class _Worker:
                 await asyncio.wait_for(self._exiting.wait(), 1)
         log.info("Worker stopped")
 
+    def _exit(self) -> None:
+        self._exiting.set()
+        deadline = threading.Timer(_SECONDS_TO_STOP, _abandon)
+        deadline.daemon = True
+        deadline.start()
+
     async def _work(self, state: db.Connection) -> None:
         """Returns once the process is to exit or any part of it has stopped."""
-        self._builder.stopping.clear()
         await asyncio.to_thread(tasks.run_tick, self._settings)
         await asyncio.to_thread(self._report_presence, state)
         async with tasks.create_app(self._builder).open_async() as app:
@@ -102,9 +123,11 @@ class _Worker:
                     concurrency=capacity,
                     delete_jobs="always",
                     install_signal_handlers=False,
+                    # A lane that stops takes no more jobs, so it hands its exports back at once.
+                    shutdown_graceful_timeout=0,
                     # A delayed retry sends no notification when its time comes.
                     fetch_job_polling_interval=1,
-                    update_heartbeat_interval=tasks.lease(self._settings).total_seconds() / 4,
+                    update_heartbeat_interval=lease(self._settings).total_seconds() / 4,
                 )
                 for queue, capacity in self._capacity.items()
             ]
@@ -114,7 +137,6 @@ class _Worker:
             ]
             log.info("Worker started. Exports go to %s", self._settings.export_path)
             ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
-            self._builder.stopping.set()
             for part in parts:
                 part.cancel()
             await asyncio.gather(*parts, return_exceptions=True)

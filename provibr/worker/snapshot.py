@@ -4,6 +4,9 @@ A further connection, the guard, locks the tables before the snapshot is taken: 
 truncated or rewritten after it would otherwise look empty, with no error. The guard then watches
 for a migration waiting on those locks. The host's queries would queue up behind that migration, so
 the attempt gives way to it.
+
+The source ends connections that stay silent for a lease, so a worker that is paused holds no lock
+for long. One that is merely busy keeps them all talking.
 """
 
 import os
@@ -17,6 +20,7 @@ from datetime import datetime
 
 import psycopg
 from psycopg import sql
+from psycopg.pq import TransactionStatus
 
 from provibr.catalog.failures import reading
 from provibr.catalog.fragments import Key, run
@@ -27,7 +31,7 @@ from provibr.catalog.subject import FoundSubject, apply_row_security, resolve_su
 from provibr.config import Settings
 from provibr.db import Connection, connect_source, one, query
 from provibr.errors import DatabaseUnavailable, ExportFailure
-from provibr.worker.attempt import Attempt
+from provibr.worker.attempt import Attempt, lease
 
 # Below Postgres's deadlock_timeout, so that it never picks a migration as our deadlock's victim.
 _LOCK_WAIT = "300ms"
@@ -53,7 +57,20 @@ class Connections:
         with self._lock:
             self._open.append(connection)
         self._attempt.check()
+        silence = f"{lease(self._settings).total_seconds():.0f}s"
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{silence}'")
+        # Ends the query of a worker that was killed. Not every platform has it.
+        with suppress(psycopg.errors.InvalidParameterValue):
+            connection.execute("SET client_connection_check_interval = '1s'")
         return connection
+
+    def keep_alive(self) -> None:
+        with self._lock:
+            connections = list(self._open)
+        for connection in connections:
+            if connection.info.transaction_status == TransactionStatus.INTRANS:
+                # An empty statement cannot disturb what another thread is in the middle of.
+                connection.execute("", prepare=False)
 
     def interrupt(self) -> None:
         with self._lock:
@@ -73,6 +90,48 @@ class Connections:
                 self._open.pop().close()
 
 
+class _Watch:
+    """Gives way to a migration, and keeps the connections alive."""
+
+    def __init__(self, guard: Connection, connections: Connections, attempt: Attempt) -> None:
+        self._guard = guard
+        self._connections = connections
+        self._attempt = attempt
+        self._ended = threading.Event()
+        self._is_abandoned = False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def finish(self) -> None:
+        """Raises unless the guard has held its locks throughout."""
+        self._ended.set()
+        self._thread.join()
+        self._attempt.check()
+        with reading():
+            self._guard.execute("SELECT 1")
+
+    def abandon(self) -> None:
+        """Waits for the thread: closing a connection that is in use would crash the process."""
+        self._is_abandoned = True
+        self._ended.set()
+        if self._thread.is_alive():
+            self._connections.interrupt()
+            self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            while not self._ended.wait(_WATCH_SECONDS):
+                with reading():
+                    self._connections.keep_alive()
+                    blocking = one(self._guard.execute(query("source_is_blocking_others")))
+                if blocking["blocking"]:
+                    message = "The export gave way to a change of the source's tables."
+                    raise ExportFailure("source_changing", message, transient=True)
+        except ExportFailure as failure:
+            if not self._is_abandoned:
+                self._attempt.stop(failure)
+
+
 @dataclass
 class Snapshot:
     at: datetime
@@ -81,14 +140,10 @@ class Snapshot:
     queries: list[SectionQuery]
     readers: list[Connection]
     connections: Connections
-    _guard: Connection
-    _released: threading.Event
+    _watch: _Watch
 
     def release(self) -> None:
-        """Ends the reading, if the guard has held its locks throughout."""
-        self._released.set()
-        with reading():
-            self._guard.execute("SELECT 1")
+        self._watch.finish()
         self.connections.close()
 
 
@@ -96,7 +151,7 @@ class Snapshot:
 def open_snapshot(
     settings: Settings, catalog: Catalog, kind: str, subject_id: str, attempt: Attempt
 ) -> Iterator[Snapshot]:
-    connections, released = Connections(settings, attempt), threading.Event()
+    connections, watch = Connections(settings, attempt), None
     attempt.on_stop = connections.interrupt
 
     def plan(connection: Connection) -> tuple[Schema, FoundSubject, list[SectionQuery]]:
@@ -109,7 +164,7 @@ def open_snapshot(
             guard = connections.open()
             _, subject, queries = plan(guard)
             _lock_tables(guard, queries, subject.key, settings, attempt)
-            threading.Thread(target=_give_way, args=(guard, attempt, released), daemon=True).start()
+            watch = _Watch(guard, connections, attempt)
 
             readers = [connections.open() for _ in queries[: settings.source_connections]]
             for reader in readers:
@@ -122,9 +177,10 @@ def open_snapshot(
                 reader.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(taken["id"]))
             # Again, because the schema may have changed before the locks were held.
             schema, subject, queries = plan(readers[0])
-        yield Snapshot(taken["at"], schema, subject, queries, readers, connections, guard, released)
+        yield Snapshot(taken["at"], schema, subject, queries, readers, connections, watch)
     finally:
-        released.set()
+        if watch:
+            watch.abandon()
         connections.close()
 
 
@@ -144,16 +200,3 @@ def _lock_tables(
             if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:
                 raise
             guard.execute("ROLLBACK")
-
-
-def _give_way(guard: Connection, attempt: Attempt, released: threading.Event) -> None:
-    try:
-        while not released.wait(_WATCH_SECONDS):
-            with reading():
-                blocking = one(guard.execute(query("source_is_blocking_others")))["blocking"]
-            if blocking:
-                message = "The export gave way to a change of the source's tables."
-                raise ExportFailure("source_changing", message, transient=True)
-    except ExportFailure as failure:
-        if not released.is_set():
-            attempt.stop(failure)

@@ -31,7 +31,14 @@ def sweep(state: Connection, directory: Path) -> Swept:
 
     # Without this database's marker, the files may be another deployment's.
     if one(state.execute(query("is_known_directory"), [marker]))["known"]:
-        for path in _strays(state, directory):
+        try:
+            strays = _strays(state, directory)
+        except OSError as error:
+            strays = []
+            swept.problems.append(
+                f"Cannot list {directory} ({error.strerror}). Check its permissions."
+            )
+        for path in strays:
             if _remove(path, swept):
                 swept.done.append(f"stray file {path.name} deleted")
 

@@ -12,6 +12,7 @@ import psycopg
 from provibr import db
 from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable
+from provibr.worker.attempt import lease
 from provibr.worker.build import Builder
 from provibr.worker.notify import notify
 from provibr.worker.sweep import sweep
@@ -20,11 +21,6 @@ log = logging.getLogger(__name__)
 
 # Each has its own capacity, so that neither a long export nor a slow mail server delays a tick.
 BUILDS, CHORES, NOTICES = "provibr_builds", "provibr_chores", "provibr_notices"
-
-
-def lease(settings: Settings) -> timedelta:
-    """How long a connected worker may be silent before its exports are taken from it."""
-    return min(max(settings.tick, timedelta(seconds=5)), timedelta(minutes=1))
 
 
 def _cron(tick: timedelta) -> str:
@@ -48,8 +44,12 @@ def run_tick(settings: Settings) -> None:
 
 
 async def _configure(connection: db.AsyncConnection) -> None:
-    await connection.execute(f"{db.SESSION}; SET search_path = provibr")
-    await connection.commit()
+    # Otherwise a worker paused before its COMMIT holds the queue's locks against all others.
+    await connection.set_autocommit(True)
+    # A listener is idle by nature, and losing it hands every running export back.
+    await connection.execute(
+        f"{db.SESSION}; SET search_path = provibr; SET idle_session_timeout = 0"
+    )
 
 
 def create_app(builder: Builder) -> procrastinate.App:
@@ -64,10 +64,10 @@ def create_app(builder: Builder) -> procrastinate.App:
         )
     )
 
-    @app.task(name="build", queue=BUILDS)
-    def build(export_id: str) -> None:
+    @app.task(name="build", queue=BUILDS, pass_context=True)
+    def build(context: procrastinate.JobContext, export_id: str) -> None:
         with _left_to_the_tick(f"export={export_id}"):
-            builder.build(UUID(export_id))
+            builder.build(UUID(export_id), context.should_abort)
 
     @app.task(name="notify", queue=NOTICES)
     def send_notice(notice_id: str) -> None:

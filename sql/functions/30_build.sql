@@ -7,6 +7,27 @@ RETURNS bigint LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
   SELECT hashtextextended('provibr attempt ' || export::text, attempt)
 $$;
 
+-- Whether it may be this export that kills workers: it has lost two.
+CREATE OR REPLACE FUNCTION provibr.is_suspect(export uuid)
+RETURNS boolean LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
+  SELECT count(*) >= 2 FROM events
+  WHERE export_id = export AND kind = 'retried' AND detail ->> 'code' = 'worker_lost'
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.count_failures(export uuid)
+RETURNS bigint LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
+  SELECT count(*) FROM events
+  WHERE export_id = export AND kind = 'retried'
+    AND detail ->> 'code' NOT IN ('worker_lost', 'handed_back')
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.postpone_export(export uuid, delay interval)
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  UPDATE exports e SET job_id = enqueue_build(export, delay)
+  WHERE id = export AND state = 'queued'
+    AND NOT EXISTS (SELECT FROM procrastinate_jobs j WHERE j.id = e.job_id AND j.status = 'todo')
+$$;
+
 CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid)
 RETURNS integer LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE

@@ -3,6 +3,7 @@ CREATE OR REPLACE FUNCTION provibr.tick(lease interval)
 RETURNS uuid[] LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
   rescued uuid[] := '{}';
+  silent_since timestamptz := now() - greatest(lease, '10 seconds');
   orphan record;
 BEGIN
   FOR orphan IN
@@ -35,8 +36,15 @@ BEGIN
     WHERE NOT EXISTS (SELECT FROM procrastinate_jobs j WHERE j.id = n.job_id)
     FOR UPDATE SKIP LOCKED);
 
-  PERFORM end_transfer(export_id, id, bytes_sent, false) FROM links
-  WHERE transfer = 'started' AND transfer_seen_at < now() - greatest(lease, '10 seconds');
+  -- While Postgres was away, no transfer could report.
+  FOR orphan IN
+    SELECT l.export_id, l.id, l.bytes_sent FROM links l JOIN exports e ON e.id = l.export_id
+    WHERE l.transfer = 'started'
+      AND greatest(l.transfer_seen_at, pg_postmaster_start_time()) < silent_since
+    FOR NO KEY UPDATE OF e SKIP LOCKED
+  LOOP
+    PERFORM end_transfer(orphan.export_id, orphan.id, coalesce(orphan.bytes_sent, 0), false);
+  END LOOP;
 
   DELETE FROM procrastinate_workers WHERE last_heartbeat < now() - interval '1 hour';
   DELETE FROM workers WHERE seen_at < now() - interval '1 hour';
