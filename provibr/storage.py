@@ -31,7 +31,10 @@ def read_marker(directory: Path) -> UUID | None:
 def ensure_marker(directory: Path) -> UUID:
     """Makes the directory and its marker if they are missing."""
     if not (directory / MARKER).exists():
-        directory.mkdir(mode=0o750, parents=True, exist_ok=True)
+        try:
+            directory.mkdir(mode=0o750, parents=True, exist_ok=True)
+        except FileExistsError:
+            raise OSError(errno.ENOENT, "the path does not lead to a directory") from None
         draft = directory / f"{MARKER}-{uuid4()}.part"
         try:
             with _create(draft) as file:
