@@ -1,0 +1,129 @@
+"""A person at a real browser, and what the browser complains of."""
+
+import hashlib
+import re
+import socket
+import struct
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from provibr.web.identity import COOKIE
+
+# The default of five seconds is too short for a loaded machine.
+expect.set_options(timeout=30_000)
+
+PHONE = {"width": 360, "height": 740}
+
+
+class Visitor:
+    """`complaints` gets each script error, policy violation, failed load and outside request."""
+
+    def __init__(self, page, site, other_origins=()):
+        self.page = page
+        self.site = site
+        self.complaints = []
+        self._origins = tuple(f"{origin}/" for origin in (site.url, *other_origins))
+        self._tolerated = []
+        page.context.on("console", self._on_console)
+        page.context.on("weberror", lambda error: self.complaints.append(str(error.error)))
+        page.context.on("request", self._on_request)
+
+    def _on_console(self, message):
+        # Chromium reports a violation of the content security policy here too.
+        if message.type == "error" and not any(text in message.text for text in self._tolerated):
+            self.complaints.append(f"{message.text} at {message.location['url']}")
+
+    def _on_request(self, request):
+        if not request.url.startswith((*self._origins, "file:")):
+            self.complaints.append(f"outside request to {request.url}")
+
+    def tolerate(self, text):
+        """For a failed load that the test brings about."""
+        self._tolerated.append(text)
+
+    def sign_in(self, sub=None, subjects=("user:1",), **claims):
+        """As someone new, unless `sub` is given. `client` shares the session."""
+        self.sub = sub or f"person-{uuid.uuid4().hex[:8]}"
+        self.client = self.site.sign_in(self.sub, subjects, **claims)
+        cookie = {"name": COOKIE, "value": self.client.cookies[COOKIE], "url": self.site.url}
+        self.page.context.add_cookies([cookie])
+        return self
+
+    def open(self, address="/", status=200):
+        if status != 200:
+            self.tolerate(f"status of {status}")
+        response = self.page.goto(self.site.url + address if address[0] == "/" else address)
+        assert response.status == status
+        return self.page
+
+    def exports(self):
+        return self.client.get("/api/exports").json()
+
+    def download(self, start):
+        """The SHA-256 of what the browser saves after `start` is called."""
+        with self.page.expect_download() as download:
+            start()
+        return hashlib.sha256(download.value.path().read_bytes()).hexdigest()
+
+    def break_transfer(self, export):
+        """Takes one byte of the download and resets the connection."""
+        path, cookie = urlsplit(export["download_url"]).path, self.client.cookies[COOKIE]
+        request = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {COOKIE}={cookie}\r\n\r\n"
+        with socket.create_connection(("127.0.0.1", self.site.port), timeout=60) as wire:
+            wire.sendall(request.encode())
+            assert wire.recv(1)
+            wire.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+
+
+@contextmanager
+def visiting(page, site, other_origins=()):
+    visitor = Visitor(page, site, other_origins)
+    yield visitor
+    assert visitor.complaints == []
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name)
+
+
+def cards(scope):
+    return scope.locator("article[id^=export-]")
+
+
+def expect_state(card, state):
+    expect(card).to_have_attribute("data-state", state)
+
+
+def overflow(page):
+    """How many pixels a phone would have to scroll sideways."""
+    page.set_viewport_size(PHONE)
+    return page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+
+def barriers(page):
+    """What axe-core finds serious or critical, in light and in dark."""
+    found = []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        # Preloading would fetch the styles again, which README.html's policy forbids.
+        results = Axe().run(page, options={"resultTypes": ["violations"], "preload": 0})
+        found += [
+            (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
+            for violation in results.response["violations"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+    return found
+
+
+def readme_of(archive, folder):
+    """The address of the archive's README.html, alone in a folder."""
+    path = folder / "README.html"
+    path.write_bytes(archive.read("README.html"))
+    return path.as_uri()
+
+
+MOMENT = re.compile(r"\d{1,2} \w+ \d{4}, \d\d:\d\d\sUTC")
