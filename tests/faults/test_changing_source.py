@@ -1,0 +1,79 @@
+import psycopg
+import pytest
+
+from soak.deployment import replica_of
+from tests.support.faults import QUICK, published_once, retries
+from tests.support.waiting import wait_for
+
+NEW_ORDER = "INSERT INTO orders (id, user_id, item) VALUES (9, 1, 'NEW')"
+
+
+@pytest.mark.parametrize(
+    ("migration", "orders", "undecided"),
+    [
+        (f"TRUNCATE orders; {NEW_ORDER}", 1, False),
+        ("ALTER TABLE orders ALTER id TYPE bigint", 5, False),
+        ("ALTER TABLE orders ADD totp_secret text DEFAULT 'SECRET-' || random()", 5, True),
+    ],
+    ids=["truncate", "rewrite", "new column"],
+)
+def test_an_export_gives_way_to_a_migration_and_starts_again(site, migration, orders, undecided):
+    with site.gate() as reached:
+        # With one connection, orders is still unread when the migration comes.
+        site.start_worker(source_connections=1)
+        export = site.queue()
+        reached()
+        # The gate stays shut, so the migration gets through only if the export lets go.
+        site.sql(f"SET lock_timeout = '15s'; {migration}")
+    archive = published_once(site, export)
+    assert len(archive.rows("orders")) == orders
+    assert b"SECRET" not in archive.everything()
+    assert bool(archive.envelope["open_checks"]) == undecided
+    assert retries(site, export)[0]["code"] == "source_changing"
+
+
+def test_an_export_waits_for_a_migration_that_came_first(site):
+    site.start_worker()
+    with site.connect() as migration:
+        migration.execute(f"TRUNCATE orders; {NEW_ORDER}")
+        export = site.queue()
+        waiting = "SELECT 1 FROM pg_locks WHERE relation = 'orders'::regclass AND NOT granted"
+        wait_for(lambda: site.sql(waiting))
+    assert [row["item"] for row in published_once(site, export).rows("orders")] == ["NEW"]
+
+
+def test_a_column_dropped_during_an_export_is_a_named_failure(site):
+    with site.gate() as reached:
+        site.start_worker(source_connections=1)
+        export = site.queue()
+        reached()
+        site.sql("SET lock_timeout = '15s'; ALTER TABLE orders DROP price")
+    row = site.wait(export)
+    assert (row["state"], row["reason"]["section"]) == ("failed", "orders")
+    assert "price" in row["reason"]["message"]
+    assert site.files() == []
+
+
+def test_when_a_replica_cancels_the_query_every_section_is_rebuilt(own_cluster, make_site):
+    site = make_site(database_url=own_cluster.url(), **QUICK)
+    with replica_of(own_cluster) as replica:
+        with site.gate(replica.url()) as reached:
+            site.start_worker(source_url=replica.url(), source_connections=1)
+            export = site.queue()
+            # The profile has been read by now, and the orders have not.
+            reached()
+            with psycopg.connect(own_cluster.url(), autocommit=True) as primary:
+                primary.execute("UPDATE users SET name = 'NEW'; UPDATE orders SET item = 'NEW'")
+                primary.execute("VACUUM orders")
+                # A commit sends the vacuum's records on their way.
+                primary.execute("INSERT INTO probes VALUES (1)")
+            retry = wait_for(lambda: retries(site, export))[0]
+        archive = published_once(site, export)
+        assert "conflict with recovery" in (replica.directory / "log").read_text()
+    # A replica that ends the whole connection may take the SQLSTATE with it.
+    assert (retry["code"], retry.get("sqlstate")) in [
+        ("source_conflict", "40001"),
+        ("source_unavailable", None),
+    ]
+    assert archive.rows("profile")[0]["name"] == "NEW"
+    assert [row["item"] for row in archive.rows("orders")] == ["NEW"] * 5

@@ -1,0 +1,120 @@
+"""The queue: its growth, its neighbours, and a pooler in front of it."""
+
+import os
+import signal
+import subprocess
+
+import psycopg
+import pytest
+from procrastinate.schema import SchemaManager
+from psycopg.conninfo import conninfo_to_dict
+
+from tests.support.faults import jobs_ever, published_once, retries
+from tests.support.site import Process, free_port
+from tests.support.waiting import wait_for
+
+
+def queue_rows(site):
+    tables = ("jobs", "events", "periodic_defers")
+    counts = " + ".join(f"(SELECT count(*) FROM provibr.procrastinate_{t})" for t in tables)
+    return site.sql(f"SELECT {counts} AS rows")[0]["rows"]
+
+
+def test_ticks_neither_pile_up_behind_a_long_export_nor_stay_behind(site):
+    with site.gate() as reached:
+        site.start_worker(concurrency=1)
+        exports = [site.queue(requester=f"person-{n}") for n in range(3)]
+        reached()
+        wait_for(lambda: jobs_ever(site) > 12)
+        # Three builds with four events between them, and the last deferral of two schedules.
+        wait_for(lambda: queue_rows(site) <= 9, 20)
+    for export in exports:
+        published_once(site, export)
+    wait_for(lambda: queue_rows(site) <= 2, 20)
+
+
+def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
+    with site.gate() as reached:
+        site.start_worker()
+        export = site.queue()
+        reached()
+        site.worker.stop(signal.SIGKILL)
+    site.sql("UPDATE provibr.procrastinate_workers SET last_heartbeat = now() - '2h'::interval")
+    site.start_worker()
+    published_once(site, export)
+    wait_for(lambda: queue_rows(site) <= 2, 20)
+    assert len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 3
+
+
+def test_an_export_whose_job_is_lost_is_picked_up(site):
+    site.start_worker()
+    with site.connect() as connection:
+        request = "SELECT provibr.request_export('user', '1', 'owner') AS id"
+        export = connection.execute(request).fetchone()["id"]
+        connection.execute("SET LOCAL search_path = provibr")
+        connection.execute("DELETE FROM procrastinate_jobs WHERE task_name = 'build'")
+    published_once(site, export)
+
+
+def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(site):
+    site.sql(SchemaManager.get_schema())
+    site.sql(
+        "INSERT INTO procrastinate_jobs (queue_name, task_name, status)"
+        " SELECT 'default', 'build', 'doing' FROM generate_series(1, 50)"
+    )
+    with site.gate() as reached, site.connect(autocommit=True) as host:
+        export, cancelled = site.queue(), site.queue(requester="another")
+        site.start_worker()
+        reached()
+        # The host aborts its jobs, whose numbers are ours too.
+        host.execute("UPDATE procrastinate_jobs SET abort_requested = true")
+        before = site.sql("TABLE procrastinate_jobs")
+        host.execute("LISTEN procrastinate_any_queue_v1")
+        site.sql("SELECT provibr.cancel_export(%s)", cancelled)
+        ticks = jobs_ever(site)
+        wait_for(lambda: jobs_ever(site) > ticks + 2)
+        heard = [notification.payload for notification in host.notifies(timeout=0.1)]
+    published_once(site, export)
+    assert retries(site, export) == []
+    assert heard and not any("abort" in payload for payload in heard)
+    assert site.sql("TABLE procrastinate_jobs") == before
+
+
+@pytest.fixture
+def pooled_url(cluster, site, require):
+    """The site's database behind PgBouncer in session mode."""
+    port, database = free_port(), conninfo_to_dict(site.database_url)["dbname"]
+    config = cluster.directory / f"{database}.ini"
+    config.write_text(
+        f"[databases]\n{database} = host={cluster.directory} port=5432 user=postgres\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = session\ndefault_pool_size = 50\n"
+    )
+    as_nobody = ["--user=nobody"] if os.geteuid() == 0 else []
+    command = [require("pgbouncer"), *as_nobody, config]
+    with Process(command, site.folder / "pgbouncer.log", stdin=subprocess.DEVNULL) as pooler:
+        try:
+            pooler.wait_for_log("process up")
+            yield f"postgresql://postgres@127.0.0.1:{port}/{database}"
+        finally:
+            pooler.kill()
+
+
+def test_everything_works_through_pgbouncer_in_session_mode(site, pooled_url):
+    site.settings["database_url"] = pooled_url
+    owner = site.start().sign_in()
+    with owner.get("/events", stream=True) as stream:
+        with site.gate() as reached:
+            export = owner.ask()
+            reached()
+            site.worker.stop(signal.SIGKILL)
+        site.start_worker()
+        archive = published_once(site, export["id"])
+        link = f"/exports/{export['id']}/download/".encode()
+        assert any(link in line for line in stream.iter_lines(chunk_size=None))
+    assert owner.post(owner.status(export)["download_url"]).content == archive.content
+
+    # The pooler hands the same server connections to others, so nothing of ours may cling to them.
+    site.close()
+    with psycopg.connect(pooled_url) as host:
+        assert host.execute("SHOW transaction_read_only").fetchone() == ("off",)

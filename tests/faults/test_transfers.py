@@ -1,0 +1,148 @@
+import hashlib
+import signal
+import subprocess
+import uuid
+
+import pytest
+import requests
+
+from tests.support import shop
+from tests.support.faults import LARGE_USER, QUICK, Download
+from tests.support.site import free_port
+from tests.support.waiting import wait_for
+
+SMALL, LARGE = "1", "3"
+sizes = pytest.mark.parametrize("subject", [SMALL, LARGE], ids=["small", "large"])
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    return make_module_site(shop.SCHEMA + LARGE_USER, **QUICK, daily_limit=1).start()
+
+
+@pytest.fixture
+def owner(site):
+    return site.sign_in(str(uuid.uuid4()), ["user:1", "user:3"])
+
+
+def assert_delivered(site, owner, export):
+    content = owner.post(owner.status(export)["download_url"]).content
+    assert hashlib.sha256(content).hexdigest() == export["sha256"]
+    owner.wait(export, link="sent")
+
+
+def assert_replaced(site, owner, damaged):
+    """The fault is ours, so a fresh export comes unasked, although the daily limit is one."""
+    fresh = wait_for(lambda: owner.get("/api/exports").json()[:-1])[0]
+    assert fresh["id"] != damaged["id"]
+    assert_delivered(site, owner, owner.wait(fresh))
+    assert "file_damaged" in site.events(damaged["id"])
+    assert "all_bytes_sent" not in site.events(damaged["id"])
+    assert site.row(damaged["id"])["delivered_at"] is None
+
+
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 3] ^= 1
+    path.write_bytes(content)
+
+
+def hide_the_change(site, export):
+    """As if the disk had rotted: the file's metadata is what the worker recorded."""
+    statement = "UPDATE provibr.exports SET file_changed_ns = %s WHERE id = %s"
+    site.sql(statement, site.file(export).stat().st_ctime_ns, export["id"])
+
+
+def take_new_link(owner, export):
+    assert owner.wait(export, link="broken")["may_renew_link"]
+    assert owner.post(f"/api/exports/{export['id']}/new-link").status_code == 202
+
+
+@sizes
+def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(site, owner, subject):
+    export = owner.ready(id=subject)
+    with Download(owner, export) as download:
+        download.read_up_to(export["size"] * 4 // 10)
+    take_new_link(owner, export)
+    assert "transfer_broken" in site.events(export["id"])
+    assert site.row(export["id"])["delivered_at"] is None
+    assert owner.post(export["download_url"]).status_code == 410
+    assert_delivered(site, owner, export)
+
+
+@sizes
+def test_a_whole_download_is_never_called_broken(site, owner, subject, require):
+    export = owner.ready(id=subject)
+
+    def hang_up_at_the_last_byte(link):
+        with Download(owner, link) as download:
+            download.read_up_to(export["size"])
+        return download.content
+
+    def curl(link):
+        cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in owner.cookies)
+        options = ["--silent", "--noproxy", "*", "--request", "POST", "--cookie", cookies]
+        return subprocess.check_output([require("curl"), *options, link["download_url"]])
+
+    clients = [
+        hang_up_at_the_last_byte,
+        curl,
+        lambda link: owner.post(link["download_url"]).content,
+    ]
+    downloads = clients * (5 if subject == SMALL else 1)
+    for download in downloads:
+        assert hashlib.sha256(download(owner.status(export))).hexdigest() == export["sha256"]
+        wait_for(lambda: owner.status(export)["link"] != "started")
+        assert owner.status(export)["link"] == "sent"
+        site.sql("SELECT provibr.issue_link(%s, 'agent', 'Once more.')", export["id"])
+    assert site.events(export["id"]).count("all_bytes_sent") == len(downloads)
+
+
+@pytest.mark.parametrize(
+    ("subject", "harm"),
+    [
+        (SMALL, lambda path: path.unlink()),
+        (SMALL, lambda path: path.write_bytes(path.read_bytes()[:-1])),
+        (LARGE, flip_a_bit),
+    ],
+    ids=["gone", "shortened", "changed"],
+)
+def test_a_damaged_file_is_refused_and_replaced(site, owner, subject, harm):
+    export = owner.ready(id=subject)
+    harm(site.file(export))
+    assert owner.post(export["download_url"]).status_code == 503
+    assert "download_started" not in site.events(export["id"])
+    assert_replaced(site, owner, export)
+
+
+@sizes
+def test_damage_with_no_trace_in_the_metadata_never_arrives_whole(site, owner, subject):
+    export = owner.ready(id=subject)
+    flip_a_bit(site.file(export))
+    hide_the_change(site, export)
+    if subject == SMALL:
+        assert owner.post(export["download_url"]).status_code == 503
+    else:
+        with pytest.raises(requests.exceptions.ChunkedEncodingError):
+            owner.post(export["download_url"])
+    assert_replaced(site, owner, export)
+
+
+def test_a_file_that_was_only_touched_is_delivered(site, owner):
+    export = owner.ready(id=LARGE)
+    site.file(export).touch()
+    assert_delivered(site, owner, export)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM], ids=["kill", "term"])
+def test_a_web_process_that_stops_in_mid_transfer_costs_no_export(site, owner, number):
+    export, port = owner.ready(id=LARGE), free_port()
+    doomed = site.spawn("web", "--port", port)
+    doomed.wait_for_log("Serving")
+    link = {"download_url": export["download_url"].replace(f":{site.port}/", f":{port}/")}
+    with Download(owner, link), owner.get(f"http://127.0.0.1:{port}/events", stream=True):
+        doomed.send_signal(number)
+        # Neither the transfer nor the open stream holds it for long.
+        assert doomed.wait(15) == (0 if number == signal.SIGTERM else -number)
+    take_new_link(owner, export)
+    assert_delivered(site, owner, export)
