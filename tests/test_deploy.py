@@ -22,6 +22,9 @@ from tests.support import shop
 from tests.support.roles import grant_roles, url_of
 from tests.support.site import SECRET, Process
 
+# One test sets up a whole deployment, its Postgres included.
+pytestmark = pytest.mark.timeout(420)
+
 DEPLOY = CHECKOUT / "deploy"
 UNITS = ("provibr-worker.service", "provibr-web.service")
 IS_ROOT = os.geteuid() == 0

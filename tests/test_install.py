@@ -9,6 +9,9 @@ import pytest
 from provibr.resources import CHECKOUT
 from tests.support.archive import Archive
 
+# Each test builds a wheel before it starts.
+pytestmark = pytest.mark.timeout(420)
+
 PACKAGED = ("provibr", "sql", "templates")
 WARNING = "PROVIBR_EXPORT_DIR is not set"
 

@@ -6,6 +6,9 @@ import pytest
 from tests.support.hosts import EXAMPLES, download_from_the_drawer, host_environment, start_host
 from tests.support.site import free_port
 
+# The first test's time takes in Django's migrations and the start of every server.
+pytestmark = pytest.mark.timeout(420)
+
 HOST = [sys.executable, EXAMPLES / "django" / "host.py"]
 PRELUDE = """
 import host, your_data

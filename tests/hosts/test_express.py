@@ -12,6 +12,9 @@ from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
 from tests.support.site import free_port
 from tests.support.waiting import wait_for
 
+# The first test's time takes in npm's install and the start of every server.
+pytestmark = pytest.mark.timeout(420)
+
 # User 2's file is larger than all the buffers between web and a receiver.
 BULK = """
 INSERT INTO notes

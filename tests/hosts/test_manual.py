@@ -1,0 +1,52 @@
+"""What docs/hosting.md and docs/deployment.md show and promise, as written."""
+
+import re
+
+import pytest
+
+from tests.support import shop
+from tests.support.hosts import EXAMPLES
+
+REBUILDS = """
+CREATE TABLE rebuilds AS
+SELECT 1 AS id, 3 AS org_id, 'web-1' AS hostname, 'running' AS state, 2 AS steps_done, 5 AS steps,
+       now() AS started_at;
+"""
+
+
+def block(starting):
+    manual = (EXAMPLES.parent / "hosting.md").read_text()
+    return re.search(f"```\\w+\n({re.escape(starting)}.*?)```", manual, re.DOTALL)[1]
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site, tmp_path_factory):
+    overrides = tmp_path_factory.mktemp("templates")
+    (overrides / "layout.html").write_text(block("{# layout.html"))
+    schema = shop.SCHEMA + REBUILDS + block("CREATE VIEW operations")
+    return make_module_site(schema, operations_view="operations", templates=overrides).start()
+
+
+def test_the_operations_view_and_the_override(site):
+    drawer = site.sign_in(modules={"org:3": ["servers"]}).get("/").text
+    assert "Rebuild web-1" in drawer and "Step 2 of 5" in drawer and "Privacy policy" in drawer
+    assert "web-1" not in site.sign_in(modules={"org:4": ["servers"]}).get("/").text
+
+
+def test_every_metric_is_listed(site):
+    served = re.findall(r"# TYPE provibr_(\w+) gauge", site.client().get("/metrics").text)
+    manual = (EXAMPLES.parent / "deployment.md").read_text()
+    assert served and [name for name in served if f"`{name}" not in manual] == []
+
+
+def test_a_new_secret_ends_sessions_and_moves_links(site):
+    person, secret = site.sign_in(), "another-secret-of-at-least-32-characters"
+    export = person.ready()
+    site.web.stop()
+    site.start_web(secret=secret)
+    assert person.get("/api/exports").status_code == 401
+    person = site.sign_in(secret=secret)
+    assert person.post(export["download_url"]).status_code == 404
+    assert person.post(person.status(export)["download_url"]).status_code == 200
+    site.web.stop()
+    site.start_web()
