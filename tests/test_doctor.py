@@ -148,6 +148,12 @@ def test_row_security_that_would_fail_exports_is_an_error(site):
     assert "BYPASSRLS" in said(site, "error", "catalog", source_url=source_url)
 
 
+def test_a_check_that_breaks_does_not_stop_the_others(healthy):
+    found = findings(healthy, signing_key="no\0path")
+    assert [finding.check for finding in found if finding.level == "error"] == ["key"]
+    assert found[-1].check == "operations"
+
+
 def test_keys(healthy, tmp_path):
     path = tmp_path / "key"
     assert "does not exist" in said(healthy, "error", "key", signing_key=path)

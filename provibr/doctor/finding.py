@@ -35,6 +35,10 @@ def guarded(check: str) -> Iterator[list[Finding]]:
     except OSError as error:
         message = f"{error.filename}: {error.strerror}. Check its path, mount and permissions."
         failures.append(Finding("error", check, message))
+    except Exception as error:
+        # The other checks may still find the cause. The error's own text may quote a secret.
+        message = f"This check broke off ({type(error).__name__}). Report it as a bug in Provibr."
+        failures.append(Finding("error", check, message))
 
 
 def reported(check: str, findings: Iterable[Finding]) -> Generator[Finding, None, bool]:
