@@ -45,3 +45,13 @@ def words(name: str) -> tuple[str, ...]:
 @cache
 def table_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in words(name) if word not in _TABLE_FILLERS) or (name,)
+
+
+@cache
+def unglue(word: str, endings: frozenset[str]) -> tuple[str, ...]:
+    """Django and others run words together: `postcomment` gives ("post", "comment")."""
+    if word not in endings:
+        for start in range(3, len(word) - 1):
+            if word[start:] in endings:
+                return (word[:start], word[start:])
+    return (word,)

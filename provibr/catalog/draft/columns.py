@@ -42,6 +42,12 @@ class _Judge:
             for link in ownership.doubts.person_links(claim.table)
             if link not in joins_selves and link.column not in self._followed
         }
+        self._guests = [
+            link.table
+            for link in graph.incoming[claim.table]
+            if link.table in graph.people and link.table not in ownership.selves
+            if not (link.type_column or link.doubt)
+        ]
         self._links = {link.column: link for link in graph.links[claim.table]}
         self._is_self = claim.table in ownership.selves or claim.upward
         self._own_words = frozenset(
@@ -69,7 +75,7 @@ class _Judge:
         if column in self._followed:
             return Verdict(column)
         data_type = self._graph.type_of(self._table, column)
-        if opaque := opaque_evidence(self._table.columns[column], data_type):
+        if opaque := opaque_evidence(self._table, self._table.columns[column], data_type):
             return Verdict(column, f"opaque: {opaque}")
         return Verdict(column, self._of_someone_else(column))
 
@@ -88,6 +94,8 @@ class _Judge:
             return None
         if people.noun(self._table) in nouns.ABOUT_SOMEONE_ELSE:
             return f"may be another person's: the row is a {people.noun(self._table)}"
+        if self._guests:
+            return f"may be another person's: the row has people in {self._guests[0].name}"
         for stranger in self._strangers.values():
             if role(stranger) is not Role.ACTOR and not (stranger.doubt and stranger.as_text):
                 return f"may be another person's: the row also has {stranger.column}"

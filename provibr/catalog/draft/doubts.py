@@ -13,6 +13,9 @@ from provibr.catalog.words import table_words, vocabulary, words
 _OWNING = (Role.PLAIN, Role.OWNER, Role.AUTHOR)
 _AIMED = vocabulary("viewed visited flagged banned rated liked")
 _WRITERS = vocabulary("by author reviewer reporter writer staff agent")
+_ONLOOKERS = vocabulary("by viewer visitor reporter flagger blocker")
+_CREATOR = ({"creator"}, {"created", "by"})
+_STAMPS = vocabulary("updated updater modified modifier")
 
 
 def is_named_after(table: Relation, parent: Relation) -> bool:
@@ -60,11 +63,22 @@ class Doubts:
             return "its rows are people in their own right"
         if part is Role.THING:
             return self._held_for_others(link)
+        if not self._organisation and self._wrote_it(link):
+            return self._about_people(link) or self._at_work(link)
         if part not in _OWNING and not (part is Role.RECIPIENT and noun(table) in nouns.INBOX):
             return f"the name means {part.value}"
         if self._organisation:
             return self._of_a_member(link)
         return self._about_people(link) or self._rival(link) or self._at_work(link)
+
+    def _wrote_it(self, link: Link) -> bool:
+        """The creator of a post is its author, unless the column is one of two audit stamps."""
+        if noun(link.table) not in nouns.WRITING or qualifier(link) not in _CREATOR:
+            return False
+        return not any(
+            role(other) in _OWNING or _STAMPS.intersection(stem(other.column))
+            for other in self._others(link)
+        )
 
     def _of_a_member(self, link: Link) -> str | None:
         for other in self._others(link):
@@ -87,10 +101,15 @@ class Doubts:
         is_on_a_profile = "profile" in table_words(link.table.name.name)
         if is_on_a_profile and head in nouns.RESPONSE and "profile" in stem(link.column):
             return "others leave such rows on a profile"
+        names_the_profile = any(
+            "profile" in stem(column) for column in link.table.columns if column != link.column
+        )
+        is_ambiguous = role(link) is Role.PLAIN and not (others or names_the_profile)
+        if is_on_a_profile and head in ("view", "visit") and is_ambiguous:
+            return "it may be the one whose profile was seen"
         return None
 
     def _rival(self, link: Link) -> str | None:
-        is_judgement = noun(link.table) in nouns.JUDGEMENT
         for other in self._others(link):
             if other.is_array:
                 continue
@@ -98,14 +117,25 @@ class Doubts:
                 return f"{other.column} suggests that someone else wrote it about the subject"
             if self._competes(other, link):
                 return f"{other.column} has as good a claim"
-        for column in link.table.columns if is_judgement and role(link) is Role.PLAIN else ():
-            is_text = self._graph.type_of(link.table, column).family == "text"
-            if is_text and column != link.column and _names_a_writer(column):
+        for column in link.table.columns if role(link) is Role.PLAIN else ():
+            if column != link.column and self._names_a_writer(link.table, column):
                 return f"{column} suggests that someone else wrote it about the subject"
         return None
 
+    def _names_a_writer(self, table: Relation, column: str) -> bool:
+        """For a person who is given by name or address, or by an id that leads nowhere."""
+        name, family = set(words(column)), self._graph.type_of(table, column).family
+        if name & nouns.AFTERWARDS or words(column)[-1:] in (("type",), ("count",)):
+            return False
+        if noun(table) in nouns.JUDGEMENT and family == "text" and name & _WRITERS:
+            return True
+        is_unseen = noun(table) in nouns.UNSEEN or noun(table).endswith("block")
+        return is_unseen and bool(name & _ONLOOKERS) and (family != "plain" or "ip" in name)
+
     def _competes(self, other: Link, link: Link) -> bool:
         part, theirs = role(link), role(other)
+        if noun(link.table) == "notification" and (part, theirs) == (Role.AUTHOR, Role.RECIPIENT):
+            return True
         if theirs is not Role.PLAIN:
             owns = theirs is Role.OWNER and standing(link) < 2
             return noun(link.table) not in nouns.INBOX and (theirs is part or owns)
@@ -244,14 +274,13 @@ def _wrote_about(other: Link, link: Link) -> bool:
     if head in nouns.INBOX or nouns.AFTERWARDS.intersection(name):
         return False
     if part is Role.AUTHOR:
-        return True
+        return not (head in nouns.MEMBERSHIP and {"inviter", "referrer"}.intersection(name))
     if head in nouns.JUDGEMENT:
+        if part is Role.TARGET:
+            # A role that we do not know may be the writer's.
+            is_known = nouns.TARGET.intersection(name) or name[0].endswith(("ed", "ee"))
+            return not (is_known or other.doubt or "original" in name or "reply" in name)
         return part is Role.ACTOR or (part is Role.PLAIN and standing(other) < standing(link))
     # As blocked_by in a table of blocks.
     is_aimed = part is Role.ACTOR and name[0] in nouns.TARGET | _AIMED
     return is_aimed and any(word[:3] == name[0][:3] for word in table_words(link.table.name.name))
-
-
-def _names_a_writer(column: str) -> bool:
-    name = set(words(column))
-    return bool(name & _WRITERS) and not name & nouns.AFTERWARDS

@@ -17,6 +17,7 @@ _ROLE_WORDS = (nouns.AUTHOR | nouns.RECIPIENT | nouns.ACTOR | nouns.TARGET | PER
     *("source", "from", "to", "target", "parent", "reference", "client", "provider", "host"),
     *("child", "other", "update", "identity", "profile", "account", "agent", "worker"),
 } | {"owner"}
+_MEANINGFUL = _ROLE_WORDS | PERSON_NOUNS | nouns.AUTHOR | nouns.RECIPIENT | nouns.TARGET
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,19 @@ def stem(column: str) -> tuple[str, ...]:
 def _is_named_as_a_link(column: str) -> bool:
     parts = words(column)
     return bool(stem(column)) and (stem(column) != parts or parts[-1] == "by")
+
+
+@cache
+def _shared_prefix(columns: tuple[str, ...]) -> frozenset[str]:
+    names = [words(column) for column in columns]
+    is_shared = len(names) > 1 and all(len(n) > 1 and n[0] == names[0][0] for n in names)
+    is_a_tag = is_shared and len(names[0][0]) <= 4 and names[0][0] not in _MEANINGFUL
+    return frozenset(names[0][:1] if is_a_tag else ())
+
+
+def column_prefix(table: Relation) -> frozenset[str]:
+    """The tag that every column starts with, if any: {"wl"} for `wl_user` and `wl_title`."""
+    return _shared_prefix(tuple(table.columns))
 
 
 def _tells_its_table(column: str, table: Relation) -> bool:
@@ -183,17 +197,24 @@ class Graph:
                 may_vary = bool(table.children) or stem(column) == ("owner",)
                 if type_column and may_vary and noun(link.target) not in stem(column):
                     links[links.index(link)] = replace(link, type_column=type_column)
-            elif type_column:
+            # Ids of different tables collide, so a unique column is not polymorphic.
+            elif type_column and (column,) not in (table.primary_key, *table.unique_keys):
                 links += self._polymorphic(table, column, type_column)
             elif (column,) != table.primary_key or table not in self._subjects:
-                links += self._by_its_name(table, column)
+                found = self._by_its_name(table, column)
+                doubt = f"{type_column} may say that it refers to something else"
+                links += [replace(link, doubt=doubt) for link in found] if type_column else found
 
     def _polymorphic(self, table: Relation, column: str, type_column: str) -> Iterator[Link]:
         is_spelled = self.type_of(table, type_column).family in ("text", "enum")
+        doubt = None if is_spelled else f"{type_column} is a code that only you can read"
+        itself = [table] if table_words(table.name.name) == stem(column) else []
+        for named in self._by_name.get("".join(stem(column)), itself):
+            if named not in self.people and named not in self._subjects:
+                doubt = f"{type_column} may only describe a row of {named.name}"
         for target in dict.fromkeys([*self._subjects, *self._logins]):
             if link := self._typed(table, column, target, self._key(target)):
                 # Polymorphic ids are often text, so that they can hold any table's key.
-                doubt = None if is_spelled else f"{type_column} is a code that only you can read"
                 yield replace(link, type_column=type_column, doubt=doubt)
 
     def _by_its_name(self, table: Relation, column: str) -> list[Link]:
@@ -203,6 +224,11 @@ class Graph:
         candidates: list[tuple[Relation, str | None]] = []
         if _is_named_as_a_link(column):
             candidates = [(target, self._key(target)) for target in self._named(table, name)]
+        elif self.type_of(table, column).family != "text" and not column.lower().endswith("s"):
+            # A number called `user` or `wl_user`. One called `users` is a count.
+            bare = "".join(word for word in name if word not in column_prefix(table))
+            named = self._by_name.get(bare, [])
+            candidates = [(target, self._key(target)) for target in named if target in self._logins]
         if len(candidates) != 1 and column in self._by_column:
             candidates = sorted(self._by_column[column], key=lambda found: found[0].name)
         if not candidates and _is_named_as_a_link(column) and name[-1] in _ROLE_WORDS:

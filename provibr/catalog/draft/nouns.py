@@ -32,13 +32,13 @@ OWNER = vocabulary("owner owning resource holder")
 AUTHOR = vocabulary("""
     author sender from source follower blocker muter voter liker uploader poster commenter writer
     reviewer rater reporter requester requestor inviter referrer viewer visitor submitter bidder
-    watcher tagger organizer organiser
+    watcher tagger organizer organiser flagger endorser nominator complainant
 """)
 RECIPIENT = vocabulary("recipient receiver to addressee notifiable")
 ACTOR = vocabulary("""
     by create created creator write update updated updater modifier modified editor edited deleter
     approver assignee assigned actor acting causer performer resolver closer assigner supervisor
-    impersonator whodunnit
+    impersonator whodunnit doer
 """)
 # What is done to a row that someone else wrote.
 AFTERWARDS = vocabulary("""
@@ -68,6 +68,10 @@ JUDGEMENT = vocabulary("""
     strike sanction infraction suspension appraisal incident endorsement
 """)
 SANCTION = vocabulary("warning ban strike sanction infraction suspension")
+# What one person does to another, mostly unseen by them.
+UNSEEN = vocabulary("block mute ignore ban report flag view visit")
+WRITING = vocabulary("post comment message reply article")
+ADDRESS_BOOK = vocabulary("addressbook phonebook collected trusted blocked allowlist whitelist")
 BACK_OFFICE = vocabulary("moderation moderator admin fraud abuse internal investigation")
 RESPONSE = vocabulary("""
     comment reply like vote review rating reaction view visit click response answer submission

@@ -4,24 +4,30 @@ import re
 
 from provibr.catalog.draft import nouns
 from provibr.catalog.introspect import Relation
-from provibr.catalog.words import table_words, vocabulary, words
+from provibr.catalog.words import table_words, unglue, vocabulary, words
 
 PERSON_NOUNS = nouns.LOGIN | nouns.SERVED | nouns.STAFF | nouns.THIRD_PARTY
 
 _OWN_NAME = re.compile(r"(first|last|given|family|sur|fore|f|l) ?name|date of birth|birth ?\w*|dob")
 _HANDLE = re.compile(r"user ?name|login|nick ?(name)?|handle|screen name")
 _ANY_NAME = re.compile(r"((full|display|contact) ?)?name")
-_REACH = re.compile(r"(.* )?(e ?mail|phone|telephone|mobile|ip)( address| number)?|user agent")
+_REACH = re.compile(
+    r"(.* )?(e ?mail|phone|telephone|mobile|ip)( ?address| ?number)?|user ?agent|sms? .*number"
+)
 _CONTACT = re.compile(r"((contact|primary) )?(e ?mail|phone|telephone|mobile)( address| number)?")
 _DETAIL = vocabulary("name email mail phone address mobile ip")
 _SOMEONE = PERSON_NOUNS - nouns.LOGIN - {"host", "provider", "client", "agent", "parent"}
 _SOMEONE |= nouns.AUTHOR - {"source"} | nouns.RECIPIENT | nouns.TARGET
 _SOMEONE |= vocabulary("cc bcc invite invited emergency committer assignee whodunnit")
 _MACHINES = vocabulary("oauth api http oidc service")
+# Only endings that do no harm where they mislead: a transaction is no action.
+_ENDINGS = (
+    nouns.RESPONSE | nouns.JUDGEMENT | nouns.UNSEEN | nouns.FILLED_BY_OTHERS | {"address"}
+) - {"ban", "order", "application"}
 
 
 def noun(table: Relation) -> str:
-    return table_words(table.name.name)[-1]
+    return unglue(table_words(table.name.name)[-1], _ENDINGS)[-1]
 
 
 def _has(table: Relation, *patterns: re.Pattern[str]) -> bool:
@@ -49,6 +55,8 @@ def holds_people(table: Relation) -> bool:
     name, head = table_words(table.name.name), noun(table)
     if _MACHINES.intersection(name) and head != "user":
         return False
+    if nouns.ADDRESS_BOOK.intersection((*name, "".join(name[-2:]))) and has_contact(table):
+        return True
     if head in nouns.ALWAYS_PEOPLE or (head.endswith("user") and has_contact(table)):
         return len(name) == 1 or _has(table, _OWN_NAME, _ANY_NAME, _HANDLE, _CONTACT)
     if head in nouns.LOGIN:
@@ -72,4 +80,6 @@ def names_a_role(column: str, but: frozenset[str] = frozenset()) -> bool:
     parts = words(column)
     if len(parts) == 1:
         return parts[0] in _SOMEONE - but - nouns.TARGET - {"reference"}
+    if parts and parts[-1] in {"author", "sender", "recipient", "reporter", "reviewer"} - but:
+        return True
     return bool(parts and parts[-1] in _DETAIL and (_SOMEONE - but).intersection(parts[:-1]))

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from provibr.catalog.draft import nouns
-from provibr.catalog.draft.links import Link, stem
+from provibr.catalog.draft.links import Link, column_prefix, stem
 from provibr.catalog.draft.people import noun
 from provibr.catalog.words import table_words
 
@@ -24,7 +24,7 @@ def qualifier(link: Link) -> set[str]:
     key = link.target_columns[link.columns.index(link.column)]
     if name == stem(key) or "".join(target).endswith("".join(name)):
         return set()
-    return set(name) - set(target) - set(stem(key))
+    return set(name) - set(target) - set(stem(key)) - column_prefix(link.table)
 
 
 def _abbreviates(short: str, word: str) -> bool:
