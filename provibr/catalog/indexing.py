@@ -1,5 +1,6 @@
 """Which tables a condition would read whole, for want of an index."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,11 +9,40 @@ from provibr.catalog.introspect import Relation, Schema
 from provibr.catalog.names import TableName, quote
 from provibr.db import Connection, query
 
+_JOIN_CONDITIONS = ("Join Filter", "Index Cond", "Hash Cond", "Merge Cond")
+
 
 def _has_index_for(table: Relation, sql: str) -> bool:
     """Whether an index starts with a column that the SQL mentions."""
     mentioned = {token if token.startswith('"') else quote(token.lower()) for token in tokens(sql)}
     return any(quote(index[0]) in mentioned for index in table.indexes)
+
+
+def _nodes(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield node
+    for child in node.get("Plans", []):
+        yield from _nodes(child)
+
+
+def _steps(scan: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A scan and the bitmap scans that feed it."""
+    yield scan
+    for child in scan.get("Plans", []):
+        if "Relation Name" not in child:
+            yield from _steps(child)
+
+
+def _is_only_joined(table: Relation, scan: dict[str, Any], plan: dict[str, Any]) -> bool:
+    """The planner may start from a tiny table that it would look up by its key if it grew."""
+    nodes = list(_nodes(plan))
+    if "$" in scan.get("Filter", "") or not any("$" in n.get("Index Cond", "") for n in nodes):
+        return False
+    joins = " ".join(node.get(key, "") for node in nodes for key in _JOIN_CONDITIONS)
+    alias = re.escape(scan["Alias"])
+    return any(
+        re.search(rf'(?<!\w)"?{alias}"?\."?{re.escape(index[0])}(?!\w)', joins)
+        for index in table.indexes
+    )
 
 
 class Indexing:
@@ -26,7 +56,7 @@ class Indexing:
     ) -> list[TableName]:
         """With no plan to go by, only the section's own table is judged."""
         if plan:
-            found = list(self._in_plan(plan, condition, None))
+            found = list(self._in_plan(plan, condition))
         else:
             stored = [t for t in (table, *table.descendants()) if not (t.children or t.is_view)]
             found = [holder for holder in stored if not _has_index_for(holder, condition)]
@@ -39,19 +69,20 @@ class Indexing:
         names = (t.partition_root.name if all_lack_one[t.partition_root] else t.name for t in found)
         return list(dict.fromkeys(names))
 
-    def _in_plan(
-        self, node: dict[str, Any], condition: str, table: Relation | None
-    ) -> Iterator[Relation]:
-        if "Relation Name" in node:
-            table = self._schema.get(TableName(node["Schema"], node["Relation Name"]))
-        if table and node["Node Type"] == "Seq Scan":
-            yield table
-        elif table and "Index Name" in node:
-            # An index that is searched by its second column is read whole. On a tiny table the
-            # planner may also read one whole although a better one is there.
-            searched = node.get("Index Cond")
-            by_expression = searched and node["Index Name"] in self._on_expressions
-            if not (by_expression or _has_index_for(table, f"{searched} {condition}")):
+    def _in_plan(self, plan: dict[str, Any], condition: str) -> Iterator[Relation]:
+        for scan in _nodes(plan):
+            if "Relation Name" not in scan:
+                continue
+            table = self._schema.get(TableName(scan["Schema"], scan["Relation Name"]))
+            is_whole = table and any(self._reads_whole(table, s, condition) for s in _steps(scan))
+            if table and is_whole and not _is_only_joined(table, scan, plan):
                 yield table
-        for child in node.get("Plans", []):
-            yield from self._in_plan(child, condition, table)
+
+    def _reads_whole(self, table: Relation, step: dict[str, Any], condition: str) -> bool:
+        if "Index Name" not in step:
+            return bool(step["Node Type"] == "Seq Scan")
+        # An index that is searched by its second column is read whole. On a tiny table the
+        # planner may also read one whole although a better one is there.
+        searched = step.get("Index Cond")
+        by_expression = searched and step["Index Name"] in self._on_expressions
+        return not (by_expression or _has_index_for(table, f"{searched} {condition}"))
