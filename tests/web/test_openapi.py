@@ -29,9 +29,7 @@ UNTIDY = """
 ALTER TABLE users ADD totp_secret text;
 CREATE TABLE undecided (id int);
 """
-WITH_ATTACHMENTS = shop.CATALOG.replace(
-    'table = "notes"', 'table = "notes"\nattachments = "body"'
-)
+WITH_ATTACHMENTS = shop.CATALOG.replace('table = "notes"', 'table = "notes"\nattachments = "body"')
 
 
 def validator(schema):
