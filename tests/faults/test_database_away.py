@@ -69,17 +69,17 @@ def test_a_source_that_is_away_is_tried_again(own_cluster, make_site):
     published_once(site, export)
 
 
-def test_losing_the_listener_does_not_idle_a_worker_behind_its_long_export(site):
-    listeners = (
-        "SELECT pid FROM pg_stat_activity"
-        " WHERE datname = current_database() AND query LIKE 'LISTEN%provibr_builds%'"
+def test_losing_the_queues_connections_does_not_idle_a_worker_behind_its_long_export(site):
+    connections = (
+        "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
+        " AND query LIKE '%procrastinate%' AND pid <> pg_backend_pid()"
     )
     with site.gate() as reached:
         site.start_worker()
         long = site.queue()
         reached()
-        terminate(site, [row.values() for row in wait_for(lambda: site.sql(listeners))])
-        wait_for(lambda: retries(site, long), 20)
+        terminate(site, [row.values() for row in wait_for(lambda: site.sql(connections))])
+        assert wait_for(lambda: retries(site, long), 20)[0]["code"] == "handed_back"
         published_once(site, site.queue("org"))
     published_once(site, long)
     assert site.row(long)["attempts_lost"] == 0

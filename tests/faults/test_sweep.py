@@ -59,7 +59,8 @@ def test_a_sweep_that_cannot_reach_the_files_records_nothing(site, expired, requ
 
 def test_a_sweep_spares_the_file_of_a_running_attempt(site):
     with hold(site, "rename") as reached:
-        site.start_worker()
+        # Being held stops its heartbeat, so its lease must outlast the sweep.
+        site.start_worker(tick="60s")
         export = site.queue()
         reached()
         os.utime(site.exports / f"{export}-1.zip.part", (0, 0))
