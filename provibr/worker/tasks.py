@@ -46,10 +46,7 @@ def run_tick(settings: Settings) -> None:
 async def _configure(connection: db.AsyncConnection) -> None:
     # Otherwise a worker paused before its COMMIT holds the queue's locks against all others.
     await connection.set_autocommit(True)
-    # A listener is idle by nature, and losing it hands every running export back.
-    await connection.execute(
-        f"{db.SESSION}; SET search_path = provibr; SET idle_session_timeout = 0"
-    )
+    await connection.execute(f"{db.SESSION}; SET search_path = provibr")
 
 
 def create_app(builder: Builder) -> procrastinate.App:

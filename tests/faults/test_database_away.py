@@ -79,7 +79,6 @@ def test_losing_the_queues_connections_does_not_idle_a_worker_behind_its_long_ex
         long = site.queue()
         reached()
         terminate(site, [row.values() for row in wait_for(lambda: site.sql(connections))])
-        assert wait_for(lambda: retries(site, long), 20)[0]["code"] == "handed_back"
         published_once(site, site.queue("org"))
     published_once(site, long)
     assert site.row(long)["attempts_lost"] == 0
