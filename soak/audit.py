@@ -21,6 +21,7 @@ _EXPLAINED = {
     "source_conflict",
     "source_timeout",
     "source_unavailable",
+    "state_interrupted",
     "worker_lost",
 }
 _SPARE_JOBS = 10

@@ -145,11 +145,14 @@ def _as_failure(error: Exception) -> ExportFailure:
     if isinstance(error, CatalogError):
         log.error("%s", error)
         return ExportFailure("catalog", "The catalog is broken. Run `provibr check` and mend it.")
+    if isinstance(error, psycopg.OperationalError):
+        message = "The database of PROVIBR_DATABASE_URL broke off a statement. Check its log."
+        return ExportFailure("state_interrupted", message, sqlstate=error.sqlstate, transient=True)
     # Without the exception's message, which may quote a value.
     log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
     return ExportFailure(
         "internal",
         "The worker met an error that it did not expect. Its log shows where.",
         sqlstate=error.sqlstate if isinstance(error, psycopg.Error) else None,
-        transient=isinstance(error, psycopg.OperationalError | MemoryError),
+        transient=isinstance(error, MemoryError),
     )

@@ -3,7 +3,15 @@ import hashlib
 import pytest
 
 from tests.support import shop
-from tests.support.faults import LARGE_USER, QUICK, Download, published_once, retries, terminate
+from tests.support.faults import (
+    LARGE_USER,
+    QUICK,
+    Download,
+    hold,
+    published_once,
+    retries,
+    terminate,
+)
 from tests.support.waiting import wait_for
 
 
@@ -57,6 +65,15 @@ def test_sigterm_ends_a_worker_whose_database_is_away(own_cluster, make_site):
     worker.wait_for_log("The database is away")
     assert worker.stop() == 0
     assert "Worker stopped" in worker.log
+
+
+def test_a_cancelled_commit_is_named_and_tried_again(site):
+    with hold(site, "commit") as reached:
+        site.start_worker()
+        export = site.queue()
+        site.sql("SELECT pg_cancel_backend(%s)", *reached()[0])
+        assert wait_for(lambda: retries(site, export))[0]["code"] == "state_interrupted"
+    published_once(site, export)
 
 
 def test_a_source_that_is_away_is_tried_again(own_cluster, make_site):

@@ -96,6 +96,7 @@ def test_a_worker_paused_while_it_queues_a_tick_does_not_stop_the_others(site):
     (orphan,) = site.sql(claim + " WHERE provibr.claim_export(id) = 1")
     wait_for(lambda: retries(site, orphan["id"]), 20)
     published_once(site, orphan["id"])
+    assert "The database is away" not in site.worker.log
 
 
 def test_a_slow_export_stays_with_its_live_worker(site):
