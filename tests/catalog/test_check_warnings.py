@@ -39,7 +39,7 @@ def warnings(database, table, columns, condition):
     [
         ("user_id = :subject", None),
         ("rack = :subject", "servers"),
-        ("title = :subject::text", "plans"),
+        ("title = :subject::text", "servers"),
     ],
 )
 def test_a_tiny_table_that_is_joined_on_its_key_needs_no_index(database, condition, unindexed):
