@@ -20,13 +20,16 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# The same, with everything between two places of note as one: a section's query is long.
+_OF_NOTE = r":subject(?![\w$]) | /\*"
+_STRETCH = re.compile(rf"{_OF_NOTE} | (?: (?!{_OF_NOTE}) (?:{_TOKEN.pattern}) )+", _TOKEN.flags)
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 
-def tokens(fragment: str) -> Iterator[str]:
+def tokens(fragment: str, pattern: re.Pattern[str] = _TOKEN) -> Iterator[str]:
     """Cuts SQL so that each string, quoted name and comment is one token."""
     start = 0
-    while match := _TOKEN.match(fragment, start):
+    while match := pattern.match(fragment, start):
         end = _end_of_comment(fragment, start) if match[0] == "/*" else match.end()
         yield fragment[start:end]
         start = end
@@ -77,7 +80,7 @@ class Key:
 def _bind(statement: str, key: Key, cast: str) -> tuple[str, list[str | None]]:
     parts: list[str] = []
     values: list[str | None] = []
-    for token in tokens(statement):
+    for token in tokens(statement, _STRETCH):
         if token == ":subject":
             values.append(key.value)
             parts.append(f"(${len(values)}{cast})")

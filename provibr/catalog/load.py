@@ -55,7 +55,7 @@ def parse_catalog(text: str, file: str = "catalog") -> Catalog:
     try:
         catalog = Catalog.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        hint = " Use straight quotes (\"), not curly ones." if "“" in text else ""
+        hint = ' Use straight quotes ("), not curly ones.' if "“" in text else ""
         raise CatalogError(file, [f"is not valid TOML: {error}. Mend that line.{hint}"]) from None
     except RecursionError:
         raise CatalogError(file, ["is nested too deeply to be a catalog."]) from None

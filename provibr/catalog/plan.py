@@ -1,6 +1,9 @@
 """The queries that read one subject's sections."""
 
+import json
 from dataclasses import dataclass
+
+from psycopg import sql
 
 from provibr.catalog.drift import decided_tables, followers, vanished
 from provibr.catalog.failures import reading
@@ -9,7 +12,7 @@ from provibr.catalog.introspect import Relation, Schema
 from provibr.catalog.model import Catalog, Section
 from provibr.catalog.names import TableName, quote
 from provibr.catalog.subject import require_all_rows
-from provibr.catalog.values import ValueType, csv_cell, exact, load_types, sort_key
+from provibr.catalog.values import Rendering, ValueType, load_types, render, sort_key
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 
@@ -50,41 +53,31 @@ class SectionQuery:
 
     def lines(self, limit: int | None, *, csv: bool) -> str:
         """UTF-8 bytes, in a column for JSON Lines and one for CSV: join each column's pieces."""
-        values = {name: exact(f"r.{quote(name)}", type_) for name, type_ in self.types.items()}
-        formats = {"json": self._json(values)} | ({"csv": self._csv(values)} if csv else {})
+        values = [
+            render(f"r.{quote(name)}", type_, f"t.c{number}")
+            for number, (name, type_) in enumerate(self.types.items())
+        ]
+        texts = ", ".join(f"{value.text} AS c{number}" for number, value in enumerate(values))
+        formats = {"json": self._json(values)} | ({"csv": _csv(values)} if csv else {})
         rendered = ", ".join(f"textsend({line}) AS {name}" for name, line in formats.items())
         longest = f"greatest({', '.join(f'length(line.{name})' for name in formats)})"
         pieces = ", ".join(f"substr(line.{name}, n, {PIECE_BYTES}) AS {name}" for name in formats)
         result = ", ".join(f"coalesce(piece.{name}, line.{name})" for name in formats)
-        # OFFSET 0 keeps Postgres from rendering a line once for each mention.
+        # OFFSET 0 keeps Postgres from rendering a text or a line once for each mention.
         return (
-            f"SELECT {result} FROM (SELECT {rendered} FROM ({self.rows(limit)}) r OFFSET 0) line"
+            f"SELECT {result} FROM (SELECT {rendered}"
+            f" FROM (SELECT {texts} FROM ({self.rows(limit)}) r OFFSET 0) t OFFSET 0) line"
             f" LEFT JOIN LATERAL (SELECT {pieces}"
             f" FROM generate_series(1, {longest}, {PIECE_BYTES}) n"
             f" WHERE {longest} > {PIECE_BYTES} OFFSET 0) piece ON true"
         )
 
-    def _json(self, values: dict[str, str]) -> str:
-        line = "row_to_json(r.*)::text"
-        if any(type_.holds("bytea", "money") for type_ in self.types.values()):
-            columns = ", ".join(f"{value} AS {quote(name)}" for name, value in values.items())
-            line = f"(SELECT row_to_json(j.*) FROM (SELECT {columns}) j)::text"
-        # json keeps the line breaks that it was written with, and a custom type may cast to it.
-        if any(type_.holds("json", None) for type_ in self.types.values()):
-            line = f"replace(replace({line} COLLATE \"C\", E'\\n', ' '), E'\\r', ' ')"
-        return f"{line} || E'\\n'"
-
-    def _csv(self, values: dict[str, str]) -> str:
-        cells = [csv_cell(value, self.types[name]) for name, value in values.items()]
-        if len(cells) == 1:
-            # Readers skip an empty line.
-            return f"coalesce(({cells[0]})::text, '\"\"') || E'\\r\\n'"
-        parts = [part for cell in cells for part in (cell, "','")]
-        parts[-1] = "E'\\r\\n'"
-        return " || ".join(
-            f"concat({', '.join(parts[start : start + _MAX_ARGUMENTS])})"
-            for start in range(0, len(parts), _MAX_ARGUMENTS)
-        )
+    def _json(self, values: list[Rendering]) -> str:
+        parts = []
+        for name, value in zip(self.types, values, strict=True):
+            key = ("," if parts else "{") + json.dumps(name, ensure_ascii=False) + ":"
+            parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]
+        return _concatenate([*parts, "E'}\\n'"])
 
     def lock(self) -> str:
         """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
@@ -96,6 +89,22 @@ class SectionQuery:
     def attachment_paths(self, limit: int | None) -> str:
         path = f'r.{quote(self.section.attachments or "")}::text COLLATE "C"'
         return f"SELECT DISTINCT {path} FROM ({self.rows(limit)}) r WHERE {path} <> '' ORDER BY 1"
+
+
+def _csv(values: list[Rendering]) -> str:
+    if len(values) == 1:
+        # Readers skip an empty line.
+        return f"coalesce({values[0].csv}, '\"\"') || E'\\r\\n'"
+    parts = [part for value in values for part in (value.csv, "','")]
+    return _concatenate([*parts[:-1], "E'\\r\\n'"])
+
+
+def _concatenate(parts: list[str]) -> str:
+    """Nulls count as empty."""
+    return " || ".join(
+        f"concat({', '.join(parts[start : start + _MAX_ARGUMENTS])})"
+        for start in range(0, len(parts), _MAX_ARGUMENTS)
+    )
 
 
 def _value(section: Section, column: str) -> str:

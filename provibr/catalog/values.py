@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
@@ -34,7 +35,7 @@ class ValueType:
     def table_schema(self) -> str:
         return _TABLE_SCHEMA.get(self.builtin or "", "any")
 
-    def holds(self, *builtins: str | None) -> bool:
+    def holds(self, *builtins: str) -> bool:
         parts = [self.element] if self.element else [part for _, part in self.fields]
         return any(part.holds(*builtins) for part in parts) if parts else self.builtin in builtins
 
@@ -89,28 +90,50 @@ def _exact_array(value: str, element: ValueType, depth: int) -> str:
     return f"CASE WHEN {value} IS NOT NULL THEN format({template}, VARIADIC {items})::json END"
 
 
-def csv_cell(value: str, type_: ValueType) -> str:
-    """One field of a CSV record, from an `exact` value. Text is quoted and is never a formula."""
-    if type_.table_schema in ("integer", "number") or type_.builtin in ("uuid", "date"):
-        return value
-    if type_.table_schema == "boolean":
-        return f"{value}::text"
-    if type_.table_schema == "datetime":
-        return f"to_json({value})"
-    if type_.element or type_.fields:
-        text = f"to_json({value})::text"
-    elif type_.builtin in ("text", "varchar", "bytea", "json", "jsonb"):
-        text = f"{value}::text"
-    else:
-        text = f"(to_json({value}) #>> '{{}}')"
-    # Searching is not defined under every collation.
-    text = f'({text} COLLATE "C")'
-    opening = "'\"'"
+class Rendering(NamedTuple):
+    """A value is turned into `text` once. Its JSON and its CSV field are made from that."""
+
+    text: str
+    json: str
+    csv: str
+
+
+def render(value: str, type_: ValueType, text: str) -> Rendering:
+    """`text` is the name under which the rendering's own text will be found.
+
+    The JSON is what to_json gives. Common types get there without it, as it looks their type up
+    anew for each value.
+    """
+    value = exact(value, type_)
+    as_json = f"to_json({value})::text"
+    if type_.table_schema in ("integer", "boolean"):
+        return Rendering(f"{value}::text", text, text)
+    if type_.table_schema in ("number", "date", "datetime"):
+        return Rendering(as_json, text, text)
+    if type_.builtin == "uuid":
+        return Rendering(f"{value}::text", f"""'"' || {text} || '"'""", text)
+    if type_.builtin in ("text", "varchar", "bytea"):
+        return Rendering(f"{value}::text", f"to_json({text})::text", _csv_text(text))
+    if type_.builtin == "jsonb":
+        return Rendering(f"{value}::text", text, _csv_quoted(text))
+    # json keeps the line breaks that it was written with, and a custom type may cast to it.
+    one_line = f"replace(replace({as_json} COLLATE \"C\", E'\\n', ' '), E'\\r', ' ')"
     # Of all JSON only a negative number starts like a formula, and it stays a number.
-    if type_.builtin != "jsonb":
-        starts = ", ".join(f"chr({ord(character)})" for character in FORMULA_STARTS)
-        opening = f"""CASE WHEN left({text}, 1) IN ({starts}) THEN '"''' ELSE '"' END"""
-    return f"""{opening} || replace({text}, '"', '""') || '"'"""
+    if type_.element or type_.fields or type_.builtin == "json":
+        return Rendering(one_line, text, _csv_quoted(text))
+    return Rendering(one_line, text, _csv_text(f"({text}::json #>> '{{}}')"))
+
+
+def _csv_quoted(text: str, opening: str = "'\"'") -> str:
+    # Searching is not defined under every collation.
+    return f"""{opening} || replace({text} COLLATE "C", '"', '""') || '"'"""
+
+
+def _csv_text(text: str) -> str:
+    """Never a formula. Most text starts with a letter, which is the cheaper thing to test."""
+    starts = ", ".join(f"chr({ord(character)})" for character in FORMULA_STARTS)
+    is_formula = f"""{text} COLLATE "C" < 'A' AND left({text} COLLATE "C", 1) IN ({starts})"""
+    return _csv_quoted(text, f"""CASE WHEN {is_formula} THEN '"''' ELSE '"' END""")
 
 
 def sort_key(value: str, type_: ValueType) -> str:

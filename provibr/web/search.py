@@ -18,9 +18,9 @@ UUID_IN_TEXT = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGN
 OUTCOMES = {
     "in_progress": "ended_at IS NULL",
     "waiting": "file_deleted_at IS NULL AND outcome = 'waiting'",
-    "delivered": "outcome = 'delivered'",
-    "broken": "outcome = 'broken'",
-    "not_collected": "outcome = 'not_collected'",
+    "delivered": "delivered_at IS NOT NULL",
+    "broken": "id = ANY (ARRAY(TABLE provibr.broken_transfers)) AND outcome = 'broken'",
+    "not_collected": "delivered_at IS NULL AND outcome = 'not_collected'",
     "failed": "state = 'failed'",
     "cancelled": "state = 'cancelled'",
     "incomplete": "open_checks <> '[]'",

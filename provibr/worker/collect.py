@@ -1,12 +1,9 @@
-"""Reads the sections, several at a time, into nameless files that vanish with the process."""
+"""Reads the sections, several at a time."""
 
-import hashlib
-import tempfile
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from queue import SimpleQueue
@@ -21,51 +18,26 @@ from provibr.catalog.plan import SectionQuery
 from provibr.config import Settings
 from provibr.db import Connection
 from provibr.proof import preview
-from provibr.proof.archive import CHUNK_BYTES, Member
 from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
 from provibr.worker.attempt import Attempt
 from provibr.worker.snapshot import Snapshot
+from provibr.worker.spool import Spool, Spools
 
 FETCH_PIECES = 1000
 # What a count gets once the export's PROVIBR_COUNT_TIMEOUT is used up.
 _LEAST_COUNT_SECONDS = 0.05
 
 
-class Spool:
-    def __init__(self, path: str, settings: Settings) -> None:
-        self._path = path
-        self._file = tempfile.TemporaryFile(dir=settings.export_path, suffix=".part")  # noqa: SIM115
-        self._sha256 = hashlib.sha256()
-
-    def write(self, chunk: bytes) -> None:
-        self._file.write(chunk)
-        self._sha256.update(chunk)
-
-    def member(self) -> Member:
-        size = self._file.tell()
-        self._file.seek(0)
-        chunks = iter(lambda: self._file.read(CHUNK_BYTES), b"")
-        return Member(self._path, size, chunks, self._sha256.hexdigest())
-
-    def close(self) -> None:
-        # On a full disk, closing repeats the error of the write.
-        with suppress(OSError):
-            self._file.close()
-
-
 @dataclass
 class Collected:
     query: SectionQuery
-    spools: list[Spool] = field(default_factory=list)
+    # JSON Lines, then CSV if there is one.
+    spools: list[Spool]
     rows: int = 0
     is_cut: bool = False
     total: int | None = None
     start: bytes = b""
     attachment_paths: list[str] = field(default_factory=list)
-
-    def close(self) -> None:
-        for spool in self.spools:
-            spool.close()
 
 
 class Collector:
@@ -85,7 +57,12 @@ class Collector:
     def sections(self) -> Generator[Collected, None, None]:
         """In the catalog's order. Reading stays only a few ahead, which bounds the disk used."""
         readers = len(self._snapshot.readers)
-        waiting = (Collected(query) for query in self._snapshot.queries)
+        spools = Spools(self._settings.export_path)
+        paths = ["data/json/{}.jsonl", "data/csv/{}.csv"][: 1 + self._settings.csv]
+        waiting = (
+            Collected(query, [spools.take(path.format(query.name)) for path in paths])
+            for query in self._snapshot.queries
+        )
         started: deque[tuple[Collected, Future[None]]] = deque()
         pool = ThreadPoolExecutor(readers)
         try:
@@ -97,14 +74,14 @@ class Collector:
                 section, collecting = started[0]
                 collecting.result()
                 yield section
-                section.close()
+                for spool in section.spools:
+                    spools.give_back(spool)
                 started.popleft()
         finally:
             if started:
                 self._snapshot.connections.interrupt()
             pool.shutdown(cancel_futures=True)
-            for section, _ in started:
-                section.close()
+            spools.close()
 
     def _collect(self, section: Collected) -> None:
         query, reader = section.query, self._idle.get()
@@ -125,9 +102,7 @@ class Collector:
 
     def _read(self, reader: Connection, section: Collected) -> None:
         query, csv = section.query, self._settings.csv
-        section.spools.append(Spool(f"data/json/{query.name}.jsonl", self._settings))
         if csv:
-            section.spools.append(Spool(f"data/csv/{query.name}.csv", self._settings))
             section.spools[1].write((BYTE_ORDER_MARK + csv_line(query.types)).encode())
 
         # One row past the cap tells a cut section from one that fits exactly.

@@ -22,14 +22,25 @@ WHERE (e.trail_expires_at <= now()) IS NOT TRUE;
 -- The newest export of each request that has no complete answer. Article 12(3) GDPR allows one
 -- month from the request, and asking again does not restart it.
 CREATE OR REPLACE VIEW provibr.attention AS
-SELECT t.*, (t.first_asked_at + interval '1 month')::date - current_date AS days_left
-FROM provibr.trail t
-WHERE t.answered_at IS NULL AND t.forgotten_at IS NULL AND t.state <> 'cancelled'
-  AND (t.outcome IN ('failed', 'broken', 'not_collected') OR t.open_checks <> '[]')
-  AND NOT EXISTS (
-    SELECT FROM provibr.exports later
-    WHERE (later.requester, later.kind, later.subject_id) = (t.requester, t.kind, t.subject_id)
-      AND later.requested_at > t.requested_at AND later.state <> 'cancelled');
+SELECT e.id, e.first_asked_at, t.*,
+       (e.first_asked_at + interval '1 month')::date - current_date AS days_left
+FROM provibr.exports e
+-- OFFSET 0 keeps the planner to the index's order, so that a page reads only its own rows.
+CROSS JOIN LATERAL (
+  SELECT kind, subject_id, subject_label, requester, requester_name, requester_email,
+         requested_at, forgotten_at, outcome, open_checks
+  FROM provibr.trail
+  WHERE id = e.id AND (outcome IN ('failed', 'broken', 'not_collected') OR open_checks <> '[]')
+    AND NOT EXISTS (
+      SELECT FROM provibr.exports later
+      WHERE (later.requester, later.kind, later.subject_id) = (e.requester, e.kind, e.subject_id)
+        AND later.requested_at > e.requested_at AND later.state <> 'cancelled')
+  OFFSET 0
+) t
+WHERE e.answered_at IS NULL AND e.forgotten_at IS NULL AND e.state <> 'cancelled';
+
+CREATE OR REPLACE VIEW provibr.broken_transfers AS
+SELECT export_id FROM provibr.links WHERE transfer = 'broken';
 
 CREATE OR REPLACE VIEW provibr.contacts AS
 SELECT sub, email, locale, subjects FROM provibr.people;

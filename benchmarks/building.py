@@ -1,0 +1,109 @@
+"""How long an export takes, how large it is, and how much memory the worker needs."""
+
+import statistics
+import subprocess
+from functools import partial
+
+from benchmarks.harness import (
+    FULL_SIZE,
+    HERE,
+    Bench,
+    peak_megabytes,
+    rows_in,
+    seconds,
+    timed_export,
+)
+from tests.support.site import Site
+from tests.support.waiting import wait_for
+
+MEMORY_TARGET = 150
+SECTIONS = 70
+
+ONE_SECTION = """
+[subject.organisation]
+table = "organisation"
+key = "id"
+
+[section.values]
+table = "value"
+columns = ["id", "owner", "content"]
+rows.organisation = "owner = :subject"
+"""
+_WIDE = """
+CREATE TABLE organisation AS SELECT 1 AS id;
+CREATE TABLE value (id int PRIMARY KEY, owner int, content text);
+INSERT INTO value SELECT n, 1, left(n || block, 1000000)
+FROM generate_series(1, 2000) n,
+     (SELECT string_agg(md5(m::text), '') AS block FROM generate_series(1, 31250) m) b;
+ANALYZE
+"""
+
+
+def _time(site: Site, rows: int, *, full: bool = False) -> float:
+    took, export = timed_export(site, full=full)
+    assert rows_in(export) == SECTIONS * rows + 1
+    site.file(export).unlink()
+    return took
+
+
+def full_size(bench: Bench) -> None:
+    source = bench.workload()
+    with bench.site(source, csv=False) as plain, bench.site(source) as with_csv:
+        output = plain.folder / "baseline.gz"
+        baseline = partial(subprocess.check_output, [HERE / "baseline", source, output])
+        by_hand, json, csv = bench.in_turns(
+            lambda: seconds(baseline),
+            lambda: _time(plain, FULL_SIZE),
+            lambda: _time(with_csv, FULL_SIZE),
+        )
+        against = f"s against {by_hand:.2f} s"
+        bench.report(
+            "Full size, JSON Lines only / baseline", json / by_hand, 0.6, f"{json:.2f} {against}"
+        )
+        bench.report("Full size, with CSV / baseline", csv / by_hand, 1.0, f"{csv:.2f} {against}")
+        size, gzipped = timed_export(plain)[1]["size"], output.stat().st_size
+        detail = f"{size / 1e6:.1f} MB against {gzipped / 1e6:.1f} MB"
+        bench.report("Archive size, JSON Lines only / baseline", size / gzipped, 1.15, detail)
+        bench.report("Peak memory at full size, MB", peak_megabytes(with_csv.worker), MEMORY_TARGET)
+
+
+def ten_times(bench: Bench) -> None:
+    with (
+        bench.site(bench.workload()) as once,
+        bench.site(bench.workload(10 * FULL_SIZE)) as tenfold,
+    ):
+        short, long = bench.in_turns(
+            lambda: statistics.median(_time(once, FULL_SIZE) for _ in range(3)),
+            lambda: _time(tenfold, 10 * FULL_SIZE, full=True),
+            runs=max(1, bench.runs // 2),
+        )
+        detail = f"{long:.1f} s against {short:.2f} s"
+        bench.report("Time at ten times the rows / at full size", long / short, 11, detail)
+        memory = peak_megabytes(tenfold.worker)
+        bench.report("Peak memory at ten times the rows, MB", memory, MEMORY_TARGET)
+
+
+def wide_values(bench: Bench) -> None:
+    with bench.site(bench.source("wide", "-c", _WIDE), ONE_SECTION) as site:
+        took, export = timed_export(site)
+        assert rows_in(export) == 2000
+        memory = peak_megabytes(site.worker)
+        bench.report(
+            "Peak memory, 2,000 values of 1 MB, MB", memory, MEMORY_TARGET, f"{took:.1f} s"
+        )
+
+
+def small_account(bench: Bench) -> None:
+    with bench.site(bench.workload()) as site:
+
+        def beside_a_big_one() -> float:
+            big = site.queue("organisation", 1, full=True)
+            wait_for(lambda: site.row(big)["sections_done"])
+            took, small = timed_export(site, 2)
+            assert site.wait(big)["ended_at"] > small["ended_at"]
+            site.sql("UPDATE provibr.exports SET counts_today = false")
+            return took
+
+        alone, beside = bench.in_turns(lambda: timed_export(site, 2)[0], beside_a_big_one)
+        bench.report("Small account, s", alone, 0.5)
+        bench.report("Small account beside a full-size export, s", beside, 2)

@@ -1,0 +1,61 @@
+"""Pages reach their rows through indexes, however long the trail is."""
+
+import json
+from datetime import UTC, datetime
+from uuid import UUID
+
+import psycopg
+import pytest
+
+from provibr.db import query
+from provibr.resources import CHECKOUT
+from provibr.web.search import Search
+
+EXPORTS = 5000
+
+
+@pytest.fixture(scope="module")
+def state(make_module_site):
+    site = make_module_site()
+    site.build()
+    site.worker.stop()
+    script = (CHECKOUT / "benchmarks" / "trail.sql").read_text().replace(":exports", str(EXPORTS))
+    with site.connect(autocommit=True, cursor_factory=psycopg.ClientCursor) as connection:
+        connection.execute(script.replace("VACUUM ", ""))
+        yield connection
+
+
+def rows_read(node):
+    own = node["Actual Rows"] + node.get("Rows Removed by Filter", 0)
+    return max([own * node["Actual Loops"], *map(rows_read, node.get("Plans", []))])
+
+
+def search(**fields):
+    return Search.parse(fields).statement(51)
+
+
+STATEMENTS = {
+    "drawer": (query("drawers"), [["person-7"], 20]),
+    "limits": (query("limits_reached"), {"people": ["person-7"], "limit": 5}),
+    "newest": search(),
+    "by subject": search(q="user:7"),
+    "by e-mail": search(q="person-7@example.com"),
+    "by checksum": search(q="7902699be42c"),
+    "failed": search(outcome="failed"),
+    "waiting": search(outcome="waiting"),
+    "in progress": search(outcome="in_progress"),
+    "incomplete": search(outcome="incomplete"),
+    "broken": search(outcome="broken"),
+    "attention": (query("attention"), [datetime.fromtimestamp(0, UTC), UUID(int=0), 51]),
+    "timeline": (query("timeline"), [UUID(int=0)]),
+    "files due": ("SELECT * FROM provibr.files_due", []),
+    "metrics": (query("metrics"), []),
+}
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_a_page_reads_few_rows(state, name):
+    statement, values = STATEMENTS[name]
+    (result,) = state.execute(f"EXPLAIN (ANALYZE, FORMAT JSON)\n{statement}", values)
+    plan = result["QUERY PLAN"][0]["Plan"]
+    assert rows_read(plan) < EXPORTS / 10, json.dumps(plan, indent=1)
