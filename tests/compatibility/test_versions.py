@@ -1,0 +1,64 @@
+"""What a released version stored must open in this one."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import shop
+from tests.support.archive import Archive
+
+VERSIONS = sorted(Path(__file__).parent.glob("v*/"))
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda folder: folder.name)
+def stored(request):
+    return request.param
+
+
+def test_its_archive_and_receipt_verify(site, stored):
+    result = site.run(
+        *("verify", stored / "archive.zip", "--receipt", stored / "receipt.json"),
+        *("--signers", stored / "allowed_signers", "--json"),
+    )
+    verdict = json.loads(result.stdout)
+    assert (verdict["verdict"], verdict["receipt_checked"]) == ("trusted", True)
+    assert [check["kind"] for check in verdict["open_checks"]] == ["truncated"]
+
+
+def test_its_state_catalog_and_key_go_on_working(make_site, database, stored):
+    receipt = json.loads((stored / "receipt.json").read_bytes())
+    export = {"id": receipt["export_id"]}
+    site = make_site(shop.SCHEMA, (stored / "catalog.toml").read_text(), database_url=database)
+    site.sql((stored / "state.sql").read_text())
+    assert site.run("migrate").returncode == 0
+    # The dump's deadlines have passed since it was made.
+    site.sql("""
+        UPDATE provibr.exports SET trail_expires_at = now() + '1 day' WHERE ended_at IS NOT NULL;
+        UPDATE provibr.exports SET file_expires_at = now() + '1 day' WHERE state = 'ready';
+        UPDATE provibr.links SET expires_at = now() + '1 day'
+    """)
+    site.exports.mkdir()
+    (site.exports / ".provibr-marker").write_text(str(site.row(export["id"])["marker"]))
+    shutil.copy(stored / "archive.zip", site.file(export))
+    shutil.copy(stored / "test_key", site.settings["signing_key"])
+    site.start()
+
+    client = site.sign_in()
+    assert client.get(f"/exports/{export['id']}/receipt.json").content == (
+        (stored / "receipt.json").read_bytes()
+    )
+    for page in (
+        client.get(f"/exports/{export['id']}/receipt"),
+        site.support().get(f"/trail/{export['id']}"),
+    ):
+        assert "3 of 5" in page.text
+    link = site.url + (stored / "link").read_text().strip()
+    assert hashlib.sha256(client.post(link).content).hexdigest() == receipt["sha256"]
+    assert client.get("/allowed_signers").text == (stored / "allowed_signers").read_text()
+
+    (queued,) = site.sql("SELECT id FROM provibr.exports WHERE requester = 'waiting'")
+    archive = Archive(site.file(site.wait(queued["id"])).read_bytes())
+    assert len(archive.rows("orders")) == 5
