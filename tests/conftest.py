@@ -22,6 +22,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The tests start hundreds of processes, and each would compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 _names = (f"test_{number}" for number in itertools.count())
 
 

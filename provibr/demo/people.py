@@ -18,6 +18,7 @@ class Person:
     email: str
     about: str = ""
     subjects: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
     organisation: int | None = None
     modules: tuple[str, ...] = ()
     is_support: bool = False
@@ -31,6 +32,7 @@ class Person:
             "exp": int(time.time()) + _HAND_OFF_SECONDS,
             "jti": secrets.token_urlsafe(),
             "subjects": self.subjects,
+            "labels": dict(zip(self.subjects, self.labels, strict=False)),
             "name": self.name,
             "email": self.email,
             "locale": self.locale,
@@ -58,6 +60,7 @@ CAST = {
         "owner@aurora.example",
         "May export the whole organisation. Start here.",
         subjects=("organisation:1", "person:1"),
+        labels=("Aurora Games", "Owner of Aurora Games"),
         organisation=1,
         modules=_ALL_MODULES,
     ),
@@ -67,6 +70,7 @@ CAST = {
         "member@aurora.example",
         "Sees the owner's server rebuilds, but not the owner's exports.",
         subjects=("person:2",),
+        labels=("Member of Aurora Games",),
         organisation=1,
         modules=("servers", "automations"),
     ),
@@ -76,6 +80,7 @@ CAST = {
         "owner@boreal.example",
         "Another customer, to whom Aurora's links and receipts do not exist.",
         subjects=("organisation:2", "person:3"),
+        labels=("Boreal Books", "Owner of Boreal Books"),
         organisation=2,
         modules=_ALL_MODULES,
     ),

@@ -26,6 +26,7 @@ class Person:
     is_support: bool
     subjects: list[str]
     modules: dict[str, list[str]]
+    labels: dict[str, str]
     cookie_hash: bytes = b""
 
     def may_export(self, kind: str, subject_id: str) -> bool:

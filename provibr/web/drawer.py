@@ -38,7 +38,7 @@ async def load_drawers(context: Context, people: Collection[Person]) -> dict[str
                 "kind": kind,
                 "subject_id": subject_id,
                 "kind_title": policy["kind_titles"].get(kind),
-                "subject_label": None,
+                "subject_label": person.labels.get(subject),
                 "is_only_of_kind": of_kind[kind] == 1,
                 "in_progress": False,
                 "lifts_at": lifts_at.get((person.sub, subject)),

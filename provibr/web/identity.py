@@ -37,6 +37,7 @@ class Claims(BaseModel):
     locale: _Text | None = None
     role: _Text | None = None
     modules: dict[_Text, list[_Text]] | None = None
+    labels: dict[str, _Text] | None = None
     iat: float | None = Field(None, ge=0, allow_inf_nan=False)
 
 
@@ -93,8 +94,11 @@ async def _hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
         datetime.fromtimestamp(int(min(claims.iat, time.time())), UTC) if claims.iat else None
     )
     modules = claims.modules or {}
-    await context.call("hand_off", modules=Jsonb(modules), issued_at=issued_at, **facts)
-    return Person(modules=modules, **facts)
+    labels = {key: label for key, label in (claims.labels or {}).items() if key in claims.subjects}
+    await context.call(
+        "hand_off", modules=Jsonb(modules), labels=Jsonb(labels), issued_at=issued_at, **facts
+    )
+    return Person(modules=modules, labels=labels, **facts)
 
 
 async def _session_of(context: Context, cookie: str) -> Person | None:

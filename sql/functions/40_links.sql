@@ -66,9 +66,10 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.record_refusal(export uuid, why text)
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
-  IF (lock_export(export)).id IS NOT NULL
-     AND (SELECT count(*) < 5 FROM events
-          WHERE export_id = export AND kind = 'refused' AND detail ->> 'why' = why) THEN
+  -- A statement of its own, so that the count sees what was committed during the wait.
+  IF (lock_export(export)).id IS NULL THEN RETURN; END IF;
+  IF (SELECT count(*) < 5 FROM events
+      WHERE export_id = export AND kind = 'refused' AND detail ->> 'why' = why) THEN
     PERFORM record(export, 'refused', jsonb_build_object('why', why));
   END IF;
 END $$;

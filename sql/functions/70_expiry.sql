@@ -74,6 +74,7 @@ BEGIN
   DELETE FROM people p
   WHERE (p.sub = ANY (requesters) OR subject = ANY (p.subjects))
     AND NOT EXISTS (SELECT FROM exports e WHERE e.requester = p.sub);
-  UPDATE people SET subjects = array_remove(subjects, subject) WHERE subject = ANY (subjects);
+  UPDATE people SET subjects = array_remove(subjects, subject), labels = labels - subject
+  WHERE subject = ANY (subjects);
   RETURN forgotten;
 END $$;

@@ -36,6 +36,7 @@ CREATE TABLE provibr.people (
   is_support boolean NOT NULL,
   subjects text[] NOT NULL,
   modules jsonb NOT NULL,
+  labels jsonb NOT NULL,
   issued_at timestamptz,
   handed_off_at timestamptz NOT NULL DEFAULT now()
 );
@@ -132,6 +133,7 @@ CREATE INDEX exports_sha256 ON provibr.exports (sha256 COLLATE "C");
 CREATE INDEX exports_receipt ON provibr.exports (receipt_sha256);
 CREATE INDEX exports_ended ON provibr.exports (ended_at);
 CREATE INDEX exports_stopped ON provibr.exports (state, requested_at) WHERE state <> 'ready';
+CREATE INDEX exports_incomplete ON provibr.exports (requested_at, id) WHERE open_checks <> '[]';
 CREATE INDEX exports_files ON provibr.exports (file_expires_at) WHERE file_deleted_at IS NULL;
 CREATE INDEX exports_trail_deadline ON provibr.exports (trail_expires_at);
 CREATE INDEX exports_unanswered ON provibr.exports (first_asked_at, id)
@@ -152,6 +154,7 @@ CREATE TABLE provibr.links (
   UNIQUE (export_id, number),
   CONSTRAINT spent_has_transfer CHECK ((downloaded_at IS NULL) = (transfer IS NULL))
 );
+CREATE INDEX links_broken ON provibr.links (export_id) WHERE transfer = 'broken';
 CREATE INDEX links_in_transfer ON provibr.links (transfer_seen_at) WHERE transfer = 'started';
 
 CREATE TABLE provibr.events (

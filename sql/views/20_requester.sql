@@ -1,5 +1,6 @@
 CREATE OR REPLACE VIEW provibr.signed_in AS
-SELECT s.cookie_hash, p.sub, p.name, p.email, p.locale, p.is_support, p.subjects, p.modules
+SELECT s.cookie_hash, p.sub, p.name, p.email, p.locale, p.is_support, p.subjects, p.modules,
+       p.labels
 FROM provibr.sessions s JOIN provibr.people p USING (sub)
 WHERE s.expires_at > now();
 

@@ -3,8 +3,10 @@
 import base64
 import itertools
 import json
+import re
 from datetime import UTC, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import psutil
 import pytest
@@ -241,15 +243,13 @@ def test_memory_does_not_grow_with_the_export(make_site):
     site = make_site(csv=False)
     site.export()
     worker = psutil.Process(site.worker.pid)
-    before, peak = worker.memory_info().rss, 0
+    before = worker.memory_info().rss
     # Small rows first, so that no guess from the rows so far would do.
     site.sql("""
         INSERT INTO orders (id, user_id, item)
         SELECT n, 1, repeat('x', CASE WHEN n > 3000 THEN 1000000 ELSE 1 END)
         FROM generate_series(10, 3300) n
     """)
-    export = site.queue()
-    while not site.row(export)["ended_at"]:
-        peak = max(peak, worker.memory_info().rss)
-    assert site.row(export)["state"] == "ready"
-    assert 0 < peak < before + 60_000_000
+    assert site.build()["state"] == "ready"
+    (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{worker.pid}/status").read_text())
+    assert int(peak) * 1024 < before + 60_000_000

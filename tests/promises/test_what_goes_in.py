@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.archive import Archive
+from tests.support.waiting import wait_for
 
 
 def test_5_only_listed_columns_and_the_subjects_rows(site):
@@ -73,8 +74,7 @@ def test_7_all_sections_come_from_one_snapshot(make_site, connections):
     site.start_worker()
     with site.gate() as reached:
         export = site.queue()
-        while len(reached()) < connections:
-            pass
+        wait_for(lambda: len(reached()) == connections)
         changed_at = site.sql(
             "WITH n AS (UPDATE notes SET body = 'CHANGED'), o AS (DELETE FROM orders)"
             " UPDATE users SET name = 'CHANGED' RETURNING clock_timestamp() AS at"

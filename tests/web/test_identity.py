@@ -166,3 +166,12 @@ def test_open_streams_are_limited_for_a_person_and_for_the_process(site):
     for stream in streams:
         stream.close()
     wait_for(lambda: greedy.get("/events", stream=True).status_code == 200)
+
+
+def test_the_host_can_name_subjects_until_they_are_forgotten(site):
+    labels = {"org:7": "Seventh & Co", "org:8": "Not theirs"}
+    client = site.sign_in("labelled", ["org:7", "user:7"], labels=labels)
+    client.ask("user", "7")
+    assert "Seventh &amp; Co" in client.get("/").text
+    site.sql("SELECT provibr.forget('org', '7')")
+    assert site.sql("SELECT labels FROM provibr.people WHERE sub = 'labelled'") == [{"labels": {}}]
