@@ -73,7 +73,7 @@ class SectionQuery:
         )
 
     def _json(self, values: list[Rendering]) -> str:
-        parts = []
+        parts: list[str] = []
         for name, value in zip(self.types, values, strict=True):
             key = ("," if parts else "{") + json.dumps(name, ensure_ascii=False) + ":"
             parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]

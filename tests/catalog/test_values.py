@@ -52,7 +52,9 @@ CASES = {
     r"ROW('%s', '\x01', 2)::parcel": '{"label":"%s","content":"AQ==","price":2.00}',
     "ROW(NULL, NULL, NULL)::parcel": '{"label":null,"content":null,"price":null}',
     "NULL::parcel": "null",
-    r"ARRAY[ROW('a', '\x01', 2)::parcel, NULL]": '[{"label":"a","content":"AQ==","price":2.00},null]',
+    r"ARRAY[ROW('a', '\x01', 2)::parcel, NULL]": (
+        '[{"label":"a","content":"AQ==","price":2.00},null]'
+    ),
     r"""E'{"a":\r\n 1.50}'::json""": '{"a":   1.50}',
     r"""ARRAY[E'[\n]'::document]""": "[[ ]]",
     """'{"b": 1e30, "a": "\\n"}'::jsonb""": '{"a": "\\n", "b": 1000000000000000000000000000000}',

@@ -90,7 +90,8 @@ def test_next_is_followed_only_if_it_is_local(site, wish, location):
 
 def test_a_session_lasts_15_minutes_and_its_stream_ends_with_it(site):
     client = site.sign_in("brief")
-    lasts = "SELECT expires_at - handed_off_at AS time FROM provibr.sessions NATURAL JOIN provibr.people"
+    lasts = "SELECT expires_at - handed_off_at AS time"
+    lasts += " FROM provibr.sessions NATURAL JOIN provibr.people"
     assert round(site.sql(f"{lasts} WHERE sub = 'brief'")[0]["time"].total_seconds() / 60) == 15
     with Events(client) as events:
         events.until("subjects")

@@ -185,7 +185,8 @@ def test_attention_lists_what_has_no_complete_answer_with_the_days_left(make_sit
     site.sql("UPDATE provibr.links SET expires_at = now() WHERE export_id = %s", uncollected["id"])
     site.build("user", "99", "unlucky")
     site.sql(
-        "UPDATE provibr.exports SET first_asked_at = now() - interval '40 days' WHERE state = 'failed'"
+        "UPDATE provibr.exports SET first_asked_at = now() - interval '40 days'"
+        " WHERE state = 'failed'"
     )
     failed_again = site.build("user", "99", "unlucky")
 

@@ -20,7 +20,8 @@ def site_with(make_site, folder, paths, **settings):
     site = make_site(catalog=CATALOG, attachment_dir=folder, **settings)
     site.sql("DELETE FROM notes WHERE user_id = 1")
     site.sql(
-        "INSERT INTO notes SELECT 10 + n, 1, path FROM unnest(%s::text[]) WITH ORDINALITY p (path, n)",
+        "INSERT INTO notes SELECT 10 + n, 1, path"
+        " FROM unnest(%s::text[]) WITH ORDINALITY p (path, n)",
         paths,
     )
     return site
