@@ -19,6 +19,7 @@ from aiohttp import web
 from aiohttp_sse import EventSourceResponse
 
 from provibr import db
+from provibr.cancelling import cancel_all
 from provibr.render import choose_language
 from provibr.web import pages
 from provibr.web.context import CONTEXT, Context, Person
@@ -89,9 +90,7 @@ class Hub:
     async def running(self, app: web.Application) -> AsyncIterator[None]:
         tasks = [asyncio.create_task(work) for work in (self._listen(), self._pump(), self._poll())]
         yield
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(tasks)
 
     async def end_streams(self, app: web.Application) -> None:
         for stream in self._streams:

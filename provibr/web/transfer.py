@@ -16,6 +16,7 @@ import psycopg
 from aiohttp import web
 from isal import isal_zlib
 
+from provibr.cancelling import cancel_all
 from provibr.db import Row
 from provibr.proof.envelope import download_name
 from provibr.web import pages
@@ -78,10 +79,10 @@ class Transfer:
         except (OSError, asyncio.CancelledError):
             pass
         finally:
-            heartbeat.cancel()
             os.close(self._descriptor)
             if not whole and self._request.transport:
                 self._request.transport.abort()
+            await cancel_all([heartbeat])
         log.info("export=%s transfer %s", export_id, "complete" if whole else "broken")
         link_id = self._link["link_id"]
         await self._record(

@@ -16,6 +16,7 @@ from procrastinate.exceptions import ConnectorException
 from psycopg.types.json import Jsonb
 
 from provibr import db, storage
+from provibr.cancelling import cancel_all
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable, SettingsError
@@ -137,9 +138,7 @@ class _Worker:
             ]
             log.info("Worker started. Exports go to %s", self._settings.export_path)
             ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
-            for part in parts:
-                part.cancel()
-            await asyncio.gather(*parts, return_exceptions=True)
+            await cancel_all(parts)
         state.execute("DELETE FROM provibr.workers WHERE id = %s", [self._id])
         for part in ended:
             part.result()
@@ -155,4 +154,4 @@ class _Worker:
         while not (self._drain and await asyncio.to_thread(is_drained)):
             await asyncio.sleep(_DRAIN_SECONDS if self._drain else _PRESENCE_SECONDS)
             await asyncio.to_thread(self._report_presence, state)
-        self._exiting.set()
+        self._exit()
