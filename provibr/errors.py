@@ -1,5 +1,6 @@
 """Errors that are shown to people: each says what is wrong and how to mend it."""
 
+import traceback
 from collections.abc import Iterable
 from datetime import datetime
 from difflib import get_close_matches
@@ -63,3 +64,8 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence that suggests the closest choice, with a leading space; or nothing."""
     matches = get_close_matches(word, list(choices), n=1, cutoff=cutoff)
     return f" Did you mean {matches[0]}?" if matches else ""
+
+
+def describe_unexpected(error: Exception) -> str:
+    """Its type and place, for the log. Not its message, which may quote a value."""
+    return f"{type(error).__name__} in\n{''.join(traceback.format_tb(error.__traceback__))}"

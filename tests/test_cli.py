@@ -44,3 +44,16 @@ def test_a_key_is_queued_as_the_source_spells_it(site):
     for typed in (" 001 ", "-7"):
         assert site.run("request", "user", typed, "--requester", "owner").returncode == 0
     assert {row["subject_id"] for row in site.sql("TABLE provibr.exports")} == {"1", "-7"}
+
+
+def test_forget_takes_a_uuid_in_either_case(site):
+    key = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
+    exports = [site.queue("user", spelling) for spelling in (key, key.upper())]
+    assert "forgotten: 2" in site.run("forget", "user", key.upper()).stdout
+    assert [site.row(export)["state"] for export in exports] == ["cancelled"] * 2
+
+
+def test_drain_exits_when_there_is_nothing_to_do(site):
+    workers = [site.spawn("worker", "--drain") for _ in range(8)]
+    assert [worker.wait(90) for worker in workers] == [0] * 8
+    assert site.logs().count("Worker stopped") == 8

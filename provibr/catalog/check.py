@@ -19,6 +19,7 @@ from provibr.catalog.load import parse_catalog, read_catalog_text
 from provibr.catalog.model import Catalog, Section
 from provibr.catalog.secrecy import secret_evidence
 from provibr.catalog.subject import key_type
+from provibr.catalog.subqueries import borrowed_column
 from provibr.db import Connection, one
 from provibr.errors import CatalogError
 
@@ -177,6 +178,7 @@ class _SqlCheck:
             except psycopg.Error as error:
                 self._refused(statement, error, where)
                 continue
+            self._subqueries(statement.place, section.rows[kind], self._key_types[kind], where)
             for whole in self._indexing.read_whole(table, section.rows[kind], plan):
                 message = (
                     f"{statement.place} has no index to use on {whole}, so every export reads the "
@@ -187,6 +189,13 @@ class _SqlCheck:
         for statement in compiler.value_statements(name, section, table):
             for kind in kinds if ":subject" in statement.sql else kinds[:1]:
                 self._compile(statement, Finding("", "", str(table.name), None, name, kind))
+
+    def _subqueries(self, place: str, condition: str, key: str, where: Finding) -> None:
+        if problem := borrowed_column(
+            condition, lambda sql: self._compiler.compile(Statement(place, sql), key)
+        ):
+            message = f"{place}: {problem}"
+            self._report.errors.append(replace(where, kind="borrowed_column", message=message))
 
     def _compile(self, statement: Statement, where: Finding) -> None:
         try:

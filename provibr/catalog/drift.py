@@ -65,10 +65,17 @@ def _undecided_kinds(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
         for section in catalog.sections.values()
         for kind in (*section.rows, *section.skip)
     }
+    exported = {(s.table, kind) for s in catalog.sections.values() for kind in s.rows}
     for name, section in catalog.sections.items():
-        keys = schema[section.table].foreign_keys if section.table in schema else []
+        if not (relation := schema.get(section.table)):
+            continue
         for kind, subject in catalog.subjects.items():
-            refers = subject.table == section.table or any(k.target == subject.table for k in keys)
+            refers = (
+                subject.table == section.table
+                or any(key.target == subject.table for key in relation.foreign_keys)
+                # Having a section takes it out of its parent's rows.
+                or any((parent.name, kind) in exported for parent in relation.ancestors())
+            )
             if refers and (section.table, kind) not in settled:
                 message = (
                     f"Table {section.table} has rows that refer to a {kind}. "

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 
 from psycopg import sql
 
@@ -12,6 +13,7 @@ from provibr.catalog.introspect import Relation, Schema
 from provibr.catalog.model import Catalog, Section
 from provibr.catalog.names import TableName, quote
 from provibr.catalog.subject import require_all_rows
+from provibr.catalog.subqueries import borrowed_column
 from provibr.catalog.values import Rendering, ValueType, load_types, render, sort_key
 from provibr.db import Connection
 from provibr.errors import ExportFailure
@@ -151,6 +153,8 @@ def plan_export(
         require_all_rows(schema[section.table], catalog.subjects[kind], name)
         with reading(name):
             oids[name] = _type_oids(connection, section, schema[section.table], key)
+            if problem := borrowed_column(section.rows[kind], partial(run, connection, key=key)):
+                raise ExportFailure("catalog", problem, section=name)
     with reading():
         types = load_types(connection, {oid for each in oids.values() for oid in each.values()})
     decided = decided_tables(catalog)

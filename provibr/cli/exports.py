@@ -142,5 +142,7 @@ def forget(kind: str, subject_id: str, requester: str | None) -> None:
         forgotten = call(state, "forget", kind=kind, id=subject_id, requester=requester)
         problems = sweep(state, settings.export_path).problems
     click.echo(f"Exports forgotten: {len(forgotten)}.")
+    if not forgotten:
+        click.echo("If you expected some, write kind and key as the trail shows them.", err=True)
     if left := [line for line in problems if any(str(export) in line for export in forgotten)]:
         raise ProvibrError("\n".join(["A worker will delete what could not be from here.", *left]))

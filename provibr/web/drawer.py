@@ -46,6 +46,8 @@ async def load_drawers(context: Context, people: Collection[Person]) -> dict[str
         for export in cards[person.sub]:
             export["download_path"] = exports.download_path(context, person, export)
             export["subject"] = subjects.get(f"{export['kind']}:{export['subject_id']}")
+            if not exports.may_read(person, export):
+                export |= {"subject_label": None, "sha256": None, "open_checks": []}
             if known := export["subject"]:
                 known["subject_label"] = known["subject_label"] or export["subject_label"]
                 known["in_progress"] |= not export["ended_at"]

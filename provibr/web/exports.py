@@ -25,6 +25,11 @@ def download_path(context: Context, person: Person, export: Row) -> str | None:
     return None
 
 
+def may_read(person: Person, export: Row) -> bool:
+    """The receipt and the subject's name: with the right to it, or for what they were given."""
+    return bool(export["delivered_at"]) or person.may_export(export["kind"], export["subject_id"])
+
+
 async def owned(request: web.Request, person: Person) -> Row:
     """The route's export. Someone else's looks exactly like one that does not exist."""
     export = await request.app[CONTEXT].row("own_export", request.match_info["id"], person.sub)

@@ -3,7 +3,6 @@
 import logging
 import math
 import re
-import traceback
 from datetime import UTC, datetime
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -15,7 +14,7 @@ from markupsafe import Markup
 from yarl import URL
 
 from provibr.config import origin_of
-from provibr.errors import DailyLimitReached, RequestRefused
+from provibr.errors import DailyLimitReached, RequestRefused, describe_unexpected
 from provibr.web import pages
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
@@ -115,9 +114,7 @@ def _as_problem(request: web.Request, error: Exception) -> Problem:
         case psycopg.OperationalError():
             log.warning("The database did not answer (%s).", type(error).__name__)
             return Problem(503, "unavailable")
-    # Without the exception's message, which may quote a value.
-    where = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s at %s in\n%s", type(error).__name__, _route(request), where)
+    log.error("%s: %s", _route(request), describe_unexpected(error))
     return Problem(500, "unavailable")
 
 

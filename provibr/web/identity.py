@@ -75,6 +75,7 @@ async def _accept(context: Context, assertion: str) -> Mapping[str, Any]:
 
 
 async def _hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
+    """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
     try:
         claims = Claims.model_validate(dict(raw))
     except ValidationError as error:
@@ -95,9 +96,12 @@ async def _hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
     )
     modules = claims.modules or {}
     labels = {key: label for key, label in (claims.labels or {}).items() if key in claims.subjects}
-    await context.call(
+    is_newest = await context.call(
         "hand_off", modules=Jsonb(modules), labels=Jsonb(labels), issued_at=issued_at, **facts
     )
+    if not is_newest:
+        facts |= {"subjects": [], "is_support": False}
+        modules, labels = {}, {}
     return Person(modules=modules, labels=labels, **facts)
 
 

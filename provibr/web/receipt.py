@@ -6,7 +6,7 @@ from provibr.db import Row
 from provibr.web import exports, pages
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify
-from provibr.web.pages import not_found
+from provibr.web.pages import Problem, not_found
 
 routes = web.RouteTableDef()
 
@@ -14,7 +14,10 @@ _PAGE = f"/exports/{exports.ID}/receipt"
 
 
 async def _receipt(request: web.Request) -> Row:
-    export = await exports.owned(request, await identify(request))
+    person = await identify(request)
+    export = await exports.owned(request, person)
+    if not exports.may_read(person, export):
+        raise Problem(403, "no_right")
     receipt = await request.app[CONTEXT].row("receipt", export["id"])
     if not receipt:
         raise not_found()

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -15,7 +14,7 @@ from provibr import storage
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
 from provibr.db import Connection, call, connect_state, one, query
-from provibr.errors import CatalogError, ExportFailure
+from provibr.errors import CatalogError, ExportFailure, describe_unexpected
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
 from provibr.worker.attempt import Attempt, HandedBack, Superseded
@@ -148,8 +147,7 @@ def _as_failure(error: Exception) -> ExportFailure:
     if isinstance(error, psycopg.OperationalError):
         message = "The database of PROVIBR_DATABASE_URL broke off a statement. Check its log."
         return ExportFailure("state_interrupted", message, sqlstate=error.sqlstate, transient=True)
-    # Without the exception's message, which may quote a value.
-    log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    log.error("%s", describe_unexpected(error))
     return ExportFailure(
         "internal",
         "The worker met an error that it did not expect. Its log shows where.",

@@ -18,12 +18,13 @@ from standardwebhooks import Webhook
 
 from provibr.config import Settings
 from provibr.db import Row, call, connect_state, query
+from provibr.errors import describe_unexpected
 from provibr.render import Renderer, choose_language
 from provibr.worker.build import backoff
 
 log = logging.getLogger(__name__)
 
-# With the default delay, the attempts span about seven hours.
+# With the default delay, the attempts span nearly six hours.
 _ATTEMPTS = 12
 _LONGEST_DELAY = timedelta(hours=1)
 _TIMEOUT_SECONDS = 15
@@ -52,7 +53,9 @@ def notify(settings: Settings, renderer: Renderer, notice_id: UUID) -> None:
                 _send_webhook(settings, notice)
         except _Skipped as skipped:
             event, why = "notice_skipped", str(skipped)
-        except (OSError, ValueError, http.client.HTTPException, _Refused) as error:
+        except Exception as error:
+            if not isinstance(error, OSError | http.client.HTTPException | _Refused):
+                log.error("export=%s %s", notice["export_id"], describe_unexpected(error))
             # The error's own text may hold the address.
             event = "notice_failed"
             why = str(error) if isinstance(error, _Refused) else type(error).__name__

@@ -11,7 +11,7 @@ import psycopg
 
 from provibr import db
 from provibr.config import Settings
-from provibr.errors import DatabaseUnavailable
+from provibr.errors import DatabaseUnavailable, describe_unexpected
 from provibr.worker.attempt import lease
 from provibr.worker.build import Builder
 from provibr.worker.notify import notify
@@ -35,6 +35,8 @@ def _left_to_the_tick(task: str) -> Iterator[None]:
         yield
     except (psycopg.OperationalError, DatabaseUnavailable):
         log.warning("%s lost the database. The tick takes it up again.", task)
+    except Exception as error:
+        log.error("%s met %s", task, describe_unexpected(error))
 
 
 def run_tick(settings: Settings) -> None:

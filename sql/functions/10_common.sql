@@ -1,6 +1,6 @@
 -- Every function sets its search_path: procrastinate's functions follow the caller's, and would
 -- queue into the tables of a host that has its own. SECURITY DEFINER lets the web and host roles
--- change state through these functions alone. Each locks the export's row before any other.
+-- change state through these functions alone. Each locks subject, then export, then the rest.
 
 CREATE OR REPLACE FUNCTION provibr.enqueue(
   queue text, task text, arguments jsonb, delay interval DEFAULT NULL
@@ -13,6 +13,11 @@ $$;
 CREATE OR REPLACE FUNCTION provibr.enqueue_build(export uuid, delay interval DEFAULT NULL)
 RETURNS bigint LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT enqueue('provibr_builds', 'build', jsonb_build_object('export_id', export), delay)
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.lock_subject(kind text, id text)
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0))
 $$;
 
 CREATE OR REPLACE FUNCTION provibr.record(

@@ -26,7 +26,7 @@ BEGIN
     RAISE 'An export needs a kind of up to 100 bytes, and an id and a requester of up to 1000.'
       USING ERRCODE = 'PV400';
   END IF;
-  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+  PERFORM lock_subject(kind, id);
 
   SELECT e.id INTO export FROM exports e
   WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL

@@ -80,6 +80,7 @@ RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_tem
 DECLARE
   this exports;
 BEGIN
+  PERFORM lock_subject(kind, subject_id) FROM exports WHERE id = export;
   UPDATE exports SET damaged_at = now(), counts_today = false
   WHERE id = export AND damaged_at IS NULL AND deletion_asked_at IS NULL
     AND file_expires_at > now() AND forgotten_at IS NULL

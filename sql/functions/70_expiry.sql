@@ -47,12 +47,16 @@ DECLARE
   this exports;
   forgotten uuid[] := '{}';
   requesters text[] := ARRAY[requester];
-  subject text := kind || ':' || id;
+  -- Programs differ in the case that they write a UUID in.
+  ids text[] := CASE WHEN id ~* '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'
+                     THEN ARRAY[id, lower(id), upper(id)] ELSE ARRAY[id] END;
+  names text[] := ARRAY(SELECT kind || ':' || unnest(ids));
 BEGIN
-  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+  PERFORM lock_subject(kind, id);
   FOR this IN
     SELECT * FROM exports e
-    WHERE e.kind = kind AND (e.subject_id = id OR e.subject_key = id AND e.subject_key <> e.subject_id)
+    WHERE e.kind = kind AND (e.subject_id = ANY (ids)
+                             OR e.subject_key = ANY (ids) AND e.subject_key <> e.subject_id)
        OR e.requester = requester
     ORDER BY e.requested_at DESC FOR NO KEY UPDATE
   LOOP
@@ -72,9 +76,11 @@ BEGIN
   END LOOP;
 
   DELETE FROM people p
-  WHERE (p.sub = ANY (requesters) OR subject = ANY (p.subjects))
+  WHERE (p.sub = ANY (requesters) OR p.subjects && names)
     AND NOT EXISTS (SELECT FROM exports e WHERE e.requester = p.sub);
-  UPDATE people SET subjects = array_remove(subjects, subject), labels = labels - subject
-  WHERE subject = ANY (subjects);
+  UPDATE people
+  SET subjects = ARRAY(SELECT s FROM unnest(subjects) s WHERE s <> ALL (names)),
+      labels = labels - names
+  WHERE subjects && names;
   RETURN forgotten;
 END $$;

@@ -7,16 +7,18 @@ BEGIN
 END $$;
 
 -- The newest hand-off governs all of a person's sessions: by `iat` if it has one, else by arrival.
+-- False for one that a newer has overruled.
 CREATE OR REPLACE FUNCTION provibr.hand_off(
   sub text, name text, email text, locale text, is_support boolean, subjects text[],
   modules jsonb, labels jsonb, issued_at timestamptz
-) RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+) RETURNS boolean LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
   INSERT INTO people AS p VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
   ON CONFLICT (sub) DO UPDATE
   SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
       labels = $8, issued_at = $9, handed_off_at = now()
   WHERE ($9 < p.issued_at) IS NOT TRUE;
-  SELECT wake($1)
+  SELECT wake($1);
+  SELECT ($9 < p.issued_at) IS NOT TRUE FROM people p WHERE p.sub = $1
 $$;
 
 -- Opening the same session again renews it.

@@ -1,7 +1,10 @@
 -- name: prepare_source_session
 -- With row_security off, a policy that would hide rows is an error instead. A cursor is always
 -- read to its end, so it is planned for that. A stopped worker's locks end with the idle time-out.
+-- Under a role named provibr, our own tables would come before the host's of the same name.
 SELECT set_config('default_transaction_read_only', 'on', false),
+       set_config('search_path', array_to_string(ARRAY(
+         SELECT quote_ident(s) FROM unnest(current_schemas(false)) s WHERE s <> 'provibr'), ','), false),
        set_config('row_security', 'off', false),
        set_config('standard_conforming_strings', 'on', false),
        set_config('extra_float_digits', '3', false),

@@ -95,3 +95,43 @@ def test_a_condition_cannot_write_to_the_source(make_site):
     site = make_site(shop.SCHEMA + wipe, shop.CATALOG.replace("gate()", "wipe()"))
     assert site.build()["reason"]["sqlstate"] == "25006"
     assert len(site.sql("SELECT 1 FROM notes")) == 2
+
+
+def test_a_child_with_a_section_of_its_own_must_speak_of_its_parents_kinds(make_site):
+    catalog = shop.CATALOG + section("visits", "year")
+    catalog += section("visits_rest", "year").replace("rows.user", "rows.org")
+    archive = make_site(shop.SCHEMA + FAMILY, catalog).export()
+    check = {"kind": "undecided_rows", "section": "visits_rest", "table": "visits_rest"}
+    assert check in archive.envelope["open_checks"]
+
+
+def test_a_subquery_that_borrows_the_outer_column_exports_nothing(site):
+    def use(condition):
+        site.catalog.write_text(shop.CATALOG.replace("user_id = :subject AND gate()", condition))
+
+    for condition in (
+        "user_id IN (SELECT user_id FROM users WHERE id = :subject)",
+        "id IN (select n.id from notes n where user_id = ANY (Select Distinct /* ( */ user_id"
+        " FROM users u JOIN orgs o ON (o.id = u.org_id) WHERE u.id = :subject))",
+    ):
+        use(condition)
+        assert "selects user_id, which is not" in site.build()["reason"]["message"]
+        result = site.run("check")
+        assert (result.returncode, "selects user_id" in result.stdout) == (1, True)
+    for condition in (
+        "user_id IN (SELECT id FROM users WHERE id = :subject)",
+        ":subject IN (SELECT one FROM unnest(ARRAY[user_id]) one)",
+    ):
+        use(condition)
+        assert [row["body"] for row in site.export().rows("notes")] == ["VALUE-note"]
+
+
+def test_a_condition_never_finds_provibrs_tables_in_place_of_the_hosts(make_site):
+    condition = "user_id IN (SELECT user_id FROM sessions WHERE user_id = :subject)"
+    site = make_site(
+        shop.SCHEMA + "CREATE TABLE sessions AS SELECT 1 AS user_id",
+        shop.CATALOG.replace("user_id = :subject AND gate()", condition),
+    )
+    # As under a role that is named provibr.
+    site.settings["source_url"] = site.database_url + "&options=-csearch_path%3Dprovibr,public"
+    assert len(site.export().rows("notes")) == 1

@@ -127,8 +127,15 @@ def test_18_the_right_to_the_subject_is_checked_again_at_the_download(site, owne
     site.sign_in(owner.sub, subjects=[])
     assert owner.post(export["download_url"]).status_code == 403
     assert owner.status(export)["download_url"] is None
+    assert owner.get(export["receipt_url"] + ".json").status_code == 403
+    assert "Owner" not in owner.get("/").text
     site.sign_in(owner.sub)
     assert owner.post(export["download_url"]).status_code == 200
+
+    # The proof of what they were given stays theirs.
+    owner.wait(export, link="sent")
+    site.sign_in(owner.sub, subjects=[])
+    assert owner.get(export["receipt_url"] + ".json").status_code == 200
 
 
 @pytest.mark.parametrize("headers", [{}, HTML])

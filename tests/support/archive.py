@@ -24,8 +24,9 @@ class Archive:
         return [json.loads(line, parse_float=Decimal) for line in lines]
 
     def csv(self, section):
-        text = self.read(f"data/csv/{section}.csv").decode("utf-8-sig")
-        return list(csv.reader(io.StringIO(text, newline="")))
+        text = self.read(f"data/csv/{section}.csv").decode()
+        assert text[0] == "\ufeff"
+        return list(csv.reader(io.StringIO(text[1:], newline="")))
 
     def everything(self):
         """All members' bytes, to search for what must not be there."""

@@ -116,6 +116,8 @@ def test_the_newest_hand_off_governs_all_sessions(site):
     site.sign_in("agent-1", role="support", iat=now - 10)
     assert older.get("/trail").status_code == 403
     assert older.post("/api/exports", json=ASK).status_code == 403
+    late = {"Authorization": f"Bearer {assertion('agent-1', iat=now - 10)}"}
+    assert site.client().post("/api/exports", json=ASK, headers=late).status_code == 403
 
 
 def test_a_kind_cannot_borrow_part_of_a_key(site):

@@ -151,3 +151,13 @@ def test_a_notice_is_given_up_in_the_end(site):
     wait_for(lambda: not site.sql("TABLE provibr.notices"))
     assert notices(site, export, "mail")[-1] == ("notice_failed", "ConnectionRefusedError")
     assert site.row(export["id"])["state"] == "ready"
+
+
+def test_a_broken_mail_template_is_logged_and_holds_nothing_up(site, tmp_path):
+    (tmp_path / "mail").mkdir()
+    (tmp_path / "mail" / "ready.txt").write_text("{{ misspelt }}")
+    site.worker.stop()
+    export = site.sign_in(email="a@example.com").ask()
+    result = site.run("worker", "--drain", templates=tmp_path)
+    assert (result.returncode, "mail/ready.txt" in result.stderr) == (0, True)
+    assert notices(site, export, "mail") == [("notice_delayed", "UndefinedError")]

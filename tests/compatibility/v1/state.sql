@@ -199,18 +199,22 @@ END $$;
 CREATE FUNCTION provibr.forget(kind text, id text, requester text DEFAULT NULL::text) RETURNS uuid[]
     LANGUAGE plpgsql SECURITY DEFINER
     SET search_path TO 'provibr', 'pg_temp'
-    AS $$
+    AS $_$
 #variable_conflict use_variable
 DECLARE
   this exports;
   forgotten uuid[] := '{}';
   requesters text[] := ARRAY[requester];
-  subject text := kind || ':' || id;
+  -- Programs differ in the case that they write a UUID in.
+  ids text[] := CASE WHEN id ~* '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'
+                     THEN ARRAY[id, lower(id), upper(id)] ELSE ARRAY[id] END;
+  names text[] := ARRAY(SELECT kind || ':' || unnest(ids));
 BEGIN
-  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+  PERFORM lock_subject(kind, id);
   FOR this IN
     SELECT * FROM exports e
-    WHERE e.kind = kind AND (e.subject_id = id OR e.subject_key = id AND e.subject_key <> e.subject_id)
+    WHERE e.kind = kind AND (e.subject_id = ANY (ids)
+                             OR e.subject_key = ANY (ids) AND e.subject_key <> e.subject_id)
        OR e.requester = requester
     ORDER BY e.requested_at DESC FOR NO KEY UPDATE
   LOOP
@@ -230,14 +234,16 @@ BEGIN
   END LOOP;
 
   DELETE FROM people p
-  WHERE (p.sub = ANY (requesters) OR subject = ANY (p.subjects))
+  WHERE (p.sub = ANY (requesters) OR p.subjects && names)
     AND NOT EXISTS (SELECT FROM exports e WHERE e.requester = p.sub);
-  UPDATE people SET subjects = array_remove(subjects, subject), labels = labels - subject
-  WHERE subject = ANY (subjects);
+  UPDATE people
+  SET subjects = ARRAY(SELECT s FROM unnest(subjects) s WHERE s <> ALL (names)),
+      labels = labels - names
+  WHERE subjects && names;
   RETURN forgotten;
-END $$;
+END $_$;
 
-CREATE FUNCTION provibr.hand_off(sub text, name text, email text, locale text, is_support boolean, subjects text[], modules jsonb, labels jsonb, issued_at timestamp with time zone) RETURNS void
+CREATE FUNCTION provibr.hand_off(sub text, name text, email text, locale text, is_support boolean, subjects text[], modules jsonb, labels jsonb, issued_at timestamp with time zone) RETURNS boolean
     LANGUAGE sql SECURITY DEFINER
     SET search_path TO 'provibr', 'pg_temp'
     AS $_$
@@ -246,7 +252,8 @@ CREATE FUNCTION provibr.hand_off(sub text, name text, email text, locale text, i
   SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
       labels = $8, issued_at = $9, handed_off_at = now()
   WHERE ($9 < p.issued_at) IS NOT TRUE;
-  SELECT wake($1)
+  SELECT wake($1);
+  SELECT ($9 < p.issued_at) IS NOT TRUE FROM people p WHERE p.sub = $1
 $_$;
 
 CREATE FUNCTION provibr.holds(export uuid, attempt integer) RETURNS boolean
@@ -388,6 +395,13 @@ CREATE FUNCTION provibr.lock_export(export uuid) RETURNS provibr.exports
     SET search_path TO 'provibr', 'pg_temp'
     AS $$
   SELECT * FROM exports WHERE id = export FOR NO KEY UPDATE
+$$;
+
+CREATE FUNCTION provibr.lock_subject(kind text, id text) RETURNS void
+    LANGUAGE sql
+    SET search_path TO 'provibr', 'pg_temp'
+    AS $$
+  SELECT pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0))
 $$;
 
 CREATE FUNCTION provibr.open_session(cookie_hash bytea, sub text) RETURNS void
@@ -870,7 +884,7 @@ BEGIN
     RAISE 'An export needs a kind of up to 100 bytes, and an id and a requester of up to 1000.'
       USING ERRCODE = 'PV400';
   END IF;
-  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+  PERFORM lock_subject(kind, id);
 
   SELECT e.id INTO export FROM exports e
   WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL
@@ -975,6 +989,7 @@ CREATE FUNCTION provibr.report_damage(export uuid, why text) RETURNS void
 DECLARE
   this exports;
 BEGIN
+  PERFORM lock_subject(kind, subject_id) FROM exports WHERE id = export;
   UPDATE exports SET damaged_at = now(), counts_today = false
   WHERE id = export AND damaged_at IS NULL AND deletion_asked_at IS NULL
     AND file_expires_at > now() AND forgotten_at IS NULL
@@ -1675,88 +1690,88 @@ ALTER TABLE ONLY provibr.procrastinate_jobs ALTER COLUMN id SET DEFAULT nextval(
 
 ALTER TABLE ONLY provibr.procrastinate_periodic_defers ALTER COLUMN id SET DEFAULT nextval('provibr.procrastinate_periodic_defers_id_seq'::regclass);
 
-INSERT INTO provibr.directories VALUES ('9118fdaf-7a5b-40e5-8243-4d981862d924', '/var/lib/provibr/exports');
+INSERT INTO provibr.directories VALUES ('dea0d8b9-1146-45c1-8c12-c32d0e059a1a', '/var/lib/provibr/exports');
 
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (1, 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65', '2026-12-25 21:00:27.363274+00', 'requested', NULL, '{"full": false}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (2, 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65', '2026-12-25 21:00:27.380784+00', 'started', NULL, '{"attempt": 1}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (3, 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65', '2026-12-25 21:00:27.443607+00', 'packaging', NULL, '{}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (4, 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65', '2026-12-25 21:00:27.550248+00', 'prepared', NULL, '{"size": 9371, "sha256": "5c63a59c37f21eb7278d40920f0b9e6ce98b90243ec8f9458215ec251d94e393"}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (5, 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65', '2026-12-25 21:00:27.577627+00', 'notice_skipped', NULL, '{"why": "not_set_up", "channel": "mail"}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (6, '4f6cf5d3-0c27-436a-975c-169b9cadbfa1', '2026-12-25 21:00:27.579403+00', 'requested', NULL, '{"full": false}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (7, '4f6cf5d3-0c27-436a-975c-169b9cadbfa1', '2026-12-25 21:00:27.598837+00', 'started', NULL, '{"attempt": 1}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (8, '4f6cf5d3-0c27-436a-975c-169b9cadbfa1', '2026-12-25 21:00:27.623796+00', 'failed', NULL, '{"code": "unknown_subject", "message": "No user has this key. Give a value of users.id."}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (9, '4f6cf5d3-0c27-436a-975c-169b9cadbfa1', '2026-12-25 21:00:27.64945+00', 'notice_skipped', NULL, '{"why": "no_address", "channel": "mail"}');
-INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (10, '61978d78-4678-46e2-89c1-87ca439a4824', '2026-12-25 21:00:28.613317+00', 'requested', NULL, '{"full": false}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (1, '0770932a-b232-40c9-b649-89a415391912', '2026-12-25 21:12:01.727915+00', 'requested', NULL, '{"full": false}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (2, '0770932a-b232-40c9-b649-89a415391912', '2026-12-25 21:12:01.73801+00', 'started', NULL, '{"attempt": 1}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (3, '0770932a-b232-40c9-b649-89a415391912', '2026-12-25 21:12:01.795269+00', 'packaging', NULL, '{}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (4, '0770932a-b232-40c9-b649-89a415391912', '2026-12-25 21:12:01.865632+00', 'prepared', NULL, '{"size": 9373, "sha256": "b10ce0b5e7a66c8a6b8826a0dd7f0376a1d8fa63dcb523127afa7ae6d0acbceb"}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (5, '0770932a-b232-40c9-b649-89a415391912', '2026-12-25 21:12:01.881553+00', 'notice_skipped', NULL, '{"why": "not_set_up", "channel": "mail"}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (6, '0c6a9a7c-792a-4353-8b2d-ef41f968fd9e', '2026-12-25 21:12:01.886925+00', 'requested', NULL, '{"full": false}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (7, '0c6a9a7c-792a-4353-8b2d-ef41f968fd9e', '2026-12-25 21:12:01.899409+00', 'started', NULL, '{"attempt": 1}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (8, '0c6a9a7c-792a-4353-8b2d-ef41f968fd9e', '2026-12-25 21:12:01.913277+00', 'failed', NULL, '{"code": "unknown_subject", "message": "No user has this key. Give a value of users.id."}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (9, '0c6a9a7c-792a-4353-8b2d-ef41f968fd9e', '2026-12-25 21:12:01.928623+00', 'notice_skipped', NULL, '{"why": "no_address", "channel": "mail"}');
+INSERT INTO provibr.events OVERRIDING SYSTEM VALUE VALUES (10, '8a547e2c-2af5-446a-98d2-39628da17040', '2026-12-25 21:12:04.678529+00', 'requested', NULL, '{"full": false}');
 
-INSERT INTO provibr.exports VALUES ('cae729d1-4fad-4d58-b97f-b60bdd6b0c65', 'user', '1', '1', 'Owner', 'owner', NULL, 'owner@example.com', NULL, false, NULL, true, '2026-12-25 21:00:27.36224+00', '2026-12-25 21:00:27.360116+00', NULL, 'ready', 3, 1, 0, '2026-12-25 21:00:27.376707+00', '2026-12-25 21:00:27.44274+00', 3, 3, '2026-12-25 21:00:27.546914+00', NULL, '9118fdaf-7a5b-40e5-8243-4d981862d924', 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65-1.zip', 9371, '5c63a59c37f21eb7278d40920f0b9e6ce98b90243ec8f9458215ec251d94e393', 3876611277, 1798232427542279350, '2026-12-25 21:00:27.418505+00', '{"notice": {}, "skipped": [], "sections": [{"name": "profile", "rows": 1, "title": "Your profile", "total": 1, "masked": [{"column": "settings", "reason": "Holds a credential."}], "origin": "provided", "columns": ["id", "org_id", "name", "settings"], "omitted": [{"column": "password", "reason": "A credential."}], "purpose": null, "retention": null, "truncated": false, "description": null}, {"name": "notes", "rows": 1, "title": "Notes", "total": 1, "masked": [], "origin": null, "columns": ["id", "user_id", "body"], "omitted": [], "purpose": null, "retention": null, "truncated": false, "description": null}, {"name": "orders", "rows": 3, "title": {"en": "Your orders", "it": "I tuoi ordini"}, "total": 5, "masked": [], "origin": "observed", "columns": ["id", "user_id", "item", "price", "at"], "omitted": [], "purpose": null, "retention": null, "truncated": true, "description": "What you bought."}], "exclusions": [{"table": "probes", "title": "Probes", "reason": {"en": "One row per probe that we sent.", "it": "Una riga per ogni sonda."}, "decided": "2026-01-15", "reconsider_if": "An invoice rests on them."}], "catalog_sha256": "ea39a7f5d1eb590849fa50f2a27a30f23d73ec0977d117683f2825b25c726b82"}', '[{"kind": "truncated", "total": 5, "section": "orders", "exported": 3}]', '\x7b0a202022666f726d61745f76657273696f6e223a20312c0a2020226578706f72745f6964223a202263616537323964312d346661642d346435382d623937662d623630626464366230633635222c0a20202266696c655f6e616d65223a20226578706f72742d63616537323964312d346661642d346435382d623937662d6236306264643662306336352e7a6970222c0a20202273697a65223a20393337312c0a202022736861323536223a202235633633613539633337663231656237323738643430393230663062396536636539386239303234336563386639343538323135656332353164393465333933222c0a2020227369676e6572223a20227373682d65643235353139204141414143334e7a6143316c5a4449314e5445354141414149476d716763776a4c374b796638317a686230445556585154306a767365494d736248585631734953667845222c0a2020227375626a656374223a207b0a20202020226b696e64223a202275736572222c0a20202020226964223a202231222c0a20202020226c6162656c223a20224f776e6572220a20207d2c0a2020227265717565737465645f6174223a2022323032362d31322d32355432313a30303a32372e3336323234302b30303a3030222c0a202022736e617073686f745f6174223a2022323032362d31322d32355432313a30303a32372e3431383530352b30303a3030222c0a202022636174616c6f675f736861323536223a202265613339613766356431656235393038343966613530663261323761333066323364373365633039373764313137363833663238323562323563373236623832222c0a2020226c616e6775616765223a2022656e222c0a202022726f775f636170223a20332c0a202022726f775f7365637572697479223a2066616c73652c0a20202266756c6c5f636f70795f6f66223a206e756c6c2c0a202022636f6d706c657465223a2066616c73652c0a2020226f70656e5f636865636b73223a205b0a202020207b0a202020202020226b696e64223a20227472756e6361746564222c0a2020202020202273656374696f6e223a20226f7264657273222c0a202020202020226578706f72746564223a20332c0a20202020202022746f74616c223a20350a202020207d0a20205d2c0a202022776861745f746f5f646f223a2022546f2067657420657665727920726f772c2063686f6f736520e2809c476574207468652066756c6c20636f7079e2809d20776865726520796f752061736b656420666f722074686973206578706f72742e222c0a20202273656374696f6e73223a205b0a202020207b0a202020202020226e616d65223a202270726f66696c65222c0a202020202020227469746c65223a2022596f75722070726f66696c65222c0a202020202020226465736372697074696f6e223a206e756c6c2c0a202020202020226f726967696e223a202270726f7669646564222c0a20202020202022707572706f7365223a206e756c6c2c0a20202020202022726574656e74696f6e223a206e756c6c2c0a20202020202022726f7773223a20312c0a20202020202022746f74616c223a20312c0a202020202020227472756e6361746564223a2066616c73652c0a20202020202022636f6c756d6e73223a205b0a2020202020202020226964222c0a2020202020202020226f72675f6964222c0a2020202020202020226e616d65222c0a20202020202020202273657474696e6773220a2020202020205d2c0a202020202020226f6d6974746564223a205b0a20202020202020207b0a2020202020202020202022636f6c756d6e223a202270617373776f7264222c0a2020202020202020202022726561736f6e223a2022412063726564656e7469616c2e220a20202020202020207d0a2020202020205d2c0a202020202020226d61736b6564223a205b0a20202020202020207b0a2020202020202020202022636f6c756d6e223a202273657474696e6773222c0a2020202020202020202022726561736f6e223a2022486f6c647320612063726564656e7469616c2e220a20202020202020207d0a2020202020205d0a202020207d2c0a202020207b0a202020202020226e616d65223a20226e6f746573222c0a202020202020227469746c65223a20224e6f746573222c0a202020202020226465736372697074696f6e223a206e756c6c2c0a202020202020226f726967696e223a206e756c6c2c0a20202020202022707572706f7365223a206e756c6c2c0a20202020202022726574656e74696f6e223a206e756c6c2c0a20202020202022726f7773223a20312c0a20202020202022746f74616c223a20312c0a202020202020227472756e6361746564223a2066616c73652c0a20202020202022636f6c756d6e73223a205b0a2020202020202020226964222c0a202020202020202022757365725f6964222c0a202020202020202022626f6479220a2020202020205d2c0a202020202020226f6d6974746564223a205b5d2c0a202020202020226d61736b6564223a205b5d0a202020207d2c0a202020207b0a202020202020226e616d65223a20226f7264657273222c0a202020202020227469746c65223a2022596f7572206f7264657273222c0a202020202020226465736372697074696f6e223a20225768617420796f7520626f756768742e222c0a202020202020226f726967696e223a20226f62736572766564222c0a20202020202022707572706f7365223a206e756c6c2c0a20202020202022726574656e74696f6e223a206e756c6c2c0a20202020202022726f7773223a20332c0a20202020202022746f74616c223a20352c0a202020202020227472756e6361746564223a20747275652c0a20202020202022636f6c756d6e73223a205b0a2020202020202020226964222c0a202020202020202022757365725f6964222c0a2020202020202020226974656d222c0a2020202020202020227072696365222c0a2020202020202020226174220a2020202020205d2c0a202020202020226f6d6974746564223a205b5d2c0a202020202020226d61736b6564223a205b5d0a202020207d0a20205d2c0a2020226578636c7573696f6e73223a205b0a202020207b0a202020202020227461626c65223a202270726f626573222c0a202020202020227469746c65223a202250726f626573222c0a20202020202022726561736f6e223a20224f6e6520726f77207065722070726f626520746861742077652073656e742e222c0a2020202020202264656369646564223a2022323032362d30312d3135222c0a202020202020227265636f6e73696465725f6966223a2022416e20696e766f696365207265737473206f6e207468656d2e220a202020207d0a20205d2c0a202022736b6970706564223a205b5d2c0a2020226e6f74696365223a207b7d0a7d0a', 'f690fcf0bd0207b6d889771944fef0b9c52aa39c362c5870d1dd58a54279bad0', '-----BEGIN SSH SIGNATURE-----
-U1NIU0lHAAAAAQAAADMAAAALc3NoLWVkMjU1MTkAAAAgaaqBzCMvsrJ/zXOFvQNRVdBPSO
-+x4gyxsddXWwhJ/EQAAAAPcHJvdmlici1yZWNlaXB0AAAAAAAAAAZzaGE1MTIAAABTAAAA
-C3NzaC1lZDI1NTE5AAAAQLtDp2HtENX7PEmzyQlOT3dAncpinzZ4T487p9kex66m3a+9OP
-tJX62gL0T5vwMe7dh8LQkHNDMjnv0naaM15Q0=
+INSERT INTO provibr.exports VALUES ('0770932a-b232-40c9-b649-89a415391912', 'user', '1', '1', 'Owner', 'owner', NULL, 'owner@example.com', NULL, false, NULL, true, '2026-12-25 21:12:01.72721+00', '2026-12-25 21:12:01.725529+00', NULL, 'ready', 3, 1, 0, '2026-12-25 21:12:01.73596+00', '2026-12-25 21:12:01.794479+00', 3, 3, '2026-12-25 21:12:01.863059+00', NULL, 'dea0d8b9-1146-45c1-8c12-c32d0e059a1a', '0770932a-b232-40c9-b649-89a415391912-1.zip', 9373, 'b10ce0b5e7a66c8a6b8826a0dd7f0376a1d8fa63dcb523127afa7ae6d0acbceb', 546845927, 1798233121858309077, '2026-12-25 21:12:01.769876+00', '{"notice": {}, "skipped": [], "sections": [{"name": "profile", "rows": 1, "title": "Your profile", "total": 1, "masked": [{"column": "settings", "reason": "Holds a credential."}], "origin": "provided", "columns": ["id", "org_id", "name", "settings"], "omitted": [{"column": "password", "reason": "A credential."}], "purpose": null, "retention": null, "truncated": false, "description": null}, {"name": "notes", "rows": 1, "title": "Notes", "total": 1, "masked": [], "origin": null, "columns": ["id", "user_id", "body"], "omitted": [], "purpose": null, "retention": null, "truncated": false, "description": null}, {"name": "orders", "rows": 3, "title": {"en": "Your orders", "it": "I tuoi ordini"}, "total": 5, "masked": [], "origin": "observed", "columns": ["id", "user_id", "item", "price", "at"], "omitted": [], "purpose": null, "retention": null, "truncated": true, "description": "What you bought."}], "exclusions": [{"table": "probes", "title": "Probes", "reason": {"en": "One row per probe that we sent.", "it": "Una riga per ogni sonda."}, "decided": "2026-01-15", "reconsider_if": "An invoice rests on them."}], "catalog_sha256": "ea39a7f5d1eb590849fa50f2a27a30f23d73ec0977d117683f2825b25c726b82"}', '[{"kind": "truncated", "total": 5, "section": "orders", "exported": 3}]', '\x7b0a202022666f726d61745f76657273696f6e223a20312c0a2020226578706f72745f6964223a202230373730393332612d623233322d343063392d623634392d383961343135333931393132222c0a20202266696c655f6e616d65223a20226578706f72742d30373730393332612d623233322d343063392d623634392d3839613431353339313931322e7a6970222c0a20202273697a65223a20393337332c0a202022736861323536223a202262313063653062356537613636633861366238383236613064643766303337366131643866613633646362353233313237616661376165366430616362636562222c0a2020227369676e6572223a20227373682d65643235353139204141414143334e7a6143316c5a4449314e54453541414141494e796e5933417573775475557a45614735377a503739456e7374775350337a324a73672f67627251544f63222c0a2020227375626a656374223a207b0a20202020226b696e64223a202275736572222c0a20202020226964223a202231222c0a20202020226c6162656c223a20224f776e6572220a20207d2c0a2020227265717565737465645f6174223a2022323032362d31322d32355432313a31323a30312e3732373231302b30303a3030222c0a202022736e617073686f745f6174223a2022323032362d31322d32355432313a31323a30312e3736393837362b30303a3030222c0a202022636174616c6f675f736861323536223a202265613339613766356431656235393038343966613530663261323761333066323364373365633039373764313137363833663238323562323563373236623832222c0a2020226c616e6775616765223a2022656e222c0a202022726f775f636170223a20332c0a202022726f775f7365637572697479223a2066616c73652c0a20202266756c6c5f636f70795f6f66223a206e756c6c2c0a202022636f6d706c657465223a2066616c73652c0a2020226f70656e5f636865636b73223a205b0a202020207b0a202020202020226b696e64223a20227472756e6361746564222c0a2020202020202273656374696f6e223a20226f7264657273222c0a202020202020226578706f72746564223a20332c0a20202020202022746f74616c223a20350a202020207d0a20205d2c0a202022776861745f746f5f646f223a2022546f2067657420657665727920726f772c2063686f6f736520e2809c476574207468652066756c6c20636f7079e2809d20776865726520796f752061736b656420666f722074686973206578706f72742e222c0a20202273656374696f6e73223a205b0a202020207b0a202020202020226e616d65223a202270726f66696c65222c0a202020202020227469746c65223a2022596f75722070726f66696c65222c0a202020202020226465736372697074696f6e223a206e756c6c2c0a202020202020226f726967696e223a202270726f7669646564222c0a20202020202022707572706f7365223a206e756c6c2c0a20202020202022726574656e74696f6e223a206e756c6c2c0a20202020202022726f7773223a20312c0a20202020202022746f74616c223a20312c0a202020202020227472756e6361746564223a2066616c73652c0a20202020202022636f6c756d6e73223a205b0a2020202020202020226964222c0a2020202020202020226f72675f6964222c0a2020202020202020226e616d65222c0a20202020202020202273657474696e6773220a2020202020205d2c0a202020202020226f6d6974746564223a205b0a20202020202020207b0a2020202020202020202022636f6c756d6e223a202270617373776f7264222c0a2020202020202020202022726561736f6e223a2022412063726564656e7469616c2e220a20202020202020207d0a2020202020205d2c0a202020202020226d61736b6564223a205b0a20202020202020207b0a2020202020202020202022636f6c756d6e223a202273657474696e6773222c0a2020202020202020202022726561736f6e223a2022486f6c647320612063726564656e7469616c2e220a20202020202020207d0a2020202020205d0a202020207d2c0a202020207b0a202020202020226e616d65223a20226e6f746573222c0a202020202020227469746c65223a20224e6f746573222c0a202020202020226465736372697074696f6e223a206e756c6c2c0a202020202020226f726967696e223a206e756c6c2c0a20202020202022707572706f7365223a206e756c6c2c0a20202020202022726574656e74696f6e223a206e756c6c2c0a20202020202022726f7773223a20312c0a20202020202022746f74616c223a20312c0a202020202020227472756e6361746564223a2066616c73652c0a20202020202022636f6c756d6e73223a205b0a2020202020202020226964222c0a202020202020202022757365725f6964222c0a202020202020202022626f6479220a2020202020205d2c0a202020202020226f6d6974746564223a205b5d2c0a202020202020226d61736b6564223a205b5d0a202020207d2c0a202020207b0a202020202020226e616d65223a20226f7264657273222c0a202020202020227469746c65223a2022596f7572206f7264657273222c0a202020202020226465736372697074696f6e223a20225768617420796f7520626f756768742e222c0a202020202020226f726967696e223a20226f62736572766564222c0a20202020202022707572706f7365223a206e756c6c2c0a20202020202022726574656e74696f6e223a206e756c6c2c0a20202020202022726f7773223a20332c0a20202020202022746f74616c223a20352c0a202020202020227472756e6361746564223a20747275652c0a20202020202022636f6c756d6e73223a205b0a2020202020202020226964222c0a202020202020202022757365725f6964222c0a2020202020202020226974656d222c0a2020202020202020227072696365222c0a2020202020202020226174220a2020202020205d2c0a202020202020226f6d6974746564223a205b5d2c0a202020202020226d61736b6564223a205b5d0a202020207d0a20205d2c0a2020226578636c7573696f6e73223a205b0a202020207b0a202020202020227461626c65223a202270726f626573222c0a202020202020227469746c65223a202250726f626573222c0a20202020202022726561736f6e223a20224f6e6520726f77207065722070726f626520746861742077652073656e742e222c0a2020202020202264656369646564223a2022323032362d30312d3135222c0a202020202020227265636f6e73696465725f6966223a2022416e20696e766f696365207265737473206f6e207468656d2e220a202020207d0a20205d2c0a202022736b6970706564223a205b5d2c0a2020226e6f74696365223a207b7d0a7d0a', 'fe030fa23cdad3764c56243149e0ef1afac04cf995dc6e0b8a2d99687c474b73', '-----BEGIN SSH SIGNATURE-----
+U1NIU0lHAAAAAQAAADMAAAALc3NoLWVkMjU1MTkAAAAg3KdjcC6zBO5TMRobnvM/v0Sey3
+BI/fPYmyD+ButBM5wAAAAPcHJvdmlici1yZWNlaXB0AAAAAAAAAAZzaGE1MTIAAABTAAAA
+C3NzaC1lZDI1NTE5AAAAQHW9jxyF0z/HzrAru2YrgCLxuT26VYDOpJxKPEpYmJy5Hk2XOn
+QQGUJTfk5lmC0bPumYVvac6mxXIqeuV14GQQg=
 -----END SSH SIGNATURE-----
-', NULL, NULL, NULL, '2027-01-01 21:00:27.546914+00', NULL, NULL, '2027-03-25 21:00:27.546914+00', NULL);
-INSERT INTO provibr.exports VALUES ('4f6cf5d3-0c27-436a-975c-169b9cadbfa1', 'user', '99', NULL, NULL, 'unlucky', NULL, NULL, NULL, false, NULL, true, '2026-12-25 21:00:27.578245+00', '2026-12-25 21:00:27.57604+00', NULL, 'failed', 5, 1, 0, '2026-12-25 21:00:27.595264+00', '2026-12-25 21:00:27.595264+00', 0, NULL, '2026-12-25 21:00:27.622326+00', '{"code": "unknown_subject", "message": "No user has this key. Give a value of users.id.", "section": null, "sqlstate": null}', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '[]', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2027-03-25 21:00:27.622326+00', NULL);
-INSERT INTO provibr.exports VALUES ('61978d78-4678-46e2-89c1-87ca439a4824', 'user', '1', NULL, NULL, 'waiting', NULL, NULL, NULL, false, NULL, true, '2026-12-25 21:00:28.612792+00', '2026-12-25 21:00:28.610349+00', NULL, 'queued', 7, 0, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '[]', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+', NULL, NULL, NULL, '2027-01-01 21:12:01.863059+00', NULL, NULL, '2027-03-25 21:12:01.863059+00', NULL);
+INSERT INTO provibr.exports VALUES ('0c6a9a7c-792a-4353-8b2d-ef41f968fd9e', 'user', '99', NULL, NULL, 'unlucky', NULL, NULL, NULL, false, NULL, true, '2026-12-25 21:12:01.886583+00', '2026-12-25 21:12:01.88447+00', NULL, 'failed', 5, 1, 0, '2026-12-25 21:12:01.897342+00', '2026-12-25 21:12:01.897342+00', 0, NULL, '2026-12-25 21:12:01.912106+00', '{"code": "unknown_subject", "message": "No user has this key. Give a value of users.id.", "section": null, "sqlstate": null}', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '[]', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2027-03-25 21:12:01.912106+00', NULL);
+INSERT INTO provibr.exports VALUES ('8a547e2c-2af5-446a-98d2-39628da17040', 'user', '1', NULL, NULL, 'waiting', NULL, NULL, NULL, false, NULL, true, '2026-12-25 21:12:04.678024+00', '2026-12-25 21:12:04.676176+00', NULL, 'queued', 7, 0, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '[]', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 
-INSERT INTO provibr.links VALUES ('a412185d-300b-4b24-b99f-705acbdd353f', 'cae729d1-4fad-4d58-b97f-b60bdd6b0c65', 1, 'ready', '2026-12-26 21:00:27.546914+00', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO provibr.links VALUES ('fc7f2cb1-c63d-4665-92fc-0ebeca1f85c8', '0770932a-b232-40c9-b649-89a415391912', 1, 'ready', '2026-12-26 21:12:01.863059+00', NULL, NULL, NULL, NULL, NULL);
 
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.00.00_01_initial', '2026-12-25 21:00:26.501219+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.05.00_01_drop_started_at_column', '2026-12-25 21:00:26.514067+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.05.00_02_drop_started_at_column', '2026-12-25 21:00:26.515902+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.05.00_03_drop_procrastinate_version_table', '2026-12-25 21:00:26.517953+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.06.00_01_fix_procrastinate_fetch_job', '2026-12-25 21:00:26.520738+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.07.01_01_fix_trigger_status_events_insert', '2026-12-25 21:00:26.522197+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.08.01_01_add_queueing_lock_column', '2026-12-25 21:00:26.523777+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.10.00_01_close_fetch_job_race_condition', '2026-12-25 21:00:26.525185+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.10.00_02_add_defer_job_function', '2026-12-25 21:00:26.527192+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.11.00_03_add_procrastinate_periodic_defers', '2026-12-25 21:00:26.528092+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.12.00_01_add_foreign_key_index', '2026-12-25 21:00:26.530319+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.14.00_01_add_locks_to_periodic_defer', '2026-12-25 21:00:26.531619+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.15.02_01_fix_procrastinate_defer_periodic_job', '2026-12-25 21:00:26.533648+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.16.00_01_add_finish_job_and_retry_job_functions', '2026-12-25 21:00:26.534672+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_01_add_trigger_on_job_deletion', '2026-12-25 21:00:26.535533+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_02_delete_finished_jobs', '2026-12-25 21:00:26.536587+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_03_add_checks_to_finish_job', '2026-12-25 21:00:26.538295+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_04_add_checks_to_retry_job', '2026-12-25 21:00:26.539389+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.18.01_01_fix_finish_job_compat_issue', '2026-12-25 21:00:26.540542+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.19.00_01_add_index_on_procrastinate_jobs', '2026-12-25 21:00:26.541469+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.22.00_01_add_kwargs_to_defer_periodic_job', '2026-12-25 21:00:26.54287+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/00.23.00_01_null_locks_excluded', '2026-12-25 21:00:26.54498+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/01.00.00_01_remove_old_finish_job_function', '2026-12-25 21:00:26.546005+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/01.01.01_01_job_id_bigint', '2026-12-25 21:00:26.547214+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/02.00.03_01_add_job_priority', '2026-12-25 21:00:26.551205+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/02.05.00_01_add_periodic_job_priority', '2026-12-25 21:00:26.552722+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/02.06.00_01_add_cancel_states', '2026-12-25 21:00:26.553559+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/02.08.00_01_add_additional_params_to_retry_job', '2026-12-25 21:00:26.55464+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/02.14.01_01_add_indexes_for_fetch_job', '2026-12-25 21:00:26.555424+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.00.00_01_pre_cancel_notification', '2026-12-25 21:00:26.557257+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.00.00_50_post_cancel_notification', '2026-12-25 21:00:26.559582+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.01.00_01_pre_add_heartbeat', '2026-12-25 21:00:26.566886+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.01.00_50_post_add_heartbeat', '2026-12-25 21:00:26.570347+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.02.00_01_pre_batch_defer_jobs', '2026-12-25 21:00:26.571587+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.02.00_50_post_batch_defer_jobs', '2026-12-25 21:00:26.573023+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.03.00_01_pre_priority_lock_fetch_job', '2026-12-25 21:00:26.573667+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.04.00_01_pre_add_retry_failed_job_procedure', '2026-12-25 21:00:26.574678+00');
-INSERT INTO provibr.migrations VALUES ('procrastinate/03.04.00_50_post_add_retry_failed_job_procedure', '2026-12-25 21:00:26.575789+00');
-INSERT INTO provibr.migrations VALUES ('provibr/001_exports', '2026-12-25 21:00:26.577098+00');
-INSERT INTO provibr.migrations VALUES ('definitions/22d40b20390f8b2c', '2026-12-25 21:00:26.596447+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.00.00_01_initial', '2026-12-25 21:12:01.100945+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.05.00_01_drop_started_at_column', '2026-12-25 21:12:01.112805+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.05.00_02_drop_started_at_column', '2026-12-25 21:12:01.114026+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.05.00_03_drop_procrastinate_version_table', '2026-12-25 21:12:01.115224+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.06.00_01_fix_procrastinate_fetch_job', '2026-12-25 21:12:01.116924+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.07.01_01_fix_trigger_status_events_insert', '2026-12-25 21:12:01.117702+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.08.01_01_add_queueing_lock_column', '2026-12-25 21:12:01.118754+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.10.00_01_close_fetch_job_race_condition', '2026-12-25 21:12:01.11999+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.10.00_02_add_defer_job_function', '2026-12-25 21:12:01.121718+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.11.00_03_add_procrastinate_periodic_defers', '2026-12-25 21:12:01.122607+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.12.00_01_add_foreign_key_index', '2026-12-25 21:12:01.124506+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.14.00_01_add_locks_to_periodic_defer', '2026-12-25 21:12:01.125595+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.15.02_01_fix_procrastinate_defer_periodic_job', '2026-12-25 21:12:01.127685+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.16.00_01_add_finish_job_and_retry_job_functions', '2026-12-25 21:12:01.128706+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_01_add_trigger_on_job_deletion', '2026-12-25 21:12:01.12947+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_02_delete_finished_jobs', '2026-12-25 21:12:01.130217+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_03_add_checks_to_finish_job', '2026-12-25 21:12:01.130906+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.17.00_04_add_checks_to_retry_job', '2026-12-25 21:12:01.131585+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.18.01_01_fix_finish_job_compat_issue', '2026-12-25 21:12:01.13234+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.19.00_01_add_index_on_procrastinate_jobs', '2026-12-25 21:12:01.133109+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.22.00_01_add_kwargs_to_defer_periodic_job', '2026-12-25 21:12:01.134118+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/00.23.00_01_null_locks_excluded', '2026-12-25 21:12:01.135734+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/01.00.00_01_remove_old_finish_job_function', '2026-12-25 21:12:01.136614+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/01.01.01_01_job_id_bigint', '2026-12-25 21:12:01.13755+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/02.00.03_01_add_job_priority', '2026-12-25 21:12:01.140985+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/02.05.00_01_add_periodic_job_priority', '2026-12-25 21:12:01.142379+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/02.06.00_01_add_cancel_states', '2026-12-25 21:12:01.143062+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/02.08.00_01_add_additional_params_to_retry_job', '2026-12-25 21:12:01.143846+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/02.14.01_01_add_indexes_for_fetch_job', '2026-12-25 21:12:01.144267+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.00.00_01_pre_cancel_notification', '2026-12-25 21:12:01.145547+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.00.00_50_post_cancel_notification', '2026-12-25 21:12:01.147287+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.01.00_01_pre_add_heartbeat', '2026-12-25 21:12:01.153057+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.01.00_50_post_add_heartbeat', '2026-12-25 21:12:01.155394+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.02.00_01_pre_batch_defer_jobs', '2026-12-25 21:12:01.155987+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.02.00_50_post_batch_defer_jobs', '2026-12-25 21:12:01.156702+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.03.00_01_pre_priority_lock_fetch_job', '2026-12-25 21:12:01.157113+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.04.00_01_pre_add_retry_failed_job_procedure', '2026-12-25 21:12:01.157589+00');
+INSERT INTO provibr.migrations VALUES ('procrastinate/03.04.00_50_post_add_retry_failed_job_procedure', '2026-12-25 21:12:01.158114+00');
+INSERT INTO provibr.migrations VALUES ('provibr/001_exports', '2026-12-25 21:12:01.159012+00');
+INSERT INTO provibr.migrations VALUES ('definitions/0918a6c094cca17a', '2026-12-25 21:12:01.174974+00');
 
-INSERT INTO provibr.people VALUES ('owner', NULL, 'owner@example.com', NULL, false, '{user:1}', '{}', '{}', NULL, '2026-12-25 21:00:27.341969+00');
+INSERT INTO provibr.people VALUES ('owner', NULL, 'owner@example.com', NULL, false, '{user:1}', '{}', '{}', NULL, '2026-12-25 21:12:01.712866+00');
 
 INSERT INTO provibr.policy VALUES (true, '1 day', '7 days', '90 days', 5, 5, false, '{"org": null, "user": {"en": "Your account", "it": "Il tuo account"}}');
 
-INSERT INTO provibr.procrastinate_events VALUES (13, 7, 'deferred', '2026-12-25 21:00:28.603946+00');
+INSERT INTO provibr.procrastinate_events VALUES (13, 7, 'deferred', '2026-12-25 21:12:04.671578+00');
 
-INSERT INTO provibr.procrastinate_jobs VALUES (7, 'provibr_builds', 'build', NULL, '{"export_id": "61978d78-4678-46e2-89c1-87ca439a4824"}', 'todo', NULL, 0, NULL, 0, false, NULL);
+INSERT INTO provibr.procrastinate_jobs VALUES (7, 'provibr_builds', 'build', NULL, '{"export_id": "8a547e2c-2af5-446a-98d2-39628da17040"}', 'todo', NULL, 0, NULL, 0, false, NULL);
 
-INSERT INTO provibr.procrastinate_periodic_defers VALUES (1, 'tick', 1798232400, NULL, '');
-INSERT INTO provibr.procrastinate_periodic_defers VALUES (4, 'expire', 1798232400, NULL, '');
+INSERT INTO provibr.procrastinate_periodic_defers VALUES (1, 'tick', 1798233120, NULL, '');
+INSERT INTO provibr.procrastinate_periodic_defers VALUES (4, 'expire', 1798233120, NULL, '');
 
-INSERT INTO provibr.sessions VALUES ('\x1c89b994f2609291b95b010a62b6849cf91bb2342ea3545502c763632b09b3a2', 'owner', '2026-12-25 21:15:27.347507+00');
+INSERT INTO provibr.sessions VALUES ('\x1374fab2ea0b5ef5a81c936483cfb306b8d0f9d98144d07dda8b58294a8f12c5', 'owner', '2026-12-25 21:27:01.717009+00');
 
-INSERT INTO provibr.signing_keys VALUES ('ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGmqgcwjL7Kyf81zhb0DUVXQT0jvseIMsbHXV1sISfxE', '2026-12-25 21:00:27.156426+00');
+INSERT INTO provibr.signing_keys VALUES ('ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINynY3AuswTuUzEaG57zP79EnstwSP3z2Jsg/gbrQTOc', '2026-12-25 21:12:01.600255+00');
 
-INSERT INTO provibr.used_assertions VALUES ('\x77b43063474ef64b78da17bde614216c4b1655f179ebfc7fb46b21d2e15d3857', '2026-12-25 22:00:27.337732+00');
+INSERT INTO provibr.used_assertions VALUES ('\xedf64ddb05ba52fad535bc80f70de1fa6c143670886ac7e9fd23e1884724359b', '2026-12-25 22:12:01.709767+00');
 
 SELECT pg_catalog.setval('provibr.events_id_seq', 10, true);
 
@@ -1764,9 +1779,9 @@ SELECT pg_catalog.setval('provibr.procrastinate_events_id_seq', 13, true);
 
 SELECT pg_catalog.setval('provibr.procrastinate_jobs_id_seq', 7, true);
 
-SELECT pg_catalog.setval('provibr.procrastinate_periodic_defers_id_seq', 6, true);
+SELECT pg_catalog.setval('provibr.procrastinate_periodic_defers_id_seq', 10, true);
 
-SELECT pg_catalog.setval('provibr.procrastinate_workers_id_seq', 3, true);
+SELECT pg_catalog.setval('provibr.procrastinate_workers_id_seq', 6, true);
 
 ALTER TABLE ONLY provibr.directories
     ADD CONSTRAINT directories_pkey PRIMARY KEY (marker);
@@ -1971,6 +1986,8 @@ REVOKE ALL ON FUNCTION provibr.kill_links(export uuid) FROM PUBLIC;
 REVOKE ALL ON FUNCTION provibr.limit_lifts_at(kind text, id text, requester text, daily_limit integer) FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION provibr.lock_export(export uuid) FROM PUBLIC;
+
+REVOKE ALL ON FUNCTION provibr.lock_subject(kind text, id text) FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION provibr.open_session(cookie_hash bytea, sub text) FROM PUBLIC;
 
