@@ -174,7 +174,7 @@ def open_snapshot(
                 readers[0].execute("SELECT pg_export_snapshot() AS id, clock_timestamp() AS at")
             )
             for reader in readers[1:]:
-                reader.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(taken["id"]))
+                join_snapshot(reader, taken["id"])
             # Again, because the schema may have changed before the locks were held.
             schema, subject, queries = plan(readers[0])
         yield Snapshot(taken["at"], schema, subject, queries, readers, connections, watch)
@@ -182,6 +182,17 @@ def open_snapshot(
         if watch:
             watch.abandon()
         connections.close()
+
+
+def join_snapshot(reader: Connection, snapshot_id: str) -> None:
+    try:
+        reader.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(snapshot_id))
+    except psycopg.Error as error:
+        # Its SQLSTATE differs between versions, and would blame a value or the catalog.
+        message = "The connection that took the snapshot was lost before the others joined it."
+        raise ExportFailure(
+            "source_unavailable", message, sqlstate=error.sqlstate, transient=True
+        ) from None
 
 
 def _lock_tables(
