@@ -30,6 +30,11 @@ _REMEDIES = {
     "string": "write text in quotes",
     "too": "this is empty. Give it at least one entry",
 }
+# What a word processor or a web page leaves in text that was copied from it.
+_PASTED = {
+    "“": ' Use straight quotes ("), not curly ones.',
+    "\N{NO-BREAK SPACE}": " The file has no-break spaces: outside quotes, use plain ones.",
+}
 
 
 def read_catalog_text(path: Path) -> str:
@@ -55,7 +60,7 @@ def parse_catalog(text: str, file: str = "catalog") -> Catalog:
     try:
         catalog = Catalog.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        hint = ' Use straight quotes ("), not curly ones.' if "“" in text else ""
+        hint = "".join(words for pasted, words in _PASTED.items() if pasted in text)
         raise CatalogError(file, [f"is not valid TOML: {error}. Mend that line.{hint}"]) from None
     except RecursionError:
         raise CatalogError(file, ["is nested too deeply to be a catalog."]) from None

@@ -46,6 +46,7 @@ def test_a_catalog_saved_on_windows_reads_the_same(path):
         ("[section.orders]", '[section."../orders"]', "Rename it"),
         ("[section.orders]", "[section.Notes]", "would share a file"),
         ('table = "orders"', "table = “orders”", "Use straight quotes"),
+        ('table = "orders"', 'table =\xa0"orders"', "no-break spaces"),
         ("[section.orders]", "[section.orders", "is not valid TOML"),
         ('["id", "name"]', "[" * 5000 + "]" * 5000, "nested too deeply"),
     ],
