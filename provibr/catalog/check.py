@@ -11,6 +11,7 @@ import psycopg
 import tomlkit
 
 from provibr.catalog import compiler, drift
+from provibr.catalog.branches import loose_branches
 from provibr.catalog.compiler import Compiler, Statement
 from provibr.catalog.datatypes import data_types
 from provibr.catalog.indexing import Indexing
@@ -178,7 +179,7 @@ class _SqlCheck:
             except psycopg.Error as error:
                 self._refused(statement, error, where)
                 continue
-            self._subqueries(statement.place, section.rows[kind], self._key_types[kind], where)
+            self._reach(statement.place, section, kind, where)
             for whole in self._indexing.read_whole(table, section.rows[kind], plan):
                 message = (
                     f"{statement.place} has no index to use on {whole}, so every export reads the "
@@ -190,12 +191,23 @@ class _SqlCheck:
             for kind in kinds if ":subject" in statement.sql else kinds[:1]:
                 self._compile(statement, Finding("", "", str(table.name), None, name, kind))
 
-    def _subqueries(self, place: str, condition: str, key: str, where: Finding) -> None:
-        if problem := borrowed_column(
-            condition, lambda sql: self._compiler.compile(Statement(place, sql), key)
-        ):
-            message = f"{place}: {problem}"
-            self._report.errors.append(replace(where, kind="borrowed_column", message=message))
+    def _reach(self, place: str, section: Section, kind: str, where: Finding) -> None:
+        """Whether the condition could match other people's rows."""
+
+        def compile_(sql: str) -> None:
+            self._compiler.compile(Statement(place, sql), self._key_types[kind])
+
+        def finding(name: str, problem: str) -> Finding:
+            return replace(where, kind=name, message=f"{place}: {problem}")
+
+        if problem := borrowed_column(section.rows[kind], compile_):
+            self._report.errors.append(finding("borrowed_column", problem))
+        for branch in loose_branches(section.rows[kind], section.table, compile_):
+            if branch.is_broken_join:
+                self._report.errors.append(finding("broken_join", branch.message))
+            # Under row security, it is the policies that tell subjects apart.
+            elif not self._catalog.subjects[kind].row_security:
+                self._report.warnings.append(finding("same_rows", branch.message))
 
     def _compile(self, statement: Statement, where: Finding) -> None:
         try:

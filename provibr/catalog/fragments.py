@@ -35,6 +35,11 @@ def tokens(fragment: str, pattern: re.Pattern[str] = _TOKEN) -> Iterator[str]:
         start = end
 
 
+def uncommented(fragment: str) -> list[str]:
+    """The tokens, with a space for each comment."""
+    return [" " if token.startswith(("--", "/*")) else token for token in tokens(fragment)]
+
+
 def _end_of_comment(fragment: str, start: int) -> int:
     depth = 0
     for edge in _COMMENT_EDGE.finditer(fragment, start):

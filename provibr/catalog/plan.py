@@ -6,6 +6,7 @@ from functools import partial
 
 from psycopg import sql
 
+from provibr.catalog.branches import has_subquery, loose_branches
 from provibr.catalog.drift import decided_tables, followers, vanished
 from provibr.catalog.failures import reading
 from provibr.catalog.fragments import Key, enclose, run
@@ -136,6 +137,21 @@ def _type_oids(
     return oids
 
 
+def _subquery_fault(connection: Connection, section: Section, kind: str, key: Key) -> str | None:
+    """Asked at each export, since a renamed column can turn a sound condition into a leak."""
+    condition, compile_ = section.rows[kind], partial(run, connection, key=key)
+    if not has_subquery(condition):
+        return None
+    if problem := borrowed_column(condition, compile_):
+        return problem
+    if any(branch.is_broken_join for branch in loose_branches(condition, section.table, compile_)):
+        return (
+            "A subquery uses no column of the section's table, so it would match everyone's rows. "
+            "Run `provibr check` to see which."
+        )
+    return None
+
+
 def plan_export(
     connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
 ) -> list[SectionQuery]:
@@ -153,7 +169,7 @@ def plan_export(
         require_all_rows(schema[section.table], catalog.subjects[kind], name)
         with reading(name):
             oids[name] = _type_oids(connection, section, schema[section.table], key)
-            if problem := borrowed_column(section.rows[kind], partial(run, connection, key=key)):
+            if problem := _subquery_fault(connection, section, kind, key):
                 raise ExportFailure("catalog", problem, section=name)
     with reading():
         types = load_types(connection, {oid for each in oids.values() for oid in each.values()})

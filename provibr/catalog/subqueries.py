@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 import psycopg
 
-from provibr.catalog.fragments import tokens
+from provibr.catalog.fragments import uncommented
 
 _NAME = re.compile(r'[^\W\d][\w$]*|(?:"[^"]*")+')
 _END_OF_TABLES = {"where", "group", "order", "limit", "union", "intersect", "except", ")"}
@@ -17,7 +17,7 @@ _END_OF_TABLES = {"where", "group", "order", "limit", "union", "intersect", "exc
 
 def _selections(condition: str) -> Iterator[tuple[str, str]]:
     """The name and the tables of each `SELECT name FROM tables`, where the name is bare."""
-    parts = [" " if part.startswith(("--", "/*")) else part for part in tokens(condition)]
+    parts = uncommented(condition)
     words = [(place, part.lower()) for place, part in enumerate(parts) if part.strip()]
     selected_from = None
     for index, (place, word) in enumerate(words):
