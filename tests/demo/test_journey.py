@@ -84,6 +84,9 @@ def test_the_hosts_pages_fit_a_phone_and_are_accessible(demo, page, scheme):
     page.goto(demo.url)
     for way_on in ("Owner of Aurora Games", "Sign out"):
         expect(page.get_by_role("button", name=way_on)).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        # Larger text stands in for the widest font that a visitor may have.
+        for size in ("125%", "100%"):
+            page.evaluate("size => document.documentElement.style.fontSize = size", size)
+            assert page.evaluate("document.documentElement.scrollWidth") == 320
         assert serious_findings(page) == []
         press(page, way_on)
