@@ -1,4 +1,5 @@
 import hashlib
+import time
 
 import pytest
 
@@ -15,8 +16,10 @@ from tests.support.faults import (
 from tests.support.waiting import wait_for
 
 
-@pytest.mark.parametrize("crash", [False, True])
-def test_worker_web_and_an_open_stream_recover_from_a_restart(own_cluster, make_site, crash):
+@pytest.mark.parametrize(("crash", "seconds_away"), [(False, 0), (True, 0), (False, 60)])
+def test_worker_web_and_an_open_stream_recover_from_an_outage(
+    own_cluster, make_site, crash, seconds_away
+):
     site = make_site(database_url=own_cluster.url(), **QUICK).start()
     owner = site.sign_in()
     with owner.get("/events", stream=True) as stream:
@@ -26,7 +29,9 @@ def test_worker_web_and_an_open_stream_recover_from_a_restart(own_cluster, make_
             export = owner.ask()
             reached()
             own_cluster.stop(crash=crash)
+        back_at = time.monotonic() + seconds_away
         site.worker.wait_for_log("The database is away")
+        wait_for(lambda: time.monotonic() >= back_at, timeout=seconds_away + 1)
         assert owner.get("/healthz").status_code == 503
         own_cluster.start()
 
