@@ -21,7 +21,6 @@ from provibr.errors import ExportFailure
 
 # A longer line arrives in pieces, so a bound on the rows of a fetch is a bound on its bytes.
 PIECE_BYTES = 2048
-_MAX_ARGUMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -95,19 +94,18 @@ class SectionQuery:
 
 
 def _csv(values: list[Rendering]) -> str:
-    if len(values) == 1:
-        # Readers skip an empty line.
-        return f"coalesce({values[0].csv}, '\"\"') || E'\\r\\n'"
-    parts = [part for value in values for part in (value.csv, "','")]
+    # Readers skip an empty line.
+    null = "'\"\"'" if len(values) == 1 else "''"
+    parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
     return _concatenate([*parts[:-1], "E'\\r\\n'"])
 
 
 def _concatenate(parts: list[str]) -> str:
-    """Nulls count as empty."""
-    return " || ".join(
-        f"concat({', '.join(parts[start : start + _MAX_ARGUMENTS])})"
-        for start in range(0, len(parts), _MAX_ARGUMENTS)
-    )
+    """No part may be null. Halves copy less than a chain does, and cost less than concat."""
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    return f"({_concatenate(parts[:half])} || {_concatenate(parts[half:])})"
 
 
 def _value(section: Section, column: str) -> str:

@@ -108,6 +108,10 @@ def render(value: str, type_: ValueType, text: str) -> Rendering:
     as_json = f"to_json({value})::text"
     if type_.table_schema in ("integer", "boolean"):
         return Rendering(f"{value}::text", text, text)
+    if type_.builtin == "numeric":
+        # NaN and the infinities have no scale, and are strings in JSON.
+        number = f"CASE WHEN scale({value}) IS NULL THEN {as_json} ELSE {value}::text END"
+        return Rendering(number, text, text)
     if type_.table_schema in ("number", "date", "datetime"):
         return Rendering(as_json, text, text)
     if type_.builtin == "uuid":

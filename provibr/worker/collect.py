@@ -2,15 +2,16 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, repeat
 from queue import SimpleQueue
+from typing import cast
 
 import psycopg
-from psycopg.pq import Format
-from psycopg.rows import TupleRow, tuple_row
+from psycopg.pq.abc import PGresult
+from psycopg.rows import tuple_row
 
 from provibr.catalog import fragments
 from provibr.catalog.failures import reading
@@ -23,7 +24,8 @@ from provibr.worker.attempt import Attempt
 from provibr.worker.snapshot import Snapshot
 from provibr.worker.spool import Spool, Spools
 
-FETCH_PIECES = 1000
+FETCH_PIECES = 2000
+_CURSOR = "section"
 # What a count gets once the export's PROVIBR_COUNT_TIMEOUT is used up.
 _LEAST_COUNT_SECONDS = 0.05
 
@@ -108,27 +110,25 @@ class Collector:
         # One row past the cap tells a cut section from one that fits exactly.
         statement = query.lines(self._row_cap and self._row_cap + 1, csv=csv)
         with psycopg.RawServerCursor(
-            reader, "section", row_factory=tuple_row, scrollable=False
+            reader, _CURSOR, row_factory=tuple_row, scrollable=False
         ) as cursor:
-            cursor.format = Format.BINARY
             fragments.execute(cursor, statement, self._key)
             more = True
             while more and not section.is_cut:
                 self._attempt.check()
-                pieces = cursor.fetchmany(FETCH_PIECES)
-                more = len(pieces) == FETCH_PIECES
-                if self._row_cap and section.rows + len(pieces) > self._row_cap:
-                    kept = list(_first_rows(pieces, self._row_cap - section.rows))
-                    section.is_cut, pieces = len(kept) < len(pieces), kept
-                self._keep(section, pieces)
+                columns = _fetch(reader)
+                fetched = len(columns[0])
+                more = fetched == FETCH_PIECES
+                if self._row_cap and section.rows + fetched > self._row_cap:
+                    kept = _pieces_of_rows(columns[0], self._row_cap - section.rows)
+                    section.is_cut, columns = kept < fetched, [each[:kept] for each in columns]
+                self._keep(section, [b"".join(pieces) for pieces in columns])
 
-    def _keep(self, section: Collected, pieces: list[TupleRow]) -> None:
-        for column, spool in enumerate(section.spools):
-            chunk = b"".join([piece[column] for piece in pieces])
+    def _keep(self, section: Collected, chunks: list[bytes]) -> None:
+        for spool, chunk in zip(section.spools, chunks, strict=True):
             spool.write(chunk)
-            if column == 0:
-                section.rows += chunk.count(b"\n")
-                section.start += chunk[: preview.BYTES - len(section.start)]
+        section.rows += chunks[0].count(b"\n")
+        section.start += chunks[0][: preview.BYTES - len(section.start)]
 
     def _count(self, reader: Connection, query: SectionQuery) -> int | None:
         milliseconds = max(self._count_seconds, _LEAST_COUNT_SECONDS) * 1000
@@ -144,10 +144,19 @@ class Collector:
             self._count_seconds -= time.monotonic() - began
 
 
-def _first_rows(pieces: list[TupleRow], rows: int) -> Iterator[TupleRow]:
-    """The pieces of the next `rows` rows. A row's CSV may go on after its JSON has ended."""
-    for piece in pieces:
-        if rows == 0 and piece[0]:
-            return
-        rows -= piece[0].endswith(b"\n")
-        yield piece
+def _fetch(reader: Connection) -> list[list[bytes]]:
+    """The next pieces of each column, straight from libpq's result: a tuple a row costs more."""
+    fetch = f"FETCH {FETCH_PIECES} FROM {_CURSOR}"
+    result = cast(PGresult, reader.execute(fetch, binary=True, prepare=False).pgresult)
+    value = cast(Callable[[int, int], bytes], result.get_value)
+    rows = range(result.ntuples)
+    return [list(map(value, rows, repeat(column))) for column in range(result.nfields)]
+
+
+def _pieces_of_rows(json: list[bytes], rows: int) -> int:
+    """How many pieces the next `rows` rows have. A row's CSV may go on after its JSON has ended."""
+    for place, piece in enumerate(json):
+        if rows == 0 and piece:
+            return place
+        rows -= piece.endswith(b"\n")
+    return len(json)
