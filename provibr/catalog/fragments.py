@@ -94,28 +94,19 @@ def _bind(statement: str, key: Key, cast: str) -> tuple[str, list[str | None]]:
     return "".join(parts), values
 
 
-def execute(
-    cursor: psycopg.RawCursor[TupleRow] | psycopg.RawServerCursor[TupleRow],
-    statement: str,
-    key: Key,
-) -> None:
+def run(connection: Connection, statement: str, key: Key) -> psycopg.RawCursor[TupleRow]:
     """Runs a statement with the key bound to each `:subject`.
 
     The key has its column's type. Where Postgres has no operator for that, as between a text
     column and an integer key, it takes the type that its place asks for.
     """
+    cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
     try:
-        with cursor.connection.transaction():
-            cursor.execute(*_bind(statement, key, f"::{key.sql_type}"))
+        with connection.transaction():
+            return cursor.execute(*_bind(statement, key, f"::{key.sql_type}"))
     except psycopg.errors.UndefinedFunction as typed:
         try:
-            with cursor.connection.transaction():
-                cursor.execute(*_bind(statement, key, ""))
+            with connection.transaction():
+                return cursor.execute(*_bind(statement, key, ""))
         except psycopg.ProgrammingError:
             raise typed from None
-
-
-def run(connection: Connection, statement: str, key: Key) -> psycopg.RawCursor[TupleRow]:
-    cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
-    execute(cursor, statement, key)
-    return cursor

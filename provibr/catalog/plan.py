@@ -66,9 +66,10 @@ class SectionQuery:
         pieces = ", ".join(f"substr(line.{name}, n, {PIECE_BYTES}) AS {name}" for name in formats)
         result = ", ".join(f"coalesce(piece.{name}, line.{name})" for name in formats)
         # OFFSET 0 keeps Postgres from rendering a text or a line once for each mention.
+        fence = "OFFSET 0" if csv else ""
         return (
             f"SELECT {result} FROM (SELECT {rendered}"
-            f" FROM (SELECT {texts} FROM ({self.rows(limit)}) r OFFSET 0) t OFFSET 0) line"
+            f" FROM (SELECT {texts} FROM ({self.rows(limit)}) r {fence}) t OFFSET 0) line"
             f" LEFT JOIN LATERAL (SELECT {pieces}"
             f" FROM generate_series(1, {longest}, {PIECE_BYTES}) n"
             f" WHERE {longest} > {PIECE_BYTES} OFFSET 0) piece ON true"

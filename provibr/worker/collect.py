@@ -11,7 +11,6 @@ from typing import cast
 
 import psycopg
 from psycopg.pq.abc import PGresult
-from psycopg.rows import tuple_row
 
 from provibr.catalog import fragments
 from provibr.catalog.failures import reading
@@ -109,25 +108,24 @@ class Collector:
 
         # One row past the cap tells a cut section from one that fits exactly.
         statement = query.lines(self._row_cap and self._row_cap + 1, csv=csv)
-        with psycopg.RawServerCursor(
-            reader, _CURSOR, row_factory=tuple_row, scrollable=False
-        ) as cursor:
-            fragments.execute(cursor, statement, self._key)
-            more = True
-            while more and not section.is_cut:
-                self._attempt.check()
-                columns = _fetch(reader)
-                fetched = len(columns[0])
-                more = fetched == FETCH_PIECES
-                if self._row_cap and section.rows + fetched > self._row_cap:
-                    kept = _pieces_of_rows(columns[0], self._row_cap - section.rows)
-                    section.is_cut, columns = kept < fetched, [each[:kept] for each in columns]
-                self._keep(section, [b"".join(pieces) for pieces in columns])
+        fragments.run(reader, f"DECLARE {_CURSOR} NO SCROLL CURSOR FOR {statement}", self._key)
+        more = True
+        while more and not section.is_cut:
+            self._attempt.check()
+            columns = _fetch(reader)
+            fetched = len(columns[0])
+            more = fetched == FETCH_PIECES
+            if self._row_cap and section.rows + fetched > self._row_cap:
+                kept = _pieces_of_rows(columns[0], self._row_cap - section.rows)
+                section.is_cut, columns = kept < fetched, [each[:kept] for each in columns]
+            self._keep(section, columns)
+        reader.execute(f"CLOSE {_CURSOR}", prepare=False)
 
-    def _keep(self, section: Collected, chunks: list[bytes]) -> None:
+    def _keep(self, section: Collected, columns: list[list[bytes]]) -> None:
+        chunks = [b"".join(pieces) for pieces in columns]
         for spool, chunk in zip(section.spools, chunks, strict=True):
             spool.write(chunk)
-        section.rows += chunks[0].count(b"\n")
+        section.rows += sum(map(bytes.endswith, columns[0], repeat(b"\n")))
         section.start += chunks[0][: preview.BYTES - len(section.start)]
 
     def _count(self, reader: Connection, query: SectionQuery) -> int | None:
