@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.faults import (
     QUICK,
+    end_last_statements,
     hold,
     jobs_ever,
     published_once,
@@ -28,12 +29,11 @@ def test_an_export_is_built_again_after_kill_9(site, point, state, file):
     with hold(site, point) as reached:
         site.start_worker()
         export = site.queue()
-        backends = reached()
+        reached()
         assert site.row(export)["state"] == state
         assert site.files() == ([f"{export}{file}"] if file else [])
         site.worker.stop(signal.SIGKILL)
-        # Left alone, Postgres would finish the dead worker's last statement.
-        terminate(site, backends)
+        end_last_statements(site)
     assert site.row(export)["state"] == state
 
     site.start_worker()

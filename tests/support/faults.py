@@ -62,6 +62,13 @@ def terminate(site, backends):
         site.sql("SELECT pg_terminate_backend(%s, 30000)", pid)
 
 
+def end_last_statements(site):
+    """Postgres would finish those of a dead worker, even one that waits behind the held one."""
+    theirs = "application_name = 'provibr' AND datname = current_database()"
+    ending = f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {theirs}"
+    wait_for(lambda: not site.sql(ending))
+
+
 def jobs_ever(site):
     return site.sql("SELECT last_value FROM provibr.procrastinate_jobs_id_seq")[0]["last_value"]
 
