@@ -3,8 +3,10 @@ import time
 
 def wait_for(condition, timeout=60):
     """The first true value that `condition` returns."""
-    deadline = time.monotonic() + timeout
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"still waiting after {timeout} s"
-        time.sleep(0.03)
+        waited = time.monotonic() - began
+        assert waited < timeout, f"still waiting after {timeout} s"
+        # Most conditions open a connection, which takes the cores from what is waited for.
+        time.sleep(min(0.03 + waited / 8, 0.25))
     return value
