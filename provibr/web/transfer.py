@@ -9,7 +9,8 @@ import socket
 import struct
 import sys
 import termios
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from typing import BinaryIO
 
 import psycopg
@@ -95,29 +96,40 @@ class Transfer:
             return False
         with transport.get_extra_info("socket").dup() as wire:
             await self._response.prepare(self._request)
-            size, crc32 = self._link["size"], 0
-            while self._sent < size:
-                chunk, crc32 = await asyncio.to_thread(self._read, crc32)
-                is_last = self._sent + len(chunk) >= size
-                # The last chunk is held back, so a damaged file never arrives looking whole.
-                if not chunk or (is_last and crc32 != self._link["crc32"]):
-                    raise _Damaged
-                if is_last:
-                    # How the receiver hangs up is for _was_received to see, not for aiohttp.
-                    transport.pause_reading()
-                    transport.set_write_buffer_limits(0)
-                async with asyncio.timeout(_STALL_SECONDS):
-                    await self._response.write(chunk)
-                self._sent += len(chunk)
+            async with aclosing(self._checked_chunks()) as chunks:
+                async for chunk in chunks:
+                    if self._sent + len(chunk) >= self._link["size"]:
+                        # How the receiver hangs up is for _was_received to see, not for aiohttp.
+                        transport.pause_reading()
+                        transport.set_write_buffer_limits(0)
+                    async with asyncio.timeout(_STALL_SECONDS):
+                        await self._response.write(chunk)
+                    self._sent += len(chunk)
             async with asyncio.timeout(_STALL_SECONDS):
                 await self._response.write_eof()
             if transport.get_extra_info("ssl_object"):
                 return True
             return await _was_received(wire)
 
-    def _read(self, crc32: int) -> tuple[bytes, int]:
-        wanted = min(_CHUNK_BYTES, self._link["size"] - self._sent)
-        chunk = os.pread(self._descriptor, wanted, self._sent)
+    async def _checked_chunks(self) -> AsyncGenerator[bytes, None]:
+        """Each is read while the one before it is sent."""
+        loop, size, start = asyncio.get_running_loop(), self._link["size"], 0
+        reading = loop.run_in_executor(None, self._read, start, 0)
+        try:
+            while start < size:
+                chunk, crc32 = await reading
+                start += len(chunk)
+                # The last chunk is held back, so a damaged file never arrives looking whole.
+                if not chunk or (start >= size and crc32 != self._link["crc32"]):
+                    raise _Damaged
+                if start < size:
+                    reading = loop.run_in_executor(None, self._read, start, crc32)
+                yield chunk
+        finally:
+            reading.cancel()
+
+    def _read(self, start: int, crc32: int) -> tuple[bytes, int]:
+        chunk = os.pread(self._descriptor, min(_CHUNK_BYTES, self._link["size"] - start), start)
         return chunk, isal_zlib.crc32(chunk, crc32)
 
     async def _beat(self) -> None:
