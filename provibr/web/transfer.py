@@ -109,7 +109,9 @@ class Transfer:
                 await self._response.write_eof()
             if transport.get_extra_info("ssl_object"):
                 return True
-            return await _was_received(wire)
+            # A write that meets a reset raises nothing. It closes the transport, and uses up the
+            # socket's error.
+            return not transport.is_closing() and await _was_received(wire)
 
     async def _checked_chunks(self) -> AsyncGenerator[bytes, None]:
         """Each is read while the one before it is sent."""

@@ -1,6 +1,9 @@
 import hashlib
 import signal
+import socket
+import struct
 import subprocess
+import time
 import uuid
 
 import pytest
@@ -146,3 +149,17 @@ def test_a_web_process_that_stops_in_mid_transfer_costs_no_export(site, owner, n
         assert doomed.wait(15) == (0 if number == signal.SIGTERM else -number)
     take_new_link(owner, export)
     assert_delivered(site, owner, export)
+
+
+def test_a_reset_between_the_headers_and_a_small_body_is_never_a_delivery(site, owner):
+    export = owner.ready("user", SMALL)
+    # The moment lasts a fraction of a millisecond, so each try resets a little later.
+    for microseconds in range(0, 1000, 10):
+        with Download(owner, owner.wait(export, link="live")) as download:
+            download.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            moment = time.perf_counter() + microseconds / 1e6
+            while time.perf_counter() < moment:
+                pass
+        wait_for(lambda: owner.status(export)["link"] != "started")
+        site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
+    assert "all_bytes_sent" not in site.events(export["id"])
