@@ -1,5 +1,7 @@
 """The `provibr` command. Each subcommand imports what it needs when it runs."""
 
+import atexit
+import gc
 import logging
 from importlib import import_module
 from typing import Any
@@ -59,3 +61,5 @@ def _explain(error: Exception) -> Exception:
 def main() -> None:
     """Verifiable "download my data" exports for any application on PostgreSQL."""
     logging.basicConfig(format="%(levelname)s %(message)s")
+    # Collecting the imported modules at exit would take a quarter of a short command's time.
+    atexit.register(gc.freeze)
