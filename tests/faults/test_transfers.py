@@ -1,10 +1,9 @@
 import hashlib
 import signal
-import socket
-import struct
 import subprocess
 import time
 import uuid
+from contextlib import ExitStack
 
 import pytest
 import requests
@@ -156,10 +155,27 @@ def test_a_reset_between_the_headers_and_a_small_body_is_never_a_delivery(site, 
     # The moment lasts a fraction of a millisecond, so each try resets a little later.
     for microseconds in range(0, 1000, 10):
         with Download(owner, owner.wait(export, link="live")) as download:
-            download.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            download.reset_on_closing()
             moment = time.perf_counter() + microseconds / 1e6
             while time.perf_counter() < moment:
                 pass
         wait_for(lambda: owner.status(export)["link"] != "started")
         site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
     assert "all_bytes_sent" not in site.events(export["id"])
+
+
+def test_receivers_that_stall_hold_up_nobody_and_leave_nothing_open(site, owner):
+    def open_archives():
+        listed = subprocess.run(["ls", "-l", f"/proc/{site.web.pid}/fd"], capture_output=True)
+        return listed.stdout.count(b".zip")
+
+    stalled, other = owner.ready(id=LARGE), owner.ready(id=SMALL)
+    with ExitStack() as downloads:
+        # More than the event loop has threads.
+        for _ in range(33):
+            downloads.enter_context(Download(owner, owner.status(stalled)))
+            site.sql("SELECT provibr.add_link(%s, 'support')", stalled["id"])
+        assert_delivered(site, owner, other)
+        assert open_archives() >= 33
+    wait_for(lambda: site.events(stalled["id"]).count("transfer_broken") == 33)
+    wait_for(lambda: open_archives() == 0)

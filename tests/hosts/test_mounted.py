@@ -1,11 +1,15 @@
 """Provibr as a sub-application of the aiohttp example."""
 
+import hashlib
 import socket
+import subprocess
 import sys
 from urllib.parse import urlsplit
 
 import pytest
 
+from tests.support import shop
+from tests.support.faults import LARGE_USER
 from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
 from tests.support.site import Client, free_port
 
@@ -27,6 +31,18 @@ async def read_first(request, handler):
 app = host.create_host()
 app.middlewares.append(read_first)
 host.run(app)
+"""
+
+TLS_HOST = """
+import os, ssl, sys
+import host
+from aiohttp import web
+
+tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+tls.load_cert_chain(*sys.argv[1:])
+host.sessions["large"] = {"id": 3, "email": None}
+port = int(os.environ["PORT"])
+web.run_app(host.create_host(), host="127.0.0.1", port=port, ssl_context=tls)
 """
 
 
@@ -109,3 +125,22 @@ def test_the_hosts_own_responses_are_untouched(mounted):
     for response in responses:
         assert set(response.headers) == {"Content-Type", "Content-Length", "Date", "Server"}
     assert responses[1].text == "404: Not Found"
+
+
+def test_a_host_that_ends_tls_itself_delivers_and_sees_a_break(make_site, require):
+    site = make_site(shop.SCHEMA + LARGE_USER)
+    certificate, key = site.folder / "certificate", site.folder / "key"
+    make = "req -x509 -newkey ed25519 -nodes -subj /CN=host -addext subjectAltName=IP:127.0.0.1"
+    files = ["-out", certificate, "-keyout", key]
+    subprocess.run([require("openssl"), *make.split(), *files], check=True, capture_output=True)
+    mount(site, "-c", TLS_HOST, certificate, key)
+    person = Client(site.origin.replace("http:", "https:") + "/privacy")
+    person.verify, person.cookies["session"] = str(certificate), "large"
+
+    export = person.ready(id="3")
+    person.post(export["download_url"], stream=True).close()
+    person.wait(export, link="broken")
+    person.post(f"/api/exports/{export['id']}/new-link")
+    content = person.post(person.status(export)["download_url"]).content
+    assert hashlib.sha256(content).hexdigest() == export["sha256"]
+    person.wait(export, link="sent")

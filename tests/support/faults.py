@@ -2,6 +2,7 @@
 
 import os
 import socket
+import struct
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -121,6 +122,9 @@ class Download:
     def read_up_to(self, size):
         while len(self.content) < size and (chunk := self.socket.recv(size - len(self.content))):
             self.content += chunk
+
+    def reset_on_closing(self):
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
 
     def __enter__(self):
         return self

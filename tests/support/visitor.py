@@ -2,16 +2,14 @@
 
 import hashlib
 import re
-import socket
-import struct
 import uuid
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from provibr.web.identity import COOKIE
+from tests.support.faults import Download
 
 # The default of five seconds is too short for a loaded machine.
 expect.set_options(timeout=30_000)
@@ -70,13 +68,9 @@ class Visitor:
         return hashlib.sha256(download.value.path().read_bytes()).hexdigest()
 
     def break_transfer(self, export):
-        """Takes one byte of the download and resets the connection."""
-        path, cookie = urlsplit(export["download_url"]).path, self.client.cookies[COOKIE]
-        request = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {COOKIE}={cookie}\r\n\r\n"
-        with socket.create_connection(("127.0.0.1", self.site.port), timeout=60) as wire:
-            wire.sendall(request.encode())
-            assert wire.recv(1)
-            wire.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        """Starts the download and resets the connection."""
+        with Download(self.client, export) as download:
+            download.reset_on_closing()
 
 
 @contextmanager

@@ -1,0 +1,138 @@
+"""Copies a file to a connection, checks it on the way, and sees whether it arrived."""
+
+import asyncio
+import fcntl
+import os
+import socket
+import struct
+import sys
+import termios
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from io import FileIO
+from typing import BinaryIO
+
+from aiohttp import web
+from isal import isal_zlib
+
+_CHUNK_BYTES = 512 * 1024
+# A receiver that takes no chunk for this long is gone.
+_STALL_SECONDS = 300
+_GOODBYE_SECONDS = 10
+
+
+class Damaged(Exception):
+    pass
+
+
+class Sender:
+    def __init__(
+        self,
+        request: web.Request,
+        response: web.StreamResponse,
+        file: BinaryIO,
+        size: int,
+        crc32: int,
+    ) -> None:
+        self._request = request
+        self._response = response
+        # Its own handle, as it may outlive the handler's.
+        self._file = FileIO(os.dup(file.fileno()))
+        self._size = size
+        self._crc32 = crc32
+        # Not one of the event loop's, which a few slow receivers would use up.
+        self._thread = ThreadPoolExecutor(1, "provibr-sender")
+        self.sent = 0
+
+    async def send(self) -> bool:
+        """Whether the receiver got everything. If not, the connection is dropped."""
+        transport, whole = self._request.transport, False
+        try:
+            if transport and transport.get_extra_info("ssl_object"):
+                whole = await self._send_through_tls()
+            elif transport:
+                whole = await self._send_to_socket(transport)
+            return whole
+        finally:
+            if transport and not whole:
+                transport.abort()
+            self._close_after_copying(self._file)
+            self._thread.shutdown(wait=False)
+
+    def _close_after_copying(self, handle: FileIO | socket.socket) -> None:
+        """Closed under the thread, its number could go to someone else's file or connection."""
+        self._thread.submit(handle.close)
+
+    async def _send_to_socket(self, transport: asyncio.Transport) -> bool:
+        def copy() -> bool:
+            wire.settimeout(_STALL_SECONDS)
+            for chunk in self._checked_chunks():
+                wire.sendall(chunk)
+            return _was_received(wire)
+
+        # How the receiver hangs up is for the thread to see, not for aiohttp.
+        transport.pause_reading()
+        # With no buffer, the headers have left once they are drained.
+        transport.set_write_buffer_limits(0)
+        wire: socket.socket = transport.get_extra_info("socket").dup()
+        try:
+            async with asyncio.timeout(_STALL_SECONDS):
+                await self._response.prepare(self._request)
+                await self._request.writer.drain()
+            return await asyncio.wrap_future(self._thread.submit(copy))
+        finally:
+            # Wakes a thread that still waits for the receiver.
+            with suppress(OSError):
+                wire.shutdown(socket.SHUT_RDWR)
+            self._close_after_copying(wire)
+
+    async def _send_through_tls(self) -> bool:
+        """For a mounting host that ends TLS itself. Only its event loop can encrypt."""
+        await self._response.prepare(self._request)
+        chunks = self._checked_chunks()
+        while chunk := await asyncio.wrap_future(self._thread.submit(next, chunks, None)):
+            async with asyncio.timeout(_STALL_SECONDS):
+                await self._response.write(bytes(chunk))
+        return True
+
+    def _checked_chunks(self) -> Iterator[memoryview]:
+        """Each overwrites the last. With sendfile, the bytes sent would not be those checked."""
+        buffer, crc32 = memoryview(bytearray(_CHUNK_BYTES)), 0
+        self._file.seek(0)
+        while left := self._size - self.sent:
+            chunk = buffer[: self._file.readinto(buffer[:left])]
+            crc32 = isal_zlib.crc32(chunk, crc32)
+            # The last chunk is held back, so a damaged file never arrives looking whole.
+            if not chunk or (len(chunk) == left and crc32 != self._crc32):
+                raise Damaged
+            yield chunk
+            self.sent += len(chunk)
+
+
+def _was_received(wire: socket.socket) -> bool:
+    """The kernel's buffers hold megabytes, so a write that succeeded proves little.
+
+    A receiver that read everything closes cleanly. One that gave up resets the connection, which
+    raises here, or leaves bytes unacknowledged.
+    """
+    wire.settimeout(_GOODBYE_SECONDS)
+    with suppress(OSError):
+        wire.shutdown(socket.SHUT_WR)
+    for _ in range(_STALL_SECONDS // _GOODBYE_SECONDS):
+        try:
+            while wire.recv(65536):
+                pass
+            return not _has_unacknowledged(wire)
+        except TimeoutError:
+            if not _has_unacknowledged(wire):
+                return True
+    return False
+
+
+def _has_unacknowledged(wire: socket.socket) -> bool:
+    if sys.platform != "linux" or wire.family == socket.AF_UNIX:
+        return False
+    (waiting,) = struct.unpack("i", fcntl.ioctl(wire, termios.TIOCOUTQ, bytes(4)))
+    # Our own FIN counts as one.
+    return bool(waiting > 1)
