@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from difflib import get_close_matches
 
+APPLY_GRANTS = "Apply the SQL that `provibr grants` prints."
+
 
 class ProvibrError(Exception):
     """The message is safe to show and to log, and needs no traceback."""

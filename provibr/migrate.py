@@ -12,7 +12,7 @@ import psycopg
 
 from provibr.config import Settings
 from provibr.db import Connection, connect_state, one
-from provibr.errors import ProvibrError
+from provibr.errors import APPLY_GRANTS, ProvibrError
 from provibr.resources import SQL
 
 _DEFINITIONS = "definitions/"
@@ -88,8 +88,7 @@ def require_current(connection: Connection) -> None:
         pending = _pending(connection)
     except psycopg.errors.InsufficientPrivilege:
         raise ProvibrError(
-            "The role of PROVIBR_DATABASE_URL may not read schema provibr. "
-            "Apply the SQL that `provibr grants` prints."
+            f"The role of PROVIBR_DATABASE_URL may not read schema provibr. {APPLY_GRANTS}"
         ) from None
     if pending:
         raise ProvibrError(

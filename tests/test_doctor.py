@@ -191,7 +191,7 @@ def test_with_no_worker_the_files_still_tell_the_directory(site, tmp_path):
         ("warning", "address", {"public_url": "http://example.com", "sign_in_url": None}, "https"),
         ("error", "address", {"public_url": "https://example.org"}, "not on one site"),
         ("error", "operations", {"operations_view": "absent"}, "does not exist"),
-        ("error", "operations", {"operations_view": "too_narrow"}, '"module" does not exist'),
+        ("error", "operations", {"operations_view": "too_narrow"}, "v.module does not exist"),
         ("error", "operations", {"operations_view": "a b"}, "not a table name"),
         ("error", "operations", {"operations_url": "host=/absent"}, "PROVIBR_OPERATIONS_URL"),
     ],

@@ -12,7 +12,6 @@ from psycopg.pq import ExecStatus
 from provibr.catalog.fragments import enclose, tokens
 from provibr.catalog.introspect import Relation
 from provibr.catalog.model import Section, Subject
-from provibr.catalog.names import quote
 from provibr.db import Connection, one, query
 
 
@@ -36,8 +35,7 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
         sql = f"SELECT FROM {table} WHERE {enclose(mask.expression)} IS NULL"
         yield Statement(f"section.{name}.mask.{column}", sql)
     if section.order_by:
-        terms = (quote(t) if t in relation.columns else f"{t}\n" for t in section.order_by)
-        sql = f"SELECT FROM {table} ORDER BY {', '.join(terms)}"
+        sql = f"SELECT FROM {table} ORDER BY {', '.join(section.order_terms(relation.columns))}"
         yield Statement(f"section.{name}.order_by", sql)
 
 

@@ -13,7 +13,6 @@ class Column:
     type_oid: int
     type_name: str
     not_null: bool
-    readable: bool
     comment: str | None
 
 

@@ -1,6 +1,7 @@
 """The catalog's keys and what each may hold. docs/catalog.md describes them."""
 
 import re
+from collections.abc import Container
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -15,7 +16,7 @@ from pydantic import (
 )
 
 from provibr.catalog.fragments import check_expression, tokens
-from provibr.catalog.names import TableName
+from provibr.catalog.names import TableName, quote
 from provibr.errors import ExportFailure, nearest
 
 
@@ -124,6 +125,10 @@ class Section(Entry):
             raise ValueError('say whose rows these are, like rows.user = "user_id = :subject"')
         return self
 
+    def order_terms(self, table_columns: Container[str]) -> list[str]:
+        """`order_by` as SQL. The line break ends a trailing -- comment."""
+        return [quote(term) if term in table_columns else f"{term}\n" for term in self.order_by]
+
 
 class Exclusion(Entry):
     reason: Text
@@ -155,6 +160,10 @@ class Catalog(Entry):
     @property
     def sha256(self) -> str:
         return self._sha256
+
+    @property
+    def has_attachments(self) -> bool:
+        return any(section.attachments for section in self.sections.values())
 
     @model_validator(mode="after")
     def _entries_agree(self) -> Self:

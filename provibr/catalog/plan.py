@@ -43,10 +43,7 @@ class SectionQuery:
 
     def _order(self) -> str:
         table, primary_key = self.relation.name.sql, self.relation.primary_key
-        terms = [
-            quote(term) if term in self.relation.columns else f"{term}\n"
-            for term in self.section.order_by
-        ]
+        terms = self.section.order_terms(self.relation.columns)
         terms += [f"{table}.{quote(column)}" for column in primary_key]
         # A primary key does not reach into the tables that inherit.
         if not primary_key or any(not child.is_partition for child in self.relation.children):
@@ -65,7 +62,8 @@ class SectionQuery:
         longest = f"greatest({', '.join(f'length(line.{name})' for name in formats)})"
         pieces = ", ".join(f"substr(line.{name}, n, {PIECE_BYTES}) AS {name}" for name in formats)
         result = ", ".join(f"coalesce(piece.{name}, line.{name})" for name in formats)
-        # OFFSET 0 keeps Postgres from rendering a text or a line once for each mention.
+        # OFFSET 0 keeps Postgres from rendering a text or a line once for each mention. Without
+        # CSV each text has one mention, and its fence would only cost time.
         fence = "OFFSET 0" if csv else ""
         return (
             f"SELECT {result} FROM (SELECT {rendered}"

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from provibr.errors import ProvibrError
+from provibr.errors import APPLY_GRANTS, ProvibrError
 
 _MODULES = {
     "adopt": ("draft", "check", "preview", "grants"),
@@ -46,7 +46,7 @@ def _explain(error: Exception) -> Exception:
     import psycopg
 
     if isinstance(error, psycopg.errors.InsufficientPrivilege):
-        remedy = "Apply the SQL that `provibr grants` prints."
+        remedy = APPLY_GRANTS
     elif isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
         remedy = "PROVIBR_DATABASE_URL must be writable; a replica goes in PROVIBR_SOURCE_URL."
     elif isinstance(error, psycopg.OperationalError):

@@ -159,7 +159,7 @@ def grants(
     from provibr.catalog import grants as granting
     from provibr.catalog.introspect import introspect
     from provibr.catalog.load import load_catalog
-    from provibr.catalog.names import TableName
+    from provibr.catalog.operations import operations_view
     from provibr.catalog.reads import columns_read
     from provibr.config import load_settings
 
@@ -169,11 +169,7 @@ def grants(
         "web": granting.web_grants(web_role),
         "host": granting.host_grants(host_role),
     }
-    if settings.operations_view:
-        try:
-            view = TableName.parse(settings.operations_view)
-        except ValueError as error:
-            raise SettingsError(f"PROVIBR_OPERATIONS_VIEW: {error}.") from None
+    if view := operations_view(settings):
         parts["operations"] = granting.operations_grants(web_role, view)
     elif "operations" in only:
         raise SettingsError("PROVIBR_OPERATIONS_VIEW is not set. Set it to the host's view.")

@@ -1,4 +1,4 @@
-"""The sample hosting platform's data, for the demo, the tests and the benchmarks."""
+"""The sample hosting platform's data, for the demo and the tests."""
 
 from pathlib import Path
 
@@ -8,10 +8,6 @@ _HERE = Path(__file__).resolve().parent
 
 CATALOG = _HERE / "catalog.toml"
 OPERATIONS_VIEW = "drawer_operation"
-# Every secret value starts with this, so that an archive can be searched for one.
-SECRET_MARKER = "SECRET-"
-# The id of an organisation's row, divided by this, is the organisation's id.
-IDS_PER_ORGANISATION = 100_000
 
 
 def seed(database_url: str, attachment_dir: Path) -> None:

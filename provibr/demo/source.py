@@ -36,7 +36,7 @@ class Source:
         catalog = load_catalog(catalog_path)
         if attachment_dir and not attachment_dir.is_dir():
             raise ProvibrError(f"--attachments: {attachment_dir} is not a folder. Correct it.")
-        if not attachment_dir and any(section.attachments for section in catalog.sections.values()):
+        if catalog.has_attachments and not attachment_dir:
             raise ProvibrError(
                 "The catalog names attachments. Add --attachments DIR, the folder they are in."
             )

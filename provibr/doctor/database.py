@@ -7,7 +7,8 @@ import psycopg
 from provibr import db
 from provibr.catalog.grants import web_functions, web_relations
 from provibr.config import Settings
-from provibr.doctor.finding import APPLY_GRANTS, Finding, some_of
+from provibr.doctor.finding import Finding, some_of
+from provibr.errors import APPLY_GRANTS
 from provibr.migrate import connect_migrated
 
 # Which of two connections asks, in turn. Uneven, so that no rotation of a pool keeps step with it.

@@ -7,9 +7,7 @@ from typing import Literal
 
 import psycopg
 
-from provibr.errors import ProvibrError
-
-APPLY_GRANTS = "Apply the SQL that `provibr grants` prints."
+from provibr.errors import APPLY_GRANTS, ProvibrError
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
         is_reachable = yield from reported("source", _source_route(settings.source_url))
     if not loaded:
         return
-    has_attachments = any(section.attachments for section in loaded.sections.values())
-    if has_attachments and not (settings.attachment_dir and settings.attachment_dir.is_dir()):
+    folder = settings.attachment_dir
+    if loaded.has_attachments and not (folder and folder.is_dir()):
         message = "It names attachments. Set PROVIBR_ATTACHMENT_DIR to the folder they are in."
         yield Finding("error", "catalog", message)
     if not is_reachable:

@@ -4,21 +4,15 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 import psycopg
-from psycopg import sql
 
 from provibr import db
-from provibr.catalog.names import TableName
+from provibr.catalog.operations import newest_operations, operations_view
 from provibr.config import Settings
 from provibr.doctor.database import route
-from provibr.doctor.finding import APPLY_GRANTS, Finding
+from provibr.doctor.finding import Finding
+from provibr.errors import APPLY_GRANTS
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# It reads no row, so an error cannot quote one.
-_OPERATIONS = """
-    SELECT id::text, scope::text, module::text, title::text, state::text,
-           done::bigint, total::bigint, started_at::timestamptz
-    FROM {} LIMIT 0
-"""
 
 
 def secret(settings: Settings) -> Iterator[Finding]:
@@ -65,12 +59,7 @@ def addresses(settings: Settings) -> Iterator[Finding]:
 
 
 def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
-    if not settings.operations_view:
-        return
-    try:
-        view = TableName.parse(settings.operations_view)
-    except ValueError as error:
-        yield Finding("error", "operations", f"PROVIBR_OPERATIONS_VIEW: {error}.")
+    if not (view := operations_view(settings)):
         return
     url, variable = settings.operations_url, "PROVIBR_OPERATIONS_URL"
     if url:
@@ -82,7 +71,8 @@ def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding
     with db.connect(url or settings.state_url, variable) as connection:
         try:
             connection.execute("SET statement_timeout = '10s'")
-            connection.execute(sql.SQL(_OPERATIONS).format(sql.Identifier(*view)))
+            # It reads no row, so an error cannot quote one.
+            connection.execute(newest_operations(view, 0), [[], []])
         except psycopg.ProgrammingError as error:
             remedy = (
                 APPLY_GRANTS

@@ -2,8 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, Literal
 
 from provibr.errors import ProvibrError
 from provibr.proof.bag_check import BagCheck, json_object
@@ -82,7 +83,7 @@ def verify(
 
 
 def _check_archive(
-    file: BinaryIO, name: str, allowed: list[AllowedSigner] | None, report: Report
+    file: BufferedReader, name: str, allowed: list[AllowedSigner] | None, report: Report
 ) -> None:
     try:
         bag = BagCheck(ZipReader(file), report.findings)
@@ -94,7 +95,9 @@ def _check_archive(
     report.signer, report.envelope = bag.signer, bag.envelope
 
 
-def _check_receipt(receipt: _Receipt, file: BinaryIO, archive_name: str, report: Report) -> None:
+def _check_receipt(
+    receipt: _Receipt, file: BufferedReader, archive_name: str, report: Report
+) -> None:
     def note(kind: Kind, message: str, where: str = receipt.name) -> None:
         report.findings.append(Finding(kind, where, message))
 
@@ -124,12 +127,9 @@ def _check_receipt(receipt: _Receipt, file: BinaryIO, archive_name: str, report:
         note("changed", "does not have the SHA-256 that the receipt gives", archive_name)
 
 
-def _sha256(file: BinaryIO) -> str:
+def _sha256(file: BufferedReader) -> str:
     file.seek(0)
-    digest = hashlib.sha256()
-    while chunk := file.read(2**20):
-        digest.update(chunk)
-    return digest.hexdigest()
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _load_receipt(path: Path, signature_path: Path | None) -> _Receipt:

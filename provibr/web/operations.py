@@ -6,30 +6,15 @@ from collections.abc import Iterable
 
 import psycopg
 from aiohttp import web
-from psycopg import sql
 
-from provibr.catalog.names import TableName
+from provibr.catalog.operations import newest_operations, operations_view
 from provibr.config import Settings
 from provibr.db import Row
-from provibr.errors import SettingsError
 from provibr.web.context import Person, fetch, make_pool
 
 log = logging.getLogger(__name__)
 
 SHOWN = 20
-
-# Exports have resource type `account`, which no module may claim.
-_STATEMENT = """
-    SELECT o.* FROM unnest(%s::text[], %s::text[]) allowed (scope, module)
-    CROSS JOIN LATERAL (
-      SELECT id::text, scope::text, module::text, title::text, state::text,
-             done::bigint, total::bigint, started_at::timestamptz
-      FROM {view} v
-      WHERE v.scope::text = allowed.scope AND v.module::text = allowed.module
-        AND allowed.module <> 'account' AND v.started_at IS NOT NULL
-      ORDER BY v.started_at DESC, v.id LIMIT {shown}
-    ) o
-"""
 
 
 def _permissions(person: Person) -> set[tuple[str, str]]:
@@ -43,12 +28,8 @@ class Operations:
         self._readings: dict[tuple[str, str], list[Row]] = {}
         self._is_failing = False
         self.pool = None
-        if settings.operations_view:
-            try:
-                view = sql.Identifier(*TableName.parse(settings.operations_view))
-            except ValueError as error:
-                raise SettingsError(f"PROVIBR_OPERATIONS_VIEW: {error}.") from None
-            self._statement = sql.SQL(_STATEMENT).format(view=view, shown=SHOWN)
+        if view := operations_view(settings):
+            self._statement = newest_operations(view, SHOWN)
             url = settings.operations_url or settings.state_url
             self.pool = make_pool(url, size=2, wait_seconds=1, statement_timeout="2s")
 

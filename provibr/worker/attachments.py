@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from provibr.catalog.model import Catalog
 from provibr.config import Settings
 from provibr.errors import ExportFailure
 from provibr.proof.archive import CHUNK_BYTES, Member
@@ -25,11 +24,6 @@ def attachment_folder(settings: Settings) -> Path:
             "The catalog names attachments. Set PROVIBR_ATTACHMENT_DIR to the folder they are in.",
         )
     return settings.attachment_dir.resolve()
-
-
-def check_attachment_folder(catalog: Catalog, settings: Settings) -> None:
-    if any(section.attachments for section in catalog.sections.values()):
-        attachment_folder(settings)
 
 
 @dataclass

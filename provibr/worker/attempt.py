@@ -22,6 +22,11 @@ def lease(settings: Settings) -> timedelta:
     return min(max(settings.tick, timedelta(seconds=5)), timedelta(minutes=1))
 
 
+def backoff(settings: Settings, failures: int, longest: timedelta) -> timedelta:
+    delay: timedelta = settings.retry_delay * 4 ** min(failures, 7)
+    return min(delay, max(longest, settings.retry_delay))
+
+
 class Superseded(Exception):
     """The export was cancelled or given to another attempt, or its row is out of reach."""
 

@@ -17,7 +17,7 @@ from provibr.db import Connection, call, connect_state, one, query
 from provibr.errors import CatalogError, ExportFailure, describe_unexpected
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
-from provibr.worker.attempt import Attempt, HandedBack, Superseded
+from provibr.worker.attempt import Attempt, HandedBack, Superseded, backoff
 from provibr.worker.package import Package
 from provibr.worker.snapshot import open_snapshot
 
@@ -25,11 +25,6 @@ log = logging.getLogger(__name__)
 
 _LONGEST_DELAY = timedelta(minutes=1)
 _DROPPED = "dropped: it was cancelled or given up on, or the database went away"
-
-
-def backoff(settings: Settings, failures: int, longest: timedelta) -> timedelta:
-    delay: timedelta = settings.retry_delay * 4 ** min(failures, 7)
-    return min(delay, max(longest, settings.retry_delay))
 
 
 @dataclass

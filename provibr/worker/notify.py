@@ -20,7 +20,7 @@ from provibr.config import Settings
 from provibr.db import Row, call, connect_state, query
 from provibr.errors import describe_unexpected
 from provibr.render import Renderer, choose_language
-from provibr.worker.build import backoff
+from provibr.worker.attempt import backoff
 
 log = logging.getLogger(__name__)
 

@@ -24,7 +24,7 @@ from provibr.migrate import connect_migrated
 from provibr.proof.signature import signing_key
 from provibr.render import Renderer
 from provibr.worker import tasks
-from provibr.worker.attachments import check_attachment_folder
+from provibr.worker.attachments import attachment_folder
 from provibr.worker.attempt import lease
 from provibr.worker.build import Builder
 
@@ -43,7 +43,8 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
 def _prepare(settings: Settings) -> Builder:
     """Stops on what a restart would not mend, and stores what web and SQL callers need."""
     catalog = load_catalog(settings.catalog)
-    check_attachment_folder(catalog, settings)
+    if catalog.has_attachments:
+        attachment_folder(settings)
     with connect_migrated(settings) as state:
         try:
             marker = storage.ensure_marker(settings.export_path)

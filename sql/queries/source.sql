@@ -1,6 +1,6 @@
 -- name: prepare_source_session
 -- With row_security off, a policy that would hide rows is an error instead. A cursor is always
--- read to its end, so it is planned for that. A stopped worker's locks end with the idle time-out.
+-- read to its end, so it is planned for that. A stopped command's locks end with the idle time-out.
 -- Under a role named provibr, our own tables would come before the host's of the same name.
 SELECT set_config('default_transaction_read_only', 'on', false),
        set_config('search_path', array_to_string(ARRAY(
@@ -37,7 +37,6 @@ ORDER BY n.nspname, c.relname;
 -- name: source_columns
 SELECT a.attrelid AS relation, a.attnum AS number, a.attname AS name, a.atttypid AS type_oid,
        pg_catalog.format_type(a.atttypid, a.atttypmod) AS type_name, a.attnotnull AS not_null,
-       coalesce(pg_catalog.has_column_privilege(a.attrelid, a.attnum, 'SELECT'), false) AS readable,
        d.description AS comment
 FROM pg_catalog.pg_attribute a
 LEFT JOIN pg_catalog.pg_description d

@@ -13,7 +13,7 @@ CREATE OR REPLACE VIEW provibr.metrics AS
 WITH pending AS (
   SELECT state, requested_at FROM provibr.exports WHERE ended_at IS NULL
 ), recent AS (
-  SELECT state, reason, open_checks, extract(epoch FROM ended_at - requested_at)::float8 AS seconds
+  SELECT state, open_checks, extract(epoch FROM ended_at - requested_at)::float8 AS seconds
   FROM provibr.exports WHERE ended_at > now() - interval '24 hours'
 )
 SELECT (SELECT count(*) FROM provibr.live_workers) AS workers,

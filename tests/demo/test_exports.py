@@ -7,8 +7,9 @@ from decimal import Decimal
 import pytest
 
 from provibr.catalog.load import load_catalog
-from provibr.demo.seed import CATALOG, IDS_PER_ORGANISATION, SECRET_MARKER
+from provibr.demo.seed import CATALOG
 from tests.support.archive import Archive
+from tests.support.demo import IDS_PER_ORGANISATION, SECRET_MARKER
 
 CUT = {"kind": "truncated", "section": "backups", "exported": 25_000, "total": 25_005}
 ORGANISATIONS = {1: b"aurora", 2: b"boreal"}

@@ -7,7 +7,8 @@ import pytest
 from psycopg import sql
 
 from provibr.catalog.load import load_catalog
-from provibr.demo.seed import CATALOG, SECRET_MARKER, seed
+from provibr.demo.seed import CATALOG, seed
+from tests.support.demo import SECRET_MARKER
 
 
 @pytest.fixture(scope="module")

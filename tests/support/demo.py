@@ -12,6 +12,10 @@ import psutil
 
 from tests.support.site import PROVIBR, Client, Process
 
+# The conventions of provibr/demo/schema/00_helpers.sql.
+SECRET_MARKER = "SECRET-"
+IDS_PER_ORGANISATION = 100_000
+
 
 class RunningDemo:
     def __init__(self, folder, *arguments, command=PROVIBR, **environment):
