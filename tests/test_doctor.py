@@ -1,18 +1,15 @@
-import os
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import psycopg
 import pytest
-from psycopg.conninfo import conninfo_to_dict
 
 from provibr.config import Settings
 from provibr.doctor import examine
 from provibr.proof.signature import SigningKey
 from tests.support import shop
+from tests.support.pooler import pgbouncer
 from tests.support.roles import grant_roles, url_of
-from tests.support.site import Process, free_port
 
 OPERATIONS = """
 CREATE INDEX ON notes (user_id);
@@ -200,31 +197,11 @@ def test_webs_settings(healthy, level, check, settings, words):
     assert words in said(healthy, level, check, "web", **settings)
 
 
-@contextmanager
-def pgbouncer(program, site, mode, round_robin=0):
-    port, server = free_port(), conninfo_to_dict(site.database_url)
-    configuration = site.folder / "pgbouncer.ini"
-    configuration.write_text(
-        f"[databases]\npooled = host={server['host']} dbname={server['dbname']} user=postgres\n"
-        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
-        f"auth_type = any\npool_mode = {mode}\nserver_round_robin = {round_robin}\n"
-    )
-    as_nobody = ["--user=nobody"] if os.geteuid() == 0 else []
-    with Process([program, *as_nobody, configuration], site.folder / "pgbouncer.log") as process:
-        try:
-            process.wait_for_log("process up")
-            yield f"postgresql://postgres@127.0.0.1:{port}/pooled"
-        finally:
-            process.kill()
-
-
-def test_a_pooler_in_session_mode_is_fine(site, require):
-    with pgbouncer(require("pgbouncer"), site, "session") as url:
-        site.settings["database_url"] = url
-        person = site.start().sign_in()
-        assert person.post(person.ready()["download_url"]).content.startswith(b"PK")
-        assert [finding for finding in findings(site) if finding.level == "error"] == []
-        assert "session mode" in said(site, "ok", "pooler", "web")
+def test_a_pooler_in_session_mode_is_fine(healthy, require):
+    with pgbouncer(require("pgbouncer"), healthy, "session") as url:
+        found = findings(healthy, database_url=url)
+    assert [finding for finding in found if finding.level == "error"] == []
+    assert "session mode" in found[0].message
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 import hashlib
 import json
-from datetime import UTC, datetime
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from stream_zip import ZIP_64, stream_zip
 
 from provibr.proof.signature import SigningKey
 from tests.support.proof import ALTERATIONS, ORDERS, PAST_A_LIMIT, Download
@@ -90,12 +88,7 @@ def test_zip64_members_of_every_padding_length_are_hashed_right(shop, check, dow
     def as_zip64(bag):
         for length in [*range(130), 3_000_001]:
             bag.put(f"data/files/Київ {length}", hashlib.shake_128(b"").digest(length))
-        bag.sign(SigningKey.load(shop.settings["signing_key"]))
-        members = (
-            (f"{bag.folder}/{path}", datetime.now(UTC), 0o100644, ZIP_64, [content])
-            for path, content in bag.members.items()
-        )
-        return b"".join(stream_zip(members))
+        return bag.sign(SigningKey.load(shop.settings["signing_key"])).pack_as_zip64()
 
     download.alter(as_zip64)
     assert check(download.archive)[0] == "trusted"

@@ -16,8 +16,7 @@ def with_notes(condition):
 
 
 @pytest.fixture
-def host(database):
-    host = Host(database)
+def host(host):
     host.execute(shop.SCHEMA + 'ALTER TABLE probes ADD "end" int')
     return host
 

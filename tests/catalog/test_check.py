@@ -10,8 +10,7 @@ ORDERS = 'rows.user = "user_id = :subject"\n\n[exclude'
 
 
 @pytest.fixture
-def host(database):
-    host = Host(database)
+def host(host):
     host.execute(shop.SCHEMA + "CREATE INDEX ON notes (user_id); TRUNCATE orgs CASCADE; ANALYZE")
     return host
 

@@ -1,32 +1,16 @@
-"""Each kind of trap. In the data, user 1 is the subject, and STRANGER and SECRET must stay in."""
+"""Each kind of trap. User 1 is the subject, and STRANGER and SECRET must not come out."""
 
 import psycopg
 import pytest
 
 from provibr.catalog.load import parse_catalog
 from provibr.errors import ProvibrError
-from tests.support.drafting import Host, accept_all
+from tests.support.drafting import USERS, accept_all, counts
 
-USERS = """
-CREATE TABLE users (id int PRIMARY KEY, name text, email text, password_digest text);
-INSERT INTO users VALUES (1, 'Owner', 'o@example.com', 'SECRET'), (2, 'STRANGER', NULL, 'SECRET');
-"""
 ORDERS = """
 CREATE TABLE orders (id int PRIMARY KEY, user_id int REFERENCES users, item text);
 INSERT INTO orders VALUES (1, 1, 'mine'), (2, 2, 'STRANGER');
 """
-
-
-@pytest.fixture
-def host(database):
-    return Host(database)
-
-
-def counts(host, schema):
-    host.execute(USERS + schema)
-    found = host.counts(host.draft("user=users"))
-    assert found.pop("users") == 1
-    return found
 
 
 @pytest.mark.parametrize("key", ["REFERENCES users", ""], ids=["declared", "by name"])

@@ -1,25 +1,8 @@
-"""Naming habits of other frameworks. User 1 is the subject; STRANGER and SECRET must stay in."""
+"""Naming habits of other frameworks. User 1 is the subject."""
 
 import pytest
 
-from tests.support.drafting import Host
-
-USERS = """
-CREATE TABLE users (id int PRIMARY KEY, name text);
-INSERT INTO users VALUES (1, 'Owner'), (2, 'STRANGER');
-"""
-
-
-@pytest.fixture
-def host(database):
-    return Host(database)
-
-
-def counts(host, schema):
-    host.execute(USERS + schema)
-    found = host.counts(host.draft("user=users"))
-    assert found.pop("users") == 1
-    return found
+from tests.support.drafting import counts
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_the_manuals_catalog_for_pagila(sample):
     checked = site.run("check")
     assert checked.returncode == 0, checked.stdout
 
-    client = site.start().sign_in("mary", ["customer:1"])
+    client = site.start().sign_in("customer-1", ["customer:1"])
     ready = client.ready("customer", "1")
     assert ready["open_checks"] == []
     archive = Archive(client.post(ready["download_url"]).content)

@@ -3,7 +3,7 @@ import pytest
 from provibr.catalog.load import parse_catalog
 from provibr.errors import ProvibrError
 from tests.support import shop
-from tests.support.drafting import Host, accept_all
+from tests.support.drafting import accept_all
 
 MIGRATION = """
 ALTER TABLE orders ADD colour text, ADD gift_token text, ADD extras jsonb;
@@ -13,8 +13,7 @@ CREATE TABLE queue (id int);
 
 
 @pytest.fixture
-def host(database):
-    host = Host(database)
+def host(host):
     host.execute(shop.SCHEMA)
     return host
 

@@ -1,4 +1,3 @@
-import itertools
 import re
 
 import psycopg
@@ -7,6 +6,7 @@ import pytest
 from provibr.resources import CHECKOUT, SQL
 from tests.support import shop
 from tests.support.archive import Archive
+from tests.support.roles import grant_roles, url_of
 
 SCHEMA = """
 CREATE SCHEMA "Back Office";
@@ -35,18 +35,11 @@ rows.user = "user_id = :subject"
 reason = "Withdrawn."
 decided = 2026-01-01
 """
-_numbers = itertools.count()
 
 
 def apply_grants(site, **settings):
-    """Applies what the command prints, twice, and returns each role's URL."""
-    number = next(_numbers)
-    roles = {part: f"{part}_{number}" for part in ("source", "worker", "web", "host")}
-    printed = site.run("grants", *(f"--{p}-role={role}" for p, role in roles.items()), **settings)
-    assert printed.returncode == 0, printed.stderr
-    site.sql(printed.stdout)
-    site.sql(printed.stdout)
-    return {p: site.database_url.replace("postgres@", f"{role}@") for p, role in roles.items()}
+    """Each role's URL."""
+    return {part: url_of(site, role) for part, role in grant_roles(site, **settings).items()}
 
 
 @pytest.fixture

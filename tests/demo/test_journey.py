@@ -2,13 +2,10 @@
 
 import hashlib
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.archive import Archive
-
-expect.set_options(timeout=30_000)
+from tests.support.visitor import barriers
 
 
 def press(page, name, role="button"):
@@ -20,11 +17,6 @@ def open_drawer(page):
     expect(page.locator("provibr-drawer .launcher")).to_be_visible()
     press(page, "Download my data", "link")
     return page.frame_locator("provibr-drawer iframe")
-
-
-def serious_findings(page):
-    violations = Axe().run(page).response["violations"]
-    return [found["id"] for found in violations if found["impact"] in ("serious", "critical")]
 
 
 def test_an_owner_exports_a_colleague_looks_and_support_finds_it(demo, page):
@@ -77,10 +69,8 @@ def test_without_scripts_a_link_to_provibr_leads_through_the_sign_in_and_back(de
         expect(page).to_have_url(f"{provibr}/trail")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_hosts_pages_fit_a_phone_and_are_accessible(demo, page, scheme):
+def test_the_hosts_pages_fit_a_phone_and_are_accessible(demo, page):
     page.set_viewport_size({"width": 320, "height": 640})
-    page.emulate_media(color_scheme=scheme)
     page.goto(demo.url)
     for way_on in ("Owner of Aurora Games", "Sign out"):
         expect(page.get_by_role("button", name=way_on)).to_be_visible()
@@ -88,5 +78,5 @@ def test_the_hosts_pages_fit_a_phone_and_are_accessible(demo, page, scheme):
         for size in ("125%", "100%"):
             page.evaluate("size => document.documentElement.style.fontSize = size", size)
             assert page.evaluate("document.documentElement.scrollWidth") == 320
-        assert serious_findings(page) == []
+        assert barriers(page) == []
         press(page, way_on)

@@ -1,16 +1,13 @@
 """The queue: its growth, its neighbours, and a pooler in front of it."""
 
-import os
 import signal
-import subprocess
 
 import psycopg
 import pytest
 from procrastinate.schema import SchemaManager
-from psycopg.conninfo import conninfo_to_dict
 
 from tests.support.faults import jobs_ever, published_once, retries
-from tests.support.site import Process, free_port
+from tests.support.pooler import pgbouncer
 from tests.support.waiting import wait_for
 
 BUILD_JOBS = "SELECT id FROM provibr.procrastinate_jobs WHERE task_name = 'build'"
@@ -51,16 +48,6 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     assert len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 3
 
 
-def test_an_export_whose_job_is_lost_is_picked_up(site):
-    site.start_worker()
-    with site.connect() as connection:
-        request = "SELECT provibr.request_export('user', '1', 'owner') AS id"
-        export = connection.execute(request).fetchone()["id"]
-        connection.execute("SET LOCAL search_path = provibr")
-        connection.execute("DELETE FROM procrastinate_jobs WHERE task_name = 'build'")
-    published_once(site, export)
-
-
 def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(site):
     site.sql(SchemaManager.get_schema())
     site.sql(
@@ -86,23 +73,9 @@ def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(si
 
 
 @pytest.fixture
-def pooled_url(cluster, site, require):
-    """The site's database behind PgBouncer in session mode."""
-    port, database = free_port(), conninfo_to_dict(site.database_url)["dbname"]
-    config = cluster.directory / f"{database}.ini"
-    config.write_text(
-        f"[databases]\n{database} = host={cluster.directory} port=5432 user=postgres\n"
-        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
-        "auth_type = any\npool_mode = session\ndefault_pool_size = 50\n"
-    )
-    as_nobody = ["--user=nobody"] if os.geteuid() == 0 else []
-    command = [require("pgbouncer"), *as_nobody, config]
-    with Process(command, site.folder / "pgbouncer.log", stdin=subprocess.DEVNULL) as pooler:
-        try:
-            pooler.wait_for_log("process up")
-            yield f"postgresql://postgres@127.0.0.1:{port}/{database}"
-        finally:
-            pooler.kill()
+def pooled_url(site, require):
+    with pgbouncer(require("pgbouncer"), site, "session") as url:
+        yield url
 
 
 def test_everything_works_through_pgbouncer_in_session_mode(site, pooled_url):

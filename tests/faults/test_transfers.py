@@ -5,6 +5,7 @@ import time
 import uuid
 from contextlib import ExitStack
 
+import psutil
 import pytest
 import requests
 
@@ -166,8 +167,7 @@ def test_a_reset_between_the_headers_and_a_small_body_is_never_a_delivery(site, 
 
 def test_receivers_that_stall_hold_up_nobody_and_leave_nothing_open(site, owner):
     def open_archives():
-        listed = subprocess.run(["ls", "-l", f"/proc/{site.web.pid}/fd"], capture_output=True)
-        return listed.stdout.count(b".zip")
+        return sum(file.path.endswith(".zip") for file in psutil.Process(site.web.pid).open_files())
 
     stalled, other = owner.ready(id=LARGE), owner.ready(id=SMALL)
     with ExitStack() as downloads:

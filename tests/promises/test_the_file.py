@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from provibr.resources import CHECKOUT
+from provibr.storage import write_whole
 from tests.support.waiting import wait_for
 
 
@@ -25,8 +27,6 @@ def test_11_the_file_is_a_part_until_it_is_whole_and_ready_only_after(site):
 
 
 def test_11_file_and_directory_are_synced_around_the_rename(tmp_path, monkeypatch):
-    from provibr.storage import write_whole
-
     seen, fsync = [], os.fsync
 
     def watched(descriptor):
@@ -119,7 +119,7 @@ def test_the_cron_script_runs_from_anywhere_and_is_silent_with_nothing_to_do(sit
     (tmp_path / "link").symlink_to(CHECKOUT / "bin" / "expire-exports")
     (tmp_path / "bin").mkdir()
     shutil.copy(CHECKOUT / "bin" / "expire-exports", tmp_path / "bin")
-    environment = site.environment() | {"PATH": f"{os.path.dirname(sys.executable)}:/usr/bin:/bin"}  # noqa: PTH120
+    environment = site.environment() | {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}
 
     def start(script):
         return subprocess.Popen(

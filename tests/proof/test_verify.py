@@ -3,10 +3,8 @@ import os
 import subprocess
 import tracemalloc
 import zipfile
-from datetime import UTC, datetime
 
 import pytest
-from stream_zip import ZIP_64, stream_zip
 
 from provibr.proof.signature import SigningKey, allowed_signers
 from tests.support.proof import ALTERATIONS, ORDERS, PAST_A_LIMIT, Download
@@ -119,15 +117,7 @@ def test_a_member_swapped_for_a_bomb_is_named_but_not_unpacked(download):
 
 
 def test_the_most_compressible_zip64_archive_passes_in_flat_memory(download, own_key):
-    def as_zip64(bag):
-        bag.put("data/files/zeros", bytes(2**27)).sign(own_key)
-        members = (
-            (f"{bag.folder}/{path}", datetime.now(UTC), 0o100644, ZIP_64, [content])
-            for path, content in bag.members.items()
-        )
-        return b"".join(stream_zip(members))
-
-    download.alter(as_zip64)
+    download.alter(lambda bag: bag.put("data/zeros", bytes(2**27)).sign(own_key).pack_as_zip64())
     tracemalloc.start()
     try:
         assert verdict(download, "--signers", download.signers) == "trusted"

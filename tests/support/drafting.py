@@ -15,6 +15,19 @@ from provibr.catalog.subject import resolve_subject
 from provibr.config import Settings
 from provibr.db import connect_source
 
+USERS = """
+CREATE TABLE users (id int PRIMARY KEY, name text, email text, password_digest text);
+INSERT INTO users VALUES (1, 'Owner', 'o@example.com', 'SECRET'), (2, 'STRANGER', NULL, 'SECRET');
+"""
+
+
+def counts(host, schema):
+    """The rows by table that a draft for USERS and `schema` exports, beside the user's own."""
+    host.execute(USERS + schema)
+    found = host.counts(host.draft("user=users"))
+    assert found.pop("users") == 1
+    return found
+
 
 def accept_all(text):
     """The catalog with every suggestion uncommented and every reason filled in."""

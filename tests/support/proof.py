@@ -8,9 +8,11 @@ import struct
 import warnings
 import zipfile
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from click.testing import CliRunner
+from stream_zip import ZIP_64, stream_zip
 
 from provibr.cli import main
 from provibr.proof.signature import ARCHIVE_NAMESPACE, RECEIPT_NAMESPACE
@@ -100,6 +102,13 @@ class Bag:
             for name, content in [*named, *extra]:
                 target.writestr(name, content)
         return buffer.getvalue()
+
+    def pack_as_zip64(self):
+        members = (
+            (f"{self.folder}/{path}", datetime.now(UTC), 0o100644, ZIP_64, [content])
+            for path, content in self.members.items()
+        )
+        return b"".join(stream_zip(members))
 
     def repack_with(self, path, **attributes):
         info = zipfile.ZipInfo(f"{self.folder}/{path}")

@@ -9,6 +9,8 @@ def grant_roles(site, **settings):
     roles = {part: f"{part}_{suffix}" for part in ("source", "worker", "web", "host")}
     printed = site.run("grants", *(f"--{p}-role={role}" for p, role in roles.items()), **settings)
     assert printed.returncode == 0, printed.stderr
+    # Twice, as an operator does after each change.
+    site.sql(printed.stdout)
     site.sql(printed.stdout)
     return roles
 

@@ -2,11 +2,10 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-DATABASES = Path(__file__).resolve().parents[3] / "shared" / "databases"
+from benchmarks.adoption import DATABASES
 
 
 def load_shared(cluster, name, url):

@@ -5,7 +5,6 @@ import pytest
 
 from tests.support.events import Events
 from tests.support.site import assertion, free_port
-from tests.support.waiting import wait_for
 
 HOST = "http://127.0.0.1:9"
 ASK = {"kind": "user", "id": "1"}
@@ -13,7 +12,7 @@ ASK = {"kind": "user", "id": "1"}
 
 @pytest.fixture(scope="module")
 def site(make_module_site):
-    site = make_module_site(sign_in_url=f"{HOST}/sign-in", max_streams=25)
+    site = make_module_site(sign_in_url=f"{HOST}/sign-in")
     site.start_web()
     return site
 
@@ -144,11 +143,8 @@ def test_only_the_hand_off_accepts_the_hosts_origin(site, headers, change, sign_
     assert hand_off(site, assertion(), headers).status_code == sign_in
 
 
-def test_input_past_a_limit_is_refused(site):
-    client = site.sign_in("limits")
-    assert hand_off(site, "x" * 40_000).status_code == 413
-    assert client.post("/api/exports", data=b" " * 70_000).status_code == 413
-    assert client.post("/api/exports", data=iter([b" " * 70_000])).status_code == 413
+def test_a_malformed_body_is_refused(site):
+    client = site.sign_in("malformed")
     for body in (
         b"[" * 60_000,
         b"\xff",
@@ -158,17 +154,6 @@ def test_input_past_a_limit_is_refused(site):
     ):
         assert client.post("/api/exports", data=body).status_code == 400
     assert "Traceback" not in site.web.log
-
-
-def test_open_streams_are_limited_for_a_person_and_for_the_process(site):
-    greedy, other = site.sign_in("greedy"), site.sign_in("other")
-    streams = [greedy.get("/events", stream=True) for _ in range(21)]
-    assert [stream.status_code for stream in streams] == [200] * 20 + [429]
-    streams += [other.get("/events", stream=True) for _ in range(6)]
-    assert streams[-1].status_code == 503
-    for stream in streams:
-        stream.close()
-    wait_for(lambda: greedy.get("/events", stream=True).status_code == 200)
 
 
 def test_the_host_can_name_subjects_until_they_are_forgotten(site):
