@@ -12,7 +12,7 @@ from tests.support.waiting import wait_for
 
 
 def markup(name):
-    return f'"></title></textarea><i class=injected>{name}</i>&amp;{"w" * 60}'
+    return f'"></title></textarea><i class=injected>{name}</i>&amp;<!--{"w" * 60}'
 
 
 SCHEMA = f"""{sample.SCHEMA}

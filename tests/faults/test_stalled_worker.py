@@ -125,4 +125,8 @@ def test_a_hung_query_ends_in_a_visible_failure_after_bounded_retries(make_site,
     assert [retry["code"] for retry in retries(site, row["id"])] == [code]
     assert site.files() == []
     wait_for(lambda: not source_locks(site), 20)
+
+    site.start_web()
+    for page in (site.sign_in().get("/"), site.support().get(f"/trail/{row['id']}")):
+        assert row["reason"]["message"] in page.text
     assert site.queue() != row["id"]

@@ -2,7 +2,6 @@
 
 import hashlib
 import socket
-import subprocess
 import sys
 from urllib.parse import urlsplit
 
@@ -12,6 +11,7 @@ from tests.support import shop
 from tests.support.faults import LARGE_USER
 from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
 from tests.support.site import Client, free_port
+from tests.support.tls import self_signed
 
 # The example, with more of a host around it.
 LARGER_HOST = """
@@ -129,10 +129,7 @@ def test_the_hosts_own_responses_are_untouched(mounted):
 
 def test_a_host_that_ends_tls_itself_delivers_and_sees_a_break(make_site, require):
     site = make_site(shop.SCHEMA + LARGE_USER)
-    certificate, key = site.folder / "certificate", site.folder / "key"
-    make = "req -x509 -newkey ed25519 -nodes -subj /CN=host -addext subjectAltName=IP:127.0.0.1"
-    files = ["-out", certificate, "-keyout", key]
-    subprocess.run([require("openssl"), *make.split(), *files], check=True, capture_output=True)
+    certificate, key = self_signed(require("openssl"), site.folder)
     mount(site, "-c", TLS_HOST, certificate, key)
     person = Client(site.origin.replace("http:", "https:") + "/privacy")
     person.verify, person.cookies["session"] = str(certificate), "large"

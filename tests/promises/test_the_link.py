@@ -1,5 +1,8 @@
 """Promises 16 to 20."""
 
+import base64
+import gzip
+import hashlib
 import subprocess
 import threading
 import uuid
@@ -75,14 +78,32 @@ def test_16_opened_signed_out_it_still_works_after_the_sign_in(site, owner):
     assert browser.post(export["download_url"]).status_code == 200
 
 
-def test_17_get_and_head_spend_nothing_and_post_sends_the_whole_file(owner):
-    export = owner.ready()
-    link = export["download_url"]
+def test_17_get_and_head_spend_nothing(owner):
+    link = owner.ready()["download_url"]
     assert owner.head(link).status_code == 200
     assert "works once" in owner.get(link).text
-    response = owner.post(link, headers={"Range": "bytes=0-0", "If-None-Match": "*"})
-    assert (response.status_code, len(response.content)) == (200, export["size"])
+    assert owner.post(link).status_code == 200
     assert [owner.post(link).status_code, owner.get(link).status_code] == [410, 410]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Range": "bytes=0-0"},
+        {"Range": "bytes=999999999-"},
+        {"If-None-Match": "*"},
+        {"Accept-Encoding": "gzip"},
+    ],
+    ids=str,
+)
+def test_17_the_one_use_is_the_whole_file_whatever_is_asked_for(site, owner, headers):
+    export = owner.ready()
+    site.file(export).with_suffix(".zip.gz").write_bytes(gzip.compress(b"another file"))
+    response = owner.post(export["download_url"], headers=headers)
+    digest = hashlib.sha256(response.content)
+    assert (response.status_code, digest.hexdigest()) == (200, export["sha256"])
+    stated = f"sha-256=:{base64.b64encode(digest.digest()).decode()}:"
+    assert response.headers["Repr-Digest"] == stated
 
 
 def test_17_of_50_simultaneous_downloads_exactly_one_gets_the_file(site, owner):

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import subprocess
-import sys
 
 import bagit
 import pytest
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 
 from provibr.demo.seed import CATALOG, seed
 from provibr.proof.signature import SigningKey
-from tests.support.proof import Bag, Download
+from tests.support.proof import Bag, Download, frictionless_errors
 from tests.support.waiting import wait_for
 
 
@@ -80,12 +79,8 @@ def test_bagit_accepts_the_bag(unpacked):
 
 
 def test_frictionless_accepts_every_section(unpacked):
-    command = [sys.executable, "-m", "frictionless", "validate", "--json", "datapackage.json"]
-    result = subprocess.run(command, cwd=unpacked / "data", capture_output=True)
-    report = json.loads(result.stdout)
-    assert report["errors"] + [task["errors"] for task in report["tasks"] if task["errors"]] == []
-    assert result.returncode == 0
-    assert len(report["tasks"]) >= len(list(unpacked.glob("data/json/*"))) > 50
+    assert len(list(unpacked.glob("data/json/*"))) > 50
+    assert frictionless_errors(unpacked) == []
 
 
 def test_provibr_accepts_it_as_made_and_packed_again(demo, scratch):

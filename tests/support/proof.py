@@ -2,9 +2,12 @@
 
 import hashlib
 import io
+import json
 import shutil
 import stat
 import struct
+import subprocess
+import sys
 import warnings
 import zipfile
 from dataclasses import dataclass
@@ -124,6 +127,14 @@ class Bag:
         content = bytearray(self.original)
         content[offset] ^= 1
         return bytes(content)
+
+
+def frictionless_errors(bag):
+    """For an unpacked archive, of which every section must be judged."""
+    command = [sys.executable, "-m", "frictionless", "validate", "--json", "datapackage.json"]
+    report = json.loads(subprocess.run(command, cwd=bag / "data", capture_output=True).stdout)
+    assert len(report["tasks"]) == 2 * len(list(bag.glob("data/json/*"))) > 0, report
+    return report["errors"] + [error for task in report["tasks"] for error in task["errors"]]
 
 
 def with_hidden_member(bag):

@@ -70,3 +70,4 @@ reason = { en = "One row per probe that we sent.", it = "Una riga per ogni sonda
 decided = 2026-01-15
 reconsider_if = "An invoice rests on them."
 """
+WITH_ATTACHMENTS = CATALOG.replace('table = "notes"', 'table = "notes"\nattachments = "body"')

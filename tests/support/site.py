@@ -191,9 +191,9 @@ class Site:
         statement = "SELECT kind FROM provibr.events WHERE export_id = %s ORDER BY id"
         return [event["kind"] for event in self.sql(statement, export_id)]
 
-    def wait(self, export_id):
+    def wait(self, export_id, timeout=120):
         """The export's row once it has ended."""
-        wait_for(lambda: self.row(export_id)["ended_at"], 120)
+        wait_for(lambda: self.row(export_id)["ended_at"], timeout)
         return self.row(export_id)
 
     def build(self, kind="user", id="1", requester=None, full=False):

@@ -6,8 +6,6 @@ import pytest
 from tests.support import shop
 from tests.support.archive import Archive
 
-CATALOG = shop.CATALOG.replace('table = "notes"', 'table = "notes"\nattachments = "body"')
-
 
 @pytest.fixture
 def folder(tmp_path):
@@ -17,7 +15,7 @@ def folder(tmp_path):
 
 
 def site_with(make_site, folder, paths, **settings):
-    site = make_site(catalog=CATALOG, attachment_dir=folder, **settings)
+    site = make_site(catalog=shop.WITH_ATTACHMENTS, attachment_dir=folder, **settings)
     site.sql("DELETE FROM notes WHERE user_id = 1")
     site.sql(
         "INSERT INTO notes SELECT 10 + n, 1, path"
@@ -84,5 +82,5 @@ def test_only_the_files_of_exported_rows_go_in(make_site, folder):
 
 
 def test_the_worker_does_not_start_without_the_folder(make_site):
-    result = make_site(catalog=CATALOG).run("worker")
+    result = make_site(catalog=shop.WITH_ATTACHMENTS).run("worker")
     assert (result.returncode, "Set PROVIBR_ATTACHMENT_DIR" in result.stderr) == (1, True)

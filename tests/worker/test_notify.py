@@ -3,14 +3,17 @@
 import base64
 import email
 import email.policy
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from standardwebhooks import Webhook
 
 from tests.support.site import free_port
+from tests.support.tls import self_signed
 from tests.support.waiting import wait_for
 
 WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"k" * 32).decode()
@@ -121,6 +124,40 @@ def test_24_with_no_usable_address_the_trail_says_so(site, mailbox, address, why
     assert wait_for(lambda: notices(site, export, "mail")) == [("notice_skipped", why)]
     assert "e-mail address" in site.support().get(f"/trail/{export['id']}").text
     assert mailbox.envelopes == []
+
+
+@pytest.mark.parametrize("scheme", ["smtp+starttls", "smtps"])
+def test_mail_goes_over_tls_with_its_password_and_only_to_a_trusted_server(
+    make_site, mailbox, tmp_path, require, monkeypatch, scheme
+):
+    certificate, key = self_signed(require("openssl"), tmp_path)
+    tls, logins = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), []
+    tls.load_cert_chain(certificate, key)
+    mailbox.server = Controller(
+        mailbox,
+        hostname="127.0.0.1",
+        port=mailbox.port,
+        ready_timeout=60,
+        authenticator=lambda *call: logins.append(tuple(call[-1])) or AuthResult(success=True),
+        **(
+            {"ssl_context": tls, "auth_require_tls": False}
+            if scheme == "smtps"
+            else {"tls_context": tls, "require_starttls": True}
+        ),
+    )
+    mailbox.server.start()
+    url = f"{scheme}://shop%40example.com:p%2Fss@127.0.0.1:{mailbox.port}"
+    site = make_site(smtp_url=url, mail_from="privacy@shop.example", retry_delay="1s")
+    site.settings["public_url"] = site.url
+    export = site.start().sign_in(email="a@example.com").ready()
+    refusal = wait_for(lambda: notices(site, export, "mail"))
+    assert (refusal, logins) == ([("notice_delayed", "SSLCertVerificationError")], [])
+
+    site.worker.stop()
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    site.start_worker()
+    assert mailbox.wait()["To"] == "a@example.com"
+    assert logins == [(b"shop@example.com", b"p/ss")]
 
 
 def test_a_dead_server_fails_no_export_and_each_notice_is_retried_alone(site, mailbox, receiver):
