@@ -2,6 +2,7 @@
 
 import hashlib
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -56,6 +57,8 @@ def load_catalog(path: Path) -> Catalog:
     return parse_catalog(read_catalog_text(path), str(path))
 
 
+# The worker reads the file for each export, and it seldom changes.
+@lru_cache(maxsize=1)
 def parse_catalog(text: str, file: str = "catalog") -> Catalog:
     try:
         catalog = Catalog.model_validate(tomllib.loads(text))

@@ -1,9 +1,10 @@
 """The envelope inside the archive and the receipt beside it. docs/archive.md describes both."""
 
-import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+from pydantic_core import to_json
 
 from provibr.proof.archive import Digest
 from provibr.render import localise
@@ -96,4 +97,5 @@ def download_name(export_id: object) -> str:
 
 
 def dump(document: Json) -> str:
-    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+    # With an indent, the standard library encodes in Python, which a small export would notice.
+    return to_json(document, indent=2).decode() + "\n"
