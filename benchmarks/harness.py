@@ -47,6 +47,8 @@ class Bench:
             url = self._create("provibr_bench_loading")
             psql = ["psql", "-qX", "-v", "ON_ERROR_STOP=1", *psql_arguments, url]
             subprocess.run(psql, check=True)
+            # The load's row counts arrive late, and would set autovacuum off during the timing.
+            subprocess.run(["psql", "-qX", "-c", "VACUUM ANALYZE", url], check=True)
             self._admin(f"ALTER DATABASE provibr_bench_loading RENAME TO {name}")
             self._admin("CHECKPOINT")
         return make_conninfo(self.server, dbname=name)
