@@ -55,8 +55,9 @@ class Sender:
                 whole = await self._send_to_socket(transport)
             return whole
         finally:
-            if transport and not whole:
-                transport.abort()
+            # Asked for again: in Python 3.11, aborting a lost TLS connection raises.
+            if not whole and self._request.transport:
+                self._request.transport.abort()
             self._close_after_copying(self._file)
             self._thread.shutdown(wait=False)
 
