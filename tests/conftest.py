@@ -28,6 +28,10 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 _names = (f"test_{number}" for number in itertools.count())
 
 
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("first"))
+
+
 @pytest.fixture(scope="session")
 def cluster():
     with Cluster(fsync="off") as cluster:
@@ -48,12 +52,14 @@ def database(new_database):
     return new_database()
 
 
-def _site_factory(new_database, tmp_path_factory):
-    sites = []
+def _site_factory(cluster, tmp_path_factory):
+    sites, databases = [], []
 
     def make(schema=sample.SCHEMA, catalog=sample.CATALOG, **settings):
         """A migrated deployment with no process running. Keywords are settings: row_cap=3."""
-        url = settings.pop("database_url", None) or new_database("TEMPLATE migrated")
+        if not (url := settings.pop("database_url", None)):
+            databases.append(next(_names))
+            url = cluster.create_database(databases[-1], "TEMPLATE migrated")
         if schema:
             with psycopg.connect(settings.get("source_url", url)) as connection:
                 connection.execute(schema)
@@ -63,6 +69,12 @@ def _site_factory(new_database, tmp_path_factory):
     yield make
     for site in sites:
         site.close()
+    # Kept, they would come to gigabytes, and autovacuum would visit each once a minute.
+    with psycopg.connect(cluster.url(), autocommit=True) as connection:
+        for name in databases:
+            connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+    crashes = [log for site in sites for log in site.unexpected_crashes()]
+    assert not crashes, "\n".join(crashes)
 
 
 make_site = pytest.fixture(_site_factory, name="make_site")

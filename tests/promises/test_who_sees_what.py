@@ -56,6 +56,7 @@ def test_22_the_drawer_writes_nothing(site):
     site.start_web()
     client = site.sign_in()
     site.web.stop()
+    site.expects_crashes = True
     read_only = site.database_url + "&options=-cdefault_transaction_read_only%3Don"
     site.start_web(database_url=read_only)
     assert str(export["id"]) in client.get("/").text

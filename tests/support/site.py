@@ -100,6 +100,7 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes = []
+        self.expects_crashes = False
         self.settings = {
             "database_url": database_url,
             "catalog": self.catalog,
@@ -159,6 +160,11 @@ class Site:
 
     def logs(self):
         return "".join(process.log for process in self.processes)
+
+    def unexpected_crashes(self):
+        """The logs that hold a stack. The tick mends much, and would hide these from a test."""
+        logs = [] if self.expects_crashes else [process.log for process in self.processes]
+        return [log for log in logs if '\n  File "' in log]
 
     def connect(self, **options):
         return psycopg.connect(self.database_url, row_factory=dict_row, **options)
