@@ -73,8 +73,9 @@ def _site_factory(cluster, tmp_path_factory):
     with psycopg.connect(cluster.url(), autocommit=True) as connection:
         for name in databases:
             connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
-    crashes = [log for site in sites for log in site.unexpected_crashes()]
-    assert not crashes, "\n".join(crashes)
+    # The tick mends much, and would hide a crash from the test.
+    for site in sites:
+        assert site.expects_crashes or '\n  File "' not in site.logs(), site.logs()
 
 
 make_site = pytest.fixture(_site_factory, name="make_site")

@@ -12,7 +12,6 @@ from tests.support.faults import LARGE_USER
 from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
 from tests.support.site import Client, free_port
 from tests.support.tls import self_signed
-from tests.support.waiting import wait_for
 
 # The example, with more of a host around it.
 LARGER_HOST = """
@@ -138,7 +137,7 @@ def test_a_host_that_ends_tls_itself_delivers_and_sees_a_break(make_site, requir
     export = person.ready(id="3")
     person.post(export["download_url"], stream=True).close()
     # Recorded at once, and not a minute later by the tick.
-    wait_for(lambda: person.status(export)["link"] == "broken", timeout=20)
+    person.wait(export, link="broken", timeout=20)
     person.post(f"/api/exports/{export['id']}/new-link")
     content = person.post(person.status(export)["download_url"]).content
     assert hashlib.sha256(content).hexdigest() == export["sha256"]

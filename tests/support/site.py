@@ -74,7 +74,7 @@ class Client(requests.Session):
     def status(self, export):
         return self.get(f"/api/exports/{export['id']}").json()
 
-    def wait(self, export, **wanted):
+    def wait(self, export, timeout=60, **wanted):
         """The export once it has ended, or once it has the wanted values."""
 
         def reached():
@@ -82,7 +82,7 @@ class Client(requests.Session):
             done = wanted.items() <= now.items() if wanted else now.get("ended_at")
             return now if done else None
 
-        return wait_for(reached)
+        return wait_for(reached, timeout)
 
     def ready(self, kind="user", id="1", **more):
         export = self.wait(self.ask(kind, id, **more))
@@ -160,11 +160,6 @@ class Site:
 
     def logs(self):
         return "".join(process.log for process in self.processes)
-
-    def unexpected_crashes(self):
-        """The logs that hold a stack. The tick mends much, and would hide these from a test."""
-        logs = [] if self.expects_crashes else [process.log for process in self.processes]
-        return [log for log in logs if '\n  File "' in log]
 
     def connect(self, **options):
         return psycopg.connect(self.database_url, row_factory=dict_row, **options)
