@@ -42,6 +42,18 @@ def test_an_export_waits_for_a_migration_that_came_first(site):
     assert [row["item"] for row in published_once(site, export).rows("orders")] == ["NEW"]
 
 
+def test_a_table_that_stays_locked_ends_in_a_visible_failure_after_bounded_retries(make_site):
+    site = make_site(**QUICK, max_attempts=2, lock_timeout="1s")
+    site.start_worker()
+    with site.connect() as migration:
+        migration.execute("LOCK orders")
+        # Sooner than one attempt at the default time-out.
+        row = site.wait(site.queue(), timeout=28)
+    assert (row["state"], row["reason"]["code"], row["attempt"]) == ("failed", "source_locked", 2)
+    assert site.files() == []
+    assert site.build()["state"] == "ready"
+
+
 def test_a_column_dropped_during_an_export_is_a_named_failure(site):
     with site.gate() as reached:
         site.start_worker(source_connections=1)
