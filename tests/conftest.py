@@ -75,7 +75,8 @@ def _site_factory(cluster, tmp_path_factory):
             connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
     # The tick mends much, and would hide a crash from the test.
     for site in sites:
-        assert site.expects_crashes or '\n  File "' not in site.logs(), site.logs()
+        if not site.expects_crashes:
+            site.assert_no_stack_logged()
 
 
 make_site = pytest.fixture(_site_factory, name="make_site")

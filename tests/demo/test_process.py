@@ -24,7 +24,7 @@ def child(demo, command):
 def assert_nothing_is_left(demo):
     assert demo.processes() == []
     assert demo.files() == []
-    assert "Traceback" not in demo.process.log
+    demo.process.assert_no_stack_logged()
 
 
 def test_it_runs_real_processes_on_loopback_until_ctrl_c(tmp_path):

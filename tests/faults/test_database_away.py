@@ -42,7 +42,7 @@ def test_worker_web_and_an_open_stream_recover_from_an_outage(
     response = owner.post(owner.status(export)["download_url"])
     assert hashlib.sha256(response.content).hexdigest() == site.row(export["id"])["sha256"]
     assert (site.worker.poll(), site.web.poll()) == (None, None)
-    assert "Traceback" not in site.logs()
+    site.assert_no_stack_logged()
 
 
 def test_a_download_outlasts_a_restart_and_is_never_called_broken(own_cluster, make_site):

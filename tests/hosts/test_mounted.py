@@ -73,7 +73,7 @@ def test_from_the_hosts_page_to_the_file_and_a_prompt_stop(site, page):
     assert download_from_the_drawer(page, site).rows("profile")[0]["name"] == "Owner"
     # With the drawer's stream open, aiohttp alone would wait for two minutes.
     assert site.host.stop() == 0
-    assert "Traceback" not in site.host.log
+    site.host.assert_no_stack_logged()
 
 
 def test_events_and_links_carry_the_prefix(mounted):

@@ -45,6 +45,10 @@ class Process(subprocess.Popen):
     def log(self):
         return self.log_path.read_text()
 
+    def assert_no_stack_logged(self):
+        # Provibr logs an unexpected error's frames without Python's heading.
+        assert "Traceback" not in self.log and '\n  File "' not in self.log, self.log
+
     def wait_for_log(self, text):
         wait_for(lambda: text in self.log or self.poll() is not None)
         assert text in self.log, self.log
@@ -160,6 +164,10 @@ class Site:
 
     def logs(self):
         return "".join(process.log for process in self.processes)
+
+    def assert_no_stack_logged(self):
+        for process in self.processes:
+            process.assert_no_stack_logged()
 
     def connect(self, **options):
         return psycopg.connect(self.database_url, row_factory=dict_row, **options)

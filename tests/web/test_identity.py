@@ -153,7 +153,7 @@ def test_a_malformed_body_is_refused(site):
         b'{"kind": "user", "id": 1.5}',
     ):
         assert client.post("/api/exports", data=body).status_code == 400
-    assert "Traceback" not in site.web.log
+    site.web.assert_no_stack_logged()
 
 
 def test_the_host_can_name_subjects_until_they_are_forgotten(site):
