@@ -112,7 +112,8 @@ def _require():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    chromium = require("chromium")
+    # The same engine at half the cost: the full program builds a window for every context.
+    chromium = shutil.which("chromium-headless-shell") or require("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -202,8 +202,9 @@ class Site:
 
     def wait(self, export_id, timeout=120):
         """The export's row once it has ended."""
-        wait_for(lambda: self.row(export_id)["ended_at"], timeout)
-        return self.row(export_id)
+        ended = "SELECT * FROM provibr.exports WHERE id = %s AND ended_at IS NOT NULL"
+        with self.connect(autocommit=True) as connection:
+            return wait_for(lambda: connection.execute(ended, [export_id]).fetchone(), timeout)
 
     def build(self, kind="user", id="1", requester=None, full=False):
         """The ended export's row. Starts a worker if none runs."""
