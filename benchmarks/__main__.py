@@ -6,7 +6,7 @@ import click
 
 from benchmarks import building, huge, serving
 from benchmarks.harness import Bench
-from provibr.demo.postgres import Cluster
+from provibr.embedded_postgres import Cluster
 
 BENCHMARKS = {
     "full-size": building.full_size,

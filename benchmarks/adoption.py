@@ -1,6 +1,7 @@
 """Times `provibr draft` and `provibr check` on 1,000 linked tables, and scores drafts.
 
-Run `python -m benchmarks.adoption`. The scores need the sample databases in ../shared.
+Run `python -m benchmarks.adoption [FOLDER]`. The scores need a folder of real applications' table
+structures, as docs/drafting.md describes.
 """
 
 import json
@@ -17,12 +18,12 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
+import click
 import psycopg
 
 from provibr.catalog.names import TableName
-from provibr.demo.postgres import Cluster
+from provibr.embedded_postgres import Cluster
 
-DATABASES = Path(__file__).resolve().parents[2] / "shared" / "databases"
 SHAPES = ("discourse", "gitlab", "kratos", "mastodon", "miniflux", "odoo", "supabase_auth")
 TABLES = 1000
 RUNS = 5
@@ -54,8 +55,8 @@ def total(scores: list[Score]) -> Score:
     return Score(*map(sum, zip(*map(astuple, scores), strict=True)))
 
 
-def read_shape(name: str) -> dict[str, Any]:
-    return dict(json.loads((DATABASES / "shapes" / f"{name}.json").read_bytes()))
+def read_shape(folder: Path, name: str) -> dict[str, Any]:
+    return dict(json.loads((folder / "shapes" / f"{name}.json").read_bytes()))
 
 
 def score(shape: dict[str, Any], catalog: str) -> Score:
@@ -123,12 +124,12 @@ def time_commands(cluster: Cluster, catalog: Path) -> bool:
     return max(medians) < TARGET_SECONDS
 
 
-def score_shapes(cluster: Cluster, catalog: Path) -> None:
+def score_shapes(folder: Path, cluster: Cluster, catalog: Path) -> None:
     scores = []
     for name in SHAPES:
-        url, shape = cluster.create_database(name), read_shape(name)
+        url, shape = cluster.create_database(name), read_shape(folder, name)
         with psycopg.connect(url) as connection:
-            connection.execute(subprocess.check_output([sys.executable, DATABASES / "sql", name]))
+            connection.execute(subprocess.check_output([sys.executable, folder / "sql", name]))
         catalog.write_text(provibr(url, catalog, "draft", f"user={shape['subject']}")[0], "utf-8")
         errors = json.loads(provibr(url, catalog, "check", "--json")[0])["errors"]
         broken = sum(not error["kind"].startswith("undecided") for error in errors)
@@ -137,15 +138,19 @@ def score_shapes(cluster: Cluster, catalog: Path) -> None:
     print(f"  {'all':18}{total(scores)}")
 
 
-def main() -> None:
-    with Cluster(fsync="off") as cluster, tempfile.TemporaryDirectory() as folder:
-        catalog = Path(folder) / "catalog.toml"
+@click.command(help=__doc__)
+@click.argument(
+    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), required=False
+)
+def main(folder: Path | None) -> None:
+    with Cluster(fsync="off") as cluster, tempfile.TemporaryDirectory() as scratch:
+        catalog = Path(scratch) / "catalog.toml"
         in_time = time_commands(cluster, catalog)
-        if DATABASES.is_dir():
+        if folder:
             print("Unedited drafts of the shapes")
-            score_shapes(cluster, catalog)
+            score_shapes(folder, cluster, catalog)
         else:
-            print("No scores: the sample databases are not in ../shared.")
+            print("No scores: name a folder of table structures to get them.")
     if not in_time:
         raise SystemExit(f"A command took longer than the target of {TARGET_SECONDS} s.")
 

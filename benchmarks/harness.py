@@ -16,7 +16,7 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from provibr.db import Row, connect, one
-from provibr.migrate import migrate
+from provibr.state.migrate import migrate
 from tests.support.site import Process, Site
 
 HERE = Path(__file__).resolve().parent

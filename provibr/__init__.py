@@ -7,12 +7,12 @@ from provibr.errors import DailyLimitReached, ProvibrError, RequestRefused
 
 if TYPE_CHECKING:
     from provibr.config import load_settings
-    from provibr.lifecycle import request_export
+    from provibr.state.requests import request_export
 
 __all__ = ["DailyLimitReached", "ProvibrError", "RequestRefused", "load_settings", "request_export"]
 
 # Imported on first use, so that a command loads only what it needs.
-_HOMES = {"load_settings": "provibr.config", "request_export": "provibr.lifecycle"}
+_HOMES = {"load_settings": "provibr.config", "request_export": "provibr.state.requests"}
 
 
 def __getattr__(name: str) -> object:

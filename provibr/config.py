@@ -133,7 +133,7 @@ class Settings(BaseSettings):
 
     # Bounds what one click costs the source. A cut is an open check and offers the full copy.
     row_cap: int = Field(25_000, ge=1, le=2**62)
-    # Jobs start at once; the tick is the net under them, so it only has to beat impatience.
+    # Jobs start at once. The tick only has to find a missed one before its requester gives up.
     tick: Annotated[Duration, AfterValidator(_tick)] = timedelta(seconds=30)
     # Single use alone would leave a link alive for as long as its file.
     link_ttl: Duration = timedelta(hours=24)
@@ -153,6 +153,8 @@ class Settings(BaseSettings):
     attempt_timeout: Timeout = timedelta(hours=2)
     max_attempts: int = Field(5, ge=1, le=100)
     retry_delay: Duration = timedelta(seconds=2)
+    # Any shorter, and a machine that is merely busy would be taken for dead.
+    min_lease: Annotated[Duration, Field(le=timedelta(seconds=5))] = timedelta(seconds=5)
 
     public_url: Annotated[HttpUrl, AfterValidator(_base_url)] | None = None
     sign_in_url: HttpUrl | None = None
@@ -203,11 +205,16 @@ class Settings(BaseSettings):
             )
         return self.database_url
 
+    @property
+    def lease(self) -> timedelta:
+        """How long a connected worker may be silent before its exports are taken from it."""
+        return min(max(self.tick, self.min_lease), timedelta(minutes=1))
+
     @cached_property
     def export_path(self) -> Path:
         if self.export_dir:
             return self.export_dir
-        fallback = state_dir() / "exports"
+        fallback = default_export_dir()
         log.warning(
             "PROVIBR_EXPORT_DIR is not set, so exports go to %s. Set it to a directory that the "
             "worker and the web process share and that backups leave out.",
@@ -219,6 +226,10 @@ class Settings(BaseSettings):
 def state_dir() -> Path:
     """Never the temporary directory: a restart would leave a ready export with no file."""
     return CHECKOUT / "var" if CHECKOUT else platformdirs.user_state_path("provibr")
+
+
+def default_export_dir() -> Path:
+    return state_dir() / "exports"
 
 
 def variable(field: str) -> str:

@@ -19,8 +19,8 @@ AsyncConnection = psycopg.AsyncConnection[Row]
 
 OPTIONS: dict[str, Any] = {"autocommit": True, "row_factory": dict_row}
 
-# Statements rather than the `options` parameter, which PgBouncer rejects. The lifecycle's
-# conditional updates count on READ COMMITTED, whatever the host's database defaults to.
+# Statements rather than the `options` parameter, which PgBouncer rejects. The conditional
+# updates of our functions count on READ COMMITTED, whatever the host's database defaults to.
 SESSION = (
     "SET TimeZone = 'UTC'; SET DateStyle = 'ISO, MDY'; SET IntervalStyle = 'postgres';"
     "SET default_transaction_isolation = 'read committed'; SET jit = off"
@@ -63,22 +63,6 @@ def connect(url: str, variable: str) -> Connection:
 
 def connect_state(settings: Settings) -> Connection:
     return connect(settings.state_url, "PROVIBR_DATABASE_URL")
-
-
-def connect_source(settings: Settings) -> Connection:
-    """A connection to the host's data that cannot write and prints values the same everywhere."""
-    if settings.source_url:
-        connection = connect(settings.source_url, "PROVIBR_SOURCE_URL")
-    else:
-        connection = connect_state(settings)
-    connection.execute(
-        query("prepare_source_session"),
-        {
-            "statement_timeout": f"{settings.statement_timeout.total_seconds():.0f}s",
-            "lock_timeout": f"{settings.lock_timeout.total_seconds():.0f}s",
-        },
-    )
-    return connection
 
 
 @cache

@@ -1,7 +1,7 @@
 """Templates in the reader's language: pages, mail and the archive's README."""
 
 import io
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cache, partial
 from gettext import GNUTranslations, NullTranslations
 from typing import Any
@@ -55,6 +55,11 @@ def _moment(value: datetime | str, locale: Locale) -> str:
     return f"{_day(instant.date(), locale)}, {instant:%H:%M}\N{NO-BREAK SPACE}UTC"
 
 
+def _next_minute(value: datetime) -> datetime:
+    """For a time from which something is allowed: rounded down, it would be too early."""
+    return (value + timedelta(seconds=59)).replace(second=0, microsecond=0)
+
+
 def _size(size: int, locale: Locale) -> str:
     # Rounded first, or 999,999 bytes would read "1,000 kB".
     digits = len(str(round(size, 4 - len(str(size)))))
@@ -102,6 +107,7 @@ class Renderer:
             text=partial(localise, language=language),
             day=partial(_day, locale=locale),
             moment=partial(_moment, locale=locale),
+            next_minute=_next_minute,
             size=partial(_size, locale=locale),
             number=partial(format_decimal, locale=locale),
         )

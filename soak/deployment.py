@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from provibr import db
-from provibr.demo.postgres import Cluster
-from provibr.migrate import migrate
+from provibr.embedded_postgres import Cluster
+from provibr.state.migrate import migrate
 from soak import source
 from soak.processes import Clock, Process
 

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from provibr.db import connect
-from provibr.demo.postgres import Cluster
-from provibr.migrate import migrate
+from provibr.embedded_postgres import Cluster
+from provibr.state.migrate import migrate
 from tests.support import shop as sample
+from tests.support.drafting import Host
+from tests.support.shared import lacking
 from tests.support.site import Site
 
 settings.register_profile(
@@ -50,6 +52,11 @@ def new_database(cluster):
 def database(new_database):
     """The URL of an empty database."""
     return new_database()
+
+
+@pytest.fixture
+def host(database):
+    return Host(database)
 
 
 def _site_factory(cluster, tmp_path_factory):
@@ -96,10 +103,10 @@ def running(site):
 
 
 def require(program):
-    """The program's path. CI installs every one, so there its absence is a failure."""
+    """The program's path."""
     path = shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin")
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+        lacking(f"{program} is not installed")
     return path
 
 

@@ -1,1 +1,1 @@
-"""What may leave the host's database."""
+"""The catalog file: its keys, its names and loading it. Nothing here opens a connection."""

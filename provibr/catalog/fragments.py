@@ -2,12 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-
-import psycopg
-from psycopg.rows import TupleRow, tuple_row
-
-from provibr.db import Connection
 
 _TOKEN = re.compile(
     r"""
@@ -72,41 +66,3 @@ def check_expression(fragment: str) -> str:
 def enclose(fragment: str) -> str:
     # The line break ends a trailing -- comment.
     return f"({fragment}\n)"
-
-
-@dataclass(frozen=True)
-class Key:
-    """A subject's key. `value` is None to compile a query without a subject."""
-
-    value: str | None
-    sql_type: str
-
-
-def _bind(statement: str, key: Key, cast: str) -> tuple[str, list[str | None]]:
-    parts: list[str] = []
-    values: list[str | None] = []
-    for token in tokens(statement, _STRETCH):
-        if token == ":subject":
-            values.append(key.value)
-            parts.append(f"(${len(values)}{cast})")
-        else:
-            parts.append(token)
-    return "".join(parts), values
-
-
-def run(connection: Connection, statement: str, key: Key) -> psycopg.RawCursor[TupleRow]:
-    """Runs a statement with the key bound to each `:subject`.
-
-    The key has its column's type. Where Postgres has no operator for that, as between a text
-    column and an integer key, it takes the type that its place asks for.
-    """
-    cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
-    try:
-        with connection.transaction():
-            return cursor.execute(*_bind(statement, key, f"::{key.sql_type}"))
-    except psycopg.errors.UndefinedFunction as typed:
-        try:
-            with connection.transaction():
-                return cursor.execute(*_bind(statement, key, ""))
-        except psycopg.ProgrammingError:
-            raise typed from None

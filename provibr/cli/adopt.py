@@ -17,7 +17,7 @@ _PARTS = ("source", "worker", "web", "operations", "host")
 
 
 def _source(settings: "Settings") -> "Connection":
-    from provibr.db import connect_source
+    from provibr.source.connections import connect_source
 
     if not (settings.source_url or settings.database_url):
         raise SettingsError(
@@ -46,7 +46,7 @@ def draft(subjects: tuple[str, ...], update: bool) -> None:
 
     Write KIND=TABLE:COLUMN to choose the key. What the draft is unsure of stays a comment.
     """
-    from provibr.catalog import draft as drafting
+    from provibr.adopt import draft as drafting
     from provibr.catalog.load import read_catalog_text
     from provibr.config import load_settings
 
@@ -70,7 +70,7 @@ def check(as_json: bool) -> None:
 
     Exits 1 and names each gap. Warnings do not change the exit code. It reads no rows.
     """
-    from provibr.catalog import check as checking
+    from provibr.adopt import check as checking
     from provibr.config import load_settings
 
     report = checking.Report()
@@ -109,7 +109,7 @@ def preview(kind: str, id: str, as_json: bool) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from provibr.catalog import preview as previewing
+    from provibr.adopt import preview as previewing
     from provibr.catalog.load import load_catalog
     from provibr.config import load_settings
 
@@ -156,28 +156,28 @@ def grants(
 
     Apply it after `provibr migrate`, and again when the catalog or Provibr changes.
     """
-    from provibr.catalog import grants as granting
-    from provibr.catalog.introspect import introspect
+    from provibr.adopt.grants import source_grants
+    from provibr.adopt.reads import columns_read
     from provibr.catalog.load import load_catalog
-    from provibr.catalog.operations import operations_view
-    from provibr.catalog.reads import columns_read
     from provibr.config import load_settings
+    from provibr.source.introspect import introspect
+    from provibr.state import roles
 
     settings = load_settings()
     parts = {
-        "worker": granting.worker_grants(worker_role),
-        "web": granting.web_grants(web_role),
-        "host": granting.host_grants(host_role),
+        "worker": roles.worker_grants(worker_role),
+        "web": roles.web_grants(web_role),
+        "host": roles.host_grants(host_role),
     }
-    if view := operations_view(settings):
-        parts["operations"] = granting.operations_grants(web_role, view)
+    if view := roles.operations_view(settings):
+        parts["operations"] = roles.operations_grants(web_role, view)
     elif "operations" in only:
         raise SettingsError("PROVIBR_OPERATIONS_VIEW is not set. Set it to the host's view.")
     if not only or "source" in only:
         catalog = load_catalog(settings.catalog)
         with _source(settings) as connection:
             reads = columns_read(connection, catalog, introspect(connection))
-        parts["source"] = granting.source_grants(source_role, catalog, reads)
+        parts["source"] = source_grants(source_role, catalog, reads)
     chosen = [
         "\n".join(parts[part]) for part in _PARTS if part in parts and part in (only or parts)
     ]

@@ -31,25 +31,27 @@ def request(
     kind: str, subject_id: str, requester: str, full: bool, wait: bool, as_json: bool
 ) -> None:
     """Queue an export of one subject."""
-    from provibr import lifecycle
     from provibr.config import load_settings
-    from provibr.migrate import connect_migrated
+    from provibr.state import requests
+    from provibr.state.migrate import connect_migrated
+    from provibr.store.directory import DirectoryStore
 
     settings = load_settings()
     with connect_migrated(settings) as state:
-        export_id = lifecycle.request_export(
+        export_id = requests.request_export(
             state,
             kind,
             _checked_key(settings, kind, subject_id),
             requester,
             full_copy=full,
-            daily_limit=lifecycle.own_daily_limit(settings),
+            daily_limit=requests.own_daily_limit(settings),
         )
     states = _follow(settings, export_id)
     export = _show_progress(states) if wait else next(states)
-    file = str(Path(export["directory"], export["file_name"])) if export["file_name"] else None
+    name = export["file_name"]
+    file = name and DirectoryStore(Path(export["directory"])).address(name)
     if as_json:
-        click.echo(json.dumps(lifecycle.as_json(export) | {"file": file}))
+        click.echo(json.dumps(requests.as_json(export) | {"file": file}))
     else:
         click.echo(f"Export {export_id} is {export['state']}.")
         if file:
@@ -62,16 +64,13 @@ def request(
 
 def _checked_key(settings: "Settings", kind: str, subject_id: str) -> str:
     """The key as the source spells it."""
-    from provibr.catalog.introspect import introspect
     from provibr.catalog.load import load_catalog
-    from provibr.catalog.subject import resolve_subject
-    from provibr.db import connect_source
+    from provibr.source.connections import connect_source
+    from provibr.source.subject import find_subject
 
     catalog = load_catalog(settings.catalog)
     with connect_source(settings) as source:
-        return (
-            resolve_subject(source, catalog, introspect(source), kind, subject_id).key.value or ""
-        )
+        return find_subject(source, catalog, kind, subject_id).key.value
 
 
 def _follow(settings: "Settings", export_id: UUID) -> Iterator["Row"]:
@@ -134,13 +133,14 @@ def forget(kind: str, subject_id: str, requester: str | None) -> None:
     """For a deleted account: remove its files, links, receipts, names and addresses."""
     from provibr.config import load_settings
     from provibr.db import call
-    from provibr.migrate import connect_migrated
+    from provibr.state.migrate import connect_migrated
+    from provibr.store import open_store
     from provibr.worker.sweep import sweep
 
     settings = load_settings()
     with connect_migrated(settings) as state:
         forgotten = call(state, "forget", kind=kind, id=subject_id, requester=requester)
-        problems = sweep(state, settings.export_path).problems
+        problems = sweep(state, open_store(settings)).problems
     click.echo(f"Exports forgotten: {len(forgotten)}.")
     if not forgotten:
         click.echo("If you expected some, write kind and key as the trail shows them.", err=True)

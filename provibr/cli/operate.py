@@ -18,7 +18,7 @@ def migrate() -> None:
     """Install or upgrade the schema `provibr`. Safe to repeat."""
     from provibr.config import load_settings
     from provibr.db import connect_state
-    from provibr.migrate import migrate
+    from provibr.state.migrate import migrate
 
     with connect_state(load_settings()) as state:
         applied = migrate(state)
@@ -59,12 +59,13 @@ def web(host: str, port: int) -> None:
 def expire() -> None:
     """Delete the files and trails that are due. Needs no worker."""
     from provibr.config import load_settings
-    from provibr.migrate import connect_migrated
+    from provibr.state.migrate import connect_migrated
+    from provibr.store import open_store
     from provibr.worker.sweep import sweep
 
     settings = load_settings()
     with connect_migrated(settings) as state:
-        swept = sweep(state, settings.export_path)
+        swept = sweep(state, open_store(settings))
     for line in swept.done:
         click.echo(line)
     if swept.problems:
@@ -76,8 +77,8 @@ def signers() -> None:
     """Print every public key ever used, in allowed_signers format."""
     from provibr.config import load_settings
     from provibr.db import query
-    from provibr.migrate import connect_migrated
     from provibr.proof.signature import allowed_signers
+    from provibr.state.migrate import connect_migrated
 
     with connect_migrated(load_settings()) as state:
         keys = [row["public_key"] for row in state.execute(query("public_keys"))]

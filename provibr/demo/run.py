@@ -19,10 +19,10 @@ from provibr.db import OPTIONS, AsyncConnection, conninfo
 from provibr.demo.children import Child
 from provibr.demo.host import STATIC, Host
 from provibr.demo.mailbox import Mailbox
-from provibr.demo.postgres import Cluster, find_binaries
 from provibr.demo.seed import CATALOG, OPERATIONS_VIEW, seed
 from provibr.demo.servers import Servers
 from provibr.demo.source import Source
+from provibr.embedded_postgres import Cluster, find_binaries
 from provibr.errors import ProvibrError
 from provibr.proof.signature import SigningKey
 

@@ -7,15 +7,14 @@ from typing import Self
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
-from provibr.catalog.failures import reading
-from provibr.catalog.introspect import introspect
 from provibr.catalog.load import load_catalog
 from provibr.catalog.model import Catalog
-from provibr.catalog.subject import resolve_subject
 from provibr.config import Settings
-from provibr.db import connect, connect_source
+from provibr.db import connect
 from provibr.demo.people import Person
 from provibr.errors import ProvibrError
+from provibr.source.connections import connect_source
+from provibr.source.subject import find_subject
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,8 @@ class Source:
             raise ProvibrError("Enter the subject's key, such as 1.")
         # Built without reading the environment, whose settings are not the demo's.
         settings = Settings.model_construct(source_url=self.url)
-        with connect_source(settings) as connection, reading():
-            found = resolve_subject(connection, self.catalog, introspect(connection), kind, key)
+        with connect_source(settings) as connection:
+            found = find_subject(connection, self.catalog, kind, key)
         subject = f"{kind}:{found.key.value}"
         name = found.label or f"{kind} {found.key.value}"
         return Person(subject, name, "requester@demo.example", subjects=(subject,))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import psycopg
 
 from provibr import db
-from provibr.catalog.grants import web_functions, web_relations
 from provibr.config import Settings
 from provibr.doctor.finding import Finding, some_of
 from provibr.errors import APPLY_GRANTS
-from provibr.migrate import connect_migrated
+from provibr.state.migrate import connect_migrated
+from provibr.state.roles import WEB_FUNCTIONS, WEB_RELATIONS
 
 # Which of two connections asks, in turn. Uneven, so that no rotation of a pool keeps step with it.
 _TURNS = (0, 0, 1, 0, 1, 1, 0, 0, 0, 1)
@@ -58,7 +58,8 @@ def grants(settings: Settings, builds: bool) -> Iterator[Finding]:
         if builds:
             lacks = state.execute(db.query("doctor_worker_lacks"))
         else:
-            lacks = state.execute(db.query("doctor_web_lacks"), [web_relations(), web_functions()])
+            needed = [list(WEB_RELATIONS), list(WEB_FUNCTIONS)]
+            lacks = state.execute(db.query("doctor_web_lacks"), needed)
         yield verdict_on_rights(state, "PROVIBR_DATABASE_URL", [row["missing"] for row in lacks])
 
 

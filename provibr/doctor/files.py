@@ -3,25 +3,21 @@
 import os
 import stat
 from collections.abc import Iterator
-from pathlib import Path
 
-from provibr import db, storage
-from provibr.config import Settings, state_dir
+from provibr import db
+from provibr.config import Settings, default_export_dir, state_dir
 from provibr.doctor.finding import Finding, some_of
 from provibr.proof.signature import SigningKey, fingerprint
+from provibr.store.directory import DirectoryStore, can_be_made
 
 _JOIN_GROUP = (
     "Files are 0640 and the directory 0750: run this process as a member of the worker's group."
 )
 
 
-def _can_be_made(path: Path) -> bool:
-    parent = next(parent for parent in path.parents if os.path.lexists(parent))
-    return parent.is_dir() and os.access(parent, os.W_OK | os.X_OK)
-
-
 def directory(settings: Settings, state: db.Connection | None, builds: bool) -> Iterator[Finding]:
-    path = settings.export_dir or state_dir() / "exports"
+    path = settings.export_dir or default_export_dir()
+    store = DirectoryStore(path)
     if not settings.export_dir:
         message = (
             f"PROVIBR_EXPORT_DIR is not set, so exports go to {path}. "
@@ -30,57 +26,56 @@ def directory(settings: Settings, state: db.Connection | None, builds: bool) -> 
         yield Finding("warning", "directory", message)
     workers = state.execute(db.query("live_workers")).fetchall() if state else []
     files = state.execute(db.query("doctor_newest_files")).fetchall() if state else []
-    if problem := _directory_problem(path, workers, files, builds):
+    if problem := _directory_problem(store, workers, files, builds):
         yield Finding("error", "directory", problem)
         return
-    if not storage.read_marker(path):
+    if not store.identity():
         message = f"No worker has used {path} yet. Start `provibr worker`, then run this again."
         yield Finding("warning", "directory", message)
         return
     seen = "is the worker's" if workers or files else "has a worker's marker"
     yield Finding("ok", "directory", f"{path} {seen}. Files opened: {len(files)}.")
-    if path.stat().st_mode & stat.S_IROTH:
+    if store.is_public():
         message = f"Every user of this machine can list {path}. Run: chmod 750 {path}"
         yield Finding("warning", "directory", message)
 
 
 def _directory_problem(
-    path: Path, workers: list[db.Row], files: list[db.Row], builds: bool
+    store: DirectoryStore, workers: list[db.Row], files: list[db.Row], builds: bool
 ) -> str | None:
+    path = store.location
     try:
-        (path / storage.MARKER).read_bytes()
+        store.check_readable()
     except PermissionError:
         return f"This user may not read {path}. {_JOIN_GROUP}"
     except NotADirectoryError:
         return f"{path} is not a directory. Correct PROVIBR_EXPORT_DIR."
-    except FileNotFoundError:
-        pass
-    marker = storage.read_marker(path)
+    marker = store.identity()
     for worker in workers:
         if not worker["marker"]:
             return "A worker has lost its export directory. Mount it again, or restart that worker."
         if worker["marker"] != marker:
-            return storage.not_shared(path, worker["path"])
+            return store.not_shared(worker["path"])
     if elsewhere := [str(file["id"]) for file in files if file["marker"] != marker]:
-        return f"{storage.not_shared(path)} Exports that lie elsewhere: {some_of(elsewhere, 3)}."
-    if builds and not (os.access(path, os.W_OK) if path.exists() else _can_be_made(path)):
+        return f"{store.not_shared()} Exports that lie elsewhere: {some_of(elsewhere, 3)}."
+    if builds and not store.is_writable():
         return f"This user cannot write {path}. Give it to the worker's user, mounted read-write."
-    return _file_problem(path, files)
+    return _file_problem(store, files)
 
 
-def _file_problem(path: Path, files: list[db.Row]) -> str | None:
+def _file_problem(store: DirectoryStore, files: list[db.Row]) -> str | None:
     gone = []
     for file in files:
         try:
-            (path / file["file_name"]).open("rb").close()
+            store.open(file["file_name"]).content.close()
         except PermissionError:
-            return f"This user may not read {path / file['file_name']}. {_JOIN_GROUP}"
+            return f"This user may not read {store.address(file['file_name'])}. {_JOIN_GROUP}"
         except FileNotFoundError:
             gone.append(file["file_name"])
     if gone:
         return (
-            f"Gone from {path}: {some_of(gone, 3)}. Stop whatever else deletes files there. "
-            "A requester who tries to download one gets a fresh export."
+            f"Gone from {store.location}: {some_of(gone, 3)}. Stop whatever else deletes files "
+            "there. A requester who tries to download one gets a fresh export."
         )
     return None
 
@@ -94,7 +89,7 @@ def key(settings: Settings, state: db.Connection | None) -> Iterator[Finding]:
         )
         yield Finding("warning", "key", message)
     used = [row["public_key"] for row in state.execute(db.query("public_keys"))] if state else []
-    if not os.path.lexists(path) and not used and _can_be_made(path):
+    if not os.path.lexists(path) and not used and can_be_made(path):
         message = (
             f"There is no key at {path} yet. The worker makes one at its start, "
             f"or run: ssh-keygen -t ed25519 -N '' -f {path}"

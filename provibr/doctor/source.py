@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from provibr import db
-from provibr.catalog import check as checking
-from provibr.catalog.introspect import introspect
+from provibr.adopt import check as checking
+from provibr.adopt.reads import columns_read
 from provibr.catalog.model import Catalog
-from provibr.catalog.reads import columns_read
 from provibr.config import Settings
 from provibr.doctor.database import route, verdict_on_rights
 from provibr.doctor.finding import Finding, reported
+from provibr.source.connections import connect_source
+from provibr.source.introspect import introspect
 
 _SHOWN = 10
 # `provibr check` only warns of these, as it may run under another role than the worker's.
@@ -31,7 +32,7 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
         yield Finding("error", "catalog", message)
     if not is_reachable:
         return
-    with db.connect_source(settings) as connection:
+    with connect_source(settings) as connection:
         report = checking.check(connection, loaded)
         fatal = [found for found in report.warnings if found.kind in _FATAL_UNDER_THIS_ROLE]
         errors = fatal + report.errors

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 import psycopg
 
 from provibr import db
-from provibr.catalog.operations import newest_operations, operations_view
 from provibr.config import Settings
 from provibr.doctor.database import route
 from provibr.doctor.finding import Finding
 from provibr.errors import APPLY_GRANTS
+from provibr.state.roles import operations_view
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -60,6 +60,12 @@ def addresses(settings: Settings) -> Iterator[Finding]:
 
 def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
     if not (view := operations_view(settings)):
+        return
+    try:
+        from provibr.web.requester.operations import newest_operations
+    except ModuleNotFoundError:
+        message = f"{view} was not checked: this image has no web code. Run doctor in web's."
+        yield Finding("warning", "operations", message)
         return
     url, variable = settings.operations_url, "PROVIBR_OPERATIONS_URL"
     if url:

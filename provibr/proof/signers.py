@@ -1,7 +1,6 @@
 """Reads an allowed_signers file: the keys that the person who verifies has chosen to trust."""
 
 import base64
-import codecs
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,7 +15,9 @@ _KEY = r"(?P<type>(?:ssh|ecdsa|sk)-\S+)\s+(?P<key>AAAA\S+)(?:\s.*)?"
 _LINE = re.compile(rf"(?P<principals>{_WORD})\s+(?:(?P<options>{_WORD})\s+)??{_KEY}")
 _OPTION = re.compile(r'cert-authority|(namespaces|valid-after|valid-before)="([^"]*)"', re.I)
 _ED25519_BLOB_BYTES = 51
-_REMEDY = "Save the sender's /allowed_signers page as text, or the output of `provibr signers`."
+_REMEDY = (
+    "Save the sender's /allowed_signers page, or the output of `provibr signers`, as UTF-8 text."
+)
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,7 @@ def objection_to(public_key: str, namespace: str, signers: list[AllowedSigner]) 
 
 
 def parse_signers(content: bytes, file_name: str) -> list[AllowedSigner]:
-    # Windows PowerShell writes UTF-16 when output is redirected.
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    text = content.decode("utf-8-sig", errors="replace")
     signers = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
         if line.strip() and not line.lstrip().startswith("#"):

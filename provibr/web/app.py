@@ -6,30 +6,20 @@ from collections.abc import AsyncIterator
 
 from aiohttp import web
 
-from provibr import storage
 from provibr.config import Settings, load_settings
 from provibr.errors import SettingsError
-from provibr.migrate import connect_migrated
-from provibr.web import (
-    api,
-    download,
-    drawer,
-    guards,
-    health,
-    identity,
-    live,
-    public,
-    receipt,
-    support,
-    trail,
-)
+from provibr.state.migrate import connect_migrated
+from provibr.web import guards, health, identity, public
 from provibr.web.context import CONTEXT, Context, Identify
-from provibr.web.operations import OPERATIONS, Operations
-from provibr.web.transfer import TRANSFERS
+from provibr.web.delivery import download
+from provibr.web.delivery.transfer import TRANSFERS
+from provibr.web.requester import api, drawer, live, receipt
+from provibr.web.requester.operations import OPERATIONS, Operations
+from provibr.web.support import export, trail
 
 log = logging.getLogger(__name__)
 
-_MODULES = (identity, drawer, live, api, download, receipt, trail, support, public, health)
+_MODULES = (identity, drawer, live, api, download, receipt, trail, export, public, health)
 ROUTES = [
     route for module in _MODULES for route in module.routes if isinstance(route, web.RouteDef)
 ]
@@ -67,7 +57,7 @@ async def _pools(app: web.Application) -> AsyncIterator[None]:
     for pool in pools:
         await pool.open()
     for worker in await health.unshared_workers(context, await context.rows("live_workers")):
-        log.error("%s", storage.not_shared(context.settings.export_path, worker["path"]))
+        log.error("%s", context.store.not_shared(worker["path"]))
     yield
     for pool in pools:
         await pool.close()

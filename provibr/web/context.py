@@ -12,6 +12,7 @@ from psycopg_pool import AsyncConnectionPool
 from provibr import db
 from provibr.config import Settings, origin_of
 from provibr.render import Renderer
+from provibr.store import open_store
 
 Identify = Callable[[web.Request], Awaitable[Mapping[str, Any] | None]]
 Pool = AsyncConnectionPool[db.AsyncConnection]
@@ -30,7 +31,12 @@ class Person:
     cookie_hash: bytes = b""
 
     def may_export(self, kind: str, subject_id: str) -> bool:
-        return ":" not in kind and f"{kind}:{subject_id}" in self.subjects
+        return has_right(self.subjects, kind, subject_id)
+
+
+def has_right(subjects: list[str], kind: str, subject_id: str) -> bool:
+    """Whether a hand-off's subjects include this one. Only an id may have a colon in it."""
+    return ":" not in kind and f"{kind}:{subject_id}" in subjects
 
 
 def make_pool(url: str, size: int, wait_seconds: float, statement_timeout: str) -> Pool:
@@ -63,6 +69,7 @@ class Context:
         self.settings = settings
         self.secret = secret
         self.identify = identify
+        self.store = open_store(settings)
         self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, statement_timeout="15s")
         self.renderer = Renderer(
             settings, has_logo=bool(settings.logo), full_copy=settings.full_copy

@@ -5,7 +5,6 @@ import asyncio
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
-from provibr import storage
 from provibr.db import Row
 from provibr.web.context import CONTEXT, Context
 
@@ -26,7 +25,7 @@ _GAUGES = {
 
 
 async def unshared_workers(context: Context, workers: list[Row]) -> list[Row]:
-    marker = await asyncio.to_thread(storage.read_marker, context.settings.export_path)
+    marker = await asyncio.to_thread(context.store.identity)
     return [worker for worker in workers if not marker or worker["marker"] != marker]
 
 

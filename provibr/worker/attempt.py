@@ -14,12 +14,6 @@ from provibr.db import Connection, call
 from provibr.errors import ExportFailure
 
 _REPORT_SECONDS = 0.2
-_HEARTBEAT_SECONDS = 1.0
-
-
-def lease(settings: Settings) -> timedelta:
-    """How long a connected worker may be silent before its exports are taken from it."""
-    return min(max(settings.tick, timedelta(seconds=5)), timedelta(minutes=1))
 
 
 def backoff(settings: Settings, failures: int, longest: timedelta) -> timedelta:
@@ -50,6 +44,7 @@ class Attempt:
         self.stop_reason: Exception | None = None
         self.on_stop: Callable[[], None] = lambda: None
         self._is_stopping = is_stopping
+        self._heartbeat_seconds = settings.min_lease.total_seconds() / 5
         self._deadline = time.monotonic() + settings.attempt_timeout.total_seconds()
         self._progress: dict[str, Any] = {"stage": "collecting", "done": 0, "total": None}
         self._reporting = threading.Lock()
@@ -108,6 +103,6 @@ class Attempt:
             elif now > self._deadline:
                 message = "The export ran past PROVIBR_ATTEMPT_TIMEOUT. Find the slow section."
                 self.stop(ExportFailure("attempt_timeout", message, transient=True))
-            elif self._progress != reported or now - reported_at > _HEARTBEAT_SECONDS:
+            elif self._progress != reported or now - reported_at >= self._heartbeat_seconds:
                 reported, reported_at = dict(self._progress), now
                 self._report()

@@ -1,4 +1,4 @@
-"""The one path from a queued export to a published file, a retry or a failure."""
+"""Takes a queued export, runs one attempt at it, and records a retry or a failure."""
 
 import logging
 import threading
@@ -10,16 +10,12 @@ from uuid import UUID
 import psycopg
 from psycopg.types.json import Jsonb
 
-from provibr import storage
-from provibr.catalog.load import load_catalog
 from provibr.config import Settings
-from provibr.db import Connection, call, connect_state, one, query
+from provibr.db import Connection, call, connect_state
 from provibr.errors import CatalogError, ExportFailure, describe_unexpected
-from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
-from provibr.render import Renderer
+from provibr.store import Store
 from provibr.worker.attempt import Attempt, HandedBack, Superseded, backoff
-from provibr.worker.package import Package
-from provibr.worker.snapshot import open_snapshot
+from provibr.worker.export import Exporter
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +26,7 @@ _DROPPED = "dropped: it was cancelled or given up on, or the database went away"
 @dataclass
 class Builder:
     settings: Settings
-    key: SigningKey
-    renderer: Renderer
+    exporter: Exporter
     _suspects_turn: threading.Lock = field(default_factory=threading.Lock)
 
     def build(self, export_id: UUID, is_stopping: Callable[[], bool]) -> None:
@@ -55,55 +50,12 @@ class Builder:
         attempt = Attempt(state, export_id, number, self.settings, is_stopping)
         try:
             with attempt:
-                self._publish(attempt)
+                self.exporter.export(attempt)
             outcome = "ready"
         except Exception as error:
             outcome = self._give_up(attempt, _first_cause(attempt, error))
         level = logging.INFO if outcome == "ready" else logging.WARNING
         log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
-
-    def _publish(self, attempt: Attempt) -> None:
-        settings, state = self.settings, attempt.state
-        export = one(state.execute(query("export_to_build"), [attempt.export_id]))
-        # Read for each export, so that a column is left out from the moment that it is omitted.
-        catalog = load_catalog(settings.catalog)
-        marker = storage.ensure_marker(settings.export_path)
-        path = settings.export_path / storage.file_name(attempt.export_id, attempt.number)
-
-        with (
-            open_snapshot(
-                settings, catalog, export["kind"], export["subject_id"], attempt
-            ) as snapshot,
-            storage.write_whole(path) as file,
-        ):
-            package = Package(export, catalog, snapshot, attempt, settings, self.renderer)
-            digest = package.write(file, self.key)
-            state.execute(query("register_directory"), [marker, str(settings.export_path)])
-            state.execute(query("register_key"), [self.key.public_key])
-            attempt.check()
-
-        envelope = package.envelope
-        receipt = envelope.receipt(package.what_to_do(), digest, self.key.public_key)
-        # If this call breaks, it may have committed all the same: the file is left to the sweep.
-        published = attempt.transition(
-            "publish_export",
-            marker=marker,
-            file_name=path.name,
-            size=digest.size,
-            sha256=digest.sha256,
-            crc32=digest.crc32,
-            file_changed_ns=path.stat().st_ctime_ns,
-            snapshot_at=envelope.snapshot_at,
-            subject_key=envelope.subject["id"],
-            subject_label=envelope.subject["label"],
-            contents=Jsonb(envelope.contents()),
-            open_checks=Jsonb(envelope.open_checks),
-            receipt=receipt,
-            receipt_signature=self.key.sign(receipt, RECEIPT_NAMESPACE),
-        )
-        if not published:
-            path.unlink(missing_ok=True)
-            raise Superseded
 
     def _give_up(self, attempt: Attempt, error: Exception) -> str:
         """Records why the attempt ended, and returns that in words for the log."""
@@ -113,7 +65,7 @@ class Builder:
             return "handed back"
         if isinstance(error, Superseded) or attempt.state.broken:
             return _DROPPED
-        failure = _as_failure(error)
+        failure = _as_failure(error, self.exporter.store)
         reason = Jsonb(failure.reason)
         if failure.transient:
             # Only failures make the next wait longer; a deploy or a dead worker does not.
@@ -131,11 +83,11 @@ def _first_cause(attempt: Attempt, error: Exception) -> Exception:
     return attempt.stop_reason if attempt.stop_reason and is_from_source else error
 
 
-def _as_failure(error: Exception) -> ExportFailure:
+def _as_failure(error: Exception, store: Store) -> ExportFailure:
     if isinstance(error, ExportFailure):
         return error
     if isinstance(error, OSError):
-        return storage.disk_failure(error)
+        return store.failure(error)
     if isinstance(error, CatalogError):
         log.error("%s", error)
         return ExportFailure("catalog", "The catalog is broken. Run `provibr check` and mend it.")

@@ -1,12 +1,11 @@
 """The catalog's decisions and the source's drift, as the envelope tells them."""
 
-from provibr.catalog.drift import undecided
-from provibr.catalog.introspect import Schema
 from provibr.catalog.model import Catalog
-from provibr.catalog.plan import SectionQuery
 from provibr.proof.datapackage import Field
 from provibr.proof.envelope import Json
-from provibr.worker.collect import Collected
+from provibr.source.drift import Gap
+from provibr.source.queries import SectionQuery
+from provibr.source.rows import Collected
 
 
 def _title(name: str) -> str:
@@ -62,21 +61,9 @@ def describe_skipped(catalog: Catalog, kind: str) -> list[Json]:
     ]
 
 
-def drift_checks(catalog: Catalog, schema: Schema, kind: str) -> list[Json]:
-    """An open check for each undecided thing that could hold this kind's data."""
-    sections = catalog.sections_of(kind)
-    checks = []
-    for gap in undecided(catalog, schema):
-        if (
-            gap.section is None
-            or gap.subject_kind == kind
-            or (gap.column and gap.section in sections)
-        ):
-            check = {
-                "kind": gap.kind,
-                "section": gap.section,
-                "table": str(gap.table),
-                "column": gap.column,
-            }
-            checks.append({key: value for key, value in check.items() if value is not None})
-    return checks
+def drift_checks(gaps: list[Gap]) -> list[Json]:
+    checks = [
+        {"kind": gap.kind, "section": gap.section, "table": str(gap.table), "column": gap.column}
+        for gap in gaps
+    ]
+    return [{key: value for key, value in check.items() if value is not None} for check in checks]

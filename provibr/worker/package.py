@@ -4,33 +4,38 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import BinaryIO
 
-from provibr.catalog.model import Catalog
 from provibr.config import Settings
 from provibr.db import Row
 from provibr.proof.archive import Digest, Member, write_archive
 from provibr.proof.datapackage import DataPackage
 from provibr.proof.envelope import Envelope, Json
-from provibr.proof.preview import preview_rows
 from provibr.proof.signature import SigningKey
 from provibr.render import Renderer, choose_language, localise
+from provibr.source.plan import Plan
+from provibr.source.rows import Collected
+from provibr.source.snapshot import Snapshot
 from provibr.worker import describe
 from provibr.worker.attachments import Attachments, attachment_folder
 from provibr.worker.attempt import Attempt
-from provibr.worker.collect import Collected, Collector
-from provibr.worker.snapshot import Snapshot
+from provibr.worker.readme import preview_rows
+
+Sections = Generator[Collected, None, None]
+_SECTION_PATHS = ("data/json/{}.jsonl", "data/csv/{}.csv")
 
 
 class Package:
     def __init__(
         self,
         export: Row,
-        catalog: Catalog,
+        plan: Plan,
         snapshot: Snapshot,
+        row_cap: int | None,
         attempt: Attempt,
-        settings: Settings,
         renderer: Renderer,
+        settings: Settings,
     ) -> None:
-        self._catalog = catalog
+        catalog = plan.catalog
+        self._plan = plan
         self._snapshot = snapshot
         self._attempt = attempt
         self._settings = settings
@@ -43,14 +48,14 @@ class Package:
             export_id=str(export["id"]),
             subject={
                 "kind": export["kind"],
-                "id": snapshot.subject.key.value,
-                "label": snapshot.subject.label,
+                "id": plan.subject.key.value,
+                "label": plan.subject.label,
             },
             requested_at=export["requested_at"],
             snapshot_at=snapshot.at,
             catalog_sha256=catalog.sha256,
             language=choose_language(export["locale"], default=settings.locale),
-            row_cap=None if export["is_full"] else settings.row_cap,
+            row_cap=row_cap,
             row_security=self._subject.row_security is not None,
             full_copy_of=export["first_copy"],
             notice={topic: text for topic, text in catalog.notice if text},
@@ -58,9 +63,9 @@ class Package:
             skipped=describe.describe_skipped(catalog, export["kind"]),
         )
 
-    def write(self, file: BinaryIO, key: SigningKey) -> Digest:
+    def write(self, sections: Sections, file: BinaryIO, key: SigningKey) -> Digest:
         envelope = self.envelope
-        with closing(self._payload()) as payload:
+        with closing(self._payload(sections)) as payload:
             members = map(self._stoppable, payload)
             return write_archive(
                 file, envelope.export_id, envelope.snapshot_at, members, self._readme, key
@@ -69,12 +74,11 @@ class Package:
     def what_to_do(self) -> str | None:
         return " ".join(self._render("archive/what_to_do.txt").split()) or None
 
-    def _payload(self) -> Generator[Member, None, None]:
+    def _payload(self, sections: Sections) -> Generator[Member, None, None]:
         envelope, snapshot = self.envelope, self._snapshot
         attachments = []
-        self._attempt.begin_stage("collecting", len(snapshot.queries))
-        collector = Collector(snapshot, self._settings, self._attempt, envelope.row_cap)
-        with closing(collector.sections()) as sections:
+        self._attempt.begin_stage("collecting", len(self._plan.queries))
+        with closing(sections):
             for section in sections:
                 yield from self._section(section)
                 if section.query.section.attachments:
@@ -83,12 +87,11 @@ class Package:
                     attachments.append(Attachments(name, folder, section.attachment_paths))
         snapshot.release()
 
-        self._attempt.begin_stage("packaging", len(snapshot.queries))
+        self._attempt.begin_stage("packaging", len(self._plan.queries))
         for files in attachments:
             yield from files.members()
             self._account_for(files)
-        kind = envelope.subject["kind"]
-        envelope.open_checks += describe.drift_checks(self._catalog, snapshot.schema, kind)
+        envelope.open_checks += describe.drift_checks(self._plan.gaps)
         yield Member.of("data/datapackage.json", self._data_package.text())
         yield Member.of("data/envelope.json", envelope.text(self.what_to_do(), self._attachments))
 
@@ -104,10 +107,10 @@ class Package:
                     "total": section.total,
                 }
             )
-        self._previews[name] = preview_rows(section.start)
+        self._previews[name] = preview_rows(next(section.spools[0].chunks(), b""))
         title = localise(described["title"], self.envelope.language) or name
-        for spool in section.spools:
-            member = spool.member()
+        for spool, path in zip(section.spools, _SECTION_PATHS, strict=False):
+            member = Member(path.format(name), spool.size, spool.chunks(), spool.sha256)
             self._data_package.add(name, title, describe.describe_fields(section.query), member)
             yield member
 

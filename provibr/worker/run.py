@@ -1,7 +1,6 @@
 """The worker process. Procrastinate stops when Postgres does, so it runs in a loop of ours."""
 
 import asyncio
-import errno
 import logging
 import os
 import signal
@@ -15,18 +14,19 @@ import psycopg
 from procrastinate.exceptions import ConnectorException
 from psycopg.types.json import Jsonb
 
-from provibr import db, storage
+from provibr import db
 from provibr.cancelling import cancel_all
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable, SettingsError
-from provibr.migrate import connect_migrated
 from provibr.proof.signature import signing_key
 from provibr.render import Renderer
+from provibr.state.migrate import connect_migrated
+from provibr.store import open_store
 from provibr.worker import tasks
 from provibr.worker.attachments import attachment_folder
-from provibr.worker.attempt import lease
 from provibr.worker.build import Builder
+from provibr.worker.export import Exporter
 
 log = logging.getLogger(__name__)
 
@@ -37,23 +37,22 @@ _OUTAGES = (psycopg.OperationalError, ConnectorException, DatabaseUnavailable)
 
 
 def run_worker(settings: Settings, *, drain: bool = False) -> None:
-    asyncio.run(_Worker(_prepare(settings), drain).serve())
+    asyncio.run(_Worker(prepare_builder(settings), drain).serve())
 
 
-def _prepare(settings: Settings) -> Builder:
+def prepare_builder(settings: Settings) -> Builder:
     """Stops on what a restart would not mend, and stores what web and SQL callers need."""
     catalog = load_catalog(settings.catalog)
     if catalog.has_attachments:
         attachment_folder(settings)
     with connect_migrated(settings) as state:
+        store = open_store(settings)
         try:
-            marker = storage.ensure_marker(settings.export_path)
-            if not os.access(settings.export_path, os.W_OK):
-                raise OSError(errno.EACCES, "it is read-only")
+            identity = store.prepare()
         except OSError as error:
-            raise SettingsError(f"{settings.export_path}: {storage.disk_failure(error)}") from None
+            raise SettingsError(f"{store.location}: {store.failure(error)}") from None
         key = signing_key(settings)
-        state.execute(db.query("register_directory"), [marker, str(settings.export_path)])
+        state.execute(db.query("register_directory"), [identity, store.location])
         state.execute(db.query("register_key"), [key.public_key])
         titles = {kind: subject.title for kind, subject in catalog.subjects.items()}
         state.execute(
@@ -61,11 +60,11 @@ def _prepare(settings: Settings) -> Builder:
             settings.model_dump()
             | {"webhook": bool(settings.webhook_url), "kind_titles": Jsonb(titles)},
         )
-    return Builder(settings, key, Renderer(settings))
+    return Builder(settings, Exporter(settings, store, key, Renderer(settings)))
 
 
 def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """Procrastinate leaves unhandled its failure to close a job, which the tick makes good."""
+    """In an outage procrastinate cannot close a job, and raises. The next tick removes the job."""
     if not isinstance(context.get("exception"), _OUTAGES):
         loop.default_exception_handler(context)
 
@@ -79,6 +78,7 @@ class _Worker:
     def __init__(self, builder: Builder, drain: bool) -> None:
         self._builder = builder
         self._settings = builder.settings
+        self._store = builder.exporter.store
         self._drain = drain
         self._id = uuid4()
         self._exiting = asyncio.Event()
@@ -129,7 +129,7 @@ class _Worker:
                     shutdown_graceful_timeout=0,
                     # A delayed retry sends no notification when its time comes.
                     fetch_job_polling_interval=1,
-                    update_heartbeat_interval=lease(self._settings).total_seconds() / 4,
+                    update_heartbeat_interval=self._settings.lease.total_seconds() / 4,
                 )
                 for queue, capacity in self._capacity.items()
             ]
@@ -137,7 +137,7 @@ class _Worker:
                 asyncio.ensure_future(part)
                 for part in (*lanes, self._stay_present(state), self._exiting.wait())
             ]
-            log.info("Worker started. Exports go to %s", self._settings.export_path)
+            log.info("Worker started. Exports go to %s", self._store.location)
             ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
             await cancel_all(parts)
         state.execute("DELETE FROM provibr.workers WHERE id = %s", [self._id])
@@ -145,8 +145,7 @@ class _Worker:
             part.result()
 
     def _report_presence(self, state: db.Connection) -> None:
-        marker = storage.read_marker(self._settings.export_path)
-        state.execute(db.query("report_presence"), [self._id, marker])
+        state.execute(db.query("report_presence"), [self._id, self._store.identity()])
 
     async def _stay_present(self, state: db.Connection) -> None:
         def is_drained() -> bool:

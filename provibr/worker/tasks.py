@@ -12,7 +12,6 @@ import psycopg
 from provibr import db
 from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable, describe_unexpected
-from provibr.worker.attempt import lease
 from provibr.worker.build import Builder
 from provibr.worker.notify import notify
 from provibr.worker.sweep import sweep
@@ -41,7 +40,7 @@ def _left_to_the_tick(task: str) -> Iterator[None]:
 
 def run_tick(settings: Settings) -> None:
     with _left_to_the_tick("The tick"), db.connect_state(settings) as state:
-        for export_id in db.call(state, "tick", lease=lease(settings)):
+        for export_id in db.call(state, "tick", lease=settings.lease):
             log.warning("export=%s was taken from a worker that stopped", export_id)
 
 
@@ -71,7 +70,7 @@ def create_app(builder: Builder) -> procrastinate.App:
     @app.task(name="notify", queue=NOTICES)
     def send_notice(notice_id: str) -> None:
         with _left_to_the_tick("A notice"):
-            notify(settings, builder.renderer, UUID(notice_id))
+            notify(settings, builder.exporter.renderer, UUID(notice_id))
 
     @app.periodic(cron=_cron(settings.tick))
     @app.task(name="tick", queue=CHORES, queueing_lock="tick")
@@ -82,7 +81,7 @@ def create_app(builder: Builder) -> procrastinate.App:
     @app.task(name="expire", queue=CHORES, queueing_lock="expire")
     def expire(timestamp: int = 0) -> None:
         with _left_to_the_tick("The sweep"), db.connect_state(settings) as state:
-            swept = sweep(state, settings.export_path)
+            swept = sweep(state, builder.exporter.store)
             for line in swept.done:
                 log.info("%s", line)
             for line in swept.problems:

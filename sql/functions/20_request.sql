@@ -2,12 +2,8 @@
 CREATE OR REPLACE FUNCTION provibr.limit_lifts_at(
   kind text, id text, requester text, daily_limit integer DEFAULT NULL
 ) RETURNS timestamptz LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
-  SELECT e.requested_at + interval '24 hours'
-  FROM exports e
-  WHERE (e.kind, e.subject_id, e.requester) = ($1, $2, $3) AND e.state <> 'failed'
-    AND e.counts_today AND e.requested_at > clock_timestamp() - interval '24 hours'
-  ORDER BY e.requested_at DESC
-  OFFSET coalesce($4, (SELECT p.daily_limit FROM policy p)) - 1 LIMIT 1
+  SELECT c.lifts_at FROM counted_today c
+  WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3) AND c.place = coalesce($4, c.stored_limit)
 $$;
 
 -- The one way in. The row and its job commit with the caller's transaction.
@@ -40,7 +36,7 @@ BEGIN
   IF counts_today AND lifts_at IS NOT NULL THEN
     RAISE 'The daily limit of exports is reached. Ask again after the time in the detail.'
       USING ERRCODE = 'PV429', DETAIL = to_char(
-        lifts_at AT TIME ZONE 'UTC' + '1 second', 'YYYY-MM-DD"T"HH24:MI:SS"+00:00"');
+        lifts_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"+00:00"');
   END IF;
 
   export := gen_random_uuid();

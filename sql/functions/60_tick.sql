@@ -3,7 +3,8 @@ CREATE OR REPLACE FUNCTION provibr.tick(lease interval)
 RETURNS uuid[] LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
   rescued uuid[] := '{}';
-  silent_since timestamptz := now() - greatest(lease, '10 seconds');
+  -- A transfer reports every 2 seconds, or more often under a lease shorter than 5.
+  silent_since timestamptz := now() - greatest(lease, least(2 * lease, '10 seconds'));
   orphan record;
 BEGIN
   FOR orphan IN

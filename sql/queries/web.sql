@@ -2,7 +2,7 @@
 SELECT * FROM provibr.signed_in WHERE cookie_hash = ANY (%s::bytea[]);
 
 -- name: policy
-SELECT daily_limit, kind_titles, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
+SELECT kind_titles, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
 
 -- name: drawers
 -- The newest exports of each of these people.
@@ -13,13 +13,10 @@ CROSS JOIN LATERAL (
 ORDER BY d.requested_at DESC;
 
 -- name: limits_reached
--- For each subject at these people's daily limit, the first whole minute at which it has lifted.
-SELECT requester, kind || ':' || subject_id AS subject,
-       date_trunc('minute', (array_agg(until ORDER BY until DESC))[%(limit)s]) + '1 minute' AS lifts_at
+-- The subjects for which these people are at the daily limit. A null limit is the worker's.
+SELECT requester, kind || ':' || subject_id AS subject, lifts_at
 FROM provibr.counted_today
-WHERE requester = ANY (%(people)s::text[])
-GROUP BY requester, kind, subject_id
-HAVING count(*) >= %(limit)s;
+WHERE requester = ANY (%(people)s::text[]) AND place = coalesce(%(limit)s, stored_limit);
 
 -- name: own_export
 SELECT * FROM provibr.drawer WHERE id = %s AND requester = %s;
@@ -54,3 +51,15 @@ SELECT * FROM provibr.timeline WHERE export_id = %s ORDER BY id;
 SELECT * FROM provibr.attention
 WHERE (first_asked_at, id) > (%s, %s)
 ORDER BY first_asked_at, id LIMIT %s;
+
+-- name: newest_operations
+-- Exports have resource type `account`, which no module may claim.
+SELECT o.* FROM unnest(%s::text[], %s::text[]) allowed (scope, module)
+CROSS JOIN LATERAL (
+  SELECT v.id::text, v.scope::text, v.module::text, v.title::text, v.state::text,
+         v.done::bigint, v.total::bigint, v.started_at::timestamptz
+  FROM {view} v
+  WHERE v.scope::text = allowed.scope AND v.module::text = allowed.module
+    AND allowed.module <> 'account' AND v.started_at IS NOT NULL
+  ORDER BY v.started_at DESC, v.id LIMIT {count}
+) o;

@@ -10,11 +10,15 @@ SELECT 'account'::text AS resource_type,
        (SELECT kind_titles -> s.kind FROM provibr.policy) AS kind_title, s.*
 FROM provibr.export_status s;
 
--- When each export that counts towards the daily limit stops counting.
+-- The daily limit. These are the exports that count towards it, with the newest in place 1. A limit
+-- of n is reached while there is one in place n, and lifts at that one's `lifts_at`.
 CREATE OR REPLACE VIEW provibr.counted_today AS
-SELECT requester, kind, subject_id, requested_at + interval '24 hours' AS until
-FROM provibr.exports
-WHERE state <> 'failed' AND counts_today AND requested_at > now() - interval '24 hours';
+SELECT requester, kind, subject_id, until,
+       row_number() OVER (PARTITION BY requester, kind, subject_id ORDER BY until DESC) AS place,
+       date_trunc('second', until) + interval '1 second' AS lifts_at,
+       (SELECT daily_limit FROM provibr.policy) AS stored_limit
+FROM provibr.exports, LATERAL (SELECT requested_at + interval '24 hours' AS until) counted
+WHERE state <> 'failed' AND counts_today AND until > statement_timestamp();
 
 CREATE OR REPLACE VIEW provibr.receipts AS
 SELECT id, requester, contents, receipt, receipt_sha256, receipt_signature

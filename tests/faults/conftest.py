@@ -1,8 +1,8 @@
 import pytest
 
 from provibr.db import connect
-from provibr.demo.postgres import Cluster
-from provibr.migrate import migrate
+from provibr.embedded_postgres import Cluster
+from provibr.state.migrate import migrate
 from tests.support.faults import QUICK
 
 

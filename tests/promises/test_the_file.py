@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from provibr.resources import CHECKOUT
-from provibr.storage import write_whole
+from provibr.store.directory import DirectoryStore
 from tests.support.waiting import wait_for
 
 
@@ -34,7 +34,7 @@ def test_11_file_and_directory_are_synced_around_the_rename(tmp_path, monkeypatc
         fsync(descriptor)
 
     monkeypatch.setattr(os, "fsync", watched)
-    with write_whole(tmp_path / "a.zip") as file:
+    with DirectoryStore(tmp_path).write("a.zip") as file:
         file.write(b"content")
     assert seen == [
         ((tmp_path / "a.zip").stat().st_ino, ["a.zip.part"]),

@@ -135,12 +135,17 @@ def test_a_signers_line_means_what_it_means_to_openssh(
     assert (objection is None) == (theirs.returncode == 0) == is_trusted
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_signers_file_is_read_as_people_save_it(key, encoding):
     other_type = f"someone ssh-rsa {base64.b64encode(bytes(99)).decode()}"
     text = f"{allowed_signers([key.public_key])}\n  # Saved in März\n{other_type}"
     signers = parse_signers(text.replace("\n", "\r\n").encode(encoding), "f")
     assert objection_to(key.public_key, RECEIPT_NAMESPACE, signers) is None
+
+
+def test_a_signers_file_in_another_encoding_is_refused_with_the_remedy(key):
+    with pytest.raises(ProvibrError, match="as UTF-8 text"):
+        parse_signers(allowed_signers([key.public_key]).encode("utf-16"), "f")
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,13 @@ import re
 
 import psycopg
 
-from provibr.catalog.check import check
-from provibr.catalog.draft import draft
-from provibr.catalog.fragments import run
-from provibr.catalog.introspect import introspect
+from provibr.adopt.check import check
+from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
-from provibr.catalog.plan import plan_export
-from provibr.catalog.subject import resolve_subject
 from provibr.config import Settings
-from provibr.db import connect_source
+from provibr.source.binding import run
+from provibr.source.connections import connect_source
+from provibr.source.plan import plan_export
 
 USERS = """
 CREATE TABLE users (id int PRIMARY KEY, name text, email text, password_digest text);
@@ -62,9 +60,9 @@ class Host:
         """The exported rows by table."""
         catalog, found = parse_catalog(text), {}
         with self.connect() as connection:
-            schema = introspect(connection)
-            key = resolve_subject(connection, catalog, schema, kind, id).key
-            for section in plan_export(connection, catalog, schema, kind, key):
+            plan = plan_export(connection, catalog, kind, id)
+            key = plan.subject.key
+            for section in plan.queries:
                 pieces = run(connection, section.lines(None, csv=False), key).fetchall()
                 lines = b"".join(piece for (piece,) in pieces).splitlines()
                 found.setdefault(section.relation.name.name, []).extend(map(json.loads, lines))

@@ -9,7 +9,7 @@ import pytest
 
 from provibr.db import query
 from provibr.resources import CHECKOUT
-from provibr.web.search import Search
+from provibr.web.support.search import Search
 
 EXPORTS = 5000
 

@@ -1,0 +1,1 @@
+"""Helping someone write a catalog. The worker and web never import it."""

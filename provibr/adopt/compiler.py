@@ -1,0 +1,79 @@
+"""Has Postgres compile the catalog's SQL without running it, which needs no grant on any table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import psycopg
+from psycopg.errors import error_from_result
+from psycopg.pq import ExecStatus
+
+from provibr.catalog.fragments import enclose
+from provibr.catalog.model import Section, Subject
+from provibr.db import Connection, one, query
+from provibr.source.binding import bind
+from provibr.source.introspect import Relation
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One piece of the catalog's SQL, in a query of its own so that an error names its place."""
+
+    place: str
+    sql: str
+
+
+def condition_statement(name: str, section: Section, kind: str) -> Statement:
+    sql = f"SELECT FROM {section.table.sql} WHERE {enclose(section.rows[kind])}"
+    return Statement(f"section.{name}.rows.{kind}", sql)
+
+
+def value_statements(name: str, section: Section, relation: Relation) -> Iterator[Statement]:
+    table = section.table.sql
+    for column, mask in section.mask.items():
+        # In WHERE, an aggregate or a function that returns several rows is an error.
+        sql = f"SELECT FROM {table} WHERE {enclose(mask.expression)} IS NULL"
+        yield Statement(f"section.{name}.mask.{column}", sql)
+    if section.order_by:
+        sql = f"SELECT FROM {table} ORDER BY {', '.join(section.order_terms(relation.columns))}"
+        yield Statement(f"section.{name}.order_by", sql)
+
+
+def setting_statements(kind: str, subject: Subject) -> Iterator[Statement]:
+    for name, value in (subject.row_security.settings if subject.row_security else {}).items():
+        place = f"subject.{kind}.row_security.settings.{name}"
+        yield Statement(place, f"SELECT {enclose(value)}::text")
+
+
+class Compiler:
+    """Changes the session's planner settings, so the connection is of no use for an export."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        connection.execute(query("adoption_compile_session"))
+
+    def compile(self, statement: Statement, key_type: str, name: str = "") -> int:
+        """Raises Postgres's error, or returns the number of parameters. Binds as an export does."""
+        return bind(statement.sql, key_type, partial(self._prepare, name))
+
+    def _prepare(self, name: str, sql: str, parameters: int) -> int:
+        result = self._connection.pgconn.prepare(name.encode(), sql.encode())
+        if result.status != ExecStatus.COMMAND_OK:
+            if self._connection.broken:
+                raise psycopg.OperationalError("the connection was lost")
+            raise error_from_result(result)
+        return parameters
+
+    def plan(self, statement: Statement, key_type: str) -> dict[str, Any] | None:
+        """Compiles, and gives the plan for any key; or None if the role may not see one."""
+        parameters = ", ".join(["NULL"] * self.compile(statement, key_type, "condition"))
+        try:
+            explain = f"EXPLAIN (FORMAT JSON, VERBOSE, COSTS OFF) EXECUTE condition({parameters})"
+            explained = one(self._connection.execute(explain, prepare=False))
+            return dict(explained["QUERY PLAN"][0]["Plan"])
+        except (psycopg.errors.InsufficientPrivilege, psycopg.errors.UndefinedObject):
+            # The second is a policy that reads a setting which only an export gives.
+            return None
+        finally:
+            self._connection.execute("DEALLOCATE condition", prepare=False)

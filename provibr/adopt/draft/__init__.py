@@ -1,0 +1,66 @@
+"""`provibr draft`: a catalog from the source database's names, types and keys. It reads no rows."""
+
+from datetime import UTC, datetime
+
+from provibr.adopt.draft import writing
+from provibr.adopt.draft.conditions import Conditions
+from provibr.adopt.draft.ownership import Ownership
+from provibr.adopt.draft.proposal import Proposer
+from provibr.adopt.draft.subjects import SubjectTable, parse_subjects
+from provibr.adopt.draft.update import Update
+from provibr.catalog.load import parse_catalog
+from provibr.catalog.model import Catalog
+from provibr.db import Connection, query
+from provibr.errors import CatalogError, ProvibrError
+from provibr.source.datatypes import data_types
+from provibr.source.drift import vanished
+from provibr.source.introspect import Schema, introspect
+from provibr.source.links.graph import Graph
+
+
+def draft(
+    connection: Connection, arguments: list[str], existing: str | None = None, file: str = "catalog"
+) -> str:
+    """The text of a catalog for the KIND=TABLE arguments, or `existing` plus what is new."""
+    schema = introspect(connection)
+    types = data_types(connection, schema)
+    keywords = frozenset(row["word"] for row in connection.execute(query("adoption_keywords")))
+    catalog = None if existing is None else parse_catalog(existing, file)
+    known = _subjects_of(catalog, schema, file) if catalog else {}
+    asked = parse_subjects(arguments, schema, types)
+    for kind in asked.keys() & known.keys():
+        if asked[kind].table is not known[kind].table:
+            raise ProvibrError(
+                f"In {file}, kind {kind} is table {known[kind].table.name}. "
+                "Choose another name for the new kind, or change it there."
+            )
+    added = {kind: subject for kind, subject in asked.items() if kind not in known}
+    subjects = known | added
+
+    graph = Graph(schema, types, dict(subjects.values()))
+    kinds = {kind: Ownership(graph, kind, *subject) for kind, subject in subjects.items()}
+    proposals = list(Proposer(graph, kinds, Conditions(keywords)).proposals())
+    headings = [writing.subject_lines(kind, s.table.name, s.key) for kind, s in added.items()]
+    today = datetime.now(UTC).date()
+    if existing is None or catalog is None:
+        entries = writing.Writer(today).entries(proposals)
+        return writing.HEADER + writing.paragraphs(headings + entries)
+    updated = Update(existing, catalog, schema).apply(headings, proposals, today)
+    try:
+        parse_catalog(updated, file)
+    except CatalogError as error:
+        problem = (
+            f"cannot be added to as it is laid out ({error.problems[0]}) Give each entry its own "
+            "header, like [section.NAME], and write its rows as rows.KIND = …."
+        )
+        raise CatalogError(file, [problem]) from None
+    return updated
+
+
+def _subjects_of(catalog: Catalog, schema: Schema, file: str) -> dict[str, SubjectTable]:
+    if problems := [gap.message for gap in vanished(catalog, schema) if gap.subject_kind]:
+        raise CatalogError(file, problems)
+    return {
+        kind: SubjectTable(schema[subject.table], subject.key)
+        for kind, subject in catalog.subjects.items()
+    }

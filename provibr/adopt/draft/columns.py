@@ -1,0 +1,102 @@
+"""Which columns of a section are safe to list, and the evidence against the others."""
+
+from dataclasses import dataclass
+
+from provibr.adopt.draft.conditions import Claim
+from provibr.adopt.draft.ownership import Ownership
+from provibr.adopt.draft.roles import Role, role
+from provibr.adopt.secrecy import opaque_evidence, secret_evidence
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns, people
+from provibr.source.links.graph import Graph, Link, stem
+from provibr.source.links.words import table_words, vocabulary, words
+
+_BY_STAFF = nouns.BACK_OFFICE | vocabulary("staff risk private")
+_OPINION = nouns.JUDGEMENT | vocabulary("score reason remark memo")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    column: str
+    doubt: str | None = None
+    is_secret: bool = False
+
+
+def judge_columns(graph: Graph, claims: list[tuple[Ownership, Claim]]) -> list[Verdict]:
+    """A section's columns serve all its kinds, so a doubt for one kind holds for all."""
+    each = [_Judge(graph, ownership, claim).verdicts() for ownership, claim in claims]
+    return [next((v for v in column if v.doubt), column[0]) for column in zip(*each, strict=True)]
+
+
+class _Judge:
+    def __init__(self, graph: Graph, ownership: Ownership, claim: Claim) -> None:
+        self._graph, self._table = graph, claim.table
+        self._followed = {
+            column
+            for link in claim.links
+            for column in (link.target_columns if claim.upward else link.columns)
+        } | {claim.key}
+        joins_selves = {link for known in ownership.selves.values() for link in known.links}
+        self._strangers = {
+            link.column: link
+            for link in ownership.doubts.person_links(claim.table)
+            if link not in joins_selves and link.column not in self._followed
+        }
+        self._guests = [
+            link.table
+            for link in graph.incoming[claim.table]
+            if link.table in graph.people and link.table not in ownership.selves
+            if not (link.type_column or link.doubt)
+        ]
+        self._links = {link.column: link for link in graph.links[claim.table]}
+        self._is_self = claim.table in ownership.selves or claim.upward
+        self._own_words = frozenset(
+            word for table in ownership.selves for word in table_words(table.name.name)
+        ).union(*(stem(link.column) for link in claim.links))
+
+    def verdicts(self) -> list[Verdict]:
+        return [self._verdict(column) for column in self._table.columns]
+
+    def _secret(self, table: Relation, column: str) -> str | None:
+        return secret_evidence(table, table.columns[column], self._graph.type_of(table, column))
+
+    def _borrowed_secret(self, link: Link) -> str | None:
+        key = link.target_columns[link.columns.index(link.column)]
+        if link.type_column or not self._secret(link.target, key):
+            return None
+        return f"it holds {link.target.name}.{key}"
+
+    def _verdict(self, column: str) -> Verdict:
+        link = self._links.get(column)
+        secret = self._borrowed_secret(link) if link else None
+        is_known_id = link and not link.doubt and (link.declared or column in self._followed)
+        if secret := secret or (None if is_known_id else self._secret(self._table, column)):
+            return Verdict(column, f"looks secret: {secret}", is_secret=True)
+        if column in self._followed:
+            return Verdict(column)
+        data_type = self._graph.type_of(self._table, column)
+        if opaque := opaque_evidence(self._table, self._table.columns[column], data_type):
+            return Verdict(column, f"opaque: {opaque}")
+        return Verdict(column, self._of_someone_else(column))
+
+    def _of_someone_else(self, column: str) -> str | None:
+        if link := self._strangers.get(column):
+            return f"may be another person: {link.evidence}"
+        family, parts = self._graph.type_of(self._table, column).family, words(column)
+        if _BY_STAFF.intersection(parts[:-1]) and parts[-1] in _OPINION:
+            return "may be what staff wrote about the subject"
+        if family == "text" and people.names_a_role(column, but=self._own_words):
+            return "may be another person: its name has a role"
+        if family == "text" and parts[-1:] == ("by",):
+            return "may be another person: it names who acted"
+        is_detail = people.identifies(column) and (family == "text" or "ip" in parts)
+        if self._is_self or not is_detail:
+            return None
+        if people.noun(self._table) in nouns.ABOUT_SOMEONE_ELSE:
+            return f"may be another person's: the row is a {people.noun(self._table)}"
+        if self._guests:
+            return f"may be another person's: the row has people in {self._guests[0].name}"
+        for stranger in self._strangers.values():
+            if role(stranger) is not Role.ACTOR and not (stranger.doubt and stranger.as_text):
+                return f"may be another person's: the row also has {stranger.column}"
+        return None

@@ -1,0 +1,35 @@
+"""What sort of value a column holds, seen through domains and arrays."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from provibr.db import Connection, query
+from provibr.source.introspect import Schema
+
+Family = Literal["number", "text", "uuid", "enum", "opaque", "plain"]
+
+_OPAQUE = {"json", "jsonb", "bytea", "xml", "hstore", "tsvector", "oid"}
+_CATEGORIES: dict[str, Family] = {"N": "number", "S": "text", "E": "enum", "C": "opaque"}
+
+
+@dataclass(frozen=True)
+class DataType:
+    family: Family
+    is_array: bool
+
+
+DataTypes = dict[int, DataType]
+
+
+def data_types(connection: Connection, schema: Schema) -> DataTypes:
+    oids = {column.type_oid for table in schema.values() for column in table.columns.values()}
+    return {
+        row["oid"]: DataType(_family(row["name"], row["category"]), row["is_array"])
+        for row in connection.execute(query("adoption_base_types"), [list(oids)])
+    }
+
+
+def _family(name: str, category: str) -> Family:
+    if name in _OPAQUE:
+        return "opaque"
+    return "uuid" if name == "uuid" else _CATEGORIES.get(category, "plain")

@@ -1,0 +1,112 @@
+"""Where the catalog and the database disagree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from provibr.catalog.model import Catalog
+from provibr.catalog.names import TableName
+from provibr.errors import nearest
+from provibr.source.introspect import Relation, Schema
+
+
+@dataclass(frozen=True)
+class Gap:
+    kind: str
+    table: TableName
+    message: str
+    section: str | None = None
+    column: str | None = None
+    subject_kind: str | None = None
+
+
+def decided_tables(catalog: Catalog) -> set[TableName]:
+    return {section.table for section in catalog.sections.values()} | catalog.exclusions.keys()
+
+
+def followers(relation: Relation, decided: set[TableName]) -> Iterator[Relation]:
+    """The partitions and heirs whose rows are read through `relation`: those with no entry."""
+    for child in relation.children:
+        if child.name not in decided:
+            yield child
+            yield from followers(child, decided)
+
+
+def undecided(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+    decided = decided_tables(catalog)
+    for table, relation in schema.items():
+        follows = relation.is_partition or any(up.name in decided for up in relation.ancestors())
+        if not (table in decided or follows or relation.is_view or relation.from_extension):
+            message = f"Table {table} is undecided. Give it a [section] or an [exclude] entry."
+            yield Gap("undecided_table", table, message)
+
+    for name, section in catalog.sections.items():
+        if section.table not in schema:
+            continue
+        relation = schema[section.table]
+        known = {*section.columns, *section.omit}
+        for holder in (relation, *followers(relation, decided)):
+            for column in [column for column in holder.columns if column not in known]:
+                known.add(column)
+                remedy = (
+                    f"List it in section.{name}, or omit it with a reason."
+                    if holder is relation
+                    else f"Give {holder.name} an entry of its own."
+                )
+                message = f"Column {holder.name}.{column} is undecided. {remedy}"
+                yield Gap("undecided_column", holder.name, message, name, column)
+
+    yield from _undecided_kinds(catalog, schema)
+
+
+def _undecided_kinds(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+    """Tables that refer to a kind's table, while none of their sections speaks of that kind."""
+    settled = {
+        (section.table, kind)
+        for section in catalog.sections.values()
+        for kind in (*section.rows, *section.skip)
+    }
+    exported = {(s.table, kind) for s in catalog.sections.values() for kind in s.rows}
+    for name, section in catalog.sections.items():
+        if not (relation := schema.get(section.table)):
+            continue
+        for kind, subject in catalog.subjects.items():
+            refers = (
+                subject.table == section.table
+                or any(key.target == subject.table for key in relation.foreign_keys)
+                # Having a section takes it out of its parent's rows.
+                or any((parent.name, kind) in exported for parent in relation.ancestors())
+            )
+            if refers and (section.table, kind) not in settled:
+                message = (
+                    f"Table {section.table} has rows that refer to a {kind}. "
+                    f"Give section.{name} a rows.{kind}, or say why not in skip.{kind}."
+                )
+                yield Gap("undecided_rows", section.table, message, name, subject_kind=kind)
+
+
+def vanished(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+    """What the catalog names and the database does not have."""
+
+    def gaps(
+        place: str, table: TableName, columns: list[str], **where: str | None
+    ) -> Iterator[Gap]:
+        if table not in schema:
+            hint = nearest(str(table), map(str, schema), 0.8)
+            message = f"Table {table} does not exist. Correct or remove {place}.{hint}"
+            yield Gap("vanished_table", table, message, **where)
+            return
+        existing = schema[table].columns
+        for column in columns:
+            if column not in existing:
+                hint = nearest(column, existing, 0.8)
+                message = f"Column {table}.{column} does not exist. Correct {place}.{hint}"
+                yield Gap("vanished_column", table, message, column=column, **where)
+
+    for kind, subject in catalog.subjects.items():
+        columns = [subject.key, *filter(None, [subject.label])]
+        yield from gaps(f"subject.{kind}", subject.table, columns, subject_kind=kind)
+    for name, section in catalog.sections.items():
+        columns = [*section.columns, *section.omit]
+        yield from gaps(f"section.{name}", section.table, columns, section=name)
+    for table in catalog.exclusions:
+        yield from gaps(f"exclude.{table}", table, [])

@@ -1,0 +1,111 @@
+"""The SQL that reads one section."""
+
+import json
+from dataclasses import dataclass
+
+from psycopg import sql
+
+from provibr.catalog.fragments import enclose
+from provibr.catalog.model import Section
+from provibr.catalog.names import quote
+from provibr.source.introspect import Relation
+from provibr.source.values import Rendering, ValueType, render, sort_key
+
+# A longer line arrives in pieces, so a bound on the rows of a fetch is a bound on its bytes.
+PIECE_BYTES = 2048
+
+
+@dataclass(frozen=True)
+class SectionQuery:
+    """Its statements hold `:subject`: run them through `binding`."""
+
+    name: str
+    section: Section
+    relation: Relation
+    types: dict[str, ValueType]
+    source: str
+
+    def rows(self, limit: int | None) -> str:
+        """The exported columns of the subject's rows, in a stable order."""
+        columns = ", ".join(
+            f"{exported_value(self.section, column)} AS {quote(column)}" for column in self.types
+        )
+        limit_sql = "ALL" if limit is None else limit
+        return f"SELECT {columns} FROM {self.source} ORDER BY {self._order()} LIMIT {limit_sql}"
+
+    def _order(self) -> str:
+        table, primary_key = self.relation.name.sql, self.relation.primary_key
+        terms = self.section.order_terms(self.relation.columns)
+        terms += [f"{table}.{quote(column)}" for column in primary_key]
+        # A primary key does not reach into the tables that inherit.
+        if not primary_key or any(not child.is_partition for child in self.relation.children):
+            terms += [
+                sort_key(exported_value(self.section, name), t) for name, t in self.types.items()
+            ]
+        return ", ".join(terms)
+
+    def lines(self, limit: int | None, *, csv: bool) -> str:
+        """UTF-8 bytes, in a column for JSON Lines and one for CSV: join each column's pieces."""
+        values = [
+            render(f"r.{quote(name)}", type_, f"t.c{number}")
+            for number, (name, type_) in enumerate(self.types.items())
+        ]
+        texts = ", ".join(f"{value.text} AS c{number}" for number, value in enumerate(values))
+        formats = {"json": self._json(values)} | ({"csv": _csv(values)} if csv else {})
+        rendered = ", ".join(f"textsend({line}) AS {name}" for name, line in formats.items())
+        longest = f"greatest({', '.join(f'length(line.{name})' for name in formats)})"
+        pieces = ", ".join(f"substr(line.{name}, n, {PIECE_BYTES}) AS {name}" for name in formats)
+        result = ", ".join(f"coalesce(piece.{name}, line.{name})" for name in formats)
+        # OFFSET 0 keeps Postgres from rendering a text or a line once for each mention. Without
+        # CSV each text has one mention, and its fence would only cost time.
+        fence = "OFFSET 0" if csv else ""
+        return (
+            f"SELECT {result} FROM (SELECT {rendered}"
+            f" FROM (SELECT {texts} FROM ({self.rows(limit)}) r {fence}) t OFFSET 0) line"
+            f" LEFT JOIN LATERAL (SELECT {pieces}"
+            f" FROM generate_series(1, {longest}, {PIECE_BYTES}) n"
+            f" WHERE {longest} > {PIECE_BYTES} OFFSET 0) piece ON true"
+        )
+
+    def _json(self, values: list[Rendering]) -> str:
+        parts: list[str] = []
+        for name, value in zip(self.types, values, strict=True):
+            key = ("," if parts else "{") + json.dumps(name, ensure_ascii=False) + ":"
+            parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]
+        return _concatenate([*parts, "E'}\\n'"])
+
+    def lock(self) -> str:
+        """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
+        return f"SELECT FROM {self.source} LIMIT 0"
+
+    def count(self) -> str:
+        return f"SELECT count(*) FROM {self.source}"
+
+    def attachment_paths(self, limit: int | None) -> str:
+        path = f'r.{quote(self.section.attachments or "")}::text COLLATE "C"'
+        return f"SELECT DISTINCT {path} FROM ({self.rows(limit)}) r WHERE {path} <> '' ORDER BY 1"
+
+
+def _csv(values: list[Rendering]) -> str:
+    # Readers skip an empty line.
+    null = "'\"\"'" if len(values) == 1 else "''"
+    parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
+    return _concatenate([*parts[:-1], "E'\\r\\n'"])
+
+
+def _concatenate(parts: list[str]) -> str:
+    """Joins parts that are never null.
+
+    In `a || b || c || d`, Postgres copies the text so far at each step. Pairing the parts as
+    `(a || b) || (c || d)` copies far less, and is faster than concat().
+    """
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    return f"({_concatenate(parts[:half])} || {_concatenate(parts[half:])})"
+
+
+def exported_value(section: Section, column: str) -> str:
+    if mask := section.mask.get(column):
+        return enclose(mask.expression)
+    return f"{section.table.sql}.{quote(column)}"

@@ -1,0 +1,99 @@
+"""Finds the subject in the source."""
+
+from dataclasses import dataclass
+
+import psycopg
+from psycopg import sql
+
+from provibr.catalog.fragments import enclose
+from provibr.catalog.model import Catalog, Subject
+from provibr.catalog.names import quote
+from provibr.db import Connection
+from provibr.errors import ExportFailure
+from provibr.source.binding import Key, run
+from provibr.source.drift import vanished
+from provibr.source.failures import reading
+from provibr.source.introspect import Relation, Schema, introspect
+from provibr.source.values import load_types
+
+
+@dataclass(frozen=True)
+class FoundSubject:
+    key: Key
+    label: str | None
+
+
+def key_type(connection: Connection, schema: Schema, subject: Subject) -> str:
+    """Without length or domain: a cast to varchar(5) would cut a key down to someone else's."""
+    oid = schema[subject.table].columns[subject.key].type_oid
+    return load_types(connection, [oid])[oid].sql
+
+
+def require_all_rows(relation: Relation, subject: Subject, section: str | None = None) -> None:
+    if relation.row_security_applies and not subject.row_security:
+        raise ExportFailure(
+            "row_security",
+            f"Row security on {relation.name} could hide rows. Read with a role that has "
+            "BYPASSRLS, or give the subject the row_security.settings that the policies need.",
+            section=section,
+            sqlstate="42501",
+        )
+
+
+def apply_row_security(connection: Connection, subject: Subject, key: Key) -> None:
+    """Gives the session what the host's policies need, if the catalog opts in."""
+    if not subject.row_security:
+        return
+    for name, expression in subject.row_security.settings.items():
+        setting = sql.quote(name)
+        run(connection, f"SELECT set_config({setting}, {enclose(expression)}::text, false)", key)
+    connection.execute("SET row_security = on")
+
+
+def resolve_subject(
+    connection: Connection, catalog: Catalog, schema: Schema, kind: str, value: str
+) -> FoundSubject:
+    """The one row that has this key. Leaves the session with the subject's row security."""
+    subject = catalog.subject(kind)
+    for gap in vanished(catalog, schema):
+        if gap.subject_kind == kind:
+            raise ExportFailure(gap.kind, gap.message)
+    relation = schema[subject.table]
+    require_all_rows(relation, subject)
+    key_column = quote(subject.key)
+    label = quote(subject.label) if subject.label else "NULL"
+    with reading():
+        key = Key(value, key_type(connection, schema, subject))
+        try:
+            run(connection, "SELECT :subject", key)
+        except (psycopg.DataError, UnicodeEncodeError):
+            raise ExportFailure(
+                "bad_key",
+                f"The key is not a valid {relation.columns[subject.key].type_name}. "
+                f"Give a value of {subject.table}.{subject.key}.",
+            ) from None
+        apply_row_security(connection, subject, key)
+        rows = run(
+            connection,
+            f"SELECT {key_column}::text, left({label}::text, 200) FROM {subject.table.sql}"
+            f" WHERE {key_column} = :subject LIMIT 2",
+            key,
+        ).fetchall()
+    if not rows:
+        raise ExportFailure(
+            "unknown_subject",
+            f"No {kind} has this key. Give a value of {subject.table}.{subject.key}.",
+        )
+    if len(rows) > 1:
+        raise ExportFailure(
+            "ambiguous_subject",
+            f"Several rows of {subject.table} have this key, and they may be different people. "
+            f"Make subject.{kind}.key a unique column.",
+        )
+    return FoundSubject(Key(rows[0][0], key.sql_type), rows[0][1])
+
+
+def find_subject(connection: Connection, catalog: Catalog, kind: str, value: str) -> FoundSubject:
+    """For a caller that checks a subject and plans no export."""
+    with reading():
+        return resolve_subject(connection, catalog, introspect(connection), kind, value)

@@ -1,0 +1,1 @@
+"""Provibr's own schema: its migrations, its roles, and requests for exports."""

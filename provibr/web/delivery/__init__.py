@@ -1,0 +1,1 @@
+"""Handing the file over."""

@@ -1,0 +1,1 @@
+"""What a requester sees: the drawer, the API and the receipt."""

@@ -1,0 +1,1 @@
+"""What support sees and does."""

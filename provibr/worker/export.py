@@ -1,0 +1,86 @@
+"""Builds one export, from top to bottom: plan, snapshot, rows, archive, store."""
+
+from dataclasses import dataclass
+
+from psycopg.types.json import Jsonb
+
+from provibr.catalog.load import load_catalog
+from provibr.config import Settings
+from provibr.db import one, query
+from provibr.proof.archive import Digest
+from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
+from provibr.render import Renderer
+from provibr.source.connections import Connections
+from provibr.source.plan import plan_export
+from provibr.source.rows import Collector
+from provibr.source.snapshot import take_snapshot
+from provibr.store import Store
+from provibr.store.names import file_name
+from provibr.worker.attempt import Attempt, Superseded
+from provibr.worker.package import Package
+
+
+@dataclass(frozen=True)
+class Exporter:
+    settings: Settings
+    store: Store
+    key: SigningKey
+    renderer: Renderer
+
+    def export(self, attempt: Attempt) -> None:
+        """Returns once the export is ready. Raises whatever kept it from that."""
+        settings, store, state = self.settings, self.store, attempt.state
+        export = one(state.execute(query("export_to_build"), [attempt.export_id]))
+        kind, subject_id = export["kind"], export["subject_id"]
+        row_cap = None if export["is_full"] else settings.row_cap
+        # Read for each export, so that a column is left out from the moment that it is omitted.
+        catalog = load_catalog(settings.catalog)
+        identity, name = store.prepare(), file_name(attempt.export_id, attempt.number)
+
+        with Connections(settings, attempt) as connections:
+            # 1. Plan: find the subject, and the query of each section.
+            first = connections.open()
+            plan = plan_export(first, catalog, kind, subject_id)
+
+            # 2. Snapshot: lock the plan's tables, and let several readers see one instant.
+            with take_snapshot(connections, first, plan) as snapshot:
+                # A migration may have come between the plan and the locks.
+                plan = plan_export(snapshot.readers[0], catalog, kind, subject_id)
+
+                # 3. Rows: read in the background, a few sections ahead of the archive.
+                collector = Collector(snapshot, plan, row_cap, store.scratch)
+                sections = collector.sections(on_read=attempt.finish_section)
+
+                # 4. Archive: the ZIP, written straight into the store.
+                package = Package(export, plan, snapshot, row_cap, attempt, self.renderer, settings)
+                with store.write(name) as file:
+                    digest = package.write(sections, file, self.key)
+                    state.execute(query("register_directory"), [identity, store.location])
+                    state.execute(query("register_key"), [self.key.public_key])
+                    attempt.check()
+
+        # 5. Store: the file is whole, so the export can be called ready.
+        # If this call breaks, it may have committed all the same: the file is left to the sweep.
+        facts = self._facts(package, digest, name)
+        if not attempt.transition("publish_export", marker=identity, file_name=name, **facts):
+            store.delete(name)
+            raise Superseded
+
+    def _facts(self, package: Package, digest: Digest, name: str) -> dict[str, object]:
+        """What the export's row keeps of the archive, its signed receipt included."""
+        envelope, stored = package.envelope, self.store.open(name)
+        stored.content.close()
+        receipt = envelope.receipt(package.what_to_do(), digest, self.key.public_key)
+        return {
+            "size": digest.size,
+            "sha256": digest.sha256,
+            "crc32": digest.crc32,
+            "file_changed_ns": stored.stamp,
+            "snapshot_at": envelope.snapshot_at,
+            "subject_key": envelope.subject["id"],
+            "subject_label": envelope.subject["label"],
+            "contents": Jsonb(envelope.contents()),
+            "open_checks": Jsonb(envelope.open_checks),
+            "receipt": receipt,
+            "receipt_signature": self.key.sign(receipt, RECEIPT_NAMESPACE),
+        }

@@ -1,0 +1,101 @@
+"""Drafts of real databases, and a catalog written for one."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.adoption import SHAPES, read_shape, score, total
+from tests.support.archive import Archive
+from tests.support.drafting import Host
+from tests.support.shared import load_shared, shared_databases
+
+PAGILA = Path(__file__).resolve().parents[3] / "docs" / "examples" / "pagila.toml"
+
+
+@pytest.fixture
+def sample(cluster, database, make_site):
+    def make(name, *subjects):
+        load_shared(cluster, name, database)
+        site = make_site(schema=None, catalog="", source_url=database)
+        drafted = site.run("draft", *subjects, database_url=None)
+        assert drafted.returncode == 0, drafted.stderr
+        site.catalog.write_text(drafted.stdout, encoding="utf-8")
+        return site
+
+    return make
+
+
+def export(site, kind, id):
+    archive = site.export(kind, id)
+    names = [Path(name).stem for name in archive.names if name.endswith(".jsonl")]
+    return {name: archive.rows(name) for name in names}
+
+
+def counts(sections):
+    return {name: len(rows) for name, rows in sections.items()}
+
+
+def values(sections, column):
+    return {row[column] for rows in sections.values() for row in rows if column in row}
+
+
+def test_pagila(sample):
+    site = sample("pagila", "customer=customer", "staff=staff")
+    for customer, number in ((1, 32), (148, 46), (182, 26)):
+        found = export(site, "customer", customer)
+        assert counts(found) == {"customer": 1, "address": 1, "rental": number, "payment": number}
+        assert values(found, "customer_id") == {customer}
+        assert len(values(found, "address_id")) == 1
+    staff = export(site, "staff", 1)
+    assert counts(staff) == {"staff": 1, "address": 1}
+    assert values(staff, "password") == set()
+
+
+def test_chinook(sample):
+    site = sample("chinook", "customer=customer", "employee=employee")
+    for customer, invoices, lines in ((1, 7, 38), (59, 6, 36)):
+        found = export(site, "customer", customer)
+        assert counts(found) == {"customer": 1, "invoice": invoices, "invoice_line": lines}
+        assert values(found, "customer_id") == {customer}
+        assert len(values(found, "invoice_id")) == invoices
+    employee = export(site, "employee", 3)
+    assert counts(employee) == {"employee": 1}
+    assert values(employee, "employee_id") == {3}
+
+
+def test_clubdata(sample):
+    site = sample("clubdata", "member=cd.members")
+    for member, bookings in ((1, 261), (0, 883)):
+        found = export(site, "member", member)
+        assert counts(found) == {"cd_members": 1, "cd_bookings": bookings}
+        assert values(found, "memid") == {member}
+
+
+def test_the_shapes_give_up_no_secret_and_most_of_the_rest(cluster, new_database):
+    scores = []
+    for name in SHAPES:
+        host = Host(new_database())
+        load_shared(cluster, name, host.url)
+        shape = read_shape(shared_databases(), name)
+        text = host.draft(f"user={shape['subject']}")
+        assert host.draft(existing=text) == text
+        scores.append(score(shape, text))
+    overall = total(scores)
+    assert (overall.secrets, overall.linked_tables) == (197, 150)
+    assert overall.secrets_exported == 0
+    assert overall.linked_sections >= 0.85 * overall.linked_tables
+    assert overall.other_columns_in >= 0.80 * overall.other_columns
+
+
+def test_the_manuals_catalog_for_pagila(sample):
+    site = sample("pagila", "customer=customer")
+    site.catalog.write_bytes(PAGILA.read_bytes())
+    checked = site.run("check")
+    assert checked.returncode == 0, checked.stdout
+
+    client = site.start().sign_in("customer-1", ["customer:1"])
+    ready = client.ready("customer", "1")
+    assert ready["open_checks"] == []
+    archive = Archive(client.post(ready["download_url"]).content)
+    for section in ("rentals", "payments"):
+        assert [row["customer_id"] for row in archive.rows(section)] == [1] * 32

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.support.drafting import Host
-
-
-@pytest.fixture
-def host(database):
-    return Host(database)
