@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import tomlkit
 
 from provibr.adopt import compiler
 from provibr.adopt.compiler import Compiler, Statement
+from provibr.adopt.findings import Finding, Report
 from provibr.adopt.indexing import Indexing
 from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog.load import parse_catalog, read_catalog_text
@@ -24,22 +25,6 @@ from provibr.source.datatypes import data_types
 from provibr.source.introspect import Schema, introspect
 from provibr.source.subject import key_type
 from provibr.source.subqueries import borrowed_column
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    message: str
-    table: str | None = None
-    column: str | None = None
-    section: str | None = None
-    subject_kind: str | None = None
-
-
-@dataclass
-class Report:
-    errors: list[Finding] = field(default_factory=list)
-    warnings: list[Finding] = field(default_factory=list)
 
 
 def read_leniently(path: Path) -> tuple[Catalog | None, list[Finding]]:
@@ -102,6 +87,7 @@ def check(connection: Connection, catalog: Catalog) -> Report:
     report.warnings += _secrets(connection, catalog, schema)
     report.warnings += _row_security(catalog, schema)
     _SqlCheck(connection, catalog, schema, report).run()
+    report.warnings = [found for found in report.warnings if not found.is_accepted(catalog)]
     return report
 
 

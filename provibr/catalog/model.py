@@ -150,11 +150,28 @@ class Notice(Entry):
     held_elsewhere: Text | None = None
 
 
+class Acceptance(Entry):
+    """A warning of `provibr check` or a finding of `provibr audit` that someone has judged."""
+
+    kind: Literal[
+        "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
+        "not_compiled", "outside_snapshot", "uncovered_table",
+        "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
+        "empty_section",
+    ]  # fmt: skip
+    table: Table | None = None
+    column: str | None = None
+    section: str | None = None
+    subject_kind: str | None = None
+    reason: Text
+
+
 class Catalog(Entry):
     subjects: dict[Name, Subject] = Field(alias="subject", min_length=1)
     sections: dict[Name, Section] = Field({}, alias="section")
     exclusions: dict[Table, Exclusion] = Field({}, alias="exclude")
     notice: Notice = Notice()
+    acceptances: list[Acceptance] = Field([], alias="accept")
     _sha256: str = PrivateAttr("")
 
     @property

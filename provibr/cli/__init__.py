@@ -11,8 +11,9 @@ import click
 from provibr.errors import APPLY_GRANTS, ProvibrError
 
 _MODULES = {
-    "adopt": ("draft", "check", "preview", "grants"),
+    "adopt": ("check", "preview", "grants"),
     "demo": ("demo",),
+    "draft": ("draft",),
     "exports": ("request", "forget"),
     "operate": ("migrate", "worker", "web", "expire", "signers", "doctor"),
     "verify": ("verify",),

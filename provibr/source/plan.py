@@ -1,6 +1,6 @@
 """Plans one export: whose it is, which queries read it, and what the catalog has not decided."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from provibr.catalog.fragments import enclose
@@ -22,11 +22,17 @@ from provibr.source.values import load_types
 @dataclass(frozen=True)
 class Plan:
     catalog: Catalog
+    schema: Schema
     kind: str
     subject: FoundSubject
     queries: list[SectionQuery]
     # What is undecided and could hold this kind's data.
     gaps: list[Gap]
+
+    def for_subject(self, connection: Connection, subject_id: str) -> "Plan":
+        """The same queries for another subject of the kind, whose row security it applies."""
+        subject = resolve_subject(connection, self.catalog, self.schema, self.kind, subject_id)
+        return replace(self, subject=subject)
 
 
 def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id: str) -> Plan:
@@ -41,7 +47,7 @@ def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id:
         for gap in undecided(catalog, schema)
         if not gap.section or gap.subject_kind == kind or (gap.column and gap.section in sections)
     ]
-    return Plan(catalog, kind, subject, queries, gaps)
+    return Plan(catalog, schema, kind, subject, queries, gaps)
 
 
 def _source(section: Section, kind: str, relation: Relation, decided: set[TableName]) -> str:

@@ -1,0 +1,35 @@
+"""What `provibr check` and `provibr audit` report."""
+
+from dataclasses import dataclass, field
+
+from provibr.catalog.model import Acceptance, Catalog
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    message: str
+    table: str | None = None
+    column: str | None = None
+    section: str | None = None
+    subject_kind: str | None = None
+
+    def is_accepted(self, catalog: Catalog) -> bool:
+        return any(map(self._is_named_by, catalog.acceptances))
+
+    def _is_named_by(self, acceptance: Acceptance) -> bool:
+        # Leaving out the column never means "any": a secret in a new column must be reported.
+        place = (acceptance.kind, acceptance.table and str(acceptance.table), acceptance.column)
+        return (
+            place == (self.kind, self.table, self.column)
+            and acceptance.section in (None, self.section)
+            and acceptance.subject_kind in (None, self.subject_kind)
+        )
+
+
+@dataclass
+class Report:
+    """An error makes the command exit 1. A warning does not."""
+
+    errors: list[Finding] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)

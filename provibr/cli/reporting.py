@@ -1,0 +1,50 @@
+"""What the commands that only read the source share."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from provibr.errors import SettingsError
+
+if TYPE_CHECKING:
+    from provibr.adopt.findings import Report
+    from provibr.config import Settings
+    from provibr.db import Connection
+
+JSON_OPTION = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def open_source(settings: "Settings") -> "Connection":
+    from provibr.source.connections import connect_source
+
+    if not (settings.source_url or settings.database_url):
+        raise SettingsError(
+            "Neither PROVIBR_SOURCE_URL nor PROVIBR_DATABASE_URL is set. Set one to the host's "
+            "database, such as postgresql://USER:PASSWORD@HOST/DATABASE."
+        )
+    return connect_source(settings)
+
+
+def print_file(text: str) -> None:
+    # As bytes: the file is UTF-8 whatever the terminal's encoding.
+    click.echo(text.encode(), nl=False)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def finish_with(report: "Report", verdict: str, *, as_json: bool) -> None:
+    """Prints the report, with `verdict` as the last line for people. Exits 1 on an error."""
+    if as_json:
+        click.echo(json.dumps({"ok": not report.errors, **asdict(report)}, indent=2))
+    else:
+        for finding in report.warnings:
+            click.echo(f"{click.style('warning', fg='yellow')}: {finding.message}")
+        for finding in report.errors:
+            click.echo(f"{click.style('error', fg='red')}: {finding.message}")
+        click.echo(verdict)
+    if report.errors:
+        raise SystemExit(1)
