@@ -30,8 +30,19 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 _names = (f"test_{number}" for number in itertools.count())
 
 
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.get_closest_marker("first"))
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="also run the tests that cannot be quick")
+
+
+def pytest_collection_modifyitems(config, items):
+    long = [item for item in items if item.get_closest_marker("long")]
+    quick = [item for item in items if not item.get_closest_marker("long")]
+    if config.getoption("--long"):
+        # Started late, a long test would keep the whole run waiting.
+        items[:] = long + quick
+    else:
+        config.hook.pytest_deselected(items=long)
+        items[:] = quick
 
 
 @pytest.fixture(scope="session")

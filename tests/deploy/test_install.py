@@ -61,6 +61,7 @@ def do_the_main_job(site, worker_command, web_command):
     return worker, web
 
 
+@pytest.mark.long
 def test_a_wheel_whose_worker_has_no_web_code(source, tmp_path, make_site, database):
     pip("wheel", source, "--wheel-dir", tmp_path)
     shutil.rmtree(source)

@@ -63,7 +63,7 @@ def noise(tmp_path):
     return tmp_path
 
 
-@pytest.mark.first
+@pytest.mark.long
 @pytest.mark.timeout(420)
 def test_an_archive_above_4_gib_passes_unzip_and_has_its_size(make_site, noise, require, request):
     notes = "DELETE FROM notes; INSERT INTO notes SELECT n, 1, n FROM generate_series(0, 64) n"
