@@ -12,6 +12,7 @@ from provibr.errors import APPLY_GRANTS, ProvibrError
 
 _MODULES = {
     "adopt": ("check", "preview", "grants"),
+    "audit": ("audit",),
     "demo": ("demo",),
     "draft": ("draft",),
     "exports": ("request", "forget"),

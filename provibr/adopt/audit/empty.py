@@ -1,0 +1,39 @@
+"""Finds a condition that matches nobody. A sample alone cannot show that of a rare table."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from provibr.adopt.audit.exported import ExportedRows
+from provibr.adopt.audit.scope import SECTION_ROWS, Scope, count
+from provibr.adopt.findings import Finding
+from provibr.errors import ExportFailure
+
+_MOST_TRIES = 50
+
+
+def empty_section(scope: Scope, rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding]:
+    if rows.rows_read or rows.has_failed:
+        return
+    table = rows.query.relation
+    sample = scope.sampler.scan(table, [c.sql for c in rows.claims] or ["NULL"], SECTION_ROWS)
+    named = {key for row in sample for keys in row for key in keys or [] if key}
+    # Rows that could name a subject, and name none, are nobody's.
+    if not sample or (rows.claims and not named):
+        return
+    tried = 0
+    for subject_id in [] if saw_everyone else sorted(named)[:_MOST_TRIES]:
+        # A key without a constraint may name a subject who is gone.
+        with suppress(ExportFailure), scope.as_subject(subject_id) as key:
+            if rows.read(key) or rows.has_failed:
+                return
+            tried += 1
+    if saw_everyone or tried:
+        whom = "" if saw_everyone else f" among the {count(tried, 'subject')} that they name"
+        message = (
+            f"exports nothing: {table.name} has rows, but rows.{scope.kind} matches no "
+            f"{scope.kind}{whom}. Correct the condition."
+        )
+        yield scope.finding("empty_section", rows.query, message)
+    else:
+        extent = f"subjects who have no rows, so the condition for {scope.kind} is untested"
+        scope.sampler.partial[extent].add(f"section.{rows.query.name}")

@@ -1,0 +1,115 @@
+"""Looks at the rows that a section exports: whose they are, and what their values hold."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from provibr.adopt.audit.forms import secret_form
+from provibr.adopt.audit.owners import claims
+from provibr.adopt.audit.scope import (
+    SECTION_ROWS,
+    VALUE_CHARACTERS,
+    Scope,
+    as_text,
+    count,
+    may_hold_text,
+)
+from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.findings import Finding
+from provibr.source.binding import Key
+from provibr.source.queries import SectionQuery, exported_value
+
+
+class ExportedRows:
+    def __init__(self, scope: Scope, query: SectionQuery, directory: Directory) -> None:
+        self._scope, self.query, self._directory = scope, query, directory
+        table, section = query.relation, query.section
+        self.claims = claims(scope, table)
+        texts = [
+            column
+            for column in section.columns
+            if column not in section.mask and may_hold_text(scope.graph, table, column)
+        ]
+        self._columns = [*scope.sampler.readable(table, texts), *section.mask]
+        selected = [
+            scope.sampler.identity(table) or "NULL",
+            *(claim.sql for claim in self.claims),
+            *(as_text(exported_value(section, column)) for column in self._columns),
+        ]
+        self._sql = f"SELECT {', '.join(selected)} FROM {query.source} LIMIT {SECTION_ROWS + 1}"
+        self.rows_read = 0
+        self.has_failed = False
+        self._others: Counter[str] = Counter()
+        self._recipients: Counter[str] = Counter()
+        self._unexplained: set[str] = set()
+        self._secrets: dict[str, Counter[str]] = defaultdict(Counter)
+        self._people: Counter[str] = Counter()
+
+    def read(self, key: Key) -> bool:
+        """Whether the subject has rows here."""
+        sampler, place = self._scope.sampler, f"section.{self.query.name}"
+        rows = sampler.rows(place, self._sql, key)
+        if rows is None:
+            self.has_failed = True
+            return False
+        if len(rows) > SECTION_ROWS:
+            sampler.partial[f"{SECTION_ROWS} rows for each subject"].add(place)
+        for identity, *rest in rows[:SECTION_ROWS]:
+            self.rows_read += 1
+            is_anothers = self._weigh_claims(identity, rest[: len(self.claims)], key.value)
+            for column, text in zip(self._columns, rest[len(self.claims) :], strict=True):
+                if text:
+                    self._inspect(column, text, None if is_anothers else key.value)
+        return bool(rows)
+
+    def _weigh_claims(
+        self, identity: str | None, named: Sequence[list[str | None] | None], subject_id: str
+    ) -> bool:
+        """Whether the row is someone else's."""
+        is_named = any(subject_id in (keys or []) for keys in named)
+        for claim, keys in zip(self.claims, named, strict=True):
+            if not is_named and claim.is_strong and any(keys or []):
+                self._others[claim.column] += 1
+                return True
+        if identity:
+            self._recipients[identity] += 1
+            # A message goes to both its sender and its recipient, and names both.
+            if not is_named:
+                self._unexplained.add(identity)
+        return False
+
+    def _inspect(self, column: str, text: str, owner: str | None) -> None:
+        if len(text) == VALUE_CHARACTERS:
+            extent = f"the first {VALUE_CHARACTERS:,} characters of each value"
+            self._scope.sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
+        if form := secret_form(text):
+            self._secrets[column][form] += 1
+        if owner is not None and self._directory.names_another(text, owner):
+            self._people[column] += 1
+
+    def findings(self) -> Iterator[Finding]:
+        scope, query, kind = self._scope, self.query, self._scope.kind
+        table, read = query.relation.name, f"of {count(self.rows_read, 'row')} read"
+        for column, rows in self._others.items():
+            message = (
+                f"exports rows that belong to another {kind}, going by {table}.{column} "
+                f"({rows:,} {read}). Correct rows.{kind}."
+            )
+            yield scope.finding("others_rows", query, message, column)
+        if shared := sum(self._recipients[row] > 1 for row in self._unexplained):
+            message = (
+                f"gives {count(shared, 'row')} of {table} to more than one {kind}. "
+                f"Narrow rows.{kind}, unless these rows are meant for them all."
+            )
+            yield scope.finding("shared_rows", query, message)
+        for column, forms in self._secrets.items():
+            message = (
+                f"exports what looks like {' or '.join(sorted(forms))} in {table}.{column} "
+                f"({forms.total():,} {read}). Omit or mask the column."
+            )
+            yield scope.finding("secret_value", query, message, column)
+        for column, rows in self._people.items():
+            message = (
+                f"exports another {kind}'s e-mail address or phone number in {table}.{column} "
+                f"({rows:,} {read}). Omit or mask the column."
+            )
+            yield scope.finding("other_person", query, message, column)

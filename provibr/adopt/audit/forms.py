@@ -1,0 +1,66 @@
+"""Recognises secrets, e-mail addresses and phone numbers by their form."""
+
+import re
+from itertools import pairwise
+
+_SECRET_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|private[_-]?key)"
+_SECRETS = {
+    "a private key": r"-----BEGIN [A-Z ]*PRIVATE KEY|\bAGE-SECRET-KEY-1",
+    "a password hash": (
+        r"\$2[abxy]?\$\d\d\$[./\w]{53}|\$(?:argon2(?:id|i|d)|scrypt|pbkdf2[\w-]*)\$\S{20}"
+        r"|\$[156y]\$[./\w=$]{24}|\$[PHS]\$[./\w]{31}|\{S?SHA\d*\}\S{20}"
+        r"|\b(?:pbkdf2|scrypt|SCRAM-SHA-256)[\w:]{0,30}\$\S{20}"
+    ),
+    "a link that carries a secret": (
+        r"://[^\s/:@\"]{0,100}:(?![*•]+@)[^\s/@\"]{3,200}@"
+        rf"|(?i:[?&#;](?:[\w-]{{0,30}}(?:{_SECRET_NAME}|signature)|sig|key)=)[\w.%~+/-]{{16}}"
+        r"|hooks\.slack\.com/services/\w+/\w+/\w{16}|/api/webhooks/\d+/[\w-]{30}"
+    ),
+    "a token": (
+        r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8}|\b(?:[sr]k_(?:live|test)|whsec|gh[pousr])_\w{16}"
+        r"|\bgithub_pat_\w{20}|\b(?:glpat|xox[abprs])-[\w-]{16}|\bAIza[\w-]{35}"
+        rf"|\bBearer [\w.~+/-]{{20}}|(?i:{_SECRET_NAME})\": ?\"[\w.~+/-]{{16,}}=*\""
+    ),
+}
+_PATTERNS = {form: re.compile(pattern) for form, pattern in _SECRETS.items()}
+# A whole value, or a whole string in JSON. With a prefix such as cus_ it is an identifier.
+_WORD = re.compile(r'(?:^|")(?![a-z]{2,5}_)([A-Za-z0-9_-]{32,128})(?="|$)')
+
+_EMAIL = re.compile(r"(?<![\w.%+-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
+_PHONE = re.compile(r"(?<![\w.+-])[+(]{0,2}\d(?:[ ()-]{0,2}\d){8,14}(?![\w@]|[.-]\w)")
+_ESCAPE = re.compile(r"\\[nrt]")
+# The same number is written with and without its country's code.
+_PHONE_DIGITS = 9
+
+
+def secret_form(text: str) -> str | None:
+    if len(text) < 12:
+        return None
+    text = _ESCAPE.sub(" ", text)
+    for form, pattern in _PATTERNS.items():
+        if pattern.search(text):
+            return form
+    return "a token" if any(map(_is_random, _WORD.findall(text))) else None
+
+
+def _is_random(word: str) -> bool:
+    """Hexadecimal does not count: most of it is checksums and UUIDs."""
+    sorts = [(c.islower(), c.isupper(), c.isdigit()) for c in word if c.isalnum()]
+    changes = sum(a != b for a, b in pairwise(sorts))
+    return len(set(sorts)) == 3 and changes > 0.45 * len(word)
+
+
+def contacts_in(text: str) -> set[str]:
+    """The addresses and numbers in the text, each in one spelling."""
+    text = _ESCAPE.sub(" ", text)
+    found = {address.lower() for address in _EMAIL.findall(text)} if "@" in text else set()
+    return found | {re.sub(r"\D", "", number)[-_PHONE_DIGITS:] for number in _PHONE.findall(text)}
+
+
+def is_contact(text: str) -> bool:
+    """Bare digits are more often a customer's number than a phone's."""
+    text = text.strip()
+    if _EMAIL.fullmatch(text):
+        return True
+    is_dialled = text[:1] in "+(0" or (not text.isdigit() and sum(map(str.isdigit, text)) >= 10)
+    return is_dialled and bool(_PHONE.fullmatch(text))

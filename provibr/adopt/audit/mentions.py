@@ -1,0 +1,89 @@
+"""Finds rows that hold a subject's address or number and are not in their export."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from provibr.adopt.audit.forms import contacts_in
+from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hold_text
+from provibr.adopt.findings import Finding
+from provibr.adopt.sampling import column_sql
+from provibr.source.binding import Key
+from provibr.source.drift import decided_tables, followers
+from provibr.source.introspect import Relation
+
+Place = tuple[Relation, str]
+
+
+class Mentions:
+    def __init__(self, scope: Scope, contacts: dict[str, set[str]]) -> None:
+        """`contacts` has each audited subject's addresses and numbers."""
+        self._scope = scope
+        self._decided = decided_tables(scope.plan.catalog)
+        self._holders: dict[str, list[str]] = defaultdict(list)
+        for subject_id, own in contacts.items():
+            for contact in own:
+                self._holders[contact].append(subject_id)
+        self._found: dict[str, dict[Place, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._missed: dict[Place, set[str]] = defaultdict(set)
+
+    def tables(self) -> list[Relation]:
+        """The tables to search. A child with no entry of its own is read through its parent."""
+        return [
+            table
+            for table in self._scope.plan.schema.values()
+            if self._holders
+            and not (table.is_view or table.from_extension)
+            and (table.name in self._decided or not table.parents)
+            # Two subjects may share a phone, and neither is owed the other's row.
+            and table is not self._scope.table
+        ]
+
+    def search(self, table: Relation) -> None:
+        sampler = self._scope.sampler
+        if sampler.access[table].is_foreign:
+            sampler.unread["foreign tables are not searched"].add(str(table.name))
+            return
+        texts = [c for c in table.columns if may_hold_text(self._scope.graph, table, c)]
+        columns = sampler.readable(table, texts)
+        if not columns or not (identity := sampler.identity(table)):
+            return
+        read_here = {*followers(table, self._decided)}
+        apart = [str(child.oid) for child in table.descendants() if child not in read_here]
+        where = f"tableoid NOT IN ({', '.join(apart)})" if apart else "true"
+        values = [as_text(column_sql(table, column)) for column in columns]
+        for row, *cells in sampler.scan(table, [identity, *values], TABLE_ROWS, where):
+            for column, text in zip(columns, cells, strict=True):
+                for contact in contacts_in(text) if text else ():
+                    for subject_id in self._holders.get(contact, ()):
+                        self._found[subject_id][table, column].add(row)
+
+    def read(self, key: Key) -> None:
+        for (table, column), rows in self._found[key.value].items():
+            self._missed[table, column] |= self._not_exported(table, rows, key)
+
+    def _not_exported(self, table: Relation, rows: set[str], key: Key) -> set[str]:
+        sampler = self._scope.sampler
+        for query in self._scope.sections_on(table):
+            statement = (
+                f"SELECT id FROM (SELECT {sampler.identity(table)} AS id FROM {query.source}) r"
+                f" WHERE id = ANY ('{{{','.join(sorted(rows))}}}'::text[])"
+            )
+            if (exported := sampler.rows(f"section.{query.name}", statement, key)) is None:
+                return set()
+            rows = rows - {row for (row,) in exported}
+        return rows
+
+    def findings(self) -> Iterator[Finding]:
+        kind = self._scope.kind
+        for (table, column), rows in self._missed.items():
+            if rows:
+                remedy = (
+                    f"Widen rows.{kind}, and compare without regard to letter case."
+                    if self._scope.sections_on(table)
+                    else f"Give the table a section with rows.{kind}."
+                )
+                message = (
+                    f"Column {table.name}.{column} holds the e-mail address or phone number of an "
+                    f"audited {kind} in {count(len(rows), 'row')} that their export lacks. {remedy}"
+                )
+                yield Finding("missed_rows", message, str(table.name), column, None, kind)

@@ -1,0 +1,102 @@
+"""Which subjects a row names by its own keys, directly or through the rows that it refers to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from provibr.adopt.audit.scope import Scope
+from provibr.adopt.sampling import column_sql
+from provibr.catalog.names import quote
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns
+from provibr.source.links.graph import Link, stem
+
+_MOST_HOPS = 3
+_MOST_PATHS = 8
+
+Path = tuple[Link, ...]
+
+
+@dataclass(frozen=True)
+class Claim:
+    column: str
+    # Gives the keys of the subjects that the row names, as text[].
+    sql: str
+    # A weak claim, such as `approved_by`, explains why a subject gets a row, and accuses nobody.
+    is_strong: bool
+
+
+def is_sure(link: Link) -> bool:
+    return not (link.doubt or link.type_column or link.is_array)
+
+
+def claims(scope: Scope, table: Relation) -> list[Claim]:
+    if table is scope.table:
+        key = scope.key_column
+        return [Claim(key, f"ARRAY[{column_sql(table, key)}::text]", True)]
+    paths = sorted(_paths(scope, table.partition_root, ()), key=len)
+    # The nearest owner counts: a comment is its author's, whoever wrote the post.
+    nearest = min((len(path) for path in paths if _owns(path)), default=_MOST_HOPS)
+    paths = [path for path in paths if len(path) <= nearest or nearest > 1]
+    return [
+        Claim(path[0].column, _sql(scope, table, path), _owns(path) and len(path) == nearest)
+        for path in paths[:_MOST_PATHS]
+        if _is_readable(scope, table, path)
+    ]
+
+
+def _paths(scope: Scope, table: Relation, walked: Path) -> Iterator[Path]:
+    for link in scope.graph.links.get(table, []):
+        if link.target is scope.table:
+            if _holds_the_key(scope, link) or (is_sure(link) and not link.as_text):
+                yield (*walked, link)
+        elif (
+            len(walked) + 1 < _MOST_HOPS
+            and is_sure(link)
+            and not link.as_text
+            and link.target not in (table, *(step.table for step in walked))
+        ):
+            yield from _paths(scope, link.target, (*walked, link))
+
+
+def _owns(path: Path) -> bool:
+    return all(
+        is_sure(link) and nouns.ACTOR.isdisjoint(stem(link.column)) and not _is_a_deed(link)
+        for link in path
+    )
+
+
+def _is_a_deed(link: Link) -> bool:
+    return "by" in stem(link.column)
+
+
+def _holds_the_key(scope: Scope, link: Link) -> bool:
+    """Text is looked up where it can be, since its type may ignore letter case."""
+    is_text = scope.graph.type_of(scope.table, scope.key_column).family == "text"
+    is_looked_up = is_text and is_sure(link) and not link.as_text
+    return link.target_columns == (scope.key_column,) and not is_looked_up
+
+
+def _joins(scope: Scope, path: Path) -> Path:
+    return path[:-1] if _holds_the_key(scope, path[-1]) else path
+
+
+def _is_readable(scope: Scope, table: Relation, path: Path) -> bool:
+    needed = [(table, path[0].columns), *((link.table, link.columns) for link in path[1:])]
+    needed += [(link.target, link.target_columns) for link in _joins(scope, path)]
+    return all(scope.sampler.readable(each, columns) == list(columns) for each, columns in needed)
+
+
+def _sql(scope: Scope, table: Relation, path: Path) -> str:
+    holder, tables, conditions = table.name.sql, [], []
+    for number, link in enumerate(joins := _joins(scope, path)):
+        tables.append(f"{link.target.name.sql} hop{number}")
+        conditions += [
+            f"hop{number}.{quote(theirs)} = {holder}.{quote(own)}"
+            for own, theirs in zip(link.columns, link.target_columns, strict=True)
+        ]
+        holder = f"hop{number}"
+    key = f"{holder}.{quote(scope.key_column if joins == path else path[-1].column)}"
+    keys = f"{key}::text[]" if path[-1].is_array else f"ARRAY[{key}::text]"
+    if not joins:
+        return keys
+    return f"(SELECT {keys} FROM {', '.join(tables)} WHERE {' AND '.join(conditions)} LIMIT 1)"

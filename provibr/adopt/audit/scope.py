@@ -1,0 +1,66 @@
+"""What every part of the audit knows about one kind of subject."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from provibr.adopt.findings import Finding
+from provibr.adopt.sampling import Sampler
+from provibr.source.binding import Key
+from provibr.source.introspect import Relation
+from provibr.source.links.graph import Graph
+from provibr.source.plan import Plan
+from provibr.source.queries import SectionQuery
+
+SECTION_ROWS = 200
+TABLE_ROWS = 10_000
+VALUE_CHARACTERS = 4_000
+
+
+@dataclass(frozen=True)
+class Scope:
+    sampler: Sampler
+    graph: Graph
+    plan: Plan
+
+    @property
+    def kind(self) -> str:
+        return self.plan.kind
+
+    @property
+    def table(self) -> Relation:
+        return self.plan.schema[self.plan.catalog.subjects[self.kind].table]
+
+    @property
+    def key_column(self) -> str:
+        return self.plan.catalog.subjects[self.kind].key
+
+    def sections_on(self, table: Relation) -> list[SectionQuery]:
+        return [query for query in self.plan.queries if query.relation is table]
+
+    @contextmanager
+    def as_subject(self, subject_id: str) -> Iterator[Key]:
+        """The subject's row security lasts until the block ends."""
+        with self.sampler.connection.transaction(force_rollback=True):
+            yield self.plan.for_subject(self.sampler.connection, subject_id).subject.key
+
+    def finding(
+        self, kind: str, query: SectionQuery, message: str, column: str | None = None
+    ) -> Finding:
+        table = str(query.relation.name)
+        return Finding(
+            kind, f"Section {query.name} {message}", table, column, query.name, self.kind
+        )
+
+
+def may_hold_text(graph: Graph, table: Relation, column: str) -> bool:
+    is_binary = table.columns[column].type_name.startswith("bytea")
+    return not is_binary and graph.type_of(table, column).family in ("text", "opaque")
+
+
+def as_text(expression: str) -> str:
+    return f"left(({expression})::text, {VALUE_CHARACTERS})"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

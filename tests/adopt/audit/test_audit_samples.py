@@ -1,0 +1,59 @@
+"""Audits of the demo and of real databases."""
+
+import pytest
+
+from provibr.adopt.audit import audit
+from provibr.adopt.draft import draft
+from provibr.catalog.load import parse_catalog
+from provibr.demo.seed import CATALOG, seed
+from tests.support.shared import load_shared
+
+
+def findings(host, text):
+    with host.connect() as connection:
+        errors = audit(connection, parse_catalog(text)).report.errors
+    return {(finding.kind, finding.table, finding.column) for finding in errors}
+
+
+def drafted(cluster, host, name, subjects):
+    load_shared(cluster, name, host.url)
+    with host.connect() as connection:
+        return draft(connection, subjects, None)
+
+
+def test_the_demo_gives_no_finding(host, tmp_path):
+    seed(host.url, tmp_path)
+    assert findings(host, CATALOG.read_text("utf-8")) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "subjects", "sound", "slip", "table"),
+    [
+        ("pagila", ["customer=customer", "staff=staff"], "customer_id", "rental_id", "rental"),
+        (
+            "chinook",
+            ["customer=customer", "employee=employee"],
+            "customer_id",
+            "invoice_id",
+            "invoice",
+        ),
+        ("clubdata", ["member=cd.members"], "memid", "bookid", "cd.bookings"),
+    ],
+)
+def test_a_sound_draft_gives_no_finding_until_it_joins_on_the_wrong_column(
+    cluster, host, name, subjects, sound, slip, table
+):
+    text = drafted(cluster, host, name, subjects)
+    assert findings(host, text) == set()
+    before, heading, after = text.partition(f"[section.{table.replace('.', '_')}]")
+    after = after.replace(f"{sound} = :subject", f"{slip} = :subject", 1)
+    assert ("others_rows", table, sound) in findings(host, before + heading + after)
+
+
+def test_it_finds_what_a_draft_of_oscar_leaves_out(cluster, host):
+    assert findings(host, drafted(cluster, host, "oscar", ["user=auth_user"])) == {
+        ("missed_rows", "order_billingaddress", None),
+        ("missed_rows", "order_shippingaddress", None),
+        ("missed_rows", "order_order", "guest_email"),
+        ("missed_rows", "reviews_productreview", "email"),
+    }
