@@ -1,6 +1,7 @@
 import itertools
 import os
 import shutil
+from contextlib import closing
 
 import psycopg
 import pytest
@@ -11,6 +12,7 @@ from provibr.embedded_postgres import Cluster
 from provibr.state.migrate import migrate
 from tests.support import shop as sample
 from tests.support.drafting import Host
+from tests.support.fork_server import ForkServer
 from tests.support.shared import lacking
 from tests.support.site import Site
 
@@ -70,7 +72,13 @@ def host(database):
     return Host(database)
 
 
-def _site_factory(cluster, tmp_path_factory):
+@pytest.fixture(scope="session")
+def fork_server():
+    with closing(ForkServer()) as server:
+        yield server
+
+
+def _site_factory(cluster, fork_server, tmp_path_factory):
     sites, databases = [], []
 
     def make(schema=sample.SCHEMA, catalog=sample.CATALOG, **settings):
@@ -81,7 +89,7 @@ def _site_factory(cluster, tmp_path_factory):
         if schema:
             with psycopg.connect(settings.get("source_url", url)) as connection:
                 connection.execute(schema)
-        sites.append(Site(url, tmp_path_factory.mktemp("site"), catalog, **settings))
+        sites.append(Site(url, tmp_path_factory.mktemp("site"), catalog, fork_server, **settings))
         return sites[-1]
 
     yield make

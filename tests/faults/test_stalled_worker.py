@@ -4,11 +4,12 @@ from datetime import timedelta
 import pytest
 
 from tests.support import shop
-from tests.support.faults import QUICK, hold, published_once, retries, source_locks
+from tests.support.faults import QUICK, SHORT_LEASE, hold, published_once, retries, source_locks
 from tests.support.waiting import wait_for
 
 
-def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(site):
+def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(make_site):
+    site = make_site(**SHORT_LEASE)
     with hold(site, "rename") as reached:
         paused = site.start_worker()
         export = site.queue()
@@ -25,7 +26,8 @@ def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(site)
     assert published_once(site, export).content == archive.content
 
 
-def test_a_worker_that_resumes_beside_its_retry_cannot_publish(site):
+def test_a_worker_that_resumes_beside_its_retry_cannot_publish(make_site):
+    site = make_site(**SHORT_LEASE)
     with hold(site, "rename") as reached:
         paused = site.start_worker()
         export = site.queue()

@@ -63,6 +63,8 @@ def test_12_the_receipt_gives_the_size_and_checksum_of_the_bytes_sent(running):
 
 def test_13_web_never_writes_and_the_trail_says_deleted_only_after_the_unlink(site):
     export = site.build(requester="owner")
+    # Left to the next worker, the notice could be the trail's last event.
+    wait_for(lambda: "notice_skipped" in site.events(export["id"]))
     site.worker.stop()
     site.start_web()
     client = site.sign_in()

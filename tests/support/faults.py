@@ -13,6 +13,8 @@ from tests.support.site import PROVIBR
 from tests.support.waiting import wait_for
 
 QUICK = {"tick": "1s", "retry_delay": "1s"}
+# Any shorter, and a busy machine would make a live worker look stalled.
+SHORT_LEASE = {**QUICK, "min_lease": "2s"}
 
 # User 3's archive is larger than a socket's buffers.
 LARGE_USER = """

@@ -10,6 +10,7 @@ import time
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import jwt
 import psycopg
@@ -17,6 +18,7 @@ import requests
 from psycopg.rows import dict_row
 
 from tests.support.archive import Archive
+from tests.support.fork_server import Fork
 from tests.support.waiting import wait_for
 
 SECRET = "a-secret-of-at-least-32-characters"
@@ -35,7 +37,9 @@ def assertion(sub="owner", subjects=("user:1",), secret=SECRET, **claims):
     return jwt.encode({k: v for k, v in claims.items() if v is not None}, secret, "HS256")
 
 
-class Process(subprocess.Popen):
+class Logged:
+    """A process whose output goes to a file."""
+
     def __init__(self, command, log, **options):
         self.log_path = log
         with log.open("wb") as output:
@@ -56,6 +60,14 @@ class Process(subprocess.Popen):
     def stop(self, signal_number=signal.SIGTERM):
         self.send_signal(signal_number)
         return self.wait(60)
+
+
+class Process(Logged, subprocess.Popen):
+    pass
+
+
+class ForkedProcess(Logged, Fork):
+    pass
 
 
 class Client(requests.Session):
@@ -95,7 +107,9 @@ class Client(requests.Session):
 
 
 class Site:
-    def __init__(self, database_url, folder, catalog, **settings):
+    def __init__(self, database_url, folder, catalog, fork_server=None, **settings):
+        """Without a fork server, every command starts a new interpreter."""
+        self.fork_server = fork_server
         self.database_url = database_url
         self.folder = folder
         self.exports = folder / "exports"
@@ -124,22 +138,39 @@ class Site:
 
     def run(self, *arguments, **settings):
         """Runs `provibr ARGUMENTS` to its end. Keywords override settings."""
-        return subprocess.run(
-            [*PROVIBR, *map(str, arguments)],
-            env=self.environment(**settings),
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=150,
-        )
+        arguments = [*map(str, arguments)]
+        options = {"env": self.environment(**settings), "cwd": self.folder}
+        with TemporaryFile("w+") as stdout, TemporaryFile("w+") as stderr:
+            output = {"stdout": stdout, "stderr": stderr}
+            if self._can_fork(options):
+                process = Fork(arguments, server=self.fork_server, **options, **output)
+            else:
+                process = subprocess.Popen([*PROVIBR, *arguments], **options, **output)
+            try:
+                process.wait(150)
+            finally:
+                process.kill()
+                process.wait()
+            stdout.seek(0)
+            stderr.seek(0)
+            return subprocess.CompletedProcess(
+                arguments, process.returncode, stdout.read(), stderr.read()
+            )
 
-    def spawn(self, *arguments, command=PROVIBR, **settings):
+    def spawn(self, *arguments, command=None, **settings):
+        """Starts `provibr ARGUMENTS`. A command, even PROVIBR, is executed and not forked."""
         log = self.folder / f"process-{len(self.processes)}.log"
-        command = [*command, *map(str, arguments)]
-        self.processes.append(
-            Process(command, log, env=self.environment(**settings), cwd=self.folder)
-        )
-        return self.processes[-1]
+        arguments = [*map(str, arguments)]
+        options = {"env": self.environment(**settings), "cwd": self.folder}
+        if not command and self._can_fork(options):
+            process = ForkedProcess(arguments, log, server=self.fork_server, **options)
+        else:
+            process = Process([*(command or PROVIBR), *arguments], log, **options)
+        self.processes.append(process)
+        return process
+
+    def _can_fork(self, options):
+        return self.fork_server and self.fork_server.can_start(**options)
 
     def start_worker(self, **settings):
         self.worker = self.spawn("worker", **settings)
