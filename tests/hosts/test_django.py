@@ -1,15 +1,20 @@
 import subprocess
-import sys
 
+import psycopg
 import pytest
 
-from tests.support.hosts import EXAMPLES, download_from_the_drawer, host_environment, start_host
-from tests.support.site import free_port
+from tests.support.hosts import (
+    EXAMPLES,
+    download_from_the_drawer,
+    example_environment,
+    python_with_only,
+    start_host,
+)
+from tests.support.site import Client, free_port
 
 # The first test's time takes in Django's migrations and the start of every server.
 pytestmark = pytest.mark.timeout(420)
 
-HOST = [sys.executable, EXAMPLES / "django" / "host.py"]
 PRELUDE = """
 import host, your_data
 from django.contrib.auth.models import User
@@ -17,11 +22,16 @@ from django.db import transaction
 """
 
 
+def environment(site):
+    database = site.settings.get("source_url", site.database_url)
+    return example_environment(site) | {"HOST_DATABASE_URL": database}
+
+
 def in_django(site, script):
     result = subprocess.run(
-        [sys.executable, "-c", PRELUDE + script],
+        [site.python, "-c", PRELUDE + script],
         cwd=EXAMPLES / "django",
-        env=host_environment(site),
+        env=environment(site),
         capture_output=True,
         text=True,
     )
@@ -29,13 +39,9 @@ def in_django(site, script):
     return result.stdout.split()
 
 
-@pytest.fixture(scope="module")
-def site(make_module_site):
-    """Django and Provibr on two origins of one site, with a drafted catalog."""
-    site = make_module_site(schema=None)
-    port = free_port()
-    site.host_url = f"http://127.0.0.1:{port}"
-    site.settings |= {"public_url": site.url, "sign_in_url": f"{site.host_url}/your-data/hand-off"}
+def install_django(site):
+    """Its tables, two users and a drafted catalog. psycopg is Django's own driver."""
+    site.python = python_with_only(site.folder, "django", "psycopg", "psycopg-binary", "pyjwt")
     in_django(
         site,
         "from django.core.management import call_command; call_command('migrate')\n"
@@ -43,7 +49,20 @@ def site(make_module_site):
         "User.objects.create_user('leaver')",
     )
     site.catalog.write_text(site.run("draft", "user=auth_user").stdout)
-    start_host(site, [*HOST, "runserver", "--noreload", str(port)], port)
+    return site
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site, new_database):
+    """Django and Provibr on two origins of one site, each with a database of its own."""
+    site = install_django(make_module_site(schema=None, source_url=new_database()))
+    with psycopg.connect(site.settings["source_url"]) as connection:
+        assert connection.execute("SELECT to_regnamespace('provibr')").fetchone() == (None,)
+    port = free_port()
+    site.host_url = f"http://127.0.0.1:{port}"
+    site.settings |= {"public_url": site.url, "sign_in_url": f"{site.host_url}/your-data/hand-off"}
+    command = [site.python, EXAMPLES / "django" / "host.py", "runserver", "--noreload", str(port)]
+    site.host = start_host(site, command, port, env=environment(site))
     return site.start()
 
 
@@ -74,7 +93,28 @@ def test_a_link_opened_signed_out_comes_back_through_djangos_login(site, page):
     assert page.url.startswith(f"{site.url}/exports/")
 
 
-def test_a_request_commits_and_rolls_back_with_djangos_transaction(site):
+def test_a_person_can_log_out_while_provibr_is_down(site):
+    person = Client(site.host_url)
+
+    def submit(path, **form):
+        form["csrfmiddlewaretoken"] = person.cookies["csrftoken"]
+        return person.post(path, data=form, allow_redirects=False)
+
+    person.get("/login")
+    submit("/login", username="owner", password="a password")
+    assert submit("/your-data/assertion").status_code == 200
+    site.web.stop()
+    try:
+        assert submit("/logout").status_code == 302
+    finally:
+        site.start_web()
+    assert submit("/your-data/assertion").status_code == 302
+    site.host.wait_for_log("sessions were not ended")
+
+
+def test_in_one_database_a_request_commits_and_rolls_back_with_djangos_transaction(make_site):
+    site = install_django(make_site(schema=None))
+    site.start_worker()
     rolled_back, committed = in_django(
         site,
         """

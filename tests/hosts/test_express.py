@@ -1,5 +1,7 @@
 """The Express host and Provibr on one origin, behind the example's nginx file."""
 
+import html
+import re
 import shutil
 import socket
 import subprocess
@@ -8,8 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support import shop
-from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
-from tests.support.site import free_port
+from tests.support.hosts import EXAMPLES, download_from_the_drawer, example_environment, start_host
+from tests.support.site import Client, free_port
 from tests.support.waiting import wait_for
 
 # The first test's time takes in npm's install and the start of every server.
@@ -57,7 +59,8 @@ def site(make_module_site, require):
     app = shutil.copytree(EXAMPLES / "express", site.folder / "express")
     quietly = ["--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]
     subprocess.run([npm, "install", "--prefer-offline", *quietly], cwd=app, check=True)
-    start_host(site, [node, app / "host.js"], host_port)
+    environment = example_environment(site, host_port)
+    site.host = start_host(site, [node, app / "host.js"], host_port, env=environment)
     start_nginx(nginx, site, port, host_port)
     return site.start()
 
@@ -84,6 +87,25 @@ def test_a_link_opened_signed_out_comes_back_under_the_prefix(site, page):
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("button", name="Download").wait_for()
     assert page.url == f"{site.url}/exports/{export['id']}/download"
+
+
+def test_the_hand_off_page_escapes_next(site):
+    person, wanted = Client(site.origin), """/"><b a='&amp;"""
+    person.post("/login")
+    text = person.get("/your-data/hand-off", params={"next": wanted}).text
+    assert html.unescape(re.search('name="next" value="([^"<>]*)">', text)[1]) == wanted
+
+
+def test_a_person_can_log_out_while_provibr_is_down(site):
+    person = Client(site.origin)
+    assert person.post("/login").status_code == 200
+    site.web.stop()
+    try:
+        assert person.post("/logout", allow_redirects=False).status_code == 302
+    finally:
+        site.start_web()
+    assert person.post("/your-data/assertion").status_code == 401
+    site.host.wait_for_log("sessions were not ended")
 
 
 def test_a_transfer_that_breaks_behind_nginx_is_seen_to_break(site):

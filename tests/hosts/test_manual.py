@@ -1,6 +1,7 @@
 """What docs/hosting.md and docs/deployment.md show and promise, as written."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,11 @@ def test_the_operations_view_and_the_override(site):
     drawer = site.sign_in(modules={"org:3": ["servers"]}).get("/").text
     assert "Rebuild web-1" in drawer and "Step 2 of 5" in drawer and "Privacy policy" in drawer
     assert "web-1" not in site.sign_in(modules={"org:4": ["servers"]}).get("/").text
+
+
+def test_the_log_filter_is_that_of_the_mounting_host():
+    tested = (Path(__file__).parent / "mounted" / "host.py").read_text()
+    assert block("def run(app)") in tested
 
 
 def test_every_metric_is_listed(site):

@@ -1,19 +1,22 @@
-"""Provibr as a sub-application of the aiohttp example."""
+"""Provibr as a sub-application of an aiohttp host."""
 
 import hashlib
 import socket
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.support import shop
 from tests.support.faults import LARGE_USER
-from tests.support.hosts import EXAMPLES, download_from_the_drawer, start_host
+from tests.support.hosts import download_from_the_drawer, start_host
 from tests.support.site import Client, free_port
 from tests.support.tls import self_signed
 
-# The example, with more of a host around it.
+MOUNTING_HOST = Path(__file__).parent / "mounted"
+
+# The same, with more of a host around it.
 LARGER_HOST = """
 import host
 from aiohttp import web
@@ -48,7 +51,7 @@ web.run_app(host.create_host(), host="127.0.0.1", port=port, ssl_context=tls)
 
 def mount(site, *arguments):
     port = free_port()
-    site.host = start_host(site, [sys.executable, *arguments], port, cwd=EXAMPLES / "aiohttp")
+    site.host = start_host(site, [sys.executable, *arguments], port, cwd=MOUNTING_HOST)
     site.origin = f"http://127.0.0.1:{port}"
     site.start_worker()
     return site

@@ -2,7 +2,12 @@
 
 import hashlib
 import socket
+import subprocess
+import venv
+from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 from tests.support.archive import Archive
 from tests.support.site import Process
@@ -17,6 +22,40 @@ def host_environment(site, port=0):
         "HOST_SECRET": "the-hosts-own-secret",
         "PYTHONDONTWRITEBYTECODE": "1",
     }
+
+
+def example_environment(site, port=0):
+    """An example is told Provibr's address and the secret, and none of its other settings."""
+    return {
+        name: value
+        for name, value in host_environment(site, port).items()
+        if name in ("PROVIBR_PUBLIC_URL", "PROVIBR_SECRET")
+        or not name.startswith(("PROVIBR_", "PYTHONPATH"))
+    } | {"no_proxy": "127.0.0.1"}
+
+
+def python_with_only(folder, *names):
+    """The interpreter of a new environment that has these packages and what they require.
+
+    They are linked from the tests' own environment, so nothing is downloaded.
+    """
+    venv.create(folder / "venv", symlinks=True)
+    (packages,) = folder.glob("venv/lib/*/site-packages")
+    for name in names:
+        _link(metadata.distribution(name), packages)
+    python = folder / "venv" / "bin" / "python"
+    probe = subprocess.run([python, "-I", "-c", "import provibr"], capture_output=True, text=True)
+    assert "No module named 'provibr'" in probe.stderr
+    return python
+
+
+def _link(distribution, packages):
+    for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+        if not (packages / top).exists():
+            (packages / top).symlink_to(distribution.locate_file(top))
+    for required in map(Requirement, distribution.requires or []):
+        if not required.marker or required.marker.evaluate({"extra": ""}):
+            _link(metadata.distribution(required.name), packages)
 
 
 def start_host(site, command, port, **options):

@@ -1,60 +1,48 @@
-"""An aiohttp host that mounts Provibr: no second web process, and no hand-off."""
+"""A stand-in for your aiohttp application. Its sign-in asks for no password."""
 
-import logging
 import os
 import secrets
 
+import your_data
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
-
-import provibr.web
 
 sessions = {}
 routes = web.RouteTableDef()
 
 
-async def identify(request):
-    """The claims that a hand-off would carry, or None for someone who is signed out."""
-    if user := sessions.get(request.cookies.get("session")):
-        return {"sub": str(user["id"]), "subjects": [f"user:{user['id']}"], "email": user["email"]}
-    return None
-
-
-@routes.get("/")
-async def home(request):
-    body = '<form method="post" action="/login"><button>Log in</button></form>'
-    if await identify(request):
-        body = '<h1>Your account</h1><script src="/privacy/static/embed.js" defer></script>'
+def page(body, status=200):
     text = f"<!doctype html><title>An aiohttp host</title>{body}"
-    return web.Response(text=text, content_type="text/html")
+    return web.Response(text=text, status=status, content_type="text/html")
 
 
-@routes.post("/login")
-async def login(request):
-    """A stand-in for your own sign-in. It asks for no password."""
+@web.middleware
+async def sign_in(request, handler):
+    """Shows the form in place of any page, and returns to that page afterwards."""
+    if user := sessions.get(request.cookies.get("session")):
+        request[your_data.USER] = user
+        return await handler(request)
+    if "login" not in await request.post():
+        return page('<form method="post"><button name="login">Log in</button></form>', 401)
     cookie = secrets.token_urlsafe()
     sessions[cookie] = {"id": 1, "email": "owner@example.com"}
-    response = web.Response(status=303, headers={"Location": "/"})
+    response = web.Response(status=303, headers={"Location": str(request.url)})
     response.set_cookie("session", cookie, httponly=True, samesite="Lax")
     return response
 
 
-def create_host():
-    app = web.Application()
-    app.add_routes(routes)
-    app.add_subapp("/privacy", provibr.web.create_app(identify=identify))
-    return app
+@routes.get("/")
+async def home(request):
+    form = '<form method="post" action="/logout"><button>Log out</button></form>'
+    return page(f"<h1>Your account</h1>{form}{your_data.TAG}")
 
 
-def run(app):
-    # Both of these logs quote request lines, and a link's holds its token.
-    logging.getLogger("aiohttp.server").addFilter(lambda record: not is_bad_request(record))
-    web.run_app(app, host="127.0.0.1", port=int(os.environ.get("PORT", 3000)), access_log=None)
-
-
-def is_bad_request(record):
-    return bool(record.exc_info) and isinstance(record.exc_info[1], HttpProcessingError)
+@routes.post("/logout")
+async def logout(request):
+    await your_data.sign_out(sessions.pop(request.cookies["session"]))
+    raise web.HTTPSeeOther("/")
 
 
 if __name__ == "__main__":
-    run(create_host())
+    app = web.Application(middlewares=[sign_in])
+    app.add_routes([*routes, *your_data.routes])
+    web.run_app(app, host="127.0.0.1", port=int(os.environ.get("PORT", 3000)))

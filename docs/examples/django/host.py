@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import execute_from_command_line
 from psycopg.conninfo import conninfo_to_dict
 
-database = conninfo_to_dict(os.environ["PROVIBR_DATABASE_URL"])
+database = conninfo_to_dict(os.environ["HOST_DATABASE_URL"])
 settings.configure(
     SECRET_KEY=os.environ["HOST_SECRET"],
     ALLOWED_HOSTS=["127.0.0.1", "localhost"],

@@ -1,8 +1,15 @@
-"""Everything that a Django host adds for Provibr, beside the tag in home.html."""
+"""Everything that a Django host adds for Provibr, beside the tag in home.html.
 
+It needs PyJWT, and not Provibr's package.
+"""
+
+import logging
 import os
 import time
 import uuid
+from http.client import HTTPException
+from urllib.parse import urlencode
+from urllib.request import urlopen
 
 import jwt
 from django.contrib.auth import user_logged_out
@@ -14,7 +21,7 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-import provibr
+log = logging.getLogger(__name__)
 
 
 def sign(user):
@@ -42,14 +49,27 @@ def hand_off(request):
 
 @receiver(user_logged_out)
 def sign_out(user, **_):
-    if user:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT provibr.sign_out(%s)", [str(user.pk)])
+    """Ends the person's Provibr sessions. They can log out even while Provibr is down."""
+    if not user:
+        return
+    form = urlencode({"assertion": sign(user)}).encode()
+    try:
+        urlopen(f"{os.environ['PROVIBR_PUBLIC_URL']}/session/end", form, timeout=5).close()
+    except (OSError, HTTPException) as error:
+        log.warning("Provibr's sessions were not ended: %r", error)
 
 
 @transaction.atomic
 def retire(user):
-    """The change and the export commit together, or neither does."""
+    """The change and the export commit together, or neither does.
+
+    Only this function needs the schema provibr to be in the application's database.
+    """
     user.is_active = False
     user.save()
-    return provibr.request_export(connection.connection, "user", user.pk, requester=user.pk)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT provibr.request_export(kind => 'user', id => %(id)s, requester => %(id)s)",
+            {"id": str(user.pk)},
+        )
+        return cursor.fetchone()[0]

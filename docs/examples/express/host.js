@@ -22,7 +22,7 @@ app.get("/", (req, res) =>
   res.send(`<!doctype html><title>An Express host</title><h1>Your account</h1>
     <form method="post" action="/logout"><button>Log out</button></form>${yourData.tag}`));
 app.post("/logout", async (req, res) => {
-  await yourData.signOut(req.session.user).catch(console.error);
+  await yourData.signOut(req.session.user);
   req.session.destroy(() => res.redirect("/"));
 });
 

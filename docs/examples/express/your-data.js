@@ -1,6 +1,5 @@
 // Everything that an Express host adds for Provibr. Mount it at /your-data, behind the sign-in.
 import { randomUUID } from "node:crypto";
-import escape from "escape-html";
 import { Router } from "express";
 import jwt from "jsonwebtoken";
 
@@ -18,6 +17,8 @@ export const tag = `<script src="${provibr}/static/embed.js"
 
 // The rest is optional.
 
+const escape = (text) => String(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
 // PROVIBR_SIGN_IN_URL: where someone lands who follows a mail's link.
 router.get("/hand-off", (req, res) =>
   res.send(`<!doctype html><title>Your data</title>
@@ -28,8 +29,16 @@ router.get("/hand-off", (req, res) =>
     </form>
     <script>document.forms[0].submit()</script>`));
 
-export const signOut = (user) =>
-  fetch(`${provibr}/session/end`, {
-    method: "POST",
-    body: new URLSearchParams({ assertion: sign(user) }),
-  });
+// Ends the person's Provibr sessions. They can log out even while Provibr is down.
+export async function signOut(user) {
+  try {
+    const response = await fetch(`${provibr}/session/end`, {
+      method: "POST",
+      body: new URLSearchParams({ assertion: sign(user) }),
+      signal: AbortSignal.timeout(5000),
+    });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  } catch (error) {
+    console.warn(`Provibr's sessions were not ended: ${error}`);
+  }
+}
