@@ -2,8 +2,10 @@
 
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +20,12 @@ from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog.load import parse_catalog, read_catalog_text
 from provibr.catalog.model import Catalog, Section
 from provibr.db import Connection, one
-from provibr.errors import CatalogError
+from provibr.errors import CatalogError, nearest
 from provibr.source import drift
-from provibr.source.branches import loose_branches
 from provibr.source.datatypes import data_types
+from provibr.source.guards import Fault, Guards
 from provibr.source.introspect import Schema, introspect
 from provibr.source.subject import key_type
-from provibr.source.subqueries import borrowed_column
 
 
 def read_leniently(path: Path) -> tuple[Catalog | None, list[Finding]]:
@@ -74,7 +75,7 @@ def _fill_reasons(document: dict[str, Any]) -> Iterator[Finding]:
 
 def check(connection: Connection, catalog: Catalog) -> Report:
     schema = introspect(connection)
-    gaps = [*drift.vanished(catalog, schema), *drift.undecided(catalog, schema)]
+    gaps = [*drift.vanished(catalog, schema), *drift.undecided(connection, catalog, schema)]
     report = Report(
         [
             Finding(g.kind, g.message, str(g.table), g.column, g.section, g.subject_kind)
@@ -84,6 +85,9 @@ def check(connection: Connection, catalog: Catalog) -> Report:
     today = one(connection.execute("SELECT current_date AS today"))["today"]
     report.errors += _overdue(catalog, today)
     report.errors += _kinds_with_no_section(catalog)
+    report.errors += _ambiguous_lookups(catalog, schema)
+    report.errors += _unknown_schemas(catalog, schema)
+    report.warnings += _uncovered(catalog, schema)
     report.warnings += _secrets(connection, catalog, schema)
     report.warnings += _row_security(catalog, schema)
     _SqlCheck(connection, catalog, schema, report).run()
@@ -95,8 +99,8 @@ def _overdue(catalog: Catalog, today: date) -> Iterator[Finding]:
     for table, exclusion in catalog.exclusions.items():
         if exclusion.review_by and exclusion.review_by < today:
             message = (
-                f"exclude.{table} was due for review by {exclusion.review_by}. "
-                "Decide again, then set decided and review_by."
+                f"exclude.{catalog.exclusion_names[table]} was due for review by "
+                f"{exclusion.review_by}. Decide again, then set decided and review_by."
             )
             yield Finding("overdue_review", message, str(table))
 
@@ -108,14 +112,50 @@ def _kinds_with_no_section(catalog: Catalog) -> Iterator[Finding]:
             yield Finding("no_sections", message, subject_kind=kind)
 
 
+def _unknown_schemas(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
+    """A misspelt schema would leave the real one's tables out, in silence."""
+    existing = {table.schema for table in schema}
+    for name in catalog.schemas or ():
+        if name not in existing:
+            message = f"Schema {name} has no table. Correct schemas.{nearest(name, existing)}"
+            yield Finding("vanished_schema", message)
+
+
+def _ambiguous_lookups(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
+    """With a key that repeats, as an id per tenant does, the row found could be anyone's."""
+    for name, section in catalog.sections.items():
+        for column, lookup in section.lookup.items():
+            table, key = lookup.to
+            target = schema.get(table)
+            if target and not target.is_view and (key,) not in target.unique_keys:
+                message = f"section.{name}.lookup.{column}: {table}.{key} is not a unique key."
+                yield Finding(
+                    "ambiguous_lookup", f"{message} Name one in to.", str(table), key, name
+                )
+
+
+def _uncovered(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
+    subject_tables = {subject.table for subject in catalog.subjects.values()}
+    for table, relation in schema.items() if catalog.schemas else ():
+        refers = any(key.target in subject_tables for key in relation.foreign_keys)
+        if refers and table.schema not in catalog.named_schemas:
+            message = (
+                f"Table {table} refers to a subject, but the catalog does not cover its schema. "
+                f"Add {table.schema} to schemas."
+            )
+            yield Finding("uncovered_table", message, str(table))
+
+
 def _secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     types = data_types(connection, schema)
     for name, section in catalog.sections.items():
-        if not (section.rows and (table := schema.get(section.table))):
-            continue
-        for column in filter(None, map(table.columns.get, section.columns)):
-            evidence = secret_evidence(table, column, types[column.type_oid])
-            if evidence and column.name not in section.mask:
+        exported = [(section.table, c) for c in section.columns if c not in section.mask]
+        exported += [(lookup.to[0], lookup.column) for lookup in section.lookup.values()]
+        for table_name, column_name in exported if section.rows else ():
+            table = schema.get(table_name)
+            if not (table and (column := table.columns.get(column_name))):
+                continue
+            if evidence := secret_evidence(table, column, types[column.type_oid]):
                 message = (
                     f"Column {table.name}.{column.name} is exported and looks secret: {evidence}. "
                     f"If it is, omit or mask it in section.{name}."
@@ -141,6 +181,7 @@ class _SqlCheck:
     ) -> None:
         self._catalog, self._schema, self._report = catalog, schema, report
         self._compiler, self._indexing = Compiler(connection), Indexing(connection, schema)
+        self._guards = Guards(connection, schema)
         self._key_types = {
             kind: key_type(connection, schema, subject)
             for kind, subject in catalog.subjects.items()
@@ -166,7 +207,10 @@ class _SqlCheck:
             except psycopg.Error as error:
                 self._refused(statement, error, where)
                 continue
-            self._reach(statement.place, section, kind, where)
+            faults = self._guards.of_condition(
+                table.name, section.rows[kind], self._key_types[kind]
+            )
+            self._report_faults(statement.place, faults, where)
             for whole in self._indexing.read_whole(table, section.rows[kind], plan):
                 message = (
                     f"{statement.place} has no index to use on {whole}, so every export reads the "
@@ -177,24 +221,22 @@ class _SqlCheck:
         for statement in compiler.value_statements(name, section, table):
             for kind in kinds if ":subject" in statement.sql else kinds[:1]:
                 self._compile(statement, Finding("", "", str(table.name), None, name, kind))
+        for (column, value), kind in product(section.computed.items(), kinds[:1]):
+            # SQL that does not compile has been reported.
+            with suppress(psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError):
+                faults = self._guards.of_value(table.name, value, self._key_types[kind])
+                where = Finding("", "", str(table.name), column, name, kind)
+                self._report_faults(f"section.{name}, column {column}", faults, where)
 
-    def _reach(self, place: str, section: Section, kind: str, where: Finding) -> None:
-        """Whether the condition could match other people's rows."""
-
-        def compile_(sql: str) -> None:
-            self._compiler.compile(Statement(place, sql), self._key_types[kind])
-
-        def finding(name: str, problem: str) -> Finding:
-            return replace(where, kind=name, message=f"{place}: {problem}")
-
-        if problem := borrowed_column(section.rows[kind], compile_):
-            self._report.errors.append(finding("borrowed_column", problem))
-        for branch in loose_branches(section.rows[kind], section.table, compile_):
-            if branch.is_broken_join:
-                self._report.errors.append(finding("broken_join", branch.message))
-            # Under row security, it is the policies that tell subjects apart.
-            elif not self._catalog.subjects[kind].row_security:
-                self._report.warnings.append(finding("same_rows", branch.message))
+    def _report_faults(self, place: str, faults: list[Fault], where: Finding) -> None:
+        opts_in = self._catalog.subjects[where.subject_kind or ""].row_security
+        for fault in dict.fromkeys(faults):
+            finding = replace(where, kind=fault.kind, message=f"{place}: {fault.message}")
+            if fault.failure == "catalog":
+                self._report.errors.append(finding)
+            # With the opt-in, policies tell subjects apart. Without it, they are reported already.
+            elif fault.kind != ("same_rows" if opts_in else "row_security"):
+                self._report.warnings.append(finding)
 
     def _compile(self, statement: Statement, where: Finding) -> None:
         try:

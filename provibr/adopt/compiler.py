@@ -6,13 +6,11 @@ from functools import partial
 from typing import Any
 
 import psycopg
-from psycopg.errors import error_from_result
-from psycopg.pq import ExecStatus
 
 from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Section, Subject
 from provibr.db import Connection, one, query
-from provibr.source.binding import bind
+from provibr.source.binding import bind, prepare
 from provibr.source.introspect import Relation
 
 
@@ -35,6 +33,9 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
         # In WHERE, an aggregate or a function that returns several rows is an error.
         sql = f"SELECT FROM {table} WHERE {enclose(mask.expression)} IS NULL"
         yield Statement(f"section.{name}.mask.{column}", sql)
+    for column, lookup in section.lookup.items():
+        sql = f"SELECT ({lookup.sql(section.table, column)}) FROM {table}"
+        yield Statement(f"section.{name}.lookup.{column}", sql)
     if section.order_by:
         sql = f"SELECT FROM {table} ORDER BY {', '.join(section.order_terms(relation.columns))}"
         yield Statement(f"section.{name}.order_by", sql)
@@ -58,11 +59,7 @@ class Compiler:
         return bind(statement.sql, key_type, partial(self._prepare, name))
 
     def _prepare(self, name: str, sql: str, parameters: int) -> int:
-        result = self._connection.pgconn.prepare(name.encode(), sql.encode())
-        if result.status != ExecStatus.COMMAND_OK:
-            if self._connection.broken:
-                raise psycopg.OperationalError("the connection was lost")
-            raise error_from_result(result)
+        prepare(self._connection, sql, name)
         return parameters
 
     def plan(self, statement: Statement, key_type: str) -> dict[str, Any] | None:

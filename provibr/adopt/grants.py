@@ -8,11 +8,11 @@ from provibr.catalog.names import quote
 from provibr.state.roles import comment, create_role
 
 
-def source_grants(role: str, catalog: Catalog, reads: Reads) -> Iterator[str]:
+def source_grants(role: str, catalog: Catalog, reads: Reads, schemas: set[str]) -> Iterator[str]:
     yield from create_role(
         role, "PROVIBR_SOURCE_URL: reads what the catalog needs, and nothing else."
     )
-    for name in sorted({table.name.schema for table in reads}):
+    for name in sorted(schemas):
         yield f"GRANT USAGE ON SCHEMA {quote(name)} TO {quote(role)};"
     for table in sorted(reads, key=lambda table: table.name):
         columns = [quote(name) for name in (*table.columns, "tableoid") if name in reads[table]]

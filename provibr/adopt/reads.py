@@ -97,3 +97,17 @@ def _compile_all(connection: Connection, catalog: Catalog, schema: Schema) -> di
         connection.remove_notice_handler(note)
     connection.execute(query("adoption_report_query_trees"), {"enabled": "off"})
     return numbered
+
+
+def schemas_used(connection: Connection, reads: Reads) -> set[str]:
+    """The schemas of the tables, and those that hold the operators of their columns' types."""
+    types = {
+        column.type_oid
+        for table, names in reads.items()
+        for column in table.columns.values()
+        if column.name in names
+    }
+    operators = connection.execute(query("source_operator_schemas"))
+    return {table.name.schema for table in reads} | {
+        row["schema"] for row in operators if row["oid"] in types
+    }

@@ -24,6 +24,11 @@ _ENTRIES: dict[tuple[str, int], type[model.Entry]] = {
     ("accept", 2): model.Acceptance,
     ("notice", 1): model.Notice,
 }
+_IN_SECTION: dict[str, type[model.Entry]] = {
+    "mask": model.Mask,
+    "rows": model.Via,
+    "lookup": model.Lookup,
+}
 _REMEDIES = {
     "date": "write a date like 2026-01-31",
     "dict": "this takes keys of its own, like name.key = value",
@@ -78,6 +83,8 @@ def _describe(problem: ErrorDetails) -> str:
     place = [str(part) for part in problem["loc"] if part != "[key]"]
     if problem["type"] == "extra_forbidden":
         entry = _ENTRIES.get((place[0], len(place) - 1), Catalog)
+        if entry is model.Mask:
+            entry = _IN_SECTION[place[2]]
         keys = [field.alias or name for name, field in entry.model_fields.items()]
         message = f"unknown key.{nearest(place[-1], keys, 0)} Valid here: {', '.join(keys)}"
     elif problem["type"] == "missing":

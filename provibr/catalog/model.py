@@ -3,11 +3,13 @@
 import re
 from collections.abc import Container
 from datetime import date
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     PlainValidator,
@@ -17,7 +19,11 @@ from pydantic import (
 
 from provibr.catalog.fragments import check_expression, tokens
 from provibr.catalog.names import TableName, quote
+from provibr.catalog.via import conditions_as_sql
 from provibr.errors import ExportFailure, nearest
+
+# Postgres cuts a longer name.
+_LONGEST_COLUMN = 63
 
 
 def _text(value: object) -> object:
@@ -65,10 +71,22 @@ def _order(value: object) -> list[str]:
     return terms
 
 
-Text = Annotated[str | dict[str, str], PlainValidator(_text)]
-Table = Annotated[TableName, PlainValidator(_table)]
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def _table_and_column(value: object) -> tuple[TableName, str]:
+    table, _, column = value.rpartition(".") if isinstance(value, str) else ("", "", "")
+    if not (table and column):
+        raise ValueError('write a table and its key column, like "products.id"')
+    return _table(table), column
+
+
+Text = Annotated[str | dict[str, str], PlainValidator(_text, str | dict[str, str])]
+Table = Annotated[TableName, PlainValidator(_table, str)]
 Expression = Annotated[str, AfterValidator(check_expression)]
 Name = Annotated[str, AfterValidator(_name)]
+OneOrMore = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list, str | list[str])]
 
 
 class Entry(BaseModel):
@@ -92,20 +110,83 @@ class Mask(Entry):
     reason: Text
 
 
+class Via(Entry):
+    """Rows that refer to a row which another section gives the subject."""
+
+    via: OneOrMore
+    to: OneOrMore
+
+    @model_validator(mode="after")
+    def _columns_pair_up(self) -> Self:
+        if len(self.to) not in (1, len(self.via)):
+            raise ValueError("give to either one column, or one for each column of via")
+        return self
+
+
+def _conditions(value: object) -> list[str | Via]:
+    parts: list[Any] = value if isinstance(value, list) else [value]
+    if not parts or not all(isinstance(part, str | dict) for part in parts):
+        raise ValueError('write SQL in quotes, or { via = "order_id", to = "orders.id" }')
+    return [_condition(p) if isinstance(p, str) else Via.model_validate(p) for p in parts]
+
+
+Conditions = Annotated[list[str | Via], PlainValidator(_conditions, str | Via | list[str | Via])]
+
+
+class Lookup(Entry):
+    """A value from the row that an id refers to, exported beside the id."""
+
+    to: Annotated[tuple[TableName, str], PlainValidator(_table_and_column, str)]
+    column: str
+    name: str | None = Field(None, alias="as")
+
+    def sql(self, table: TableName, id_column: str) -> str:
+        target, key = self.to
+        return (
+            f"SELECT looked_up.{quote(self.column)} FROM {target.sql} looked_up"
+            f" WHERE looked_up.{quote(key)} = {table.sql}.{quote(id_column)}"
+        )
+
+    def name_beside(self, id_column: str) -> str:
+        return self.name or f"{re.sub('(?<=.)(_id|Id|ID)$', '', id_column)}_{self.column}"
+
+
 class Section(Entry):
     table: Table
     columns: list[str] = Field(min_length=1)
-    rows: dict[str, Annotated[str, AfterValidator(_condition)]] = {}
+    conditions: dict[str, Conditions] = Field({}, alias="rows")
     omit: dict[str, Text] = {}
     mask: dict[str, Mask] = {}
     skip: dict[str, Text] = {}
-    order_by: Annotated[list[str], PlainValidator(_order)] = []
+    lookup: dict[str, Lookup] = {}
+    describe: dict[str, Text] = {}
+    order_by: Annotated[list[str], PlainValidator(_order, str | list[str])] = []
     attachments: str | None = None
     title: Text | None = None
     description: Text | None = None
     origin: Literal["provided", "observed", "derived"] | None = None
     purpose: Text | None = None
     retention: Text | None = None
+    _rows: dict[str, str] = PrivateAttr({})
+
+    @property
+    def rows(self) -> dict[str, str]:
+        """Each kind's conditions as one piece of SQL. The catalog sets it, as via needs others."""
+        return self._rows
+
+    @cached_property
+    def exported_columns(self) -> list[str]:
+        """`columns`, with each look-up after its id."""
+        beside = {column: [lookup.name_beside(column)] for column, lookup in self.lookup.items()}
+        return [name for column in self.columns for name in (column, *beside.get(column, ()))]
+
+    @cached_property
+    def computed(self) -> dict[str, str]:
+        """The SQL of each exported column that is a mask or a look-up."""
+        return {column: mask.expression for column, mask in self.mask.items()} | {
+            lookup.name_beside(column): f"({lookup.sql(self.table, column)})"
+            for column, lookup in self.lookup.items()
+        }
 
     @model_validator(mode="after")
     def _decides_once(self) -> Self:
@@ -116,12 +197,23 @@ class Section(Entry):
             if column in self.omit:
                 raise ValueError(f"column {column} is both listed and omitted. Keep one")
             listed.add(column)
-        for column in [*self.mask, *filter(None, [self.attachments])]:
+        for column in [*self.mask, *self.lookup, *filter(None, [self.attachments])]:
             if column not in listed:
-                raise ValueError(f"add {column} to columns, as mask or attachments names it")
-        for kind in self.rows.keys() & self.skip.keys():
+                raise ValueError(
+                    f"add {column} to columns, as mask, lookup or attachments names it"
+                )
+        for column in self.describe.keys() - {*self.exported_columns}:
+            raise ValueError(f"add {column} to columns, as describe names it")
+        for column, lookup in self.lookup.items():
+            if column in self.mask:
+                raise ValueError(f"a look-up would reveal what mask.{column} hides. Keep one")
+            name = lookup.name_beside(column)
+            if name in listed or name in self.omit or len(name.encode()) > _LONGEST_COLUMN:
+                raise ValueError(f'lookup.{column} cannot be called {name}. Add as = "a_name"')
+            listed.add(name)
+        for kind in self.conditions.keys() & self.skip.keys():
             raise ValueError(f"kind {kind} has both rows and skip. Keep one")
-        if not self.rows and not self.skip:
+        if not self.conditions and not self.skip:
             raise ValueError('say whose rows these are, like rows.user = "user_id = :subject"')
         return self
 
@@ -131,6 +223,7 @@ class Section(Entry):
 
 
 class Exclusion(Entry):
+    tables: Annotated[list[Table], Field(min_length=1)] | None = None
     reason: Text
     decided: date
     title: Text | None = None
@@ -167,9 +260,10 @@ class Acceptance(Entry):
 
 
 class Catalog(Entry):
+    schemas: Annotated[list[str], Field(min_length=1)] | None = None
     subjects: dict[Name, Subject] = Field(alias="subject", min_length=1)
     sections: dict[Name, Section] = Field({}, alias="section")
-    exclusions: dict[Table, Exclusion] = Field({}, alias="exclude")
+    exclusion_entries: dict[str, Exclusion] = Field({}, alias="exclude")
     notice: Notice = Notice()
     acceptances: list[Acceptance] = Field([], alias="accept")
     _sha256: str = PrivateAttr("")
@@ -178,6 +272,36 @@ class Catalog(Entry):
     def sha256(self) -> str:
         return self._sha256
 
+    @cached_property
+    def exclusion_names(self) -> dict[TableName, str]:
+        """For each excluded table, the NAME of its [exclude.NAME]."""
+        names: dict[TableName, str] = {}
+        for name, exclusion in self.exclusion_entries.items():
+            try:
+                tables = exclusion.tables or [_table(name)]
+            except ValueError as error:
+                raise ValueError(f"exclude.{name}: {error}") from None
+            for table in tables:
+                if table in names and (
+                    exclusion.tables or self.exclusion_entries[names[table]].tables
+                ):
+                    raise ValueError(
+                        f"exclude.{name}: {table} is already in exclude.{names[table]}. Keep one"
+                    )
+                names[table] = name
+        return names
+
+    @cached_property
+    def exclusions(self) -> dict[TableName, Exclusion]:
+        return {table: self.exclusion_entries[name] for table, name in self.exclusion_names.items()}
+
+    @cached_property
+    def named_schemas(self) -> set[str]:
+        """Any other schema's name could be another tenant's, and stays out of an export."""
+        entries: list[Subject | Section] = [*self.subjects.values(), *self.sections.values()]
+        tables = [*(entry.table for entry in entries), *self.exclusions]
+        return {table.schema for table in tables} | {*(self.schemas or ())}
+
     @property
     def has_attachments(self) -> bool:
         return any(section.attachments for section in self.sections.values())
@@ -185,16 +309,19 @@ class Catalog(Entry):
     @model_validator(mode="after")
     def _entries_agree(self) -> Self:
         file_names: dict[str, str] = {}
+        excluded = self.exclusions
         for name, section in self.sections.items():
-            for kind in (section.rows.keys() | section.skip.keys()) - self.subjects.keys():
+            for kind in (section.conditions.keys() | section.skip.keys()) - self.subjects.keys():
                 raise ValueError(
                     f"section.{name}: there is no [subject.{kind}]."
                     + (nearest(kind, self.subjects) or " Add it")
                 )
-            if section.table in self.exclusions:
+            if section.table in excluded:
                 raise ValueError(f"section.{name}: {section.table} is also excluded. Keep one")
             if (other := file_names.setdefault(name.lower(), name)) != name:
                 raise ValueError(f"section.{name} and {other} would share a file. Rename one")
+        for name, rows in conditions_as_sql(self.sections).items():
+            self.sections[name]._rows = rows
         return self
 
     def subject(self, kind: str) -> Subject:

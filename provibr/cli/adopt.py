@@ -97,7 +97,7 @@ def grants(
     Apply it after `provibr migrate`, and again when the catalog or Provibr changes.
     """
     from provibr.adopt.grants import source_grants
-    from provibr.adopt.reads import columns_read
+    from provibr.adopt.reads import columns_read, schemas_used
     from provibr.catalog.load import load_catalog
     from provibr.config import load_settings
     from provibr.source.introspect import introspect
@@ -117,7 +117,8 @@ def grants(
         catalog = load_catalog(settings.catalog)
         with open_source(settings) as connection:
             reads = columns_read(connection, catalog, introspect(connection))
-        parts["source"] = source_grants(source_role, catalog, reads)
+            schemas = schemas_used(connection, reads)
+        parts["source"] = source_grants(source_role, catalog, reads, schemas)
     chosen = [
         "\n".join(parts[part]) for part in _PARTS if part in parts and part in (only or parts)
     ]

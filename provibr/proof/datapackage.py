@@ -12,7 +12,7 @@ class Field:
     name: str
     table_schema_type: str
     postgres_type: str
-    comment: str | None
+    description: str | None
 
 
 @dataclass
@@ -54,8 +54,8 @@ def _describe(column: Field, is_csv: bool) -> Json:
         "type": column.table_schema_type,
         "postgresType": column.postgres_type,
     }
-    if column.comment:
-        described["description"] = column.comment
+    if column.description:
+        described["description"] = column.description
     if column.table_schema_type in ("date", "datetime"):
         # Table Schema has no other way to admit Postgres's open ends.
         described["missingValues"] = ["", "infinity", "-infinity"]

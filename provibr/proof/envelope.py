@@ -33,6 +33,9 @@ class Envelope:
     notice: Json
     exclusions: list[Json]
     skipped: list[Json]
+    outside_snapshot: list[str] = field(default_factory=list)
+    # For support alone: they are in neither the archive nor the receipt.
+    unnamed_tables: list[str] = field(default_factory=list)
     sections: list[Json] = field(default_factory=list)
     open_checks: list[Json] = field(default_factory=list)
 
@@ -44,6 +47,7 @@ class Envelope:
             "exclusions": self.exclusions,
             "skipped": self.skipped,
             "notice": self.notice,
+            "unnamed_tables": self.unnamed_tables,
         }
 
     def _document(self, what_to_do: str | None) -> Json:
@@ -53,6 +57,7 @@ class Envelope:
             "subject": self.subject,
             "requested_at": self.requested_at.isoformat(),
             "snapshot_at": self.snapshot_at.isoformat(),
+            "outside_snapshot": self.outside_snapshot,
             "catalog_sha256": self.catalog_sha256,
             "language": self.language,
             "row_cap": self.row_cap,

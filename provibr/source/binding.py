@@ -6,12 +6,17 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import psycopg
+from psycopg.errors import error_from_result
+from psycopg.pq import ExecStatus
+from psycopg.pq.abc import PGresult
 from psycopg.rows import TupleRow, tuple_row
 
 from provibr.catalog.fragments import _STRETCH, tokens
 from provibr.db import Connection
+from provibr.errors import ExportFailure
 
 T = TypeVar("T")
+_UUID = psycopg.postgres.types["uuid"].oid
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,40 @@ def run(connection: Connection, statement: str, key: Key) -> psycopg.RawCursor[T
     def execute(sql: str, parameters: int) -> psycopg.RawCursor[TupleRow]:
         with connection.transaction():
             cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
-            return cursor.execute(sql, [key.value] * parameters)
+            cursor.execute(sql, [key.value] * parameters)
+            if parameters and f"($1::{key.sql_type})" not in sql:
+                _require_same_key(connection, sql, key)
+            return cursor
 
     return bind(statement, key.sql_type, execute)
+
+
+def prepare(connection: Connection, sql: str, name: str = "") -> None:
+    """Has Postgres compile the statement without running it, and raises its error."""
+    with connection.lock:
+        _checked(connection, connection.pgconn.prepare(name.encode(), sql.encode()))
+
+
+def _checked(connection: Connection, result: PGresult) -> PGresult:
+    if result.status not in (ExecStatus.COMMAND_OK, ExecStatus.TUPLES_OK):
+        if connection.broken:
+            raise psycopg.OperationalError("the connection was lost")
+        raise error_from_result(result)
+    return result
+
+
+def _require_same_key(connection: Connection, sql: str, key: Key) -> None:
+    """Read as an integer, the text key 007 would become 7, which is someone else's."""
+    prepare(connection, sql)
+    wire, value = connection.pgconn, key.value.encode()
+    with connection.lock:
+        described = _checked(connection, wire.describe_prepared(b""))
+        for oid in {described.param_type(number) for number in range(described.nparams)}:
+            read = _checked(connection, wire.exec_params(b"SELECT $1", [value], [oid]))
+            if read.get_value(0, 0) != (value.lower() if oid == _UUID else value):
+                raise ExportFailure(
+                    "catalog",
+                    "The catalog compares :subject with a column of another type, in which this "
+                    "key would become a different one. Cast the column to the key's type, as in "
+                    "customer_id::text = :subject.",
+                )

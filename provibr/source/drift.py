@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
+from provibr.db import Connection
 from provibr.errors import nearest
 from provibr.source.introspect import Relation, Schema
+from provibr.source.links.ties import tied_tables
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,11 @@ def followers(relation: Relation, decided: set[TableName]) -> Iterator[Relation]
             yield from followers(child, decided)
 
 
-def undecided(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Gap]:
     decided = decided_tables(catalog)
     for table, relation in schema.items():
+        if catalog.schemas and table.schema not in catalog.named_schemas:
+            continue
         follows = relation.is_partition or any(up.name in decided for up in relation.ancestors())
         if not (table in decided or follows or relation.is_view or relation.from_extension):
             message = f"Table {table} is undecided. Give it a [section] or an [exclude] entry."
@@ -55,33 +59,30 @@ def undecided(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
                 message = f"Column {holder.name}.{column} is undecided. {remedy}"
                 yield Gap("undecided_column", holder.name, message, name, column)
 
-    yield from _undecided_kinds(catalog, schema)
+    yield from _undecided_kinds(connection, catalog, schema)
 
 
-def _undecided_kinds(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
-    """Tables that refer to a kind's table, while none of their sections speaks of that kind."""
+def _undecided_kinds(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+    """Tables that can be tied to a kind, while none of their sections speaks of that kind."""
     settled = {
         (section.table, kind)
         for section in catalog.sections.values()
         for kind in (*section.rows, *section.skip)
     }
-    exported = {(s.table, kind) for s in catalog.sections.values() for kind in s.rows}
-    for name, section in catalog.sections.items():
-        if not (relation := schema.get(section.table)):
-            continue
-        for kind, subject in catalog.subjects.items():
-            refers = (
-                subject.table == section.table
-                or any(key.target == subject.table for key in relation.foreign_keys)
-                # Having a section takes it out of its parent's rows.
-                or any((parent.name, kind) in exported for parent in relation.ancestors())
+    unsettled = [
+        (name, section.table, kind)
+        for name, section in catalog.sections.items()
+        for kind in catalog.subjects
+        if section.table in schema and (section.table, kind) not in settled
+    ]
+    tied = tied_tables(connection, catalog, schema) if unsettled else {}
+    for name, table, kind in unsettled:
+        if table in tied[kind]:
+            message = (
+                f"Table {table} has rows that refer to a {kind}. "
+                f"Give section.{name} a rows.{kind}, or say why not in skip.{kind}."
             )
-            if refers and (section.table, kind) not in settled:
-                message = (
-                    f"Table {section.table} has rows that refer to a {kind}. "
-                    f"Give section.{name} a rows.{kind}, or say why not in skip.{kind}."
-                )
-                yield Gap("undecided_rows", section.table, message, name, subject_kind=kind)
+            yield Gap("undecided_rows", table, message, name, subject_kind=kind)
 
 
 def vanished(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
@@ -108,5 +109,5 @@ def vanished(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
     for name, section in catalog.sections.items():
         columns = [*section.columns, *section.omit]
         yield from gaps(f"section.{name}", section.table, columns, section=name)
-    for table in catalog.exclusions:
-        yield from gaps(f"exclude.{table}", table, [])
+    for table, name in catalog.exclusion_names.items():
+        yield from gaps(f"exclude.{name}", table, [])

@@ -14,11 +14,17 @@ _UNREACHABLE = ("source_unavailable", "The source database went away or is overl
 _REASONS = {
     "08": _UNREACHABLE,
     "25P03": _UNREACHABLE,
+    "25P04": _UNREACHABLE,
     "53": _UNREACHABLE,
     "57": _UNREACHABLE,
     "40": (
         "source_conflict",
         "The source cancelled the query. On a replica, raise max_standby_streaming_delay.",
+        True,
+    ),
+    "72000": (
+        "source_conflict",
+        "The source gave up the snapshot as too old. Raise old_snapshot_threshold.",
         True,
     ),
     "55P03": (

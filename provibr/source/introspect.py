@@ -28,6 +28,7 @@ class Relation:
     oid: int
     name: TableName
     is_view: bool
+    is_foreign: bool
     is_partition: bool
     has_row_security: bool
     row_security_applies: bool
@@ -69,6 +70,7 @@ def introspect(connection: Connection) -> Schema:
             oid=row["oid"],
             name=TableName(row["schema"], row["name"]),
             is_view=row["kind"] in "vm",
+            is_foreign=row["kind"] == "f",
             is_partition=row["is_partition"],
             has_row_security=row["has_row_security"],
             row_security_applies=row["row_security_applies"],

@@ -1,7 +1,6 @@
 """Plans one export: whose it is, which queries read it, and what the catalog has not decided."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog, Section
@@ -9,13 +8,12 @@ from provibr.catalog.names import TableName
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
-from provibr.source.branches import has_subquery, loose_branches
 from provibr.source.drift import Gap, decided_tables, followers, undecided, vanished
 from provibr.source.failures import reading
+from provibr.source.guards import Guards
 from provibr.source.introspect import Relation, Schema, introspect
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
-from provibr.source.subqueries import borrowed_column
 from provibr.source.values import load_types
 
 
@@ -28,6 +26,8 @@ class Plan:
     queries: list[SectionQuery]
     # What is undecided and could hold this kind's data.
     gaps: list[Gap]
+    # The sections that read a foreign table.
+    outside_snapshot: list[str]
 
     def for_subject(self, connection: Connection, subject_id: str) -> "Plan":
         """The same queries for another subject of the kind, whose row security it applies."""
@@ -42,12 +42,15 @@ def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id:
     subject = resolve_subject(connection, catalog, schema, kind, subject_id)
     queries = _queries(connection, catalog, schema, kind, subject.key)
     sections = catalog.sections_of(kind)
+    outside_snapshot = _guard(connection, catalog, schema, kind, subject.key)
+    with reading():
+        all_gaps = list(undecided(connection, catalog, schema))
     gaps = [
         gap
-        for gap in undecided(catalog, schema)
+        for gap in all_gaps
         if not gap.section or gap.subject_kind == kind or (gap.column and gap.section in sections)
     ]
-    return Plan(catalog, schema, kind, subject, queries, gaps)
+    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot)
 
 
 def _source(section: Section, kind: str, relation: Relation, decided: set[TableName]) -> str:
@@ -63,27 +66,32 @@ def _type_oids(
     connection: Connection, section: Section, relation: Relation, key: Key
 ) -> dict[str, int]:
     oids = {column: relation.columns[column].type_oid for column in section.columns}
-    if section.mask:
-        masks = ", ".join(exported_value(section, column) for column in section.mask)
-        described = run(connection, f"SELECT {masks} FROM {relation.name.sql} LIMIT 0", key)
-        for column, result in zip(section.mask, described.description or [], strict=True):
+    if section.computed:
+        values = ", ".join(exported_value(section, column) for column in section.computed)
+        described = run(connection, f"SELECT {values} FROM {relation.name.sql} LIMIT 0", key)
+        for column, result in zip(section.computed, described.description or [], strict=True):
             oids[column] = result.type_code
-    return oids
+    return {column: oids[column] for column in section.exported_columns}
 
 
-def _subquery_fault(connection: Connection, section: Section, kind: str, key: Key) -> str | None:
-    """Asked at each export, since a renamed column can turn a sound condition into a leak."""
-    condition, compile_ = section.rows[kind], partial(run, connection, key=key)
-    if not has_subquery(condition):
-        return None
-    if problem := borrowed_column(condition, compile_):
-        return problem
-    if any(branch.is_broken_join for branch in loose_branches(condition, section.table, compile_)):
-        return (
-            "A subquery uses no column of the section's table, so it would match everyone's rows. "
-            "Run `provibr check` to see which."
-        )
-    return None
+def _guard(
+    connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
+) -> list[str]:
+    """Fails on SQL that would give wrong rows. Returns the sections outside the snapshot."""
+    with reading():
+        guards = Guards(connection, schema)
+    outside = []
+    for name, section in catalog.sections_of(kind).items():
+        with reading(name):
+            faults = [*guards.of_condition(section.table, section.rows[kind], key.sql_type)]
+            for value in section.computed.values():
+                faults += guards.of_value(section.table, value, key.sql_type)
+        for fault in faults:
+            if fault.failure:
+                raise ExportFailure(fault.failure, fault.message, section=name)
+        if any(fault.kind == "outside_snapshot" for fault in faults):
+            outside.append(name)
+    return outside
 
 
 def _queries(
@@ -102,8 +110,6 @@ def _queries(
         require_all_rows(schema[section.table], catalog.subjects[kind], name)
         with reading(name):
             oids[name] = _type_oids(connection, section, schema[section.table], key)
-            if problem := _subquery_fault(connection, section, kind, key):
-                raise ExportFailure("catalog", problem, section=name)
     with reading():
         types = load_types(connection, {oid for each in oids.values() for oid in each.values()})
     decided = decided_tables(catalog)

@@ -76,10 +76,26 @@ class SectionQuery:
 
     def lock(self) -> str:
         """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
-        return f"SELECT FROM {self.source} LIMIT 0"
+        values = ", ".join(map(enclose, self.section.computed.values()))
+        return f"SELECT {values} FROM {self.source} LIMIT 0"
 
     def count(self) -> str:
         return f"SELECT count(*) FROM {self.source}"
+
+    def large_objects(self, limit: int | None) -> str | None:
+        """The numbers in the columns of type oid or lo, and in arrays of those."""
+        arrays = [
+            f"r.{quote(name)}::oid[]" if type_.element else f"ARRAY[r.{quote(name)}::oid]"
+            for name, type_ in self.types.items()
+            if (type_.element or type_).builtin == "oid"
+        ]
+        if not arrays:
+            return None
+        each = " UNION ALL ".join(f"SELECT unnest({array})" for array in arrays)
+        return (
+            f"SELECT DISTINCT held.number FROM ({self.rows(limit)}) r,"
+            f" LATERAL ({each}) held (number) WHERE held.number <> 0 ORDER BY 1"
+        )
 
     def attachment_paths(self, limit: int | None) -> str:
         path = f'r.{quote(self.section.attachments or "")}::text COLLATE "C"'
@@ -106,6 +122,6 @@ def _concatenate(parts: list[str]) -> str:
 
 
 def exported_value(section: Section, column: str) -> str:
-    if mask := section.mask.get(column):
-        return enclose(mask.expression)
+    if expression := section.computed.get(column):
+        return enclose(expression)
     return f"{section.table.sql}.{quote(column)}"

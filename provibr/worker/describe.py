@@ -3,6 +3,7 @@
 from provibr.catalog.model import Catalog
 from provibr.proof.datapackage import Field
 from provibr.proof.envelope import Json
+from provibr.render import localise
 from provibr.source.drift import Gap
 from provibr.source.queries import SectionQuery
 from provibr.source.rows import Collected
@@ -25,18 +26,22 @@ def describe_section(collected: Collected) -> Json:
         "rows": collected.rows,
         "total": collected.total,
         "truncated": collected.is_cut,
-        "columns": section.columns,
+        "columns": section.exported_columns,
         "omitted": [{"column": column, "reason": why} for column, why in section.omit.items()],
         "masked": [{"column": column, "reason": m.reason} for column, m in section.mask.items()],
     }
 
 
-def describe_fields(query: SectionQuery) -> list[Field]:
+def describe_fields(query: SectionQuery, language: str) -> list[Field]:
     fields = []
     for name, type_ in query.types.items():
-        column = query.relation.columns[name]
-        type_name = type_.builtin or type_.sql if name in query.section.mask else column.type_name
-        fields.append(Field(name, type_.table_schema, type_name, column.comment))
+        if name in query.section.computed:
+            type_name = type_.builtin or type_.sql
+        else:
+            type_name = query.relation.columns[name].type_name
+        # A column's comment is written for developers, and the catalog has not let it out.
+        description = localise(query.section.describe.get(name), language)
+        fields.append(Field(name, type_.table_schema, type_name, description))
     return fields
 
 
@@ -61,9 +66,27 @@ def describe_skipped(catalog: Catalog, kind: str) -> list[Json]:
     ]
 
 
-def drift_checks(gaps: list[Gap]) -> list[Json]:
-    checks = [
+def unnamed_tables(catalog: Catalog, gaps: list[Gap]) -> list[str]:
+    """The undecided tables that only support may see by name."""
+    return sorted({str(gap.table) for gap in gaps if gap.table.schema not in catalog.named_schemas})
+
+
+def drift_checks(catalog: Catalog, gaps: list[Gap]) -> list[Json]:
+    named = [
         {"kind": gap.kind, "section": gap.section, "table": str(gap.table), "column": gap.column}
         for gap in gaps
+        if gap.table.schema in catalog.named_schemas
     ]
-    return [{key: value for key, value in check.items() if value is not None} for check in checks]
+    checks: list[Json] = [{key: value for key, value in check.items() if value} for check in named]
+    if unnamed := unnamed_tables(catalog, gaps):
+        checks.append({"kind": "undecided_elsewhere", "tables": len(unnamed)})
+    return checks
+
+
+def file_checks(attachments: dict[str, Json]) -> list[Json]:
+    return [
+        {"kind": f"{fault}_files", "section": section, "files": len(files[fault])}
+        for section, files in attachments.items()
+        for fault in ("missing", "outside")
+        if files[fault]
+    ]

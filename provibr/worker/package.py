@@ -11,7 +11,9 @@ from provibr.proof.datapackage import DataPackage
 from provibr.proof.envelope import Envelope, Json
 from provibr.proof.signature import SigningKey
 from provibr.render import Renderer, choose_language, localise
+from provibr.source.large_objects import LargeObjects
 from provibr.source.plan import Plan
+from provibr.source.queries import SectionQuery
 from provibr.source.rows import Collected
 from provibr.source.snapshot import Snapshot
 from provibr.worker import describe
@@ -61,6 +63,8 @@ class Package:
             notice={topic: text for topic, text in catalog.notice if text},
             exclusions=describe.describe_exclusions(catalog),
             skipped=describe.describe_skipped(catalog, export["kind"]),
+            outside_snapshot=plan.outside_snapshot,
+            unnamed_tables=describe.unnamed_tables(catalog, plan.gaps),
         )
 
     def write(self, sections: Sections, file: BinaryIO, key: SigningKey) -> Digest:
@@ -85,13 +89,16 @@ class Package:
                     folder = attachment_folder(self._settings)
                     name = section.query.name
                     attachments.append(Attachments(name, folder, section.attachment_paths))
+        for query in self._plan.queries:
+            yield from self._large_objects(query)
         snapshot.release()
 
         self._attempt.begin_stage("packaging", len(self._plan.queries))
         for files in attachments:
             yield from files.members()
-            self._account_for(files)
-        envelope.open_checks += describe.drift_checks(self._plan.gaps)
+            self._account_for(files.section, files.included, files.missing, files.outside)
+        envelope.open_checks += describe.file_checks(self._attachments)
+        envelope.open_checks += describe.drift_checks(self._plan.catalog, self._plan.gaps)
         yield Member.of("data/datapackage.json", self._data_package.text())
         yield Member.of("data/envelope.json", envelope.text(self.what_to_do(), self._attachments))
 
@@ -109,21 +116,31 @@ class Package:
             )
         self._previews[name] = preview_rows(next(section.spools[0].chunks(), b""))
         title = localise(described["title"], self.envelope.language) or name
+        fields = describe.describe_fields(section.query, self.envelope.language)
         for spool, path in zip(section.spools, _SECTION_PATHS, strict=False):
             member = Member(path.format(name), spool.size, spool.chunks(), spool.sha256)
-            self._data_package.add(name, title, describe.describe_fields(section.query), member)
+            self._data_package.add(name, title, fields, member)
             yield member
 
-    def _account_for(self, files: Attachments) -> None:
-        self._attachments[files.section] = {
-            "included": files.included,
-            "missing": files.missing,
-            "outside": files.outside,
-        }
-        for kind, paths in (("missing_files", files.missing), ("outside_files", files.outside)):
-            if paths:
-                check = {"kind": kind, "section": files.section, "files": len(paths)}
-                self.envelope.open_checks.append(check)
+    def _large_objects(self, query: SectionQuery) -> Iterator[Member]:
+        objects = LargeObjects(self._snapshot.readers[0], query)
+        for number in objects.numbers(self._plan.subject.key, self.envelope.row_cap):
+            name, path = f"large object {number}", f"data/large-objects/{query.name}/{number}"
+            if (size := objects.size(number)) is None:
+                self._account_for(query.name, {}, [name], [])
+            else:
+                yield Member(path, size, objects.chunks(number, size))
+                self._account_for(query.name, {name: path}, [], [])
+
+    def _account_for(
+        self, section: str, included: dict[str, str], missing: list[str], outside: list[str]
+    ) -> None:
+        files = self._attachments.setdefault(
+            section, {"included": {}, "missing": [], "outside": []}
+        )
+        files["included"] |= included
+        files["missing"] += missing
+        files["outside"] += outside
 
     def _stoppable(self, member: Member) -> Member:
         def checked(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -2,9 +2,24 @@
 -- With row_security off, a policy that would hide rows is an error instead. A cursor is always
 -- read to its end, so it is planned for that. A stopped command's locks end with the idle time-out.
 -- Under a role named provibr, our own tables would come before the host's of the same name.
+-- Postgres finds operators only on the search path, and without its own it compares citext as text.
+-- docs/archive.md says why each of the other settings is fixed. Older servers lack some.
 SELECT set_config('default_transaction_read_only', 'on', false),
        set_config('search_path', array_to_string(ARRAY(
-         SELECT quote_ident(s) FROM unnest(current_schemas(false)) s WHERE s <> 'provibr'), ','), false),
+         SELECT quote_ident(s) FROM unnest(current_schemas(false) || ARRAY(
+           SELECT DISTINCT n.nspname FROM pg_catalog.pg_operator o
+           JOIN pg_catalog.pg_type t ON t.oid = o.oprleft AND t.typnamespace = o.oprnamespace
+           JOIN pg_catalog.pg_namespace n ON n.oid = o.oprnamespace
+           WHERE o.oid >= 16384 AND n.nspname !~ '^pg_' ORDER BY 1
+         )) s WHERE s <> 'provibr'), ','), false),
+       (SELECT count(set_config(name, value, false))
+        FROM (VALUES ('gin_fuzzy_search_limit', '0'), ('transform_null_equals', 'off'),
+                     ('array_nulls', 'on'), ('constraint_exclusion', 'partition'),
+                     ('quote_all_identifiers', 'off'), ('xmlbinary', 'base64'),
+                     ('xmloption', 'content'), ('exit_on_error', 'off'),
+                     ('transaction_timeout', '0'), ('idle_session_timeout', '0')
+             ) fixed (name, value)
+        WHERE current_setting(name, true) IS NOT NULL),
        set_config('row_security', 'off', false),
        set_config('standard_conforming_strings', 'on', false),
        set_config('extra_float_digits', '3', false),
@@ -86,3 +101,44 @@ SELECT EXISTS (
   WHERE NOT granted AND locktype = 'relation' AND mode = 'AccessExclusiveLock'
     AND pg_catalog.pg_backend_pid() = ANY (pg_catalog.pg_blocking_pids(pid))
 ) AS blocking;
+
+-- name: source_operator_schemas
+-- The types that bring operators of their own, with the domains and arrays that are made of them.
+WITH RECURSIVE typed AS (
+  SELECT t.oid, t.typnamespace AS home
+  FROM pg_catalog.pg_operator o
+  JOIN pg_catalog.pg_type t ON t.oid = o.oprleft AND t.typnamespace = o.oprnamespace
+  WHERE o.oid >= 16384
+  UNION
+  SELECT made.oid, typed.home
+  FROM typed JOIN pg_catalog.pg_type made ON typed.oid = greatest(made.typbasetype, made.typelem)
+)
+SELECT typed.oid, n.nspname AS schema, pg_catalog.has_schema_privilege(n.oid, 'USAGE') AS is_usable
+FROM typed JOIN pg_catalog.pg_namespace n ON n.oid = typed.home;
+
+-- name: source_report_query_trees
+SELECT set_config('debug_print_rewritten', 'on', true),
+       set_config('debug_pretty_print', 'off', true),
+       set_config('client_min_messages', 'log', true);
+
+-- name: source_definitions
+-- Changes with everything, beside tables and columns, that decides how Postgres reads a statement.
+-- A changed row of the system catalogs has a new xmin. Objects below 16384 are Postgres's own.
+SELECT concat_ws(' ', current_database(), current_user, current_schemas(false),
+                 current_setting('row_security'), extract(epoch FROM pg_postmaster_start_time()),
+                 count(*), sum(xmin::text::bigint),
+                 ARRAY(SELECT (oid, rolsuper, rolbypassrls) FROM pg_catalog.pg_roles
+                       WHERE pg_catalog.pg_has_role(oid, 'USAGE') ORDER BY oid)) AS definitions
+FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_proc WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_operator WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_cast WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_inherits
+      UNION ALL SELECT xmin FROM pg_catalog.pg_policy) defined;
+
+-- name: source_large_object_size
+-- Opens it for reading (INV_READ) and seeks to its end (SEEK_END).
+SELECT pg_catalog.lo_lseek64(pg_catalog.lo_open(%s::oid, 262144), 0, 2) AS size;
+
+-- name: source_large_object_chunk
+SELECT pg_catalog.lo_get(%s::oid, %s::bigint, %s::int) AS chunk;

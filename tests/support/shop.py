@@ -9,7 +9,7 @@ CREATE TABLE orders (
 CREATE INDEX ON orders (user_id, id);
 CREATE TABLE notes (id int PRIMARY KEY, user_id int REFERENCES users, body text);
 CREATE TABLE probes (id int PRIMARY KEY);
-COMMENT ON COLUMN orders.price IS 'In euros.';
+COMMENT ON COLUMN orders.price IS 'SECRET: a remark for developers.';
 
 INSERT INTO orgs VALUES (1, 'First organisation');
 INSERT INTO users VALUES
@@ -60,6 +60,7 @@ rows.user = "user_id = :subject AND gate()"
 [section.orders]
 title = { en = "Your orders", it = "I tuoi ordini" }
 description = "What you bought."
+describe.price = { en = "In euros.", it = "In euro." }
 origin = "observed"
 table = "orders"
 columns = ["id", "user_id", "item", "price", "at"]

@@ -13,7 +13,7 @@ from provibr.catalog.model import Catalog
 from provibr.db import Connection, query
 from provibr.errors import CatalogError, ProvibrError
 from provibr.source.datatypes import data_types
-from provibr.source.drift import vanished
+from provibr.source.drift import undecided, vanished
 from provibr.source.introspect import Schema, introspect
 from provibr.source.links.graph import Graph
 
@@ -45,7 +45,8 @@ def draft(
     if existing is None or catalog is None:
         entries = writing.Writer(today).entries(proposals)
         return writing.HEADER + writing.paragraphs(headings + entries)
-    updated = Update(existing, catalog, schema).apply(headings, proposals, today)
+    gaps = undecided(connection, catalog, schema)
+    updated = Update(existing, catalog, schema, gaps).apply(headings, proposals, today)
     try:
         parse_catalog(updated, file)
     except CatalogError as error:

@@ -1,6 +1,7 @@
 """Adds what is new to an existing catalog, and leaves the rest of its text alone."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
@@ -11,18 +12,18 @@ from provibr.adopt.draft.proposal import Proposal, Rows
 from provibr.catalog.model import Catalog, Section
 from provibr.catalog.names import TableName
 from provibr.errors import ProvibrError
-from provibr.source.drift import decided_tables, undecided
+from provibr.source.drift import Gap, decided_tables
 from provibr.source.introspect import Schema
 
 
 class Update:
     """Something is new if the catalog neither decides it nor has it as a suggestion."""
 
-    def __init__(self, text: str, catalog: Catalog, schema: Schema) -> None:
+    def __init__(self, text: str, catalog: Catalog, schema: Schema, gaps: Iterable[Gap]) -> None:
         self._catalog, self._schema = catalog, schema
         self._blocks = split(text if text.endswith("\n") else text + "\n")
         self._decided = decided_tables(catalog)
-        self._open_kinds = {(gap.table, gap.subject_kind) for gap in undecided(catalog, schema)}
+        self._open_kinds = {(gap.table, gap.subject_kind) for gap in gaps}
         self._suggested: dict[TableName | None, set[str]] = defaultdict(set)
         for block in self._blocks:
             if not block.is_live:

@@ -139,10 +139,3 @@ CREATE TABLE password_reset (
     id bigint PRIMARY KEY, person_id bigint NOT NULL REFERENCES person, token text
 );
 INSERT INTO password_reset SELECT id, person_id, secret('reset', id) FROM rows_for_people(1);
-
-COMMENT ON COLUMN organisation.slug IS 'The short name that appears in addresses.';
-COMMENT ON COLUMN organisation.country IS 'ISO 3166-1 two-letter code.';
-COMMENT ON COLUMN member.role IS 'An owner may export the organisation; a member may not.';
-COMMENT ON COLUMN team.modules IS 'The parts of the console that the team may use.';
-COMMENT ON COLUMN sign_in.address IS 'The IP address that the attempt came from.';
-COMMENT ON COLUMN notification.read_at IS 'Empty while unread.';

@@ -118,9 +118,3 @@ CREATE TABLE bucket_access (
 );
 INSERT INTO bucket_access
 SELECT id, parent_id, pick(n, 'read', 'write'), at, secret('bucket', id) FROM rows_for('bucket', 2);
-
-COMMENT ON COLUMN server.region IS 'The data centre: mil1 is Milan, par1 Paris, waw1 Warsaw.';
-COMMENT ON COLUMN server.plan IS 'The size, as named on the price list.';
-COMMENT ON COLUMN server.system IS 'The operating system that was installed.';
-COMMENT ON COLUMN volume.size_gb IS 'Capacity in gigabytes.';
-COMMENT ON COLUMN bucket.size_bytes IS 'The size of all its objects, measured each night.';

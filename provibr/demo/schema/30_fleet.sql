@@ -63,7 +63,3 @@ CREATE TABLE power_reading (
 INSERT INTO power_reading
 SELECT id, parent_id, date '2026-09-01' + n - 1, round(6 + spread(id, 4000) / 1000.0, 3)
 FROM rows_for('machine', 90);
-
-COMMENT ON COLUMN agent.clock_offset_ms IS 'How far the server''s clock is ahead; below zero, behind.';
-COMMENT ON COLUMN agent_command.exit_status IS 'Zero means that the command succeeded.';
-COMMENT ON COLUMN power_reading.kwh IS 'Energy drawn that day, in kilowatt-hours.';

@@ -82,7 +82,3 @@ INSERT INTO daily_traffic
 SELECT id, parent_id, date '2026-09-01' + n - 1, spread(id, 9000) * 104723::bigint,
        spread(id + 1, 9000) * 1048573::bigint
 FROM rows_for('server', 90);
-
-COMMENT ON COLUMN firewall_rule.ports IS 'From the first port up to, but not including, the second.';
-COMMENT ON COLUMN dns_record.ttl IS 'How long resolvers may keep the record, in seconds.';
-COMMENT ON COLUMN daily_traffic.day IS 'A calendar day in UTC.';

@@ -100,9 +100,3 @@ SELECT id::text, 'organisation:' || organisation_id AS scope, module, title, sta
        steps_done AS done, steps AS total, started_at
 FROM operation
 WHERE server_id IS NOT NULL AND started_at > now() - interval '1 day';
-
-COMMENT ON COLUMN automation.schedule IS 'In cron''s notation, in UTC.';
-COMMENT ON COLUMN automation_variable.content IS 'Empty where the variable is hidden.';
-COMMENT ON COLUMN backup.kind IS 'A full backup stands alone; an incremental one builds on the last.';
-COMMENT ON COLUMN backup.size_bytes IS 'The size after compression.';
-COMMENT ON COLUMN backup.taken_at IS 'The moment that a restore would go back to.';

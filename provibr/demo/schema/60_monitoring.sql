@@ -65,8 +65,3 @@ INSERT INTO status_page
 SELECT id, parent_id, pick(n, 'status.', 'stan.', 'zhuangtai.') || slug || '.example',
        pick(n, 'Service status', 'Стан сервісів', '服务状态')
 FROM rows_for('organisation', 3);
-
-COMMENT ON COLUMN monitor_hour.hour IS 'The start of the hour.';
-COMMENT ON COLUMN monitor_hour.probes IS 'How many probes we sent in that hour.';
-COMMENT ON COLUMN monitor_hour.failures IS 'How many of them got no good answer.';
-COMMENT ON COLUMN monitor_hour.median_ms IS 'The median response time, in milliseconds.';

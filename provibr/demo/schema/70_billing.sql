@@ -76,10 +76,3 @@ CREATE TABLE ticket_attachment (
 INSERT INTO ticket_attachment
 SELECT id, parent_id, slug || '/' || pick(serial, 'disk.log', 'рахунок.txt', 'ssh.log')
 FROM rows_for('ticket', 1);
-
-COMMENT ON COLUMN payment_method.ends_with IS 'The last four digits of the card or account.';
-COMMENT ON COLUMN invoice.total IS 'In euros, before VAT.';
-COMMENT ON COLUMN invoice_line.amount IS 'In euros, before VAT. A discount is below zero.';
-COMMENT ON COLUMN credit.amount IS 'In euros. Credit that was spent is below zero.';
-COMMENT ON COLUMN ticket_message.person_id IS 'Who wrote it. Empty for our own replies.';
-COMMENT ON COLUMN ticket_attachment.path IS 'The file''s place in the attachment store.';

@@ -105,12 +105,20 @@ def _is_plain_organisation(table: Relation) -> bool:
 class Graph:
     """The host's tables and the links between them."""
 
-    def __init__(self, schema: Schema, types: DataTypes, subjects: dict[Relation, str]) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        types: DataTypes,
+        subjects: dict[Relation, str],
+        also: frozenset[Relation] = frozenset(),
+    ) -> None:
+        """`also` names views and partitions that are to count as tables."""
         self._schema, self._types = schema, types
         self.tables = [
             table
             for table in schema.values()
             if table in subjects
+            or table in also
             or not (table.is_view or table.is_partition or table.from_extension)
         ]
         self.people = {table for table in self.tables if holds_people(table)}

@@ -1,0 +1,130 @@
+"""What can be wrong with SQL that compiles. `provibr check` and every export ask here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from provibr.catalog.fragments import enclose
+from provibr.catalog.names import TableName, quote
+from provibr.db import Connection, one, query
+from provibr.source.binding import bind
+from provibr.source.guards.borrowing import bare_outer_names, borrowed_columns
+from provibr.source.guards.branches import loose_branches
+from provibr.source.guards.tree import Node, query_tree
+from provibr.source.guards.wording import written_branch
+from provibr.source.introspect import Relation, Schema
+
+# Postgres also writes each query tree to its log, so a worker asks again only after a change.
+_remembered: dict[tuple[object, ...], list["Fault"]] = {}
+_MOST_REMEMBERED = 10_000
+
+
+@dataclass(frozen=True)
+class Fault:
+    # The kind that `provibr check` reports it as.
+    kind: str
+    message: str
+    # The code that an export fails with. None lets the export go ahead.
+    failure: str | None = None
+
+
+class Guards:
+    """Judges SQL against the source as it is now: a renamed column can turn it into a leak."""
+
+    def __init__(self, connection: Connection, schema: Schema) -> None:
+        self._connection = connection
+        self._relations = {str(relation.oid): relation for relation in schema.values()}
+        self._out_of_reach = {
+            str(row["oid"]): row["schema"]
+            for row in connection.execute(query("source_operator_schemas"))
+            if not row["is_usable"]
+        }
+        self._state = (
+            one(connection.execute(query("source_definitions")))["definitions"],
+            hash(tuple(map(_shape, schema.values()))),
+            hash(frozenset(self._out_of_reach)),
+        )
+
+    def of_condition(self, table: TableName, condition: str, key_type: str) -> list[Fault]:
+        """Raises Postgres's error if the condition does not compile."""
+        return self._judge(table, enclose(condition), key_type, is_condition=True)
+
+    def of_value(self, table: TableName, expression: str, key_type: str) -> list[Fault]:
+        return self._judge(table, f"{enclose(expression)} IS NULL", key_type, is_condition=False)
+
+    def _judge(
+        self, table: TableName, where: str, key_type: str, *, is_condition: bool
+    ) -> list[Fault]:
+        def faults(sql: str, _parameters: int) -> list[Fault]:
+            tree = query_tree(self._connection, sql)
+            return [*self._of_reading(tree), *_of_logic(sql, tree, is_condition)]
+
+        question = (self._state, table, where, key_type)
+        if (found := _remembered.get(question)) is None:
+            found = bind(f"SELECT FROM {table.sql} WHERE {where}", key_type, faults)
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered[question] = found
+        return found
+
+    def _of_reading(self, tree: Node) -> Iterator[Fault]:
+        """What this role would read wrongly, or not from the snapshot."""
+        for node in tree.walk():
+            if node.location >= 0 and (schema := self._out_of_reach.get(node.word("vartype"))):
+                message = (
+                    f"A column's type has its operators in schema {schema}, and without them it "
+                    f"would be compared as another type. Grant this role USAGE on {quote(schema)}."
+                )
+                yield Fault("not_compiled", message, "source_denied")
+            if not (relation := self._relations.get(node.word("relid"))):
+                continue
+            if any(map(_is_false, node.nodes("securityQuals"))):
+                message = (
+                    f"No policy on {relation.name} lets this role see any row. Grant it the role "
+                    "that the policies are for, add a SELECT policy for it, or give it BYPASSRLS."
+                )
+                yield Fault("row_security", message, "row_security")
+            if any(table.is_foreign for table in (relation, *relation.descendants())):
+                message = (
+                    f"{relation.name} has rows on another server, outside the export's snapshot. "
+                    "They may be newer than the other rows, and the envelope says so."
+                )
+                yield Fault("outside_snapshot", message)
+
+
+def _shape(table: Relation) -> tuple[object, ...]:
+    security = table.has_row_security, table.row_security_applies
+    return table.oid, table.name, security, *table.columns.values()
+
+
+def _is_false(node: Node) -> bool:
+    """Postgres puts `false` in the place of the policies when none applies."""
+    return node.tag == "CONST" and set(node.fields["constvalue"][2:-1]) == {"0"}
+
+
+def _of_logic(sql: str, tree: Node, is_condition: bool) -> Iterator[Fault]:
+    for problem in borrowed_columns(sql, tree):
+        message = (
+            f"{problem}, so it could match everyone's rows. Write the column with its table's name."
+        )
+        yield Fault("borrowed_column", message, "catalog")
+        return
+    for branch in loose_branches(tree) if is_condition else ():
+        written = written_branch(sql, branch.node)
+        if branch.is_broken_join:
+            message = (
+                f"{written} uses no column of the section's table to reach :subject, so it would "
+                "match everyone's rows. In the subquery, write each column with its table's name."
+            )
+            yield Fault("broken_join", message, "catalog")
+        else:
+            message = (
+                f"{written} gives every subject the same rows. Unless they are about nobody, "
+                "compare a column with :subject on each side of an OR."
+            )
+            yield Fault("same_rows", message)
+    if names := bare_outer_names(sql, tree):
+        message = (
+            f"A subquery takes {', '.join(names)} from an outer table, and would mean something "
+            "else if its own table gained such a column. Write the column with its table's name."
+        )
+        yield Fault("unqualified_column", message)

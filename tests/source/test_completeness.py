@@ -1,0 +1,251 @@
+"""An export is exactly the subject's rows, or fails, or has an open check."""
+
+import json
+import uuid
+
+import psycopg
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from psycopg.conninfo import make_conninfo
+
+from provibr.adopt.grants import source_grants
+from provibr.adopt.reads import columns_read, schemas_used
+from provibr.catalog.load import parse_catalog
+from provibr.errors import ExportFailure
+from provibr.source.introspect import introspect
+from provibr.source.plan import plan_export
+from tests.support import shop
+from tests.support.drafting import Host
+
+CATALOG = """
+subject.user = { table = "users", key = "id" }
+section.users = { table = "users", columns = ["id"], rows.user = "id = :subject" }
+[section.orders]
+table = "orders"
+columns = ["owner", "item"]
+rows.user = "owner = :subject"
+"""
+CITEXT = "CREATE SCHEMA extensions; CREATE EXTENSION citext SCHEMA extensions;"
+
+
+def tables(key_type, owner_type):
+    return (
+        f"CREATE TABLE users (id {key_type} PRIMARY KEY);"
+        f"CREATE TABLE orders (owner {owner_type}, item text);"
+    )
+
+
+def least_privilege(host, catalog=CATALOG):
+    """The same database, under a new role that has only what `provibr grants` gives."""
+    role, loaded = f"reader_{uuid.uuid4().hex}", parse_catalog(catalog)
+    with host.connect() as connection:
+        reads = columns_read(connection, loaded, introspect(connection))
+        grants = "\n".join(source_grants(role, loaded, reads, schemas_used(connection, reads)))
+    host.execute(f"{grants}\nALTER ROLE {role} LOGIN")
+    return role, Host(make_conninfo(host.url, user=role))
+
+
+def test_a_key_is_never_turned_into_another_to_fit_a_column(host):
+    host.execute(tables("text", "int"))
+    host.execute("INSERT INTO users VALUES ('007'), ('7'); INSERT INTO orders VALUES (7, 'lamp')")
+    assert host.counts(CATALOG, id="7")["orders"] == 1
+    with pytest.raises(ExportFailure, match="would become a different one"):
+        host.rows(CATALOG, id="007")
+    assert host.counts(CATALOG.replace("owner =", "owner::text ="), id="007")["orders"] == 0
+
+
+def test_citext_off_the_search_path_ignores_case_or_fails(host):
+    host.execute(CITEXT + "CREATE DOMAIN address AS extensions.citext;")
+    host.execute(tables("extensions.citext", "address"))
+    host.execute("INSERT INTO users VALUES ('a'); INSERT INTO orders VALUES ('a'), ('A'), ('b')")
+    role, reader = least_privilege(host)
+    assert host.counts(CATALOG, id="a") == reader.counts(CATALOG, id="a")
+    assert reader.counts(CATALOG, id="A")["orders"] == 2
+    host.execute(f"REVOKE USAGE ON SCHEMA extensions FROM {role}")
+    with pytest.raises(ExportFailure):
+        reader.rows(CATALOG, id="a")
+
+
+def test_a_join_on_a_type_whose_operators_are_out_of_reach_fails(host):
+    host.execute(CITEXT + tables("int", "extensions.citext"))
+    host.execute("ALTER TABLE users ADD email extensions.citext; INSERT INTO users VALUES (1, 'a')")
+    host.execute("INSERT INTO orders VALUES ('A')")
+    text = CATALOG.replace("owner = ", "owner IN (SELECT u.email FROM users u WHERE u.id = ")
+    text = text.replace('u.id = :subject"', 'u.id = :subject)"')
+    role, reader = least_privilege(host, text)
+    assert reader.counts(text)["orders"] == 1
+    host.execute(f"REVOKE USAGE ON SCHEMA extensions FROM {role}")
+    with pytest.raises(ExportFailure, match='USAGE on "extensions"'):
+        reader.rows(text)
+    assert "not_compiled" in [warning.kind for warning in reader.check(text).warnings]
+
+
+def test_row_security_with_no_policy_for_the_role_fails_until_one_applies(host):
+    members = f"members_{uuid.uuid4().hex}"
+    host.execute(f"""{tables("int", "int")}
+        INSERT INTO users VALUES (1); INSERT INTO orders VALUES (1), (1), (2);
+        ALTER TABLE orders ENABLE ROW LEVEL SECURITY; CREATE ROLE {members};
+        CREATE POLICY own ON orders TO {members} USING (owner::text = current_setting('app.id'))""")
+    text = CATALOG.replace('"id" }', '"id", row_security.settings."app.id" = ":subject" }', 1)
+    role, reader = least_privilege(host, text)
+    with pytest.raises(ExportFailure, match="No policy on orders"):
+        reader.rows(text)
+    host.execute(f"GRANT {members} TO {role}")
+    assert reader.counts(text)["orders"] == 2
+
+
+def test_the_servers_settings_do_not_change_the_rows(host):
+    host.execute(f"""{tables("int", "int[]")}
+        INSERT INTO users VALUES (1); CREATE INDEX ON orders USING gin (owner);
+        INSERT INTO orders SELECT '{{1}}' FROM generate_series(1, 2000);
+        SELECT gin_clean_pending_list('orders_owner_idx')""")
+    options = "-cgin_fuzzy_search_limit=100 -cenable_seqscan=off -ctransform_null_equals=on"
+    odd = Host(make_conninfo(host.url, options=f"{options} -cexit_on_error=on"))
+    text = CATALOG.replace("owner = :subject", "owner @> ARRAY[:subject]")
+    assert odd.counts(text)["orders"] == 2000
+    assert odd.counts(CATALOG.replace("owner =", "owner[1]::text ="))["orders"] == 2000
+    text = CATALOG.replace("owner = :subject", "owner[1] = :subject AND item = NULL")
+    assert odd.counts(text)["orders"] == 0
+
+
+def test_a_table_that_reaches_a_kind_by_name_or_in_two_steps_is_undecided_for_it(host):
+    host.execute(f"""{tables("int", "int REFERENCES users")}
+        ALTER TABLE orders ADD id int PRIMARY KEY; INSERT INTO users VALUES (1);
+        CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE plans (org_id int);
+        CREATE TABLE notes (org_id int, user_id int);
+        CREATE TABLE refunds (org_id int, purchase int REFERENCES orders)""")
+    text = 'subject.org = { table = "orgs", key = "id" }' + CATALOG
+    text = text.replace(
+        "[section.orders]",
+        "".join(
+            f'section.{name} = {{ table = "{name}", columns = ["org_id"],'
+            ' rows.org = "org_id = :subject" }\n'
+            for name in ("notes", "refunds", "plans")
+        )
+        + "[section.orders]",
+    )
+
+    def undecided(text):
+        with host.connect() as connection:
+            gaps = plan_export(connection, parse_catalog(text), "user", "1").gaps
+        return {gap.section for gap in gaps if gap.kind == "undecided_rows"}
+
+    assert undecided(text) == {"notes", "refunds"}
+    skipped = text.replace('rows.user = "owner = :subject"', 'skip.user = "The organisation\'s."')
+    assert undecided(skipped) == {"notes"}
+
+
+def test_another_tenants_schema_is_counted_and_named_only_to_support(make_site):
+    tenant = "CREATE SCHEMA rival; CREATE TABLE rival.a (); CREATE TABLE rival.b (u int)"
+    site = make_site(shop.SCHEMA + tenant).start()
+    row = site.build()
+    archive = site.export()
+    assert archive.envelope["open_checks"] == [{"kind": "undecided_elsewhere", "tables": 2}]
+    assert b"2 tables in other parts" in archive.read("README.html")
+    assert "rival" not in f"{archive.everything()}{bytes(row['receipt'])}"
+    person = site.sign_in()
+    export = person.ready()
+    assert "rival" not in json.dumps(export) + person.get(export["receipt_url"]).text
+    assert "rival.a" in site.support().get(f"/trail/{row['id']}").text
+    site.catalog.write_text('schemas = ["public"]\n' + shop.CATALOG)
+    assert site.export().envelope["complete"]
+
+
+def test_check_names_what_the_list_of_schemas_leaves_out_by_mistake(host):
+    host.execute(tables("int", "int") + "CREATE SCHEMA billing;")
+    host.execute("CREATE TABLE billing.cards (owner int REFERENCES users)")
+    assert [error.table for error in host.check(CATALOG).errors] == ["billing.cards"]
+    report = host.check('schemas = ["public", "biling"]' + CATALOG)
+    assert [error.kind for error in report.errors] == ["vanished_schema"]
+    assert ("uncovered_table", "billing.cards") in [(w.kind, w.table) for w in report.warnings]
+
+
+def test_large_objects_come_with_their_content_or_as_an_open_check(make_site):
+    site = make_site(
+        f"""{tables("int", "int")} ALTER TABLE orders ALTER item TYPE oid[] USING NULL;
+        INSERT INTO users VALUES (1);
+        SELECT lo_from_bytea(70001, repeat('letter', 400000)::bytea), lo_from_bytea(70002, ''),
+               lo_from_bytea(70003, 'STRANGER');
+        INSERT INTO orders VALUES (1, '{{70001, 70002, NULL, 70009}}'), (2, '{{70003}}')""",
+        CATALOG,
+    )
+    archive = site.export()
+    assert archive.read("data/large-objects/orders/70001") == b"letter" * 400000
+    assert archive.read("data/large-objects/orders/70002") == b""
+    assert archive.envelope["attachments"]["orders"]["missing"] == ["large object 70009"]
+    missing = {"kind": "missing_files", "section": "orders", "files": 1}
+    assert archive.envelope["open_checks"] == [missing]
+    site.settings["source_url"] = least_privilege(Host(site.database_url))[1].url
+    site.close()
+    assert site.export().envelope["open_checks"] == [missing | {"files": 3}]
+
+
+def test_the_envelope_names_the_sections_that_read_a_foreign_table(make_site):
+    site = make_site(
+        """CREATE TABLE users (id int PRIMARY KEY); INSERT INTO users VALUES (1);
+        CREATE EXTENSION file_fdw; CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+        CREATE FOREIGN TABLE far (owner int, item text) SERVER files
+          OPTIONS (program 'echo 1,lamp', format 'csv');
+        CREATE VIEW orders AS SELECT * FROM far""",
+        CATALOG + '[exclude.far]\nreason = "Read through orders."\ndecided = 2026-01-01',
+    )
+    archive = site.export()
+    assert (len(archive.rows("orders")), archive.envelope["outside_snapshot"]) == (1, ["orders"])
+    assert b"Orders: read from another system" in archive.read("README.html")
+
+
+KEYS = {
+    "int": ["7", "8"],
+    "text": ["7", "007", " 7", "7.0", "a", "A"],
+    "varchar(9)": ["7", "07", "a"],
+    "numeric": ["7", "70"],
+    "uuid": [str(uuid.UUID(int=number)) for number in (10, 11)],
+    "extensions.citext": ["a", "b", "7", "07"],
+    'text COLLATE "C"': ["a", "A", "7"],
+}
+
+
+@pytest.fixture(scope="module")
+def generated(new_database):
+    host = Host(new_database())
+    host.execute(CITEXT)
+    return host
+
+
+@given(
+    key_type=st.sampled_from(sorted(KEYS)),
+    owner_type=st.sampled_from([None, "text", "bigint", "numeric"]),
+    condition=st.sampled_from(
+        [
+            "owner = :subject",
+            "owner IN (SELECT u.id FROM users u WHERE u.id = :subject)",
+            "EXISTS (SELECT FROM users WHERE id = :subject AND id = owner)",
+            "owner IN (SELECT owner FROM users WHERE id = :subject)",
+        ]
+    ),
+    is_restricted=st.booleans(),
+)
+def test_generated_schemas_give_the_owners_rows_or_fail(
+    generated, key_type, owner_type, condition, is_restricted
+):
+    keys = KEYS[key_type]
+    # A number column can refer only to the keys that are plain numbers.
+    is_number = owner_type in ("bigint", "numeric")
+    owners = [key for key in keys if not is_number or key in ("7", "8", "70")]
+    generated.execute(
+        f"DROP TABLE IF EXISTS users, orders; {tables(key_type, owner_type or key_type)}"
+        + "".join(f"INSERT INTO users VALUES ('{key}');" for key in keys)
+        + "".join(f"INSERT INTO orders VALUES ('{key}', '{key}');" for key in owners)
+    )
+    text = CATALOG.replace("owner = :subject", condition)
+    reader = generated
+    if is_restricted:
+        reader = least_privilege(generated)[1]
+    for key in keys:
+        try:
+            items = [row["item"] for row in reader.rows(text, id=key)["orders"]]
+        except (ExportFailure, psycopg.DataError):
+            assert owner_type or "SELECT owner" in condition, "only a mismatch may fail"
+        else:
+            assert items == [key] * (key in owners)

@@ -1,0 +1,108 @@
+"""Names in a condition are resolved as Postgres resolves them, however they are spelt."""
+
+import pytest
+
+from provibr.errors import ExportFailure
+
+SCHEMA = """
+CREATE TABLE users (id int PRIMARY KEY, login text);
+CREATE TABLE newsletter (email text, topic text);
+CREATE VIEW logins AS SELECT id, login FROM users;
+INSERT INTO users VALUES (1, 'one@example.test'), (2, 'two@example.test');
+INSERT INTO newsletter VALUES ('one@example.test', 'gardening'), ('two@example.test', 'STRANGER');
+"""
+# Each is sound with login for {}. With email, which users lacks, the row is compared with itself.
+SPELLINGS = (
+    "lower(email) IN (SELECT lower({}) FROM users WHERE users.id = :subject)",
+    "email IN (SELECT {}::text FROM users WHERE id = :subject)",
+    "email IN (SELECT {} AS e FROM logins WHERE id = :subject)",
+    "email = (SELECT {} FROM users WHERE id = :subject)",
+    "email = ANY (ARRAY(SELECT {} FROM users WHERE id = :subject))",
+    "email IN (SELECT coalesce({}, login) FROM users WHERE id = :subject)",
+    "email IN (SELECT e FROM (SELECT {} AS e FROM users WHERE id = :subject) t)",
+    "email IN (WITH t AS (SELECT {} AS e FROM users WHERE id = :subject) SELECT e FROM t)",
+    "email IN (SELECT login FROM users WHERE id = :subject UNION SELECT {} FROM users"
+    " WHERE id = :subject)",
+    "email IN (SELECT {0} FROM users WHERE id = :subject GROUP BY {0})",
+    "(email, 1) IN (SELECT {}, 1 FROM users JOIN (SELECT :subject AS id) s USING (id))",
+    "EXISTS (SELECT FROM users WHERE id = :subject AND {} = newsletter.email)",
+    "EXISTS (SELECT FROM users WHERE id = :subject AND newsletter.email ILIKE {})",
+    "topic <> 'ü' AND EXISTS (SELECT FROM users WHERE id = :subject"
+    " AND {} IS NOT DISTINCT FROM newsletter.email)",
+)
+
+
+def catalog(condition, more=""):
+    return f"""
+        subject.user = {{ table = "users", key = "id" }}
+        exclude.users = {{ reason = "Not tested here.", decided = 2026-01-01 }}
+        [section.newsletter]
+        table = "newsletter"
+        columns = ["email", "topic"]
+        rows.user = '''{condition} '''
+        {more}"""
+
+
+@pytest.fixture
+def host(host):
+    host.execute(SCHEMA)
+    return host
+
+
+def kinds(findings):
+    return [finding.kind for finding in findings if finding.kind != "no_index"]
+
+
+def test_a_row_compared_with_itself_fails_the_check_and_the_export(host):
+    for spelling in SPELLINGS:
+        text = catalog(spelling.format("email"))
+        (error,) = host.check(text).errors
+        assert (error.kind, "email" in error.message) == ("borrowed_column", True), spelling
+        with pytest.raises(ExportFailure, match="email"):
+            host.rows(text)
+
+
+def test_the_same_conditions_with_the_right_column_are_sound(host):
+    for spelling in SPELLINGS:
+        text = catalog(spelling.format("login"))
+        report = host.check(text)
+        assert kinds(report.errors + report.warnings) == [], spelling
+        assert host.counts(text) == {"newsletter": 1}, spelling
+
+
+def test_a_rename_is_noticed_by_a_process_that_has_seen_the_condition_before(host):
+    host.execute("ALTER TABLE users RENAME login TO email")
+    text = catalog(SPELLINGS[0].format("email"))
+    assert host.counts(text) == {"newsletter": 1}
+    host.execute("ALTER TABLE users RENAME email TO login")
+    with pytest.raises(ExportFailure, match="selects email"):
+        host.rows(text)
+
+
+def test_a_bare_outer_name_that_is_used_soundly_works_and_is_a_warning(host):
+    text = catalog("EXISTS (SELECT FROM users WHERE id = :subject AND login = email)")
+    report = host.check(text)
+    assert (report.errors, kinds(report.warnings)) == ([], ["unqualified_column"])
+    assert host.counts(text) == {"newsletter": 1}
+
+
+def test_a_subquery_whose_tables_are_not_joined_is_refused(host):
+    text = catalog(
+        "EXISTS (SELECT FROM users a, users b WHERE a.id = :subject AND b.login = newsletter.email)"
+    )
+    assert kinds(host.check(text).errors) == ["broken_join"]
+
+
+def test_a_mask_may_not_compare_the_row_with_itself_either(host):
+    mask = "(SELECT max(login) FROM users WHERE email = newsletter.email)"
+    text = catalog(SPELLINGS[0].format("login"), f'mask.topic = {{ as = "{mask}", reason = "R." }}')
+    assert kinds(host.check(text).errors) == ["borrowed_column"]
+    with pytest.raises(ExportFailure, match="with itself"):
+        host.rows(text)
+
+
+def test_an_accepted_warning_is_silenced_only_where_it_is_named(host):
+    text = catalog("email = :subject::text OR topic = 'public'")
+    accept = '[[accept]]\nkind = "same_rows"\ntable = "{}"\nreason = "About nobody."\n'
+    assert kinds(host.check(text + accept.format("users")).warnings) == ["same_rows"]
+    assert kinds(host.check(text + accept.format("newsletter")).warnings) == []
