@@ -9,7 +9,7 @@ CREATE TABLE orders (
 CREATE INDEX ON orders (user_id, id);
 CREATE TABLE notes (id int PRIMARY KEY, user_id int REFERENCES users, body text);
 CREATE TABLE probes (id int PRIMARY KEY);
-COMMENT ON COLUMN orders.price IS 'SECRET: a remark for developers.';
+COMMENT ON COLUMN orders.price IS 'STRANGER to the catalog: a remark for developers.';
 
 INSERT INTO orgs VALUES (1, 'First organisation');
 INSERT INTO users VALUES

@@ -8,7 +8,7 @@ from psycopg.conninfo import make_conninfo
 
 from provibr.adopt.audit import audit
 from provibr.adopt.grants import source_grants
-from provibr.adopt.reads import columns_read
+from provibr.adopt.reads import columns_read, schemas_used
 from provibr.catalog.load import parse_catalog
 from provibr.cli import main
 from provibr.source.introspect import introspect
@@ -166,7 +166,8 @@ def test_the_least_privilege_role_finds_slips_and_says_what_it_could_not_read(ho
     text = catalog(lines=f"id IN {OWN_ORDERS}")
     with host.connect() as connection:
         reads = columns_read(connection, parse_catalog(text), introspect(connection))
-    host.execute("\n".join(source_grants("auditing", parse_catalog(text), reads)))
+        schemas = schemas_used(connection, reads)
+    host.execute("\n".join(source_grants("auditing", parse_catalog(text), reads, schemas)))
     report = run(Host(make_conninfo(host.url, options="-c role=auditing")), text)
     assert found(report) == [("others_rows", "lines", "order_id")]
     assert "could not check products, users.password" in report.warnings[0].message
