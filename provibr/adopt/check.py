@@ -25,7 +25,7 @@ from provibr.source import drift
 from provibr.source.datatypes import data_types
 from provibr.source.guards import Fault, Guards
 from provibr.source.introspect import Schema, introspect
-from provibr.source.subject import key_type
+from provibr.source.keys import key_type
 
 
 def read_leniently(path: Path) -> tuple[Catalog | None, list[Finding]]:

@@ -11,6 +11,7 @@ from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Section, Subject
 from provibr.db import Connection, one, query
 from provibr.source.binding import bind, prepare
+from provibr.source.guards.tree import Node, query_tree
 from provibr.source.introspect import Relation
 
 
@@ -57,6 +58,9 @@ class Compiler:
     def compile(self, statement: Statement, key_type: str, name: str = "") -> int:
         """Raises Postgres's error, or returns the number of parameters. Binds as an export does."""
         return bind(statement.sql, key_type, partial(self._prepare, name))
+
+    def tree(self, statement: Statement, key_type: str) -> Node:
+        return bind(statement.sql, key_type, lambda sql, _: query_tree(self._connection, sql))
 
     def _prepare(self, name: str, sql: str, parameters: int) -> int:
         prepare(self._connection, sql, name)

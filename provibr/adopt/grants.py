@@ -2,24 +2,45 @@
 
 from collections.abc import Iterator
 
-from provibr.adopt.reads import Reads
+from psycopg import sql
+
+from provibr.adopt.reads import columns_read, large_object_columns, schemas_used
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
-from provibr.state.roles import comment, create_role
+from provibr.db import Connection
+from provibr.source.introspect import Relation, introspect
+from provibr.state.roles import comment, create_role, do_block
 
 
-def source_grants(role: str, catalog: Catalog, reads: Reads, schemas: set[str]) -> Iterator[str]:
+def source_grants(connection: Connection, role: str, catalog: Catalog) -> Iterator[str]:
+    schema = introspect(connection)
+    reads = columns_read(connection, catalog, schema)
     yield from create_role(
         role, "PROVIBR_SOURCE_URL: reads what the catalog needs, and nothing else."
     )
-    for name in sorted(schemas):
+    for name in sorted(schemas_used(connection, reads)):
         yield f"GRANT USAGE ON SCHEMA {quote(name)} TO {quote(role)};"
     for table in sorted(reads, key=lambda table: table.name):
         columns = [quote(name) for name in (*table.columns, "tableoid") if name in reads[table]]
         listed = ", ".join(columns or ["tableoid"])
         yield f"GRANT SELECT ({listed}) ON {table.name.sql} TO {quote(role)};"
+    if holders := large_object_columns(connection, catalog, schema):
+        yield from _large_object_grants(role, holders)
     guarded = sorted(str(table.name) for table in reads if table.has_row_security)
     if guarded and not all(subject.row_security for subject in catalog.subjects.values()):
         yield comment(f"Row security on {', '.join(guarded)} will fail exports.")
         yield comment("Give each subject its row_security.settings, or uncomment this:")
         yield comment(f"ALTER ROLE {quote(role)} BYPASSRLS;")
+
+
+def _large_object_grants(role: str, holders: list[tuple[Relation, str]]) -> Iterator[str]:
+    for table, column in holders:
+        held = f"SELECT unnest(ARRAY[{quote(column)}]::oid[]) FROM {table.name.sql}"
+        yield do_block(
+            f"DECLARE found oid; BEGIN\n  FOR found IN SELECT oid FROM pg_largeobject_metadata"
+            f" WHERE oid IN ({held}) LOOP\n    EXECUTE format("
+            f"'GRANT SELECT ON LARGE OBJECT %s TO %I', found, {sql.quote(role)});\n  END LOOP;\nEND"
+        )
+    yield comment("Each new large object needs such a grant, or exports report it as missing.")
+    yield comment("To let the role read all large objects, have a superuser run this:")
+    yield comment(f"ALTER ROLE {quote(role)} SET lo_compat_privileges = on;")

@@ -1,6 +1,5 @@
 """Exactly which columns an export reads, those of its conditions, masks and order included."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,20 +8,16 @@ import psycopg
 from provibr.adopt import compiler
 from provibr.adopt.compiler import Compiler, Statement
 from provibr.catalog.model import Catalog
+from provibr.catalog.names import TableName
 from provibr.db import Connection, query
 from provibr.errors import ProvibrError
 from provibr.source.drift import vanished
+from provibr.source.guards.tree import Node
 from provibr.source.introspect import Relation, Schema
-from provibr.source.subject import key_type
+from provibr.source.keys import key_type
+from provibr.source.values import load_types
 
-# Postgres's own list of what it checks a query's privileges against, in its query tree. A view's
-# tables are checked as the view's owner. A temporary view and pg_depend would say the same, but
-# need to write, and the source may be a replica.
-_CHECKED = re.compile(
-    r":relid\s+(\d+)(?:(?!:relid).)*?:requiredPerms\s+2\s+:checkAsUser\s+0\s+"
-    r":selectedCols\s+\(b([\d\s]*)\)",
-    re.DOTALL,
-)
+_SELECT = "2"
 # The tree shifts column numbers, so that those of system columns are not negative.
 _SHIFT = 7
 _WHOLE_ROW = 0
@@ -70,44 +65,56 @@ def _statements(catalog: Catalog, schema: Schema, kind: str) -> Iterator[Stateme
 def _compile_all(connection: Connection, catalog: Catalog, schema: Schema) -> dict[int, set[int]]:
     """Column numbers by table."""
     numbered: dict[int, set[int]] = defaultdict(set)
-
-    def note(notice: psycopg.errors.Diagnostic) -> None:
-        for oid, columns in _CHECKED.findall(notice.message_detail or ""):
-            numbered[int(oid)] |= {int(number) - _SHIFT for number in columns.split()}
-
-    types = {kind: key_type(connection, schema, s) for kind, s in catalog.subjects.items()}
     sql = Compiler(connection)
-    connection.execute(query("adoption_report_query_trees"), {"enabled": "on"})
-    connection.add_notice_handler(note)
-    try:
-        for kind in catalog.subjects:
-            for statement in _statements(catalog, schema, kind):
-                try:
-                    sql.compile(statement, types[kind])
-                except (
-                    psycopg.ProgrammingError,
-                    psycopg.DataError,
-                    psycopg.NotSupportedError,
-                ) as e:
-                    raise ProvibrError(
-                        f"{statement.place} does not compile: {e.diag.message_primary}. Run "
-                        "`provibr check`, and run `provibr grants` as the database's owner."
-                    ) from None
-    finally:
-        connection.remove_notice_handler(note)
-    connection.execute(query("adoption_report_query_trees"), {"enabled": "off"})
+    for kind, subject in catalog.subjects.items():
+        type_name = key_type(connection, schema, subject)
+        for statement in _statements(catalog, schema, kind):
+            try:
+                tree = sql.tree(statement, type_name)
+            except (psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError) as e:
+                raise ProvibrError(
+                    f"{statement.place} does not compile: {e.diag.message_primary}. Run "
+                    "`provibr check`, and run `provibr grants` as the database's owner."
+                ) from None
+            for node in filter(_is_checked, tree.walk()):
+                _, *columns = node.fields["selectedCols"][0]
+                numbered[node.number("relid")] |= {int(number) - _SHIFT for number in columns}
     return numbered
 
 
+def _is_checked(node: Node) -> bool:
+    """Whether Postgres checks the reader's own grants here. Inside a view it checks the owner's.
+
+    A temporary view and pg_depend would say the same, but the source may be a replica.
+    """
+    return node.word("requiredPerms") == _SELECT and node.word("checkAsUser") == "0"
+
+
 def schemas_used(connection: Connection, reads: Reads) -> set[str]:
-    """The schemas of the tables, and those that hold the operators of their columns' types."""
-    types = {
-        column.type_oid
-        for table, names in reads.items()
-        for column in table.columns.values()
-        if column.name in names
-    }
+    """The schemas of the tables, and of their columns' operators and loose collations."""
+    columns = [c for table, names in reads.items() for c in map(table.columns.get, names) if c]
+    types = {column.type_oid for column in columns}
     operators = connection.execute(query("source_operator_schemas"))
-    return {table.name.schema for table in reads} | {
-        row["schema"] for row in operators if row["oid"] in types
-    }
+    return (
+        {table.name.schema for table in reads}
+        | {row["schema"] for row in operators if row["oid"] in types}
+        | {TableName.parse(c.loose_collation).schema for c in columns if c.loose_collation}
+    )
+
+
+def large_object_columns(
+    connection: Connection, catalog: Catalog, schema: Schema
+) -> list[tuple[Relation, str]]:
+    """The exported columns that hold the numbers of large objects."""
+    exported = [
+        (schema[section.table], column)
+        for section in catalog.sections.values()
+        for column in section.columns
+        if section.rows and column not in section.mask
+    ]
+    types = load_types(connection, {table.columns[name].type_oid for table, name in exported})
+    return [
+        (table, name)
+        for table, name in dict.fromkeys(exported)
+        if types[table.columns[name].type_oid].numbers_large_objects
+    ]

@@ -87,8 +87,12 @@ class Sampler:
     def identity(self, table: Relation) -> str | None:
         """SQL that tells a row from the table's others. Hashed, as a key can be personal."""
         access = self.access[table]
-        has_heirs = any(not child.is_partition for child in table.children)
-        if table.primary_key and not has_heirs and set(table.primary_key) <= set(access.columns):
+        has_child_tables = any(not child.is_partition for child in table.children)
+        if (
+            table.primary_key
+            and not has_child_tables
+            and set(table.primary_key) <= set(access.columns)
+        ):
             columns = table.primary_key
         elif access.is_whole and access.has_pages:
             columns = ("tableoid", "ctid")

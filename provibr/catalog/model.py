@@ -248,7 +248,7 @@ class Acceptance(Entry):
 
     kind: Literal[
         "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
-        "not_compiled", "outside_snapshot", "uncovered_table",
+        "not_compiled", "outside_snapshot", "uncovered_table", "loose_collation",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
         "empty_section",
     ]  # fmt: skip

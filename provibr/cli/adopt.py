@@ -1,6 +1,7 @@
 """The commands that fit Provibr to a database. They only read, and need no schema `provibr`."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 
 import click
@@ -97,14 +98,12 @@ def grants(
     Apply it after `provibr migrate`, and again when the catalog or Provibr changes.
     """
     from provibr.adopt.grants import source_grants
-    from provibr.adopt.reads import columns_read, schemas_used
     from provibr.catalog.load import load_catalog
     from provibr.config import load_settings
-    from provibr.source.introspect import introspect
     from provibr.state import roles
 
     settings = load_settings()
-    parts = {
+    parts: dict[str, Iterable[str]] = {
         "worker": roles.worker_grants(worker_role),
         "web": roles.web_grants(web_role),
         "host": roles.host_grants(host_role),
@@ -116,9 +115,7 @@ def grants(
     if not only or "source" in only:
         catalog = load_catalog(settings.catalog)
         with open_source(settings) as connection:
-            reads = columns_read(connection, catalog, introspect(connection))
-            schemas = schemas_used(connection, reads)
-        parts["source"] = source_grants(source_role, catalog, reads, schemas)
+            parts["source"] = list(source_grants(connection, source_role, catalog))
     chosen = [
         "\n".join(parts[part]) for part in _PARTS if part in parts and part in (only or parts)
     ]

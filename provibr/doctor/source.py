@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from provibr import db
 from provibr.adopt import check as checking
-from provibr.adopt.reads import columns_read
+from provibr.adopt.reads import columns_read, large_object_columns
 from provibr.catalog.model import Catalog
 from provibr.config import Settings
 from provibr.doctor.database import route, verdict_on_rights
@@ -57,8 +57,8 @@ def _first_few(findings: list[Finding]) -> Iterator[Finding]:
 
 
 def _grants(settings: Settings, connection: db.Connection, loaded: Catalog) -> Iterator[Finding]:
-    missing = []
-    for table, columns in columns_read(connection, loaded, introspect(connection)).items():
+    schema, missing = introspect(connection), []
+    for table, columns in columns_read(connection, loaded, schema).items():
         if not table.schema_usable:
             missing.append(f"USAGE on schema {table.name.schema}")
         wanted = {"table": table.oid, "columns": list(columns)}
@@ -67,3 +67,12 @@ def _grants(settings: Settings, connection: db.Connection, loaded: Catalog) -> I
     if settings.source_url or missing:
         variable = "PROVIBR_SOURCE_URL" if settings.source_url else "PROVIBR_DATABASE_URL"
         yield verdict_on_rights(connection, variable, sorted(set(missing)))
+    if (
+        large_object_columns(connection, loaded, schema)
+        and connection.execute(db.query("doctor_unreadable_large_object")).fetchall()
+    ):
+        message = (
+            "The source role may not read some large objects. An export that needs one will "
+            "report it as missing. `provibr grants` prints the remedy."
+        )
+        yield Finding("warning", "grants", message)

@@ -35,7 +35,7 @@ class Envelope:
     skipped: list[Json]
     outside_snapshot: list[str] = field(default_factory=list)
     # For support alone: they are in neither the archive nor the receipt.
-    unnamed_tables: list[str] = field(default_factory=list)
+    tables_elsewhere: list[str] = field(default_factory=list)
     sections: list[Json] = field(default_factory=list)
     open_checks: list[Json] = field(default_factory=list)
 
@@ -47,7 +47,7 @@ class Envelope:
             "exclusions": self.exclusions,
             "skipped": self.skipped,
             "notice": self.notice,
-            "unnamed_tables": self.unnamed_tables,
+            "tables_elsewhere": self.tables_elsewhere,
         }
 
     def _document(self, what_to_do: str | None) -> Json:

@@ -16,7 +16,14 @@ from provibr.db import Connection
 from provibr.errors import ExportFailure
 
 T = TypeVar("T")
-_UUID = psycopg.postgres.types["uuid"].oid
+_TYPES = psycopg.postgres.types
+_UUID = _TYPES["uuid"].oid
+# These types keep the spelling of equal values apart: 7.0 and 7, or -0 and 0.
+_PLAINLY = {
+    _TYPES["numeric"].oid: b"SELECT trim_scale($1)",
+    _TYPES["float4"].oid: b"SELECT $1 + 0::float4",
+    _TYPES["float8"].oid: b"SELECT $1 + 0",
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,9 @@ def _require_same_key(connection: Connection, sql: str, key: Key) -> None:
     with connection.lock:
         described = _checked(connection, wire.describe_prepared(b""))
         for oid in {described.param_type(number) for number in range(described.nparams)}:
-            read = _checked(connection, wire.exec_params(b"SELECT $1", [value], [oid]))
+            read = _checked(
+                connection, wire.exec_params(_PLAINLY.get(oid, b"SELECT $1"), [value], [oid])
+            )
             if read.get_value(0, 0) != (value.lower() if oid == _UUID else value):
                 raise ExportFailure(
                     "catalog",

@@ -26,7 +26,7 @@ def decided_tables(catalog: Catalog) -> set[TableName]:
 
 
 def followers(relation: Relation, decided: set[TableName]) -> Iterator[Relation]:
-    """The partitions and heirs whose rows are read through `relation`: those with no entry."""
+    """The partitions and child tables that have no entry, and so are read through `relation`."""
     for child in relation.children:
         if child.name not in decided:
             yield child

@@ -14,6 +14,8 @@ class Column:
     type_name: str
     not_null: bool
     comment: str | None
+    # The SQL name of its collation, if that can take two different texts for equal.
+    loose_collation: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,9 @@ class Relation:
 Schema = dict[TableName, Relation]
 
 
-def introspect(connection: Connection) -> Schema:
-    rows = connection.execute(query("source_relations")).fetchall()
+def introspect(connection: Connection, only: TableName | None = None) -> Schema:
+    found = connection.execute(query("source_relations"))
+    rows = [row for row in found if only in (None, (row["schema"], row["name"]))]
     relations = {
         row["oid"]: Relation(
             oid=row["oid"],

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog, Section
 from provibr.catalog.names import TableName
-from provibr.db import Connection
+from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
 from provibr.source.drift import Gap, decided_tables, followers, undecided, vanished
 from provibr.source.failures import reading
 from provibr.source.guards import Guards
 from provibr.source.introspect import Relation, Schema, introspect
+from provibr.source.keys import require_no_twin
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
 from provibr.source.values import load_types
@@ -38,6 +39,7 @@ class Plan:
 def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id: str) -> Plan:
     """The plan, or an ExportFailure that names what stands in the way."""
     with reading():
+        _require_sound_server(connection)
         schema = introspect(connection)
     subject = resolve_subject(connection, catalog, schema, kind, subject_id)
     queries = _queries(connection, catalog, schema, kind, subject.key)
@@ -51,6 +53,15 @@ def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id:
         if not gap.section or gap.subject_kind == kind or (gap.column and gap.section in sections)
     ]
     return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot)
+
+
+def _require_sound_server(connection: Connection) -> None:
+    for setting in connection.execute(query("source_skips_damage")):
+        raise ExportFailure(
+            "source_error",
+            f"With {setting['name']} on, the source would give wrong rows for a damaged page and "
+            "no error. Turn that setting off.",
+        )
 
 
 def _source(section: Section, kind: str, relation: Relation, decided: set[TableName]) -> str:
@@ -80,7 +91,7 @@ def _guard(
     """Fails on SQL that would give wrong rows. Returns the sections outside the snapshot."""
     with reading():
         guards = Guards(connection, schema)
-    outside = []
+    outside, collations = [], set()
     for name, section in catalog.sections_of(kind).items():
         with reading(name):
             faults = [*guards.of_condition(section.table, section.rows[kind], key.sql_type)]
@@ -89,6 +100,9 @@ def _guard(
         for fault in faults:
             if fault.failure:
                 raise ExportFailure(fault.failure, fault.message, section=name)
+            if fault.collation and fault.collation not in collations:
+                collations.add(fault.collation)
+                require_no_twin(connection, catalog.subjects[kind], key, fault.collation, name)
         if any(fault.kind == "outside_snapshot" for fault in faults):
             outside.append(name)
     return outside

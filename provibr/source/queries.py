@@ -83,11 +83,11 @@ class SectionQuery:
         return f"SELECT count(*) FROM {self.source}"
 
     def large_objects(self, limit: int | None) -> str | None:
-        """The numbers in the columns of type oid or lo, and in arrays of those."""
+        """The numbers of the large objects that the exported rows hold."""
         arrays = [
             f"r.{quote(name)}::oid[]" if type_.element else f"ARRAY[r.{quote(name)}::oid]"
             for name, type_ in self.types.items()
-            if (type_.element or type_).builtin == "oid"
+            if type_.numbers_large_objects
         ]
         if not arrays:
             return None

@@ -14,19 +14,13 @@ from provibr.source.binding import Key, run
 from provibr.source.drift import vanished
 from provibr.source.failures import reading
 from provibr.source.introspect import Relation, Schema, introspect
-from provibr.source.values import load_types
+from provibr.source.keys import key_type
 
 
 @dataclass(frozen=True)
 class FoundSubject:
     key: Key
     label: str | None
-
-
-def key_type(connection: Connection, schema: Schema, subject: Subject) -> str:
-    """Without length or domain: a cast to varchar(5) would cut a key down to someone else's."""
-    oid = schema[subject.table].columns[subject.key].type_oid
-    return load_types(connection, [oid])[oid].sql
 
 
 def require_all_rows(relation: Relation, subject: Subject, section: str | None = None) -> None:

@@ -35,6 +35,11 @@ class ValueType:
     def table_schema(self) -> str:
         return _TABLE_SCHEMA.get(self.builtin or "", "any")
 
+    @property
+    def numbers_large_objects(self) -> bool:
+        """Whether it is oid, a domain over oid such as lo, or an array of those."""
+        return (self.element or self).builtin == "oid"
+
     def holds(self, *builtins: str) -> bool:
         parts = [self.element] if self.element else [part for _, part in self.fields]
         return any(part.holds(*builtins) for part in parts) if parts else self.builtin in builtins

@@ -66,7 +66,7 @@ def describe_skipped(catalog: Catalog, kind: str) -> list[Json]:
     ]
 
 
-def unnamed_tables(catalog: Catalog, gaps: list[Gap]) -> list[str]:
+def tables_elsewhere(catalog: Catalog, gaps: list[Gap]) -> list[str]:
     """The undecided tables that only support may see by name."""
     return sorted({str(gap.table) for gap in gaps if gap.table.schema not in catalog.named_schemas})
 
@@ -78,7 +78,7 @@ def drift_checks(catalog: Catalog, gaps: list[Gap]) -> list[Json]:
         if gap.table.schema in catalog.named_schemas
     ]
     checks: list[Json] = [{key: value for key, value in check.items() if value} for check in named]
-    if unnamed := unnamed_tables(catalog, gaps):
+    if unnamed := tables_elsewhere(catalog, gaps):
         checks.append({"kind": "undecided_elsewhere", "tables": len(unnamed)})
     return checks
 

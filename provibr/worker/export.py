@@ -6,11 +6,12 @@ from psycopg.types.json import Jsonb
 
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
-from provibr.db import one, query
+from provibr.db import call, one, query
 from provibr.proof.archive import Digest
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
 from provibr.source.connections import Connections
+from provibr.source.keys import key_form
 from provibr.source.plan import plan_export
 from provibr.source.rows import Collector
 from provibr.source.snapshot import take_snapshot
@@ -40,6 +41,8 @@ class Exporter:
         with Connections(settings, attempt) as connections:
             # 1. Plan: find the subject, and the query of each section.
             first = connections.open()
+            if form := key_form(first, catalog.subject(kind)):
+                call(state, "record_key_form", kind=kind, form=form)
             plan = plan_export(first, catalog, kind, subject_id)
 
             # 2. Snapshot: lock the plan's tables, and let several readers see one instant.

@@ -64,7 +64,7 @@ class Package:
             exclusions=describe.describe_exclusions(catalog),
             skipped=describe.describe_skipped(catalog, export["kind"]),
             outside_snapshot=plan.outside_snapshot,
-            unnamed_tables=describe.unnamed_tables(catalog, plan.gaps),
+            tables_elsewhere=describe.tables_elsewhere(catalog, plan.gaps),
         )
 
     def write(self, sections: Sections, file: BinaryIO, key: SigningKey) -> Digest:

@@ -32,11 +32,6 @@ SELECT c.relname AS name
 FROM pg_catalog.pg_index i JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
 WHERE i.indkey[0] = 0;
 
--- name: adoption_report_query_trees
-SELECT set_config('debug_print_rewritten', %(enabled)s, false),
-       set_config('debug_pretty_print', 'off', false),
-       set_config('client_min_messages', 'log', false);
-
 -- name: adoption_column_names
 SELECT attrelid AS relation, attnum AS number, attname AS name
 FROM pg_catalog.pg_attribute WHERE attrelid = ANY (%s::oid[]) AND NOT attisdropped;

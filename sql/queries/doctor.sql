@@ -22,6 +22,13 @@ UNION ALL
 SELECT 'EXECUTE on ' || proname FROM pg_proc
 WHERE pronamespace = 'provibr'::regnamespace AND NOT has_function_privilege(oid, 'EXECUTE');
 
+-- name: doctor_unreadable_large_object
+SELECT oid FROM pg_catalog.pg_largeobject_metadata
+WHERE NOT current_setting('lo_compat_privileges')::boolean AND NOT pg_has_role(lomowner, 'USAGE')
+  AND NOT EXISTS (SELECT FROM aclexplode(lomacl) WHERE privilege_type = 'SELECT'
+                  AND (grantee = 0 OR pg_has_role(grantee, 'USAGE')))
+LIMIT 1;
+
 -- name: doctor_source_lacks
 SELECT name FROM unnest(%(columns)s::text[]) name
 WHERE NOT has_column_privilege(%(table)s::oid, name, 'SELECT') ORDER BY name;

@@ -52,8 +52,10 @@ ORDER BY n.nspname, c.relname;
 -- name: source_columns
 SELECT a.attrelid AS relation, a.attnum AS number, a.attname AS name, a.atttypid AS type_oid,
        pg_catalog.format_type(a.atttypid, a.atttypmod) AS type_name, a.attnotnull AS not_null,
-       d.description AS comment
+       d.description AS comment,
+       l.collnamespace::regnamespace || '.' || quote_ident(l.collname) AS loose_collation
 FROM pg_catalog.pg_attribute a
+LEFT JOIN pg_catalog.pg_collation l ON l.oid = a.attcollation AND NOT l.collisdeterministic
 LEFT JOIN pg_catalog.pg_description d
   ON d.objoid = a.attrelid AND d.classoid = 'pg_catalog.pg_class'::regclass
  AND d.objsubid = a.attnum
@@ -115,6 +117,15 @@ WITH RECURSIVE typed AS (
 )
 SELECT typed.oid, n.nspname AS schema, pg_catalog.has_schema_privilege(n.oid, 'USAGE') AS is_usable
 FROM typed JOIN pg_catalog.pg_namespace n ON n.oid = typed.home;
+
+-- name: source_loose_collations
+SELECT oid, collnamespace::regnamespace || '.' || quote_ident(collname) AS name
+FROM pg_catalog.pg_collation WHERE NOT collisdeterministic;
+
+-- name: source_skips_damage
+-- Only a superuser could turn these off for our session.
+SELECT name FROM unnest('{zero_damaged_pages,ignore_checksum_failure}'::text[]) name
+WHERE current_setting(name)::boolean;
 
 -- name: source_report_query_trees
 SELECT set_config('debug_print_rewritten', 'on', true),

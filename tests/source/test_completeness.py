@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
 from provibr.adopt.grants import source_grants
-from provibr.adopt.reads import columns_read, schemas_used
 from provibr.catalog.load import parse_catalog
+from provibr.config import Settings
+from provibr.doctor.source import catalog as examine_catalog
 from provibr.errors import ExportFailure
-from provibr.source.introspect import introspect
 from provibr.source.plan import plan_export
 from tests.support import shop
 from tests.support.drafting import Host
@@ -27,6 +27,8 @@ columns = ["owner", "item"]
 rows.user = "owner = :subject"
 """
 CITEXT = "CREATE SCHEMA extensions; CREATE EXTENSION citext SCHEMA extensions;"
+CASELESS = f"""{CITEXT} CREATE COLLATION extensions.caseless
+    (provider = icu, locale = 'und-u-ks-level2', deterministic = false);"""
 
 
 def tables(key_type, owner_type):
@@ -40,18 +42,22 @@ def least_privilege(host, catalog=CATALOG):
     """The same database, under a new role that has only what `provibr grants` gives."""
     role, loaded = f"reader_{uuid.uuid4().hex}", parse_catalog(catalog)
     with host.connect() as connection:
-        reads = columns_read(connection, loaded, introspect(connection))
-        grants = "\n".join(source_grants(role, loaded, reads, schemas_used(connection, reads)))
+        grants = "\n".join(source_grants(connection, role, loaded))
     host.execute(f"{grants}\nALTER ROLE {role} LOGIN")
     return role, Host(make_conninfo(host.url, user=role))
 
 
-def test_a_key_is_never_turned_into_another_to_fit_a_column(host):
-    host.execute(tables("text", "int"))
-    host.execute("INSERT INTO users VALUES ('007'), ('7'); INSERT INTO orders VALUES (7, 'lamp')")
+@pytest.mark.parametrize(
+    ("number", "others"),
+    [("int", ["007", "+7"]), ("numeric", ["007", "7.0"]), ("float8", ["007", "7e0", "-0"])],
+)
+def test_a_key_is_never_turned_into_another_to_fit_a_column(host, number, others):
+    host.execute(tables("text", number) + "INSERT INTO orders VALUES (7, 'lamp')")
+    host.execute(f"INSERT INTO users SELECT unnest(ARRAY{['7', *others]})")
     assert host.counts(CATALOG, id="7")["orders"] == 1
-    with pytest.raises(ExportFailure, match="would become a different one"):
-        host.rows(CATALOG, id="007")
+    for key in others:
+        with pytest.raises(ExportFailure, match="would become a different one"):
+            host.rows(CATALOG, id=key)
     assert host.counts(CATALOG.replace("owner =", "owner::text ="), id="007")["orders"] == 0
 
 
@@ -67,7 +73,7 @@ def test_citext_off_the_search_path_ignores_case_or_fails(host):
         reader.rows(CATALOG, id="a")
 
 
-def test_a_join_on_a_type_whose_operators_are_out_of_reach_fails(host):
+def test_a_join_on_a_type_whose_operators_are_out_of_reach_fails(host, tmp_path):
     host.execute(CITEXT + tables("int", "extensions.citext"))
     host.execute("ALTER TABLE users ADD email extensions.citext; INSERT INTO users VALUES (1, 'a')")
     host.execute("INSERT INTO orders VALUES ('A')")
@@ -78,7 +84,33 @@ def test_a_join_on_a_type_whose_operators_are_out_of_reach_fails(host):
     host.execute(f"REVOKE USAGE ON SCHEMA extensions FROM {role}")
     with pytest.raises(ExportFailure, match='USAGE on "extensions"'):
         reader.rows(text)
-    assert "not_compiled" in [warning.kind for warning in reader.check(text).warnings]
+    (catalog := tmp_path / "catalog.toml").write_text(text)
+    said = examine_catalog(Settings(source_url=reader.url, catalog=catalog), False)
+    assert any(f.level == "error" and 'USAGE on "extensions"' in f.message for f in said)
+
+
+def test_rows_are_matched_in_the_keys_own_collation(host):
+    host.execute(CASELESS + tables("text COLLATE extensions.caseless", "text"))
+    host.execute("INSERT INTO users VALUES ('Al'); INSERT INTO orders VALUES ('AL'), ('al'), ('b')")
+    assert least_privilege(host)[1].counts(CATALOG, id="al")["orders"] == 2
+
+
+def test_a_collation_that_takes_two_subjects_for_one_fails_their_exports(host):
+    host.execute(CASELESS + tables("text", "text COLLATE extensions.caseless"))
+    host.execute("INSERT INTO users VALUES ('a'), ('A'), ('b'); INSERT INTO orders TABLE users")
+    assert "loose_collation" in [warning.kind for warning in host.check(CATALOG).warnings]
+    assert host.counts(CATALOG, id="b")["orders"] == 1
+    with pytest.raises(ExportFailure, match="another subject has the same key"):
+        host.rows(CATALOG, id="a")
+    exact = CATALOG.replace('"owner = :subject"', """'owner COLLATE "C" = :subject'""")
+    assert host.rows(exact, id="a")["orders"] == [{"owner": "a", "item": None}]
+
+
+@pytest.mark.parametrize("setting", ["zero_damaged_pages", "ignore_checksum_failure"])
+def test_a_server_that_passes_over_damage_fails_the_export(host, setting):
+    host.execute(tables("int", "int") + "INSERT INTO users VALUES (1)")
+    with pytest.raises(ExportFailure, match=setting):
+        Host(make_conninfo(host.url, options=f"-c{setting}=on")).rows(CATALOG)
 
 
 def test_row_security_with_no_policy_for_the_role_fails_until_one_applies(host):
@@ -136,6 +168,12 @@ def test_a_table_that_reaches_a_kind_by_name_or_in_two_steps_is_undecided_for_it
     assert undecided(skipped) == {"notes"}
 
 
+def test_only_the_catalog_describes_a_column(site):
+    archive = site.export()
+    assert b"remark for developers" not in archive.everything()
+    assert b"In euros." in archive.read("data/datapackage.json")
+
+
 def test_another_tenants_schema_is_counted_and_named_only_to_support(make_site):
     tenant = "CREATE SCHEMA rival; CREATE TABLE rival.a (); CREATE TABLE rival.b (u int)"
     site = make_site(shop.SCHEMA + tenant).start()
@@ -176,9 +214,16 @@ def test_large_objects_come_with_their_content_or_as_an_open_check(make_site):
     assert archive.envelope["attachments"]["orders"]["missing"] == ["large object 70009"]
     missing = {"kind": "missing_files", "section": "orders", "files": 1}
     assert archive.envelope["open_checks"] == [missing]
-    site.settings["source_url"] = least_privilege(Host(site.database_url))[1].url
+    role, reader = least_privilege(Host(site.database_url))
+    site.settings["source_url"] = reader.url
     site.close()
-    assert site.export().envelope["open_checks"] == [missing | {"files": 3}]
+    assert site.export().envelope["open_checks"] == [missing]
+    site.sql("SELECT lo_from_bytea(70009, 'made after the grants')")
+    assert site.export().envelope["open_checks"] == [missing]
+    assert "may not read some large objects" in site.run("doctor").stdout
+    site.sql(f"ALTER ROLE {role} SET lo_compat_privileges = on")
+    assert site.export().envelope["complete"]
+    assert "large objects" not in site.run("doctor").stdout
 
 
 def test_the_envelope_names_the_sections_that_read_a_foreign_table(make_site):
@@ -203,19 +248,22 @@ KEYS = {
     "uuid": [str(uuid.UUID(int=number)) for number in (10, 11)],
     "extensions.citext": ["a", "b", "7", "07"],
     'text COLLATE "C"': ["a", "A", "7"],
+    "text COLLATE extensions.caseless": ["a", "b", "7"],
 }
 
 
 @pytest.fixture(scope="module")
 def generated(new_database):
     host = Host(new_database())
-    host.execute(CITEXT)
+    host.execute(CASELESS)
     return host
 
 
 @given(
     key_type=st.sampled_from(sorted(KEYS)),
-    owner_type=st.sampled_from([None, "text", "bigint", "numeric"]),
+    owner_type=st.sampled_from(
+        [None, "text", "bigint", "numeric", "text COLLATE extensions.caseless"]
+    ),
     condition=st.sampled_from(
         [
             "owner = :subject",
@@ -245,7 +293,7 @@ def test_generated_schemas_give_the_owners_rows_or_fail(
     for key in keys:
         try:
             items = [row["item"] for row in reader.rows(text, id=key)["orders"]]
-        except (ExportFailure, psycopg.DataError):
+        except (ExportFailure, psycopg.DataError, psycopg.errors.IndeterminateCollation):
             assert owner_type or "SELECT owner" in condition, "only a mismatch may fail"
         else:
             assert items == [key] * (key in owners)

@@ -29,7 +29,7 @@ class ExportedRows:
             for column in section.columns
             if column not in section.mask and may_hold_text(scope.graph, table, column)
         ]
-        self._columns = [*scope.sampler.readable(table, texts), *section.mask]
+        self._columns = [*scope.sampler.readable(table, texts), *section.computed]
         selected = [
             scope.sampler.identity(table) or "NULL",
             *(claim.sql for claim in self.claims),

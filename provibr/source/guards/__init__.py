@@ -12,6 +12,7 @@ from provibr.source.guards.branches import loose_branches
 from provibr.source.guards.tree import Node, query_tree
 from provibr.source.guards.wording import written_branch
 from provibr.source.introspect import Relation, Schema
+from provibr.source.keys import is_text_key
 
 # Postgres also writes each query tree to its log, so a worker asks again only after a change.
 _remembered: dict[tuple[object, ...], list["Fault"]] = {}
@@ -25,6 +26,7 @@ class Fault:
     message: str
     # The code that an export fails with. None lets the export go ahead.
     failure: str | None = None
+    collation: str | None = None
 
 
 class Guards:
@@ -38,6 +40,8 @@ class Guards:
             for row in connection.execute(query("source_operator_schemas"))
             if not row["is_usable"]
         }
+        loose = connection.execute(query("source_loose_collations"))
+        self._loose_collations = {str(row["oid"]): row["name"] for row in loose}
         self._state = (
             one(connection.execute(query("source_definitions")))["definitions"],
             hash(tuple(map(_shape, schema.values()))),
@@ -56,7 +60,11 @@ class Guards:
     ) -> list[Fault]:
         def faults(sql: str, _parameters: int) -> list[Fault]:
             tree = query_tree(self._connection, sql)
-            return [*self._of_reading(tree), *_of_logic(sql, tree, is_condition)]
+            return [
+                *self._of_reading(tree),
+                *self._of_collations(tree, key_type),
+                *_of_logic(sql, tree, is_condition),
+            ]
 
         question = (self._state, table, where, key_type)
         if (found := _remembered.get(question)) is None:
@@ -89,6 +97,17 @@ class Guards:
                     "They may be newer than the other rows, and the envelope says so."
                 )
                 yield Fault("outside_snapshot", message)
+
+    def _of_collations(self, tree: Node, key_type: str) -> Iterator[Fault]:
+        """Comparisons that may take two keys for one. Only the subjects' rows can tell."""
+        used = {self._loose_collations.get(node.word("inputcollid")) for node in tree.walk()}
+        for name in sorted(filter(None, used)):
+            if is_text_key(key_type) and not key_type.endswith(f" COLLATE {name}"):
+                message = (
+                    f"It compares in collation {name}, which may take two subjects' keys for "
+                    'one. The exports of such subjects fail. Add COLLATE "C" to the column.'
+                )
+                yield Fault("loose_collation", message, collation=name)
 
 
 def _shape(table: Relation) -> tuple[object, ...]:

@@ -8,10 +8,10 @@ from psycopg.conninfo import make_conninfo
 
 from provibr.adopt.audit import audit
 from provibr.adopt.grants import source_grants
-from provibr.adopt.reads import columns_read, schemas_used
 from provibr.catalog.load import parse_catalog
 from provibr.cli import main
-from provibr.source.introspect import introspect
+from provibr.config import Settings
+from provibr.source.connections import connect_source
 from tests.support import shop
 from tests.support.drafting import Host
 
@@ -128,6 +128,23 @@ def test_a_value_inside_json_is_found_by_its_form(host, text, kinds):
     assert found(run(host, catalog())) == [(kind, "orders", "data") for kind in kinds]
 
 
+def test_a_looked_up_value_is_audited_like_a_column(host):
+    host.execute(SCHEMA + "UPDATE products SET title = 'Ask value3@example.com' WHERE id = 1")
+    text = catalog() + '[section.lines.lookup]\nproduct_id = {to = "products.id", column = "title"}'
+    assert ("other_person", "lines", "product_title") in found(run(host, text))
+
+
+def test_a_slow_section_is_given_up_once(store):
+    slow = catalog(messages="sender_id = :subject AND (SELECT pg_sleep(60)) IS NOT NULL")
+    settings = Settings(source_url=store.url, statement_timeout="1s")
+    with connect_source(settings) as connection:
+        report = audit(connection, parse_catalog(slow)).report
+    assert report.errors == []
+    assert [w.message for w in report.warnings] == [
+        "For user, could not check section.messages: the query took too long."
+    ]
+
+
 def test_a_rare_section_is_tried_on_the_subjects_that_its_rows_name(store):
     assert run(store, catalog(), "user", ["5"]).errors == []
     broken = catalog(messages="sender_id = :subject AND id < 0")
@@ -165,9 +182,7 @@ def test_the_least_privilege_role_finds_slips_and_says_what_it_could_not_read(ho
     host.execute(SCHEMA)
     text = catalog(lines=f"id IN {OWN_ORDERS}")
     with host.connect() as connection:
-        reads = columns_read(connection, parse_catalog(text), introspect(connection))
-        schemas = schemas_used(connection, reads)
-    host.execute("\n".join(source_grants("auditing", parse_catalog(text), reads, schemas)))
+        host.execute("\n".join(source_grants(connection, "auditing", parse_catalog(text))))
     report = run(Host(make_conninfo(host.url, options="-c role=auditing")), text)
     assert found(report) == [("others_rows", "lines", "order_id")]
     assert "could not check products, users.password" in report.warnings[0].message

@@ -1,0 +1,65 @@
+"""When two keys are the same subject's."""
+
+import re
+
+from provibr.catalog.model import Subject
+from provibr.catalog.names import quote
+from provibr.db import Connection, one
+from provibr.errors import ExportFailure
+from provibr.source.binding import Key, run
+from provibr.source.failures import reading
+from provibr.source.introspect import Schema, introspect
+from provibr.source.values import load_types
+
+_FORMS = {
+    **dict.fromkeys(["int2", "int4", "int8", "numeric", "oid"], "number"),
+    "uuid": "uuid",
+    "bpchar": "padded",
+}
+
+
+def key_type(connection: Connection, schema: Schema, subject: Subject) -> str:
+    """Without length or domain: a cast to varchar(5) would cut a key down to someone else's."""
+    column = schema[subject.table].columns[subject.key]
+    name = load_types(connection, [column.type_oid])[column.type_oid].sql
+    # A foreign key compares in the key's collation, so ALICE may refer to the subject Alice.
+    return f"{name} COLLATE {column.loose_collation}" if column.loose_collation else name
+
+
+def is_text_key(key_type: str) -> bool:
+    return bool(re.search(r'\."(text|varchar|bpchar|name|citext)"', key_type))
+
+
+def key_form(connection: Connection, subject: Subject) -> str | None:
+    """One of the forms of the SQL function plain_key. None if the key's column is gone."""
+    with reading():
+        schema = introspect(connection, only=subject.table)
+        column = schema[subject.table].columns.get(subject.key) if schema else None
+        if not column:
+            return None
+        value = load_types(connection, [column.type_oid])[column.type_oid]
+        if column.loose_collation or value.sql.endswith('."citext"'):
+            same = f"SELECT 'a'::{key_type(connection, schema, subject)} = 'A' AS is_caseless"
+            if one(connection.execute(same))["is_caseless"]:
+                return "caseless"
+    return _FORMS.get(value.builtin or "", "exact")
+
+
+def require_no_twin(
+    connection: Connection, subject: Subject, key: Key, collation: str, section: str
+) -> None:
+    """In a collation that ignores case, the rows of subject A would also go to subject a."""
+    with reading(section):
+        twins = run(
+            connection,
+            f"SELECT FROM {subject.table.sql} WHERE {quote(subject.key)}::text"
+            f" = :subject::text COLLATE {collation} LIMIT 2",
+            key,
+        )
+    if twins.rowcount > 1:
+        raise ExportFailure(
+            "ambiguous_subject",
+            f"The condition compares in collation {collation}, in which another subject has the "
+            'same key. Add COLLATE "C" to the column that it compares with the key.',
+            section=section,
+        )

@@ -1,0 +1,101 @@
+-- A key can be written in several ways: 002 is user 2 if keys are numbers, and someone else if they
+-- are text. Only the source knows which, so the worker records each kind's form.
+CREATE OR REPLACE FUNCTION provibr.plain_key(form text, id text)
+RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
+  SELECT CASE
+    WHEN form = 'number' AND id ~ '^\s*[+-]?[0-9]+(_[0-9]+)*(\.[0-9]*)?\s*$'
+      THEN trim_scale(replace(id, '_', '')::numeric)::text
+    WHEN form = 'uuid' AND translate(id, '{}-', '') ~* '^[0-9a-f]{32}$'
+      THEN translate(id, '{}-', '')::uuid::text
+    WHEN form = 'caseless' THEN lower(id)
+    WHEN form = 'padded' THEN rtrim(id)
+    ELSE id END
+$$;
+
+-- Takes every name out of these exports, and out of the record of who may ask for `ids`.
+CREATE OR REPLACE FUNCTION provibr.forget_exports(
+  forgotten uuid[], kind text, ids text[], requester text DEFAULT NULL
+) RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  this exports;
+  requesters text[] := ARRAY[requester];
+  names text[] := ARRAY(SELECT kind || ':' || unnest(ids));
+BEGIN
+  FOR this IN
+    SELECT * FROM exports e WHERE e.id = ANY (forgotten) AND e.forgotten_at IS NULL
+    ORDER BY e.requested_at DESC FOR NO KEY UPDATE
+  LOOP
+    PERFORM cancel_export(this.id, 'forgotten'), ask_deletion(this.id), wake(this.requester);
+    DELETE FROM links WHERE export_id = this.id;
+    DELETE FROM notices WHERE export_id = this.id;
+    UPDATE exports e
+    SET forgotten_at = now(), subject_id = NULL, subject_key = NULL, subject_label = NULL,
+        requester = NULL, requester_name = NULL, requester_email = NULL, locale = NULL,
+        contents = NULL, open_checks = '[]', receipt = NULL, receipt_sha256 = NULL,
+        receipt_signature = NULL, forgotten_if = NULL
+    WHERE e.id = this.id;
+    UPDATE events SET actor = NULL, detail = detail - 'reason' WHERE export_id = this.id;
+    PERFORM record(this.id, 'forgotten');
+    requesters := requesters || this.requester;
+  END LOOP;
+
+  DELETE FROM people p
+  WHERE (p.sub = ANY (requesters) OR p.subjects && names)
+    AND NOT EXISTS (SELECT FROM exports e WHERE e.requester = p.sub);
+  UPDATE people
+  SET subjects = ARRAY(SELECT s FROM unnest(subjects) s WHERE s <> ALL (names)),
+      labels = labels - names
+  WHERE subjects && names;
+END $$;
+
+-- Returns the exports forgotten. `requester` also takes in what that person asked for of other
+-- subjects, such as their organisation.
+CREATE OR REPLACE FUNCTION provibr.forget(kind text, id text, requester text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  form text;
+  forgotten uuid[];
+  -- Programs differ in the case that they write a UUID in, even one that is stored as text.
+  ids text[] := CASE WHEN id ~* '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'
+                     THEN ARRAY[id, lower(id), upper(id)] ELSE ARRAY[id] END;
+BEGIN
+  PERFORM lock_subject(kind, id);
+  -- Keeps a worker from recording the form between our reading it and our marking exports.
+  PERFORM lock_subject(kind, NULL) FROM policy WHERE NOT key_forms ? kind;
+  SELECT key_forms ->> kind INTO form FROM policy;
+  ids := ids || plain_key(form, id) || ARRAY(
+    SELECT e.subject_id FROM exports e
+    -- A ready export has the key as the source writes it, which an index finds below.
+    WHERE form <> 'exact' AND e.kind = kind AND (e.state <> 'ready' OR form = 'caseless')
+      AND plain_key(form, e.subject_id) = plain_key(form, id));
+  forgotten := ARRAY(
+    SELECT e.id FROM exports e
+    WHERE e.kind = kind AND (e.subject_id = ANY (ids)
+                             OR e.subject_key = ANY (ids) AND e.subject_key <> e.subject_id)
+       OR e.requester = requester
+    ORDER BY e.requested_at DESC);
+  PERFORM forget_exports(forgotten, kind, ids, requester);
+
+  UPDATE exports e SET forgotten_if = e.forgotten_if || alike.forms
+  FROM (SELECT x.id, array_agg(f) AS forms
+        FROM exports x, unnest('{number,uuid,caseless,padded}'::text[]) f
+        WHERE form IS NULL AND x.kind = kind AND plain_key(f, x.subject_id) = plain_key(f, id)
+        GROUP BY x.id) alike
+  WHERE e.id = alike.id;
+  RETURN forgotten;
+END $$;
+
+-- The worker calls this before it reads a subject. It finishes each forget that had to wait.
+CREATE OR REPLACE FUNCTION provibr.record_key_form(kind text, form text)
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+BEGIN
+  IF (SELECT key_forms ->> kind FROM policy) = form THEN RETURN; END IF;
+  PERFORM lock_subject(kind, NULL);
+  UPDATE policy SET key_forms = key_forms || jsonb_build_object(kind, form);
+  PERFORM forget_exports(array_agg(e.id), kind, array_agg(e.subject_id))
+  FROM exports e WHERE e.kind = kind AND form = ANY (e.forgotten_if);
+  UPDATE exports e SET forgotten_if = NULL WHERE e.kind = kind AND e.forgotten_if IS NOT NULL;
+END $$;

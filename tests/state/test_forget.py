@@ -1,0 +1,54 @@
+"""`forget` finds a subject's exports however the key was written, and nobody else's."""
+
+import pytest
+
+from provibr.catalog.load import parse_catalog
+from provibr.source.keys import key_form
+from tests.support.drafting import Host
+
+CATALOG = """
+subject.user = { table = "users", key = "id" }
+section.users = { table = "users", columns = ["id"], rows.user = "id = :subject" }
+"""
+UUID = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
+# The key's type, the key that is forgotten, its other spellings, and other people's keys.
+KEYS = [
+    ("int", "2", ["002", " 2", "+2"], ["20", "x"]),
+    ("numeric", "02.0", ["2", "2.00"], ["2.01"]),
+    ("text", "2", [], ["002", "2 "]),
+    ("varchar(9)", "a", [], ["A"]),
+    ("char(4)", "a", ["a  "], ["A"]),
+    ("citext", "Al", ["AL", "al"], ["Al "]),
+    ("text COLLATE caseless", "Al", ["al"], ["Alb"]),
+    ("uuid", UUID, [UUID.replace("-", ""), f"{{{UUID.upper()}}}"], [UUID.replace("a", "b")]),
+]
+
+
+@pytest.mark.parametrize("is_form_known", [True, False])
+def test_each_spelling_is_forgotten_and_no_other_key(make_site, is_form_known):
+    site = make_site(
+        "CREATE EXTENSION citext; CREATE COLLATION caseless"
+        " (provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+    )
+    subject = parse_catalog(CATALOG).subjects["user"]
+    for kind, forgotten, spellings, others in KEYS:
+        site.sql(f"DROP TABLE IF EXISTS users; CREATE TABLE users (id {kind})")
+        with Host(site.database_url).connect() as connection:
+            record = ("SELECT provibr.record_key_form(%s, %s)", kind, key_form(connection, subject))
+        if is_form_known:
+            site.sql(*record)
+        exports = {key: site.queue(kind, key) for key in (forgotten, *spellings, *others)}
+        site.sql("SELECT provibr.forget(%s, %s)", kind, forgotten)
+        if not is_form_known:
+            site.sql(*record)
+        kept = [key for key, export in exports.items() if site.row(export)["subject_id"]]
+        assert kept == others, kind
+
+
+def test_the_first_worker_finishes_a_forget_and_builds_nothing(make_site):
+    site = make_site("CREATE TABLE users AS SELECT 2 AS id", CATALOG)
+    export = site.queue("user", "002")
+    site.sql("SELECT provibr.forget('user', '2')")
+    assert site.run("worker", "--drain").returncode == 0
+    row = site.row(export)
+    assert (row["state"], row["subject_id"], site.files()) == ("cancelled", None, [])
