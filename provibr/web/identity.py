@@ -23,6 +23,10 @@ COOKIE = "provibr_session"
 MAX_ASSERTION_BYTES = 32 * 1024
 _MAX_LIFETIME_SECONDS = 5 * 60
 _CLOCK_SKEW_SECONDS = 5
+# How far the host's clock may be ahead before its `nbf` is refused.
+_NOT_BEFORE_LEEWAY_SECONDS = 30
+_AUDIENCE, _API_AUDIENCE = "provibr", "provibr-api"
+_EXPIRED = "The assertion has expired. Make a new one, and check the clocks."
 _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f\\]{0,2000}")
 
 _Text = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
@@ -45,7 +49,7 @@ def _refused(detail: str) -> Problem:
     return Problem(401, "hand_off", detail=detail)
 
 
-async def _accept(context: Context, assertion: str) -> Mapping[str, Any]:
+async def _accept(context: Context, assertion: str, *, for_api: bool = False) -> Mapping[str, Any]:
     """The claims of a good assertion, which is used up."""
     if len(assertion) > MAX_ASSERTION_BYTES:
         raise Problem(413, "invalid", detail="The assertion is over 32 KiB. Send fewer subjects.")
@@ -54,11 +58,14 @@ async def _accept(context: Context, assertion: str) -> Mapping[str, Any]:
             assertion,
             context.secret,
             algorithms=["HS256"],
-            audience="provibr",
+            audience=[_AUDIENCE, _API_AUDIENCE],
+            leeway=_NOT_BEFORE_LEEWAY_SECONDS,
             options={"require": ["aud", "sub", "exp", "jti"], "verify_iat": False},
         )
     except jwt.ExpiredSignatureError:
-        raise _refused("The assertion has expired. Make a new one, and check the clocks.") from None
+        raise _refused(_EXPIRED) from None
+    except jwt.ImmatureSignatureError:
+        raise _refused("The assertion is not valid yet. Check its nbf, and the clocks.") from None
     except jwt.InvalidSignatureError:
         raise _refused("The signature is wrong. Sign with PROVIBR_SECRET.") from None
     except (jwt.InvalidTokenError, RecursionError, TypeError, OverflowError) as error:
@@ -66,6 +73,12 @@ async def _accept(context: Context, assertion: str) -> Mapping[str, Any]:
             f"The assertion is not valid ({error}). Send an HS256 JWT with aud "
             '"provibr", sub, exp, jti and subjects in the form field `assertion`.'
         ) from None
+    # PyJWT gives `exp` the same leeway.
+    if int(claims["exp"]) <= time.time():
+        raise _refused(_EXPIRED)
+    audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
+    if not for_api and _AUDIENCE not in audiences:
+        raise _refused(f'This token opens the API alone. A hand-off has aud "{_AUDIENCE}".')
     if int(claims["exp"]) > time.time() + _MAX_LIFETIME_SECONDS + _CLOCK_SKEW_SECONDS:
         raise _refused("The assertion lasts too long. Set exp at most five minutes ahead.")
     jti_hash = hashlib.sha256(claims["jti"].encode()).digest()
@@ -123,7 +136,7 @@ async def identify(request: web.Request, *, bearer: bool = False) -> Person:
         if claims := await context.identify(request):
             person = await _hand_off(context, claims)
     elif bearer and scheme.lower() == "bearer":
-        person = await _hand_off(context, await _accept(context, credential.strip()))
+        person = await _hand_off(context, await _accept(context, credential.strip(), for_api=True))
     elif cookie := request.cookies.get(COOKIE):
         person = await _session_of(context, cookie)
     if not person:

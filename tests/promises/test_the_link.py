@@ -143,6 +143,18 @@ def test_18_the_link_needs_the_session_and_the_session_needs_the_token(site, own
     assert owner.post(link).status_code == 200
 
 
+def test_18_an_api_token_opens_no_session(site, owner):
+    link, holder = owner.ready()["download_url"], site.client()
+    token = assertion(owner.sub, aud="provibr-api")
+    for path in ("/session", "/session/end"):
+        assert holder.post(path, data={"assertion": token}).status_code == 401
+    bearer = {"Authorization": f"Bearer {token}"}
+    assert holder.post(link, headers=bearer).status_code == 401
+    assert holder.get("/api/exports", headers=bearer).json()[0]["download_url"] == link
+    assert (holder.post(link).status_code, list(holder.cookies)) == (401, [])
+    assert owner.post(link).status_code == 200
+
+
 def test_18_the_right_to_the_subject_is_checked_again_at_the_download(site, owner):
     export = owner.ready()
     site.sign_in(owner.sub, subjects=[])

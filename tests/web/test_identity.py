@@ -29,6 +29,9 @@ def hand_off(site, token, headers=None, **fields):
         (lambda: assertion(exp=int(time.time()) - 1), "has expired"),
         (lambda: assertion(exp=int(time.time()) + 3600), "five minutes"),
         (lambda: assertion(aud="other"), 'aud "provibr"'),
+        (lambda: assertion(aud="provibr-api"), "the API alone"),
+        (lambda: assertion(aud=["other", "provibr-api"]), "the API alone"),
+        (lambda: assertion(nbf=int(time.time()) + 100), "not valid yet"),
         (lambda: assertion(jti=None), "jti"),
         (lambda: assertion(exp=None), "exp"),
         (lambda: assertion(sub=7), "must be a string"),
@@ -49,6 +52,10 @@ def test_a_bad_hand_off_is_refused_with_the_remedy(site, make, words):
     assert (response.status_code, response.headers.get("Set-Cookie")) == (401, None)
     assert response.headers["Content-Type"].startswith("application/problem+json")
     assert words in response.json()["detail"]
+
+
+def test_a_host_whose_clock_is_a_little_ahead_is_accepted(site):
+    assert hand_off(site, assertion(nbf=int(time.time()) + 20)).status_code == 303
 
 
 def test_a_hand_off_is_good_once(site):
