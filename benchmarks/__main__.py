@@ -11,6 +11,7 @@ from provibr.embedded_postgres import Cluster
 BENCHMARKS = {
     "full-size": building.full_size,
     "small": building.small_account,
+    "audit": building.audit,
     "trail": serving.long_trail,
     "download": serving.download,
     "drawers": serving.open_drawers,

@@ -107,3 +107,20 @@ def small_account(bench: Bench) -> None:
         alone, beside = bench.in_turns(lambda: timed_export(site, 2)[0], beside_a_big_one)
         bench.report("Small account, s", alone, 0.5)
         bench.report("Small account beside a full-size export, s", beside, 2)
+
+
+def audit(bench: Bench) -> None:
+    with bench.site(bench.workload()) as site:
+
+        def run(*subjects: str) -> None:
+            result = site.run("audit", *subjects)
+            assert result.returncode == 0, result.stdout + result.stderr
+
+        export, sample, largest = bench.in_turns(
+            lambda: _time(site, FULL_SIZE),
+            lambda: seconds(run),
+            lambda: seconds(partial(run, "organisation", "1")),
+        )
+        for whom, took in (("20 subjects", sample), ("the largest subject", largest)):
+            detail = f"{took:.1f} s against {export:.1f} s"
+            bench.report(f"Audit of {whom} / one export", took / export, 3, detail)

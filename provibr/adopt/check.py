@@ -1,76 +1,17 @@
 """`provibr check`: compares the catalog with the source database. It reads no rows."""
 
-import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
 from datetime import date
-from itertools import product
-from pathlib import Path
-from typing import Any
 
-import psycopg
-import tomlkit
-
-from provibr.adopt import compiler
-from provibr.adopt.compiler import Compiler, Statement
 from provibr.adopt.findings import Finding, Report
-from provibr.adopt.indexing import Indexing
 from provibr.adopt.secrecy import secret_evidence
-from provibr.catalog.load import parse_catalog, read_catalog_text
-from provibr.catalog.model import Catalog, Section
+from provibr.adopt.sql_check import SqlCheck
+from provibr.catalog.model import Catalog
 from provibr.db import Connection, one
-from provibr.errors import CatalogError, nearest
+from provibr.errors import nearest
 from provibr.source import drift
 from provibr.source.datatypes import data_types
-from provibr.source.guards import Fault, Guards
 from provibr.source.introspect import Schema, introspect
-from provibr.source.keys import key_type
-
-
-def read_leniently(path: Path) -> tuple[Catalog | None, list[Finding]]:
-    """A missing reason does not stop the check, so that one run names every gap."""
-    missing: list[Finding] = []
-    try:
-        text = read_catalog_text(path)
-        try:
-            return parse_catalog(text, str(path)), []
-        except CatalogError as error:
-            try:
-                document = tomllib.loads(text)
-            except (tomllib.TOMLDecodeError, RecursionError):
-                raise error from None
-            if not (missing := list(_fill_reasons(document))):
-                raise
-        return parse_catalog(tomlkit.dumps(document), str(path)), missing
-    except CatalogError as error:
-        return None, missing + [Finding("invalid_catalog", f"{path}: {p}") for p in error.problems]
-
-
-def _entries(holder: dict[str, Any], key: str) -> dict[str, dict[str, Any]]:
-    entries = holder.get(key)
-    pairs = entries.items() if isinstance(entries, dict) else ()
-    return {name: entry for name, entry in pairs if isinstance(entry, dict)}
-
-
-def _fill_reasons(document: dict[str, Any]) -> Iterator[Finding]:
-    def fill(holder: dict[str, Any], key: str, place: str, **where: Any) -> Iterator[Finding]:
-        reason = holder.get(key, "")
-        if isinstance(reason, str) and not reason.strip():
-            holder[key] = "missing"
-            message = f"{place} has no reason. Write one: the recipient reads it."
-            yield Finding("missing_reason", message, **where)
-
-    for table, exclusion in _entries(document, "exclude").items():
-        yield from fill(exclusion, "reason", f"exclude.{table}", table=table)
-    for name, section in _entries(document, "section").items():
-        for column, mask in _entries(section, "mask").items():
-            place = f"section.{name}.mask.{column}"
-            yield from fill(mask, "reason", place, section=name, column=column)
-        for group, detail in (("omit", "column"), ("skip", "subject_kind")):
-            for key in list(section[group]) if isinstance(section.get(group), dict) else []:
-                place = f"section.{name}.{group}.{key}"
-                yield from fill(section[group], key, place, section=name, **{detail: key})
 
 
 def check(connection: Connection, catalog: Catalog) -> Report:
@@ -90,7 +31,7 @@ def check(connection: Connection, catalog: Catalog) -> Report:
     report.warnings += _uncovered(catalog, schema)
     report.warnings += _secrets(connection, catalog, schema)
     report.warnings += _row_security(catalog, schema)
-    _SqlCheck(connection, catalog, schema, report).run()
+    SqlCheck(connection, catalog, schema, report).run()
     report.warnings = [found for found in report.warnings if not found.is_accepted(catalog)]
     return report
 
@@ -173,86 +114,3 @@ def _row_security(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
                     f"a role with BYPASSRLS, or give subject.{kind} its row_security.settings."
                 )
                 yield Finding("row_security", message, str(section.table), None, name, kind)
-
-
-class _SqlCheck:
-    def __init__(
-        self, connection: Connection, catalog: Catalog, schema: Schema, report: Report
-    ) -> None:
-        self._catalog, self._schema, self._report = catalog, schema, report
-        self._compiler, self._indexing = Compiler(connection), Indexing(connection, schema)
-        self._guards = Guards(connection, schema)
-        self._key_types = {
-            kind: key_type(connection, schema, subject)
-            for kind, subject in catalog.subjects.items()
-            if subject.table in schema and subject.key in schema[subject.table].columns
-        }
-
-    def run(self) -> None:
-        for kind in self._key_types:
-            for statement in compiler.setting_statements(kind, self._catalog.subjects[kind]):
-                self._compile(statement, Finding("", "", subject_kind=kind))
-        for name, section in self._catalog.sections.items():
-            if section.table in self._schema:
-                self._section(name, section)
-
-    def _section(self, name: str, section: Section) -> None:
-        table = self._schema[section.table]
-        kinds = [kind for kind in section.rows if kind in self._key_types]
-        for kind in kinds:
-            where = Finding("", "", str(table.name), section=name, subject_kind=kind)
-            statement = compiler.condition_statement(name, section, kind)
-            try:
-                plan = self._compiler.plan(statement, self._key_types[kind])
-            except psycopg.Error as error:
-                self._refused(statement, error, where)
-                continue
-            faults = self._guards.of_condition(
-                table.name, section.rows[kind], self._key_types[kind]
-            )
-            self._report_faults(statement.place, faults, where)
-            for whole in self._indexing.read_whole(table, section.rows[kind], plan):
-                message = (
-                    f"{statement.place} has no index to use on {whole}, so every export reads the "
-                    "whole table. Index the column that it is searched by."
-                )
-                finding = replace(where, kind="no_index", message=message, table=str(whole))
-                self._report.warnings.append(finding)
-        for statement in compiler.value_statements(name, section, table):
-            for kind in kinds if ":subject" in statement.sql else kinds[:1]:
-                self._compile(statement, Finding("", "", str(table.name), None, name, kind))
-        for (column, value), kind in product(section.computed.items(), kinds[:1]):
-            # SQL that does not compile has been reported.
-            with suppress(psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError):
-                faults = self._guards.of_value(table.name, value, self._key_types[kind])
-                where = Finding("", "", str(table.name), column, name, kind)
-                self._report_faults(f"section.{name}, column {column}", faults, where)
-
-    def _report_faults(self, place: str, faults: list[Fault], where: Finding) -> None:
-        opts_in = self._catalog.subjects[where.subject_kind or ""].row_security
-        for fault in dict.fromkeys(faults):
-            finding = replace(where, kind=fault.kind, message=f"{place}: {fault.message}")
-            if fault.failure == "catalog":
-                self._report.errors.append(finding)
-            # With the opt-in, policies tell subjects apart. Without it, they are reported already.
-            elif fault.kind != ("same_rows" if opts_in else "row_security"):
-                self._report.warnings.append(finding)
-
-    def _compile(self, statement: Statement, where: Finding) -> None:
-        try:
-            self._compiler.compile(statement, self._key_types[where.subject_kind or ""])
-        except psycopg.Error as error:
-            self._refused(statement, error, where)
-
-    def _refused(self, statement: Statement, error: psycopg.Error, where: Finding) -> None:
-        if isinstance(error, psycopg.OperationalError):
-            raise error
-        # No row was read, so Postgres's message can quote only the catalog.
-        said = error.diag.message_primary
-        if isinstance(error, psycopg.errors.InsufficientPrivilege):
-            message = f"{statement.place} was not compiled: {said}. Grant this role USAGE on it."
-            self._report.warnings.append(replace(where, kind="not_compiled", message=message))
-        else:
-            remedy = error.diag.message_hint or "Correct its SQL."
-            message = f"{statement.place} does not compile: {said}. {remedy}"
-            self._report.errors.append(replace(where, kind="does_not_compile", message=message))

@@ -14,6 +14,8 @@ from provibr.source.introspect import Relation, Schema
 
 # For a statement that has no :subject.
 _NOBODY = Key("", "text")
+# Postgres samples whole pages, so a sample of a few hundred rows can come back empty.
+_FEWEST_SAMPLED = 5_000
 _DENIED = "the role lacks a grant, or row security hides rows"
 _CAUSES = {"42501": _DENIED, "57014": "the query took too long", "55P03": "a table was locked"}
 
@@ -72,9 +74,10 @@ class Sampler:
         """Up to `limit` rows. Of a large table, pages from all over it and not only the oldest."""
         source = table.name.sql
         size = sum(self.access[member].estimate for member in (table, *table.descendants()))
-        is_large = self.access[table].has_pages and size > 2 * limit
+        aimed_at = max(limit, _FEWEST_SAMPLED)
+        is_large = self.access[table].has_pages and size > 2 * aimed_at
         if is_large:
-            source += f" TABLESAMPLE SYSTEM ({100 * limit / size:.8f}) REPEATABLE (0)"
+            source += f" TABLESAMPLE SYSTEM ({100 * aimed_at / size:.8f}) REPEATABLE (0)"
         statement = f"SELECT {', '.join(expressions)} FROM {source} WHERE {where} LIMIT {limit + 1}"
         rows = self.rows(str(table.name), statement)
         if rows is not None and (is_large or len(rows) > limit):

@@ -7,9 +7,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     PlainValidator,
@@ -17,76 +15,23 @@ from pydantic import (
     model_validator,
 )
 
-from provibr.catalog.fragments import check_expression, tokens
+from provibr.catalog.fields import (
+    Expression,
+    Name,
+    OneOrMore,
+    OrderBy,
+    Table,
+    TableAndColumn,
+    Text,
+    subject_condition,
+    table_name,
+)
 from provibr.catalog.names import TableName, quote
 from provibr.catalog.via import conditions_as_sql
 from provibr.errors import ExportFailure, nearest
 
 # Postgres cuts a longer name.
 _LONGEST_COLUMN = 63
-
-
-def _text(value: object) -> object:
-    versions: dict[str, Any] = value if isinstance(value, dict) else {"en": value}
-    if not versions or not all(isinstance(text, str) for text in versions.values()):
-        raise ValueError('write text in quotes, or one for each language: { en = "…", it = "…" }')
-    if not all(text.strip() for text in versions.values()):
-        raise ValueError("this is empty. Write it out: the recipient reads it")
-    if any("\x00" in text for text in versions.values()):
-        raise ValueError("remove the \\u0000, which Postgres cannot store")
-    for language in versions:
-        if not re.fullmatch("[a-z]{2,3}", language):
-            raise ValueError(f"{language} is not a language code such as en or it")
-    return value
-
-
-def _table(value: object) -> TableName:
-    if not isinstance(value, str):
-        raise ValueError("write the table's name in quotes")
-    name = TableName.parse(value)
-    if name.schema == "provibr":
-        raise ValueError("schema provibr is Provibr's own, not the host's data. Remove this entry")
-    return name
-
-
-def _condition(fragment: str) -> str:
-    if ":subject" not in tokens(check_expression(fragment)):
-        raise ValueError(
-            "the condition does not use :subject, so it would export everyone's rows. "
-            'Write it like "user_id = :subject"'
-        )
-    return fragment
-
-
-def _name(value: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}", value):
-        raise ValueError("a name has up to 100 letters (a to z), digits, _, - and dots. Rename it")
-    return value
-
-
-def _order(value: object) -> list[str]:
-    terms: list[Any] = value if isinstance(value, list) else [value]
-    if not all(isinstance(term, str) for term in terms):
-        raise ValueError('write columns or SQL, like "created_at DESC" or ["day", "id"]')
-    return terms
-
-
-def _as_list(value: object) -> object:
-    return value if isinstance(value, list) else [value]
-
-
-def _table_and_column(value: object) -> tuple[TableName, str]:
-    table, _, column = value.rpartition(".") if isinstance(value, str) else ("", "", "")
-    if not (table and column):
-        raise ValueError('write a table and its key column, like "products.id"')
-    return _table(table), column
-
-
-Text = Annotated[str | dict[str, str], PlainValidator(_text, str | dict[str, str])]
-Table = Annotated[TableName, PlainValidator(_table, str)]
-Expression = Annotated[str, AfterValidator(check_expression)]
-Name = Annotated[str, AfterValidator(_name)]
-OneOrMore = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list, str | list[str])]
 
 
 class Entry(BaseModel):
@@ -127,7 +72,7 @@ def _conditions(value: object) -> list[str | Via]:
     parts: list[Any] = value if isinstance(value, list) else [value]
     if not parts or not all(isinstance(part, str | dict) for part in parts):
         raise ValueError('write SQL in quotes, or { via = "order_id", to = "orders.id" }')
-    return [_condition(p) if isinstance(p, str) else Via.model_validate(p) for p in parts]
+    return [subject_condition(p) if isinstance(p, str) else Via.model_validate(p) for p in parts]
 
 
 Conditions = Annotated[list[str | Via], PlainValidator(_conditions, str | Via | list[str | Via])]
@@ -136,7 +81,7 @@ Conditions = Annotated[list[str | Via], PlainValidator(_conditions, str | Via | 
 class Lookup(Entry):
     """A value from the row that an id refers to, exported beside the id."""
 
-    to: Annotated[tuple[TableName, str], PlainValidator(_table_and_column, str)]
+    to: TableAndColumn
     column: str
     name: str | None = Field(None, alias="as")
 
@@ -160,7 +105,7 @@ class Section(Entry):
     skip: dict[str, Text] = {}
     lookup: dict[str, Lookup] = {}
     describe: dict[str, Text] = {}
-    order_by: Annotated[list[str], PlainValidator(_order, str | list[str])] = []
+    order_by: OrderBy = []
     attachments: str | None = None
     title: Text | None = None
     description: Text | None = None
@@ -278,7 +223,7 @@ class Catalog(Entry):
         names: dict[TableName, str] = {}
         for name, exclusion in self.exclusion_entries.items():
             try:
-                tables = exclusion.tables or [_table(name)]
+                tables = exclusion.tables or [table_name(name)]
             except ValueError as error:
                 raise ValueError(f"exclude.{name}: {error}") from None
             for table in tables:

@@ -21,12 +21,13 @@ def check(as_json: bool) -> None:
     """
     from provibr.adopt import check as checking
     from provibr.adopt.findings import Finding, Report
+    from provibr.adopt.lenient import read_leniently
     from provibr.config import load_settings
 
     report = Report()
     try:
         settings = load_settings()
-        catalog, problems = checking.read_leniently(settings.catalog)
+        catalog, problems = read_leniently(settings.catalog)
         if catalog:
             with open_source(settings) as connection:
                 report = checking.check(connection, catalog)

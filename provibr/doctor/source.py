@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from provibr import db
 from provibr.adopt import check as checking
+from provibr.adopt.lenient import read_leniently
 from provibr.adopt.reads import columns_read, large_object_columns
 from provibr.catalog.model import Catalog
 from provibr.config import Settings
@@ -19,7 +20,7 @@ _LEAVE_READS_UNKNOWN = ("not_compiled", "does_not_compile")
 
 
 def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
-    loaded, problems = checking.read_leniently(settings.catalog)
+    loaded, problems = read_leniently(settings.catalog)
     yield from _first_few([Finding("error", "catalog", problem.message) for problem in problems])
     is_reachable = state_is_reachable
     if settings.source_url:

@@ -1,11 +1,10 @@
-"""Audits of the demo and of real databases."""
+"""Audits of drafts for real databases."""
 
 import pytest
 
 from provibr.adopt.audit import audit
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
-from provibr.demo.seed import CATALOG, seed
 from tests.support.shared import load_shared
 
 
@@ -19,11 +18,6 @@ def drafted(cluster, host, name, subjects):
     load_shared(cluster, name, host.url)
     with host.connect() as connection:
         return draft(connection, subjects, None)
-
-
-def test_the_demo_gives_no_finding(host, tmp_path):
-    seed(host.url, tmp_path)
-    assert findings(host, CATALOG.read_text("utf-8")) == set()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,100 @@
+"""The part of `provibr check` that compiles and judges the catalog's SQL."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+import psycopg
+
+from provibr.adopt import compiler
+from provibr.adopt.compiler import Compiler, Statement
+from provibr.adopt.findings import Finding, Report
+from provibr.adopt.indexing import Indexing
+from provibr.catalog.model import Catalog, Section
+from provibr.db import Connection
+from provibr.source.guards import Fault, Guards
+from provibr.source.introspect import Schema
+from provibr.source.keys import key_type
+
+
+class SqlCheck:
+    def __init__(
+        self, connection: Connection, catalog: Catalog, schema: Schema, report: Report
+    ) -> None:
+        self._catalog, self._schema, self._report = catalog, schema, report
+        self._compiler, self._indexing = Compiler(connection), Indexing(connection, schema)
+        self._guards = Guards(connection, schema)
+        self._key_types = {
+            kind: key_type(connection, schema, subject)
+            for kind, subject in catalog.subjects.items()
+            if subject.table in schema and subject.key in schema[subject.table].columns
+        }
+
+    def run(self) -> None:
+        for kind in self._key_types:
+            for statement in compiler.setting_statements(kind, self._catalog.subjects[kind]):
+                self._compile(statement, Finding("", "", subject_kind=kind))
+        for name, section in self._catalog.sections.items():
+            if section.table in self._schema:
+                self._section(name, section)
+
+    def _section(self, name: str, section: Section) -> None:
+        table = self._schema[section.table]
+        kinds = [kind for kind in section.rows if kind in self._key_types]
+        for kind in kinds:
+            where = Finding("", "", str(table.name), section=name, subject_kind=kind)
+            statement = compiler.condition_statement(name, section, kind)
+            try:
+                plan = self._compiler.plan(statement, self._key_types[kind])
+            except psycopg.Error as error:
+                self._refused(statement, error, where)
+                continue
+            faults = self._guards.of_condition(
+                table.name, section.rows[kind], self._key_types[kind]
+            )
+            self._report_faults(statement.place, faults, where)
+            for whole in self._indexing.read_whole(table, section.rows[kind], plan):
+                message = (
+                    f"{statement.place} has no index to use on {whole}, so every export reads the "
+                    "whole table. Index the column that it is searched by."
+                )
+                finding = replace(where, kind="no_index", message=message, table=str(whole))
+                self._report.warnings.append(finding)
+        for statement in compiler.value_statements(name, section, table):
+            for kind in kinds if ":subject" in statement.sql else kinds[:1]:
+                self._compile(statement, Finding("", "", str(table.name), None, name, kind))
+        for (column, value), kind in product(section.computed.items(), kinds[:1]):
+            # SQL that does not compile has been reported.
+            with suppress(psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError):
+                faults = self._guards.of_value(table.name, value, self._key_types[kind])
+                where = Finding("", "", str(table.name), column, name, kind)
+                self._report_faults(f"section.{name}, column {column}", faults, where)
+
+    def _report_faults(self, place: str, faults: list[Fault], where: Finding) -> None:
+        opts_in = self._catalog.subjects[where.subject_kind or ""].row_security
+        for fault in dict.fromkeys(faults):
+            finding = replace(where, kind=fault.kind, message=f"{place}: {fault.message}")
+            if fault.failure == "catalog":
+                self._report.errors.append(finding)
+            # With the opt-in, policies tell subjects apart. Without it, they are reported already.
+            elif fault.kind != ("same_rows" if opts_in else "row_security"):
+                self._report.warnings.append(finding)
+
+    def _compile(self, statement: Statement, where: Finding) -> None:
+        try:
+            self._compiler.compile(statement, self._key_types[where.subject_kind or ""])
+        except psycopg.Error as error:
+            self._refused(statement, error, where)
+
+    def _refused(self, statement: Statement, error: psycopg.Error, where: Finding) -> None:
+        if isinstance(error, psycopg.OperationalError):
+            raise error
+        # No row was read, so Postgres's message can quote only the catalog.
+        said = error.diag.message_primary
+        if isinstance(error, psycopg.errors.InsufficientPrivilege):
+            message = f"{statement.place} was not compiled: {said}. Grant this role USAGE on it."
+            self._report.warnings.append(replace(where, kind="not_compiled", message=message))
+        else:
+            remedy = error.diag.message_hint or "Correct its SQL."
+            message = f"{statement.place} does not compile: {said}. {remedy}"
+            self._report.errors.append(replace(where, kind="does_not_compile", message=message))

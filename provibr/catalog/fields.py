@@ -1,0 +1,79 @@
+"""The sorts of value that the catalog's keys hold, and how each is checked."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+)
+
+from provibr.catalog.fragments import check_expression, tokens
+from provibr.catalog.names import TableName
+
+
+def _text(value: object) -> object:
+    versions: dict[str, Any] = value if isinstance(value, dict) else {"en": value}
+    if not versions or not all(isinstance(text, str) for text in versions.values()):
+        raise ValueError('write text in quotes, or one for each language: { en = "…", it = "…" }')
+    if not all(text.strip() for text in versions.values()):
+        raise ValueError("this is empty. Write it out: the recipient reads it")
+    if any("\x00" in text for text in versions.values()):
+        raise ValueError("remove the \\u0000, which Postgres cannot store")
+    for language in versions:
+        if not re.fullmatch("[a-z]{2,3}", language):
+            raise ValueError(f"{language} is not a language code such as en or it")
+    return value
+
+
+def table_name(value: object) -> TableName:
+    if not isinstance(value, str):
+        raise ValueError("write the table's name in quotes")
+    name = TableName.parse(value)
+    if name.schema == "provibr":
+        raise ValueError("schema provibr is Provibr's own, not the host's data. Remove this entry")
+    return name
+
+
+def subject_condition(fragment: str) -> str:
+    if ":subject" not in tokens(check_expression(fragment)):
+        raise ValueError(
+            "the condition does not use :subject, so it would export everyone's rows. "
+            'Write it like "user_id = :subject"'
+        )
+    return fragment
+
+
+def _name(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}", value):
+        raise ValueError("a name has up to 100 letters (a to z), digits, _, - and dots. Rename it")
+    return value
+
+
+def _order(value: object) -> list[str]:
+    terms: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(term, str) for term in terms):
+        raise ValueError('write columns or SQL, like "created_at DESC" or ["day", "id"]')
+    return terms
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def _table_and_column(value: object) -> tuple[TableName, str]:
+    table, _, column = value.rpartition(".") if isinstance(value, str) else ("", "", "")
+    if not (table and column):
+        raise ValueError('write a table and its key column, like "products.id"')
+    return table_name(table), column
+
+
+Text = Annotated[str | dict[str, str], PlainValidator(_text, str | dict[str, str])]
+Table = Annotated[TableName, PlainValidator(table_name, str)]
+Expression = Annotated[str, AfterValidator(check_expression)]
+Name = Annotated[str, AfterValidator(_name)]
+OneOrMore = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list, str | list[str])]
+OrderBy = Annotated[list[str], PlainValidator(_order, str | list[str])]
+TableAndColumn = Annotated[tuple[TableName, str], PlainValidator(_table_and_column, str)]
