@@ -16,10 +16,10 @@ from urllib.parse import quote
 import psycopg
 from psycopg import sql
 
+from provibr.db import OLDEST_POSTGRES
 from provibr.errors import ProvibrError
 
 _INSTALLED = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
-_OLDEST_VERSION = 14
 
 
 def _version(binaries: Path) -> int:
@@ -39,7 +39,7 @@ def find_binaries() -> Path:
     on_path = [Path(found).resolve().parent for found in [shutil.which("postgres")] if found]
     installed = [path for glob in _INSTALLED for path in sorted(Path("/").glob(glob), reverse=True)]
     for binaries in on_path + installed:
-        if (binaries / "postgres").exists() and _version(binaries) >= _OLDEST_VERSION:
+        if (binaries / "postgres").exists() and _version(binaries) >= OLDEST_POSTGRES:
             return binaries
     if wheel := _wheel():
         return wheel / "pginstall" / "bin"

@@ -6,6 +6,14 @@ from datetime import datetime
 from difflib import get_close_matches
 
 APPLY_GRANTS = "Apply the SQL that `provibr grants` prints."
+USE_UTF_8 = (
+    "Give Provibr's state a database made with ENCODING 'UTF8'. "
+    "The host's can stay as it is, in PROVIBR_SOURCE_URL."
+)
+BEYOND_ENCODING = (
+    "The database of PROVIBR_DATABASE_URL cannot hold a character of a name or of the catalog's "
+    f"text. {USE_UTF_8}"
+)
 
 
 class ProvibrError(Exception):
@@ -18,6 +26,10 @@ class SettingsError(ProvibrError):
 
 class DatabaseUnavailable(ProvibrError):
     pass
+
+
+class UnfitDatabase(ProvibrError):
+    """It answers, but Provibr cannot work with it. Waiting would not help."""
 
 
 class CatalogError(ProvibrError):
@@ -71,3 +83,9 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
 def describe_unexpected(error: Exception) -> str:
     """Its type and place, for the log. Not its message, which may quote a value."""
     return f"{type(error).__name__} in\n{''.join(traceback.format_tb(error.__traceback__))}"
+
+
+def is_beyond_encoding(error: Exception) -> bool:
+    """Before PostgreSQL 16, a database in SQL_ASCII calls it an unsupported feature."""
+    sqlstate = getattr(error, "sqlstate", None)
+    return sqlstate == "22P05" or (sqlstate == "0A000" and "SQL_ASCII" in str(error))

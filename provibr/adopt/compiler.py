@@ -63,7 +63,9 @@ class Compiler:
         return bind(statement.sql, key_type, lambda sql, _: query_tree(self._connection, sql))
 
     def _prepare(self, name: str, sql: str, parameters: int) -> int:
-        prepare(self._connection, sql, name)
+        # A savepoint: an error must not spoil the connection's one transaction.
+        with self._connection.transaction(force_rollback=True):
+            prepare(self._connection, sql, name)
         return parameters
 
     def plan(self, statement: Statement, key_type: str) -> dict[str, Any] | None:
@@ -71,7 +73,8 @@ class Compiler:
         parameters = ", ".join(["NULL"] * self.compile(statement, key_type, "condition"))
         try:
             explain = f"EXPLAIN (FORMAT JSON, VERBOSE, COSTS OFF) EXECUTE condition({parameters})"
-            explained = one(self._connection.execute(explain, prepare=False))
+            with self._connection.transaction(force_rollback=True):
+                explained = one(self._connection.execute(explain, prepare=False))
             return dict(explained["QUERY PLAN"][0]["Plan"])
         except (psycopg.errors.InsufficientPrivilege, psycopg.errors.UndefinedObject):
             # The second is a policy that reads a setting which only an export gives.

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from provibr.errors import APPLY_GRANTS, ProvibrError
+from provibr.errors import APPLY_GRANTS, BEYOND_ENCODING, ProvibrError, is_beyond_encoding
 
 _MODULES = {
     "adopt": ("check", "preview", "grants"),
@@ -47,6 +47,8 @@ def _explain(error: Exception) -> Exception:
     """A database that goes away or refuses in mid-command is no bug, and needs no traceback."""
     import psycopg
 
+    if is_beyond_encoding(error):
+        return click.ClickException(BEYOND_ENCODING)
     if isinstance(error, psycopg.errors.InsufficientPrivilege):
         remedy = APPLY_GRANTS
     elif isinstance(error, psycopg.errors.ReadOnlySqlTransaction):

@@ -18,9 +18,11 @@ def migrate() -> None:
     """Install or upgrade the schema `provibr`. Safe to repeat."""
     from provibr.config import load_settings
     from provibr.db import connect_state
-    from provibr.state.migrate import migrate
+    from provibr.state.migrate import encoding_problem, migrate
 
     with connect_state(load_settings()) as state:
+        if problem := encoding_problem(state):
+            logging.warning("%s", problem)
         applied = migrate(state)
     click.echo(f"Schema provibr is up to date. Steps applied: {len(applied)}.")
 

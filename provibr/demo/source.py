@@ -10,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 from provibr.catalog.load import load_catalog
 from provibr.catalog.model import Catalog
 from provibr.config import Settings
-from provibr.db import connect
+from provibr.db import connect_bare
 from provibr.demo.people import Person
 from provibr.errors import ProvibrError
 from provibr.source.connections import connect_source
@@ -45,7 +45,7 @@ class Source:
             raise ProvibrError(
                 "--source: write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
             ) from None
-        connect(url, "--source").close()
+        connect_bare(url, "--source").close()
         return cls(url, catalog_path, catalog, attachment_dir)
 
     @property

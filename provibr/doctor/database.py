@@ -8,42 +8,46 @@ from provibr import db
 from provibr.config import Settings
 from provibr.doctor.finding import Finding, some_of
 from provibr.errors import APPLY_GRANTS
-from provibr.state.migrate import connect_migrated
+from provibr.state.migrate import connect_migrated, encoding_problem
 from provibr.state.roles import WEB_FUNCTIONS, WEB_RELATIONS
 
-# Which of two connections asks, in turn. Uneven, so that no rotation of a pool keeps step with it.
-_TURNS = (0, 0, 1, 0, 1, 1, 0, 0, 0, 1)
 _LONG_WAIT_SECONDS = 300
+_WAYS = {
+    "direct": "straight to Postgres",
+    "session": "through a pooler in session mode",
+    "shared": "through a pooler in transaction mode",
+}
 
 
 def route(url: str, variable: str) -> Finding:
-    """Whether each connection keeps a server session to itself.
-
-    It sets nothing: in a pool of shared sessions, a setting would stay behind for the host.
-    """
-    with db.connect_bare(url, variable) as first, db.connect_bare(url, variable) as second:
-        sessions: tuple[set[int], set[int]] = (set(), set())
-        for turn in _TURNS:
-            cursor = (first, second)[turn].execute("SELECT pg_backend_pid() AS id", prepare=False)
-            sessions[turn].add(db.one(cursor)["id"])
-        is_direct = sessions[0] == {first.info.backend_pid}
-    if sessions[0] & sessions[1] or any(len(seen) > 1 for seen in sessions):
-        message = (
-            f"{variable} leads to a pooler in transaction or statement mode, which loses "
-            "notifications, locks and settings. Connect directly, or use pool_mode = session."
-        )
-        return Finding("error", "pooler", message)
-    way = "leads straight to Postgres" if is_direct else "leads through a pooler in session mode"
-    return Finding("ok", "pooler", f"{variable} {way}.")
+    """The way to a database that Provibr only reads, and only inside transactions."""
+    with db.connect_bare(url, variable) as connection:
+        way = db.route(connection, url, variable)
+        try:
+            connection.execute("BEGIN")
+        except psycopg.errors.ProtocolViolation:
+            message = (
+                f"{variable} leads to a pooler in statement mode, which allows no transaction. "
+                "Connect directly, or use pool_mode = session or transaction."
+            )
+            return Finding("error", "pooler", message)
+    return Finding("ok", "pooler", f"{variable} leads {_WAYS[way]}.")
 
 
 def state_route(settings: Settings) -> Iterator[Finding]:
-    yield route(settings.state_url, "PROVIBR_DATABASE_URL")
+    with db.connect_bare(settings.state_url, "PROVIBR_DATABASE_URL") as connection:
+        way = db.route(connection, settings.state_url, "PROVIBR_DATABASE_URL")
+    if way == "shared":
+        yield Finding("error", "pooler", db.SHARED_SESSIONS)
+    else:
+        yield Finding("ok", "pooler", f"PROVIBR_DATABASE_URL leads {_WAYS[way]}.")
 
 
 def schema(settings: Settings) -> Iterator[Finding]:
     with connect_migrated(settings) as state:
         yield Finding("ok", "schema", "Schema provibr is this version's.")
+        if problem := encoding_problem(state):
+            yield Finding("warning", "database", problem)
         if db.one(state.execute(db.query("doctor_session")))["is_read_only"]:
             message = (
                 "The database of PROVIBR_DATABASE_URL is read-only. "

@@ -74,9 +74,9 @@ def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding
             return
     elif not state_is_reachable:
         return
-    with db.connect(url or settings.state_url, variable) as connection:
+    with db.connect_bare(url or settings.state_url, variable) as connection:
         try:
-            connection.execute("SET statement_timeout = '10s'")
+            connection.execute("BEGIN; SET LOCAL statement_timeout = '10s'")
             # It reads no row, so an error cannot quote one.
             connection.execute(newest_operations(view, 0), [[], []])
         except psycopg.ProgrammingError as error:

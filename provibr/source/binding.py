@@ -56,9 +56,13 @@ def bind(statement: str, key_type: str, attempt: Callable[[str, int], T]) -> T:
             raise typed from None
 
 
-def run(connection: Connection, statement: str, key: Key) -> psycopg.RawCursor[TupleRow]:
+def run(
+    connection: Connection, statement: str, key: Key, *, keep: bool = False
+) -> psycopg.RawCursor[TupleRow]:
+    """Its locks and cursors end with it, unless it is told to keep them."""
+
     def execute(sql: str, parameters: int) -> psycopg.RawCursor[TupleRow]:
-        with connection.transaction():
+        with connection.transaction(force_rollback=not keep):
             cursor = psycopg.RawCursor(connection, row_factory=tuple_row)
             cursor.execute(sql, [key.value] * parameters)
             if parameters and f"($1::{key.sql_type})" not in sql:

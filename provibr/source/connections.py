@@ -1,4 +1,8 @@
-"""Connections to the host's database."""
+"""Connections to the host's database.
+
+Each is one read-only transaction from start to end, and is never committed. So it keeps one
+server behind a pooler in transaction mode, and whatever is set on it goes when it closes.
+"""
 
 import os
 import socket
@@ -8,28 +12,77 @@ from contextlib import suppress
 from typing import Protocol, Self
 
 import psycopg
+from psycopg import sql
+from psycopg.conninfo import make_conninfo
 from psycopg.pq import TransactionStatus
 
+from provibr import db
 from provibr.config import Settings
-from provibr.db import Connection, connect, connect_state, query
-from provibr.errors import DatabaseUnavailable, ExportFailure
+from provibr.db import Connection, Row, query
+from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
 from provibr.source.failures import reading
+
+
+class _Uncommitted(psycopg.Connection[Row]):
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def connect_source(settings: Settings) -> Connection:
     """A connection to the host's data that cannot write and prints values the same everywhere."""
-    if settings.source_url:
-        connection = connect(settings.source_url, "PROVIBR_SOURCE_URL")
-    else:
-        connection = connect_state(settings)
-    connection.execute(
-        query("prepare_source_session"),
-        {
-            "statement_timeout": f"{settings.statement_timeout.total_seconds():.0f}s",
-            "lock_timeout": f"{settings.lock_timeout.total_seconds():.0f}s",
-        },
-    )
+    return _connect(settings, {}, None)
+
+
+def _connect(settings: Settings, server: dict[str, str], snapshot_id: str | None) -> Connection:
+    variable = "PROVIBR_SOURCE_URL" if settings.source_url else "PROVIBR_DATABASE_URL"
+    url = make_conninfo(settings.source_url or settings.state_url, **server)
+    connection = db.connect_bare(url, variable, _Uncommitted)
+    try:
+        db.require_version(connection, variable)
+        # A prepared statement would outlive the transaction.
+        connection.prepare_threshold = None
+        _begin(connection, variable)
+        if snapshot_id:
+            join_snapshot(connection, snapshot_id)
+        connection.execute(
+            query("prepare_source_transaction"),
+            {
+                "statement_timeout": f"{settings.statement_timeout.total_seconds():.0f}s",
+                "lock_timeout": f"{settings.lock_timeout.total_seconds():.0f}s",
+            },
+        )
+    except BaseException:
+        connection.close()
+        raise
     return connection
+
+
+def _begin(connection: Connection, variable: str) -> None:
+    try:
+        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    except psycopg.errors.ProtocolViolation as error:
+        if "statement pooling" not in str(error):
+            raise
+        raise UnfitDatabase(
+            f"{variable} leads to a pooler in statement mode, which allows no transaction. "
+            "Use the database's direct address, or a pool in transaction or session mode."
+        ) from None
+    connection.execute(db.TRANSACTION)
+
+
+class SnapshotNotJoined(ExportFailure):
+    pass
+
+
+def join_snapshot(reader: Connection, snapshot_id: str) -> None:
+    try:
+        reader.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(snapshot_id))
+    except psycopg.Error as error:
+        # Its SQLSTATE differs between versions, and would blame a value or the catalog.
+        message = "The snapshot is on another server, or its connection was lost."
+        raise SnapshotNotJoined(
+            "source_unavailable", message, sqlstate=error.sqlstate, transient=True
+        ) from None
 
 
 class Stoppable(Protocol):
@@ -50,7 +103,9 @@ class Connections:
         self.settings = settings
         self.work = work
         self._open: list[Connection] = []
+        self._server: dict[str, str] = {}
         self._lock = threading.Lock()
+        self._keeping_alive = threading.Lock()
         work.on_stop = self.interrupt
 
     def __enter__(self) -> Self:
@@ -59,31 +114,46 @@ class Connections:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open(self) -> Connection:
+    def open(self, snapshot_id: str | None = None) -> Connection:
+        """Of several hosts or addresses in the URL, all take the one that the first took."""
         with reading():
             try:
-                connection = connect_source(self.settings)
+                connection = _connect(self.settings, self._server, snapshot_id)
             except DatabaseUnavailable:
                 message = "The source database cannot be reached. Check PROVIBR_SOURCE_URL."
                 raise ExportFailure("source_unavailable", message, transient=True) from None
+            except UnfitDatabase as error:
+                raise ExportFailure("source_error", str(error)) from None
+            info = connection.info
+            self._server = {"host": info.host, "hostaddr": info.hostaddr, "port": str(info.port)}
+            # Ends the query of a worker that was killed. Not every platform has it.
+            with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
+                connection.execute("SET LOCAL client_connection_check_interval = '1s'")
             with self._lock:
                 self._open.append(connection)
             self.work.check()
-            # The source ends a connection that stays silent, so a paused worker holds no lock.
-            silence = f"{self.settings.lease.total_seconds():.0f}s"
-            connection.execute(f"SET idle_in_transaction_session_timeout = '{silence}'")
-            # Ends the query of a worker that was killed. Not every platform has it.
-            with suppress(psycopg.errors.InvalidParameterValue):
-                connection.execute("SET client_connection_check_interval = '1s'")
         return connection
 
-    def keep_alive(self) -> None:
+    def limit_silence(self, connection: Connection) -> None:
+        """The source ends a connection that stays silent, so a paused worker holds no lock."""
+        silence = f"{self.settings.lease.total_seconds():.0f}s"
+        connection.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{silence}'")
+
+    def discard(self, connection: Connection) -> None:
         with self._lock:
-            connections = list(self._open)
-        for connection in connections:
-            if connection.info.transaction_status == TransactionStatus.INTRANS:
-                # An empty statement cannot disturb what another thread is in the middle of.
-                connection.execute("", prepare=False)
+            self._open.remove(connection)
+        # `keep_alive` may be using it, and closing it under that thread would crash the process.
+        with self._keeping_alive:
+            connection.close()
+
+    def keep_alive(self) -> None:
+        with self._keeping_alive:
+            with self._lock:
+                connections = list(self._open)
+            for connection in connections:
+                if connection.info.transaction_status == TransactionStatus.INTRANS:
+                    # An empty statement cannot disturb what another thread is in the middle of.
+                    connection.execute("")
 
     def interrupt(self) -> None:
         with self._lock:

@@ -106,7 +106,7 @@ class Collector:
 
         # One row past the cap tells a cut section from one that fits exactly.
         statement = query.lines(self._row_cap and self._row_cap + 1, csv=csv)
-        run(reader, f"DECLARE {_CURSOR} NO SCROLL CURSOR FOR {statement}", self._key)
+        run(reader, f"DECLARE {_CURSOR} NO SCROLL CURSOR FOR {statement}", self._key, keep=True)
         more = True
         while more and not section.is_cut:
             self._work.check()

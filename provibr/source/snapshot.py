@@ -13,13 +13,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
-import psycopg
-from psycopg import sql
-
-from provibr.db import Connection, one, query
+from provibr.db import Connection, Row, one, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import run
-from provibr.source.connections import Connections
+from provibr.source.connections import Connections, SnapshotNotJoined
 from provibr.source.failures import reading
 from provibr.source.plan import Plan
 from provibr.source.subject import apply_row_security
@@ -27,7 +24,7 @@ from provibr.source.subject import apply_row_security
 # Below Postgres's deadlock_timeout, so that it never picks a migration as our deadlock's victim.
 _LOCK_WAIT = "300ms"
 _WATCH_SECONDS = 0.5
-_BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_TRIES_FOR_THE_SERVER = 20
 
 
 class _Watch:
@@ -87,47 +84,61 @@ class Snapshot:
 def take_snapshot(connections: Connections, guard: Connection, plan: Plan) -> Iterator[Snapshot]:
     """`guard` is the connection that made the plan."""
     with reading():
+        connections.limit_silence(guard)
+        server = one(guard.execute(query("source_server")))
         _lock_tables(connections, guard, plan)
     watch = _Watch(guard, connections)
     try:
         with reading():
+            first = _first_reader(connections, server)
+            taken = one(first.execute("SELECT pg_export_snapshot() AS id, clock_timestamp() AS at"))
             count = min(len(plan.queries), connections.settings.source_connections)
-            readers = [connections.open() for _ in range(count)]
+            others = (_reader(connections, server, taken["id"]) for _ in range(count - 1))
+            readers = [first, *filter(None, others)]
             for reader in readers:
                 apply_row_security(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
-                reader.execute(_BEGIN)
-            taken = one(
-                readers[0].execute("SELECT pg_export_snapshot() AS id, clock_timestamp() AS at")
-            )
-            for reader in readers[1:]:
-                join_snapshot(reader, taken["id"])
         yield Snapshot(taken["at"], readers, connections, watch)
     finally:
         watch.abandon()
 
 
-def join_snapshot(reader: Connection, snapshot_id: str) -> None:
+def _reader(connections: Connections, server: Row, snapshot_id: str | None) -> Connection | None:
+    """None if a load balancer led it away from the server that has the locks and the snapshot."""
     try:
-        reader.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(snapshot_id))
-    except psycopg.Error as error:
-        # Its SQLSTATE differs between versions, and would blame a value or the catalog.
-        message = "The connection that took the snapshot was lost before the others joined it."
-        raise ExportFailure(
-            "source_unavailable", message, sqlstate=error.sqlstate, transient=True
-        ) from None
+        reader = connections.open(snapshot_id)
+    except SnapshotNotJoined:
+        return None
+    connections.limit_silence(reader)
+    # Asked even after a join: another server may have a snapshot of the same name.
+    if one(reader.execute(query("source_server"))) == server:
+        return reader
+    connections.discard(reader)
+    return None
+
+
+def _first_reader(connections: Connections, server: Row) -> Connection:
+    for _ in range(_TRIES_FOR_THE_SERVER):
+        if reader := _reader(connections, server, None):
+            return reader
+    message = (
+        "Connections to the source keep reaching different servers, and an export needs one. "
+        "Name the servers themselves in PROVIBR_SOURCE_URL, not their load balancer."
+    )
+    raise ExportFailure("source_unavailable", message, transient=True)
 
 
 def _lock_tables(connections: Connections, guard: Connection, plan: Plan) -> None:
     deadline = time.monotonic() + connections.settings.lock_timeout.total_seconds()
+    guard.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'")
     while True:
         connections.work.check()
-        guard.execute(f"BEGIN; SET LOCAL lock_timeout = '{_LOCK_WAIT}'")
         try:
-            for section in plan.queries:
-                with reading(section.name):
-                    run(guard, section.lock(), plan.subject.key)
+            # A savepoint: after a failure, it lets go of the tables that it did get.
+            with guard.transaction():
+                for section in plan.queries:
+                    with reading(section.name):
+                        run(guard, section.lock(), plan.subject.key, keep=True)
             return
         except ExportFailure as failure:
             if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:
                 raise
-            guard.execute("ROLLBACK")

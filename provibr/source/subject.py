@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import psycopg
-from psycopg import sql
 
 from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog, Subject
@@ -39,9 +38,9 @@ def apply_row_security(connection: Connection, subject: Subject, key: Key) -> No
     if not subject.row_security:
         return
     for name, expression in subject.row_security.settings.items():
-        setting = sql.quote(name)
-        run(connection, f"SELECT set_config({setting}, {enclose(expression)}::text, false)", key)
-    connection.execute("SET row_security = on")
+        ((value,),) = run(connection, f"SELECT {enclose(expression)}::text", key).fetchall()
+        connection.execute("SELECT set_config(%s, %s, true)", [name, value])
+    connection.execute("SET LOCAL row_security = on")
 
 
 def resolve_subject(

@@ -12,10 +12,12 @@ import psycopg
 
 from provibr.config import Settings
 from provibr.db import Connection, connect_state, one
-from provibr.errors import APPLY_GRANTS, ProvibrError
+from provibr.errors import APPLY_GRANTS, USE_UTF_8, ProvibrError
 from provibr.resources import SQL
 
 _DEFINITIONS = "definitions/"
+# In procrastinate's first migration. Every database has the language, and Azure refuses even this.
+_NEEDLESS = "CREATE EXTENSION IF NOT EXISTS plpgsql WITH SCHEMA pg_catalog;"
 
 
 def _steps() -> dict[str, list[Path]]:
@@ -31,6 +33,16 @@ def _steps() -> dict[str, list[Path]]:
     definitions = sorted(SQL.glob("functions/*.sql")) + sorted(SQL.glob("views/*.sql"))
     text = "".join(path.read_text("utf-8") for path in definitions)
     return steps | {_DEFINITIONS + hashlib.sha256(text.encode()).hexdigest()[:16]: definitions}
+
+
+def encoding_problem(connection: Connection) -> str | None:
+    """Only a warning: such a database works for all the text that it can hold."""
+    if (encoding := connection.info.parameter_status("server_encoding")) == "UTF8":
+        return None
+    return (
+        f"The database of PROVIBR_DATABASE_URL has the encoding {encoding}, so a name or title "
+        f"with another character fails. {USE_UTF_8}"
+    )
 
 
 def _pending(connection: Connection) -> dict[str, list[Path]]:
@@ -74,7 +86,7 @@ def _apply(connection: Connection, name: str, files: list[Path]) -> None:
         " (name text PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"
     )
     for path in files:
-        connection.execute(path.read_text("utf-8"))
+        connection.execute(path.read_text("utf-8").replace(_NEEDLESS, ""))
     if name.startswith(_DEFINITIONS):
         connection.execute("REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA provibr FROM PUBLIC")
         connection.execute(

@@ -39,9 +39,14 @@ def has_right(subjects: list[str], kind: str, subject_id: str) -> bool:
     return ":" not in kind and f"{kind}:{subject_id}" in subjects
 
 
-def make_pool(url: str, size: int, wait_seconds: float, statement_timeout: str) -> Pool:
+def make_pool(url: str, size: int, wait_seconds: float, session: str | None) -> Pool:
+    """Without `session`, the statements that set one up, it leaves nothing in its sessions."""
+
     async def configure(connection: db.AsyncConnection) -> None:
-        await connection.execute(f"{db.SESSION}; SET statement_timeout = '{statement_timeout}'")
+        if session:
+            await connection.execute(session)
+        else:
+            connection.prepare_threshold = None
 
     return AsyncConnectionPool(
         db.conninfo(url),
@@ -70,7 +75,8 @@ class Context:
         self.secret = secret
         self.identify = identify
         self.store = open_store(settings)
-        self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, statement_timeout="15s")
+        session = f"{db.SESSION}; SET statement_timeout = '15s'"
+        self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, session=session)
         self.renderer = Renderer(
             settings, has_logo=bool(settings.logo), full_copy=settings.full_copy
         )

@@ -14,7 +14,13 @@ from markupsafe import Markup
 from yarl import URL
 
 from provibr.config import origin_of
-from provibr.errors import DailyLimitReached, RequestRefused, describe_unexpected
+from provibr.errors import (
+    BEYOND_ENCODING,
+    DailyLimitReached,
+    RequestRefused,
+    describe_unexpected,
+    is_beyond_encoding,
+)
 from provibr.web import pages
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
@@ -107,6 +113,9 @@ def _as_problem(request: web.Request, error: Exception) -> Problem:
             return Problem(429, "daily_limit", lifts_at=error.lifts_at)
         case RequestRefused():
             return Problem(400, "invalid", detail=str(error))
+        case psycopg.Error() if is_beyond_encoding(error):
+            log.error("%s", BEYOND_ENCODING)
+            return Problem(400, "invalid", detail=BEYOND_ENCODING)
         case psycopg.DataError() | UnicodeError() | web.RequestPayloadError():
             return Problem(400, "unreadable")
         case TimeoutError():

@@ -12,7 +12,13 @@ from psycopg.types.json import Jsonb
 
 from provibr.config import Settings
 from provibr.db import Connection, call, connect_state
-from provibr.errors import CatalogError, ExportFailure, describe_unexpected
+from provibr.errors import (
+    BEYOND_ENCODING,
+    CatalogError,
+    ExportFailure,
+    describe_unexpected,
+    is_beyond_encoding,
+)
 from provibr.store import Store
 from provibr.worker.attempt import Attempt, HandedBack, Superseded, backoff
 from provibr.worker.export import Exporter
@@ -91,6 +97,8 @@ def _as_failure(error: Exception, store: Store) -> ExportFailure:
     if isinstance(error, CatalogError):
         log.error("%s", error)
         return ExportFailure("catalog", "The catalog is broken. Run `provibr check` and mend it.")
+    if is_beyond_encoding(error):
+        return ExportFailure("state_encoding", BEYOND_ENCODING)
     if isinstance(error, psycopg.OperationalError):
         message = "The database of PROVIBR_DATABASE_URL broke off a statement. Check its log."
         return ExportFailure("state_interrupted", message, sqlstate=error.sqlstate, transient=True)

@@ -1,33 +1,32 @@
--- name: prepare_source_session
+-- name: prepare_source_transaction
 -- With row_security off, a policy that would hide rows is an error instead. A cursor is always
 -- read to its end, so it is planned for that. A stopped command's locks end with the idle time-out.
 -- Under a role named provibr, our own tables would come before the host's of the same name.
 -- Postgres finds operators only on the search path, and without its own it compares citext as text.
 -- docs/archive.md says why each of the other settings is fixed. Older servers lack some.
-SELECT set_config('default_transaction_read_only', 'on', false),
-       set_config('search_path', array_to_string(ARRAY(
+SELECT set_config('search_path', array_to_string(ARRAY(
          SELECT quote_ident(s) FROM unnest(current_schemas(false) || ARRAY(
            SELECT DISTINCT n.nspname FROM pg_catalog.pg_operator o
            JOIN pg_catalog.pg_type t ON t.oid = o.oprleft AND t.typnamespace = o.oprnamespace
            JOIN pg_catalog.pg_namespace n ON n.oid = o.oprnamespace
            WHERE o.oid >= 16384 AND n.nspname !~ '^pg_' ORDER BY 1
-         )) s WHERE s <> 'provibr'), ','), false),
-       (SELECT count(set_config(name, value, false))
+         )) s WHERE s <> 'provibr'), ','), true),
+       (SELECT count(set_config(name, value, true))
         FROM (VALUES ('gin_fuzzy_search_limit', '0'), ('transform_null_equals', 'off'),
                      ('array_nulls', 'on'), ('constraint_exclusion', 'partition'),
                      ('quote_all_identifiers', 'off'), ('xmlbinary', 'base64'),
                      ('xmloption', 'content'), ('exit_on_error', 'off'),
-                     ('transaction_timeout', '0'), ('idle_session_timeout', '0')
+                     ('transaction_timeout', '0')
              ) fixed (name, value)
         WHERE current_setting(name, true) IS NOT NULL),
-       set_config('row_security', 'off', false),
-       set_config('standard_conforming_strings', 'on', false),
-       set_config('extra_float_digits', '3', false),
-       set_config('bytea_output', 'hex', false),
-       set_config('cursor_tuple_fraction', '1', false),
-       set_config('statement_timeout', %(statement_timeout)s, false),
-       set_config('idle_in_transaction_session_timeout', '10min', false),
-       set_config('lock_timeout', %(lock_timeout)s, false);
+       set_config('row_security', 'off', true),
+       set_config('standard_conforming_strings', 'on', true),
+       set_config('extra_float_digits', '3', true),
+       set_config('bytea_output', 'hex', true),
+       set_config('cursor_tuple_fraction', '1', true),
+       set_config('statement_timeout', %(statement_timeout)s, true),
+       set_config('idle_in_transaction_session_timeout', '10min', true),
+       set_config('lock_timeout', %(lock_timeout)s, true);
 
 -- name: source_relations
 -- pg_catalog, because information_schema hides what the role has no grant on.
@@ -95,6 +94,10 @@ WITH RECURSIVE described AS NOT MATERIALIZED (
     ON d.oid = ANY (w.field_types || w.base || w.element)
 )
 SELECT * FROM wanted;
+
+-- name: source_server
+-- Tells apart the servers behind one address. Replicas share their system identifier.
+SELECT pg_catalog.pg_postmaster_start_time() AS started_at;
 
 -- name: source_is_blocking_others
 -- Whether a session of the host's waits for a table that this session holds.

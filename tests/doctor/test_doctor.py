@@ -207,14 +207,18 @@ def test_a_pooler_in_session_mode_is_fine(healthy, require):
 @pytest.mark.parametrize(
     ("mode", "round_robin"), [("transaction", 0), ("transaction", 1), ("statement", 0)]
 )
-def test_a_pooler_that_shares_sessions_is_not(healthy, require, mode, round_robin):
+def test_a_pooler_that_shares_sessions_is_not_for_the_state(healthy, require, mode, round_robin):
     with pgbouncer(require("pgbouncer"), healthy, mode, round_robin) as url:
         if round_robin:
             with psycopg.connect(url) as first, psycopg.connect(url) as second:
                 first.execute("SELECT"), second.execute("SELECT")
-        for name in ("database_url", "source_url", "operations_url"):
+        refused = ("source_url", "operations_url") if mode == "statement" else ()
+        for name in ("database_url", *refused):
             error = said(healthy, "error", "pooler", **{name: url})
             assert name.upper() in error and "pool_mode = session" in error
+        if not refused:
+            found = findings(healthy, source_url=url, operations_url=url)
+            assert [finding for finding in found if finding.level == "error"] == []
         with psycopg.connect(url, autocommit=True) as host:
             left = host.execute("SELECT name FROM pg_settings WHERE source = 'session'").fetchall()
         assert {name for (name,) in left} <= {"application_name", "client_encoding"}

@@ -2,7 +2,7 @@ import pytest
 
 from provibr.db import connect, one
 from provibr.errors import ExportFailure
-from provibr.source.snapshot import join_snapshot
+from provibr.source.connections import join_snapshot
 
 
 def test_a_snapshot_that_is_lost_before_it_is_joined_is_worth_another_attempt(database):

@@ -10,9 +10,9 @@ from psycopg import sql
 
 from provibr.catalog.names import TableName
 from provibr.config import Settings
-from provibr.db import Row, query
+from provibr.db import TRANSACTION, Row, query
 from provibr.state.roles import operations_view
-from provibr.web.context import Person, fetch, make_pool
+from provibr.web.context import Person, make_pool
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Operations:
         if view := operations_view(settings):
             self._statement = newest_operations(view, SHOWN)
             url = settings.operations_url or settings.state_url
-            self.pool = make_pool(url, size=2, wait_seconds=1, statement_timeout="2s")
+            self.pool = make_pool(url, size=2, wait_seconds=1, session=None)
 
     def seen_by(self, person: Person) -> list[Row]:
         rows = [row for key in _permissions(person) for row in self._readings.get(key, [])]
@@ -51,8 +51,10 @@ class Operations:
         found = defaultdict(list)
         try:
             scopes_and_modules = [list(column) for column in zip(*wanted, strict=True)]
-            for row in await fetch(self.pool, self._statement, scopes_and_modules):
-                found[row["scope"], row["module"]].append(row)
+            async with self.pool.connection() as connection, connection.transaction():
+                await connection.execute(f"{TRANSACTION}; SET LOCAL statement_timeout = '2s'")
+                async for row in await connection.execute(self._statement, scopes_and_modules):
+                    found[row["scope"], row["module"]].append(row)
             self._is_failing = False
         except psycopg.Error as error:
             if not self._is_failing:

@@ -1,0 +1,73 @@
+"""PgBouncer in transaction mode, where the next statement of a session may be the host's."""
+
+import psycopg
+import pytest
+
+from tests.support import shop
+from tests.support.pooler import pgbouncer
+
+OPERATIONS = """
+CREATE VIEW operations AS
+SELECT 1 AS id, 'org:1' AS scope, 'servers' AS module, 'Rebuild' AS title, 'running' AS state,
+       1 AS done, 2 AS total, now() AS started_at;
+"""
+LEFT_BEHIND = """
+SELECT name FROM pg_settings
+WHERE source = 'session' AND name NOT IN ('application_name', 'client_encoding')
+UNION ALL SELECT name FROM pg_prepared_statements
+UNION ALL SELECT 'app.user' WHERE current_setting('app.user', true) <> ''
+"""
+POOL = 4
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    opt_in = 'label = "name"\nrow_security.settings = { "app.user" = ":subject" }'
+    return make_module_site(
+        shop.SCHEMA + OPERATIONS, shop.CATALOG.replace('label = "name"', opt_in)
+    )
+
+
+@pytest.fixture
+def pooled(site, require):
+    """Its URL. Afterwards, each of the pool's sessions must be as the host expects it."""
+    with pgbouncer(require("pgbouncer"), site, "transaction", round_robin=1, size=POOL) as url:
+        yield url
+        hosts = [psycopg.connect(url) for _ in range(POOL)]
+        for host in hosts:
+            assert host.execute(LEFT_BEHIND).fetchall() == []
+            host.execute("UPDATE probes SET id = id")
+        for host in hosts:
+            host.close()
+
+
+def test_the_commands_that_read_the_source_work_and_leave_nothing(site, pooled):
+    for command in ("preview user 1", "check", "grants", "draft user=users", "audit"):
+        direct = site.run(*command.split())
+        through = site.run(*command.split(), database_url=pooled)
+        assert direct.stdout and (through.stdout, through.stderr) == (direct.stdout, "")
+
+
+def test_an_export_and_the_operations_view_work_and_leave_nothing(site, pooled):
+    site.start_worker(source_url=pooled)
+    site.start_web(operations_url=pooled, operations_view="operations")
+    archive = site.export()
+    assert len(archive.rows("orders")) == 5 and b"STRANGER" not in archive.everything()
+    colleague = site.sign_in("colleague", [], modules={"org:1": ["servers"]})
+    # psycopg prepares a statement at its sixth use.
+    for _ in range(8):
+        assert "Rebuild" in colleague.get("/").text
+    site.worker.stop()
+
+
+def test_every_command_refuses_it_for_the_state(site, pooled):
+    commands = ("migrate", "worker", "web --port 0", "expire", "signers", "forget user 1")
+    for command in (*commands, "request user 1 --requester me"):
+        result = site.run(*command.split(), database_url=pooled)
+        assert result.returncode == 1 and "Use the database's direct address" in result.stderr
+
+
+def test_statement_mode_is_refused_for_the_source(site, require):
+    with pgbouncer(require("pgbouncer"), site, "statement") as url:
+        result = site.run("preview", "user", "1", source_url=url)
+    assert "PROVIBR_SOURCE_URL leads to a pooler in statement mode" in result.stderr
