@@ -4,9 +4,11 @@ Run `python -m benchmarks.adoption [FOLDER]`. The scores need a folder of real a
 structures, as docs/drafting.md describes.
 """
 
+import gzip
 import json
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -21,10 +23,12 @@ from typing import Any
 import click
 import psycopg
 
+from provibr.catalog.load import parse_catalog
 from provibr.catalog.names import TableName
 from provibr.embedded_postgres import Cluster
 
 SHAPES = ("discourse", "gitlab", "kratos", "mastodon", "miniflux", "odoo", "supabase_auth")
+LABELLED = ("adventureworks", "lago", "openstreetmap", "synapse")
 TABLES = 1000
 RUNS = 5
 TARGET_SECONDS = 5
@@ -73,6 +77,44 @@ def score(shape: dict[str, Any], catalog: str) -> Score:
         counts = (len(secrets), len(secrets & listed), is_linked, is_linked and bool(listed))
         scores.append(Score(*counts, len(others), len(others & listed)))
     return total(scores)
+
+
+@dataclass(frozen=True)
+class LabelledScore:
+    owned: int
+    missed: list[str]
+    secrets: list[str]
+    # Links that hand over someone else's rows.
+    foreign: list[str]
+
+    def __str__(self) -> str:
+        return (
+            f"owned tables live {self.owned - len(self.missed)}/{self.owned}, "
+            f"secrets {self.secrets}, others' links {self.foreign}"
+        )
+
+
+def load_labelled(folder: Path, cluster: Cluster, url: str) -> dict[str, Any]:
+    """Fills the database from the folder's schema.sql.gz, and returns its labels.json."""
+    psql = [cluster.binaries / "psql", "-qX", "-v", "ON_ERROR_STOP=1", url]
+    script = gzip.decompress((folder / "schema.sql.gz").read_bytes())
+    subprocess.run(psql, input=script, check=True, stdout=subprocess.DEVNULL)
+    return dict(json.loads((folder / "labels.json").read_bytes()))
+
+
+def score_labels(labels: dict[str, Any], catalog: str) -> LabelledScore:
+    tables, columns, followed = set(), set(), set()
+    for section in parse_catalog(catalog).sections.values():
+        tables.add(str(section.table))
+        columns |= {f"{section.table}.{column}" for column in section.columns}
+        names = re.findall(r"\w+", " ".join(section.rows.values()))
+        followed |= {f"{section.table}.{name}" for name in names}
+    return LabelledScore(
+        len(labels["owned"]),
+        sorted(set(labels["owned"]) - tables),
+        sorted(columns.intersection(labels["secrets"])),
+        sorted(followed.intersection(labels["foreign"])),
+    )
 
 
 def linked_tables() -> Iterator[str]:
@@ -138,6 +180,14 @@ def score_shapes(folder: Path, cluster: Cluster, catalog: Path) -> None:
     print(f"  {'all':18}{total(scores)}")
 
 
+def score_labelled(folder: Path, cluster: Cluster, catalog: Path) -> None:
+    for each in sorted(folder.glob("labelled/*/")):
+        url = cluster.create_database(each.name)
+        labels = load_labelled(each, cluster, url)
+        text = provibr(url, catalog, "draft", labels["subject"])[0]
+        print(f"  {each.name:18}{score_labels(labels, text)}")
+
+
 @click.command(help=__doc__)
 @click.argument(
     "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), required=False
@@ -149,6 +199,8 @@ def main(folder: Path | None) -> None:
         if folder:
             print("Unedited drafts of the shapes")
             score_shapes(folder, cluster, catalog)
+            print("Unedited drafts of the labelled schemas")
+            score_labelled(folder, cluster, catalog)
         else:
             print("No scores: name a folder of table structures to get them.")
     if not in_time:

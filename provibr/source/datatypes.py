@@ -16,6 +16,8 @@ _CATEGORIES: dict[str, Family] = {"N": "number", "S": "text", "E": "enum", "C": 
 class DataType:
     family: Family
     is_array: bool
+    # The values of an enum.
+    labels: tuple[str, ...] = ()
 
 
 DataTypes = dict[int, DataType]
@@ -23,9 +25,14 @@ DataTypes = dict[int, DataType]
 
 def data_types(connection: Connection, schema: Schema) -> DataTypes:
     oids = {column.type_oid for table in schema.values() for column in table.columns.values()}
+    rows = connection.execute(query("adoption_base_types"), [list(oids)]).fetchall()
+    enums = connection.execute(query("adoption_enum_labels"), [[row["base"] for row in rows]])
+    labels = {row["oid"]: tuple(row["labels"]) for row in enums}
     return {
-        row["oid"]: DataType(_family(row["name"], row["category"]), row["is_array"])
-        for row in connection.execute(query("adoption_base_types"), [list(oids)])
+        row["oid"]: DataType(
+            _family(row["name"], row["category"]), row["is_array"], labels.get(row["base"], ())
+        )
+        for row in rows
     }
 
 

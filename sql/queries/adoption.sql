@@ -9,7 +9,8 @@ WITH RECURSIVE unwrapped AS (
   FROM unwrapped u JOIN pg_catalog.pg_type t ON t.oid = u.inner_type
   WHERE t.typtype = 'd' OR (t.typcategory = 'A' AND t.typelem <> 0)
 )
-SELECT DISTINCT ON (u.oid) u.oid, t.typname AS name, t.typcategory AS category, u.is_array
+SELECT DISTINCT ON (u.oid)
+       u.oid, t.oid AS base, t.typname AS name, t.typcategory AS category, u.is_array
 FROM unwrapped u JOIN pg_catalog.pg_type t ON t.oid = u.inner_type
 ORDER BY u.oid, u.depth DESC;
 
@@ -45,3 +46,10 @@ JOIN pg_catalog.pg_depend d
  AND d.refclassid = 'pg_catalog.pg_class'::regclass
 WHERE p.polrelid = ANY (%s::oid[]) AND p.polcmd IN ('r', '*')
   AND d.refobjid <> p.polrelid AND d.refobjsubid > 0;
+
+-- name: adoption_enum_labels
+-- The values that each of the given enum types can hold.
+SELECT enumtypid AS oid, array_agg(enumlabel::text ORDER BY enumsortorder) AS labels
+FROM pg_catalog.pg_enum
+WHERE enumtypid = ANY (%s::oid[])
+GROUP BY enumtypid;

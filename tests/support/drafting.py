@@ -27,6 +27,12 @@ def counts(host, schema):
     return found
 
 
+def bodies(rows):
+    """The column `body` of each table that has rows with one."""
+    found = {table: [row["body"] for row in each if "body" in row] for table, each in rows.items()}
+    return {table: each for table, each in found.items() if each}
+
+
 def accept_all(text):
     """The catalog with every suggestion uncommented and every reason filled in."""
     return re.sub(r'= ""', '= "A reason."', re.sub(r"(?m)^( *)(# +)+", r"\1", text))

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from provibr.adopt.draft import writing
 from provibr.adopt.draft.conditions import Conditions
 from provibr.adopt.draft.ownership import Ownership
-from provibr.adopt.draft.proposal import Proposer
-from provibr.adopt.draft.subjects import SubjectTable, parse_subjects
+from provibr.adopt.draft.proposer import Proposer
+from provibr.adopt.draft.subjects import SubjectTable, find_label, parse_subjects
+from provibr.adopt.draft.syntax import paragraphs
 from provibr.adopt.draft.update import Update
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.model import Catalog
@@ -40,13 +41,17 @@ def draft(
     graph = Graph(schema, types, dict(subjects.values()))
     kinds = {kind: Ownership(graph, kind, *subject) for kind, subject in subjects.items()}
     proposals = list(Proposer(graph, kinds, Conditions(keywords)).proposals())
-    headings = [writing.subject_lines(kind, s.table.name, s.key) for kind, s in added.items()]
+    accounts = {p.table: p for p in proposals if p.table in graph.subjects and not p.side}
+    headings = []
+    for kind, (table, key) in added.items():
+        label = find_label(accounts[table], is_organisation=kinds[kind].cast.is_organisation)
+        headings.append(writing.subject_lines(kind, table.name, key, label))
     today = datetime.now(UTC).date()
     if existing is None or catalog is None:
-        entries = writing.Writer(today).entries(proposals)
-        return writing.HEADER + writing.paragraphs(headings + entries)
+        entries = writing.Writer(today, kinds, [], {}).entries(proposals)
+        return writing.header(proposals, sampled=False) + paragraphs(headings + entries)
     gaps = undecided(connection, catalog, schema)
-    updated = Update(existing, catalog, schema, gaps).apply(headings, proposals, today)
+    updated = Update(existing, catalog, schema, gaps).apply(kinds, headings, proposals, today)
     try:
         parse_catalog(updated, file)
     except CatalogError as error:

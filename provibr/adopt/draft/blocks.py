@@ -30,15 +30,18 @@ class Block:
     is_live: bool = True
 
     @property
-    def table(self) -> TableName | None:
-        """The table that a section or an exclusion is about."""
-        line = re.search(rf"^[ \t#]*(table *= *{_STRING})", self.text, re.MULTILINE)
+    def tables(self) -> list[TableName]:
+        """The tables that a section or an exclusion is about."""
+        text = re.sub(r"(?m)^[ \t]*(#(?!#)[ \t]*)*", "", self.text)
+        line = re.search(rf"^table *= *{_STRING}", text, re.MULTILINE)
+        group = re.search(rf"^tables *= *\[(?:{_STRING}|#[^\n]*\n|[\s,])*\]", text, re.MULTILINE)
         with suppress(ValueError, KeyError, IndexError):
             if self.place[0] == "exclude":
-                return TableName.parse(self.place[1])
+                names = _parse(group[0])["tables"] if group else [self.place[1]]
+                return [TableName.parse(name) for name in names]
             if self.place[0] == "section" and line:
-                return TableName.parse(_parse(line[1])["table"])
-        return None
+                return [TableName.parse(_parse(line[0])["table"])]
+        return []
 
     def _commented(self, pattern: str) -> set[str]:
         found = re.findall(pattern, self.text, re.MULTILINE)

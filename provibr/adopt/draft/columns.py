@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 
-from provibr.adopt.draft.conditions import Claim
+from provibr.adopt.draft.claims import Claim
+from provibr.adopt.draft.doubts.downward import is_the_supplier
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.secrecy import opaque_evidence, secret_evidence
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
 from provibr.source.links.graph import Graph, Link, stem
-from provibr.source.links.words import table_words, vocabulary, words
-
-_BY_STAFF = nouns.BACK_OFFICE | vocabulary("staff risk private")
-_OPINION = nouns.JUDGEMENT | vocabulary("score reason remark memo")
+from provibr.source.links.words import table_words, words
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,9 @@ class Verdict:
     column: str
     doubt: str | None = None
     is_secret: bool = False
+    is_opaque: bool = False
+    # Both its name and its values say that it is a secret, so there is nothing to ask.
+    is_proven: bool = False
 
 
 def judge_columns(graph: Graph, claims: list[tuple[Ownership, Claim]]) -> list[Verdict]:
@@ -31,16 +32,18 @@ def judge_columns(graph: Graph, claims: list[tuple[Ownership, Claim]]) -> list[V
 class _Judge:
     def __init__(self, graph: Graph, ownership: Ownership, claim: Claim) -> None:
         self._graph, self._table = graph, claim.table
-        self._followed = {
+        links = [step.link for step in claim.steps]
+        self._followed = {column for step in claim.steps for column in step.own} | {claim.key}
+        self._suppliers = {
             column
-            for link in claim.links
-            for column in (link.target_columns if claim.upward else link.columns)
-        } | {claim.key}
-        joins_selves = {link for known in ownership.selves.values() for link in known.links}
+            for column in claim.table.columns
+            if any(is_the_supplier(column, link) for link in links)
+        }
+        joins_selves = {step.link for known in ownership.selves.values() for step in known.steps}
         self._strangers = {
             link.column: link
-            for link in ownership.doubts.person_links(claim.table)
-            if link not in joins_selves and link.column not in self._followed
+            for link in ownership.cast.person_links(claim.table)
+            if link not in joins_selves and link.column not in self._followed | self._suppliers
         }
         self._guests = [
             link.table
@@ -52,7 +55,7 @@ class _Judge:
         self._is_self = claim.table in ownership.selves or claim.upward
         self._own_words = frozenset(
             word for table in ownership.selves for word in table_words(table.name.name)
-        ).union(*(stem(link.column) for link in claim.links))
+        ).union(*(stem(link.column) for link in links))
 
     def verdicts(self) -> list[Verdict]:
         return [self._verdict(column) for column in self._table.columns]
@@ -72,18 +75,19 @@ class _Judge:
         is_known_id = link and not link.doubt and (link.declared or column in self._followed)
         if secret := secret or (None if is_known_id else self._secret(self._table, column)):
             return Verdict(column, f"looks secret: {secret}", is_secret=True)
-        if column in self._followed:
+        if column in self._followed or column in self._suppliers:
             return Verdict(column)
         data_type = self._graph.type_of(self._table, column)
-        if opaque := opaque_evidence(self._table, self._table.columns[column], data_type):
-            return Verdict(column, f"opaque: {opaque}")
-        return Verdict(column, self._of_someone_else(column))
+        opaque = opaque_evidence(self._table, self._table.columns[column], data_type)
+        if (doubt := self._of_someone_else(column)) or not opaque:
+            return Verdict(column, doubt)
+        return Verdict(column, f"opaque: {opaque}", is_opaque=True)
 
     def _of_someone_else(self, column: str) -> str | None:
         if link := self._strangers.get(column):
             return f"may be another person: {link.evidence}"
         family, parts = self._graph.type_of(self._table, column).family, words(column)
-        if _BY_STAFF.intersection(parts[:-1]) and parts[-1] in _OPINION:
+        if nouns.BY_STAFF.intersection(parts[:-1]) and parts[-1] in nouns.OPINION:
             return "may be what staff wrote about the subject"
         if family == "text" and people.names_a_role(column, but=self._own_words):
             return "may be another person: its name has a role"

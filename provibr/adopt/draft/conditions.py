@@ -1,47 +1,27 @@
-"""The way from a table to a subject, and the SQL condition that follows it."""
+"""The SQL condition that follows a claim's steps to the subject."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 
+from provibr.adopt.draft.claims import Claim, Step
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
 from provibr.source.links.graph import Link
-from provibr.source.links.words import table_words
-
-
-@dataclass(frozen=True, eq=False)
-class Claim:
-    """Rows of `table` that are the subject's; or that may be, if there is a `doubt`."""
-
-    table: Relation
-    evidence: str
-    # The subject's own table has a key. Any other has links, to or from the parent's table.
-    key: str | None = None
-    links: tuple[Link, ...] = ()
-    parent: "Claim | None" = None
-    upward: bool = False
-    # No constraint says that the link is one to one, so the SQL fails where it is not.
-    only_one: bool = False
-    doubt: str | None = None
-
-    def path(self) -> Iterator["Claim"]:
-        yield self
-        if self.parent:
-            yield from self.parent.path()
 
 
 def _literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _type_names(table: Relation) -> list[str]:
-    """What frameworks write in a polymorphic type column for rows of this table."""
-    parts = table_words(table.name.name)
-    model = "".join(word.capitalize() for word in parts)
-    spellings = [model, "_".join(parts), "_".join(parts).upper(), table.name.name]
-    spellings.append(table.name.name.replace("_", "."))
-    return list(dict.fromkeys([*spellings, f"App\\Models\\{model}", f"App\\{model}"]))
+def _needs_only(step: Step) -> bool:
+    """A declared key refers to the table alone. Its child tables may use the same ids again."""
+    has_children = any(not child.is_partition for child in step.link.target.children)
+    return has_children and step.link.declared
+
+
+def fits_via(step: Step) -> bool:
+    link = step.link
+    is_plain = not (link.type_column or link.is_array or link.as_text or step.only_one)
+    return is_plain and not step.holds_the_key and (step.upward or not _needs_only(step))
 
 
 class Conditions:
@@ -55,50 +35,56 @@ class Conditions:
     def _table(self, table: Relation) -> str:
         return f"{self._name(table.name.schema)}.{self._name(table.name.name)}"
 
-    def without(self, condition: str, heirs: list[Relation]) -> str:
-        if not heirs:
+    def without(self, condition: str, children: list[Relation]) -> str:
+        if not children:
             return condition
-        names = ", ".join(f"{_literal(self._table(heir))}::regclass" for heir in heirs)
+        names = ", ".join(f"{_literal(self._table(child))}::regclass" for child in children)
         return f"({condition}) AND tableoid NOT IN ({names})"
 
     def of(self, claim: Claim, *, nested: bool = False) -> str:
         # In a subquery, a bare column that is later dropped would silently mean the outer one.
         prefix = f"{self._name(claim.table.name.name)}." if nested else ""
-        if claim.parent is None:
-            return f"{prefix}{self._name(claim.key or '')} = :subject"
-        return " OR ".join(self._follow(claim, claim.parent, link, prefix) for link in claim.links)
+        if claim.key:
+            return f"{prefix}{self._name(claim.key)} = :subject"
+        return " OR ".join(self.of_step(step, prefix) for step in claim.steps)
 
     def _columns(self, columns: tuple[str, ...], prefix: str, *, as_text: bool = False) -> str:
         cast = "::text" if as_text else ""
         return ", ".join(f"{prefix}{self._name(column)}{cast}" for column in columns)
 
-    def _select(self, table: Relation, columns: tuple[str, ...], where: str, link: Link) -> str:
-        # A declared key refers to the table alone. Its heirs may use the same ids for other rows.
-        has_heirs = any(not child.is_partition for child in table.children)
-        only = "ONLY " if has_heirs and link.declared and table is link.target else ""
-        listed = self._columns(columns, f"{self._name(table.name.name)}.", as_text=link.as_text)
+    def _select(self, table: Relation, columns: tuple[str, ...], where: str, step: Step) -> str:
+        only = "ONLY " if table is step.link.target and _needs_only(step) else ""
+        prefix = f"{self._name(table.name.name)}."
+        listed = self._columns(columns, prefix, as_text=step.link.as_text)
         return f"(SELECT {listed} FROM {only}{self._table(table)} WHERE {where})"
 
-    def _follow(self, claim: Claim, parent: Claim, link: Link, prefix: str) -> str:
-        own, theirs = link.columns, link.target_columns
-        if claim.upward:
-            own, theirs = theirs, own
-        if theirs == (parent.key,):
+    def of_step(self, step: Step, prefix: str = "") -> str:
+        link, own = step.link, step.own
+        if step.holds_the_key:
             operator, values = "=", "CAST(:subject AS text)" if link.as_text else ":subject"
         else:
-            operator = "IN"
-            values = self._select(parent.table, theirs, self.of(parent, nested=True), link)
-        if claim.only_one:
+            where = self.of(step.parent, nested=True)
+            operator, values = "IN", self._select(step.parent.table, step.theirs, where, step)
+        if step.only_one:
             holder = self._columns(link.columns, f"{self._name(link.table.name.name)}.")
             where = f"{holder} {operator} {values}"
-            operator, values = "=", self._select(link.table, link.columns, where, link)
+            operator, values = "=", self._select(link.table, link.columns, where, step)
 
         left = self._columns(own, prefix, as_text=link.as_text)
-        if link.is_array and not claim.upward:
+        if link.is_array and not step.upward:
             items = values if operator == "IN" else f"(SELECT {values})"
             return f"{prefix}{self._name(own[0])}::text[] && ARRAY{items}::text[]"
         match = f"({left}) {operator} {values}" if len(own) > 1 else f"{left} {operator} {values}"
-        if not link.type_column:
-            return match
-        names = ", ".join(map(_literal, _type_names(link.target)))
-        return f"{prefix}{self._name(link.type_column)}::text IN ({names}) AND {match}"
+        return f"{self.of_type(link, prefix)} AND {match}" if link.type_column else match
+
+    def of_type(self, link: Link, prefix: str) -> str:
+        """True of the rows in which a polymorphic link refers to its target."""
+        column = prefix + self._name(link.type_column or "")
+        names = ", ".join(map(_literal, link.type_values))
+        if not link.type_table:
+            return f"{column}::text IN ({names})"
+        # A content type's id differs from one installation to the next. Its name does not.
+        return (
+            f"{column} IN (SELECT ct.id FROM {self._table(link.type_table)} ct"
+            f" WHERE ct.app_label || '_' || ct.model IN ({names}))"
+        )

@@ -1,81 +1,149 @@
 """Walks from a subject's table to every table that holds, or may hold, the subject's rows."""
 
-from collections import defaultdict
-from dataclasses import replace
+from collections import defaultdict, deque
 
-from provibr.adopt.draft.conditions import Claim
-from provibr.adopt.draft.doubts import Doubts
+from provibr.adopt.draft.claims import Claim, Rulings, Step
+from provibr.adopt.draft.doubts.cast import Cast
+from provibr.adopt.draft.doubts.direct import Direct
+from provibr.adopt.draft.doubts.downward import Downward
+from provibr.adopt.draft.doubts.upward import Upward
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.selves import find_selves, is_organisation
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph, Link
+from provibr.source.links import nouns
+from provibr.source.links.graph import Basis, Graph
+from provibr.source.links.people import noun
 
-# Each hop nests a subquery. Beyond this, nobody could review the condition.
+# Beyond this, nobody could review the way to a table.
 MAX_HOPS = 8
 
 
 class Ownership:
     """`sure` has one way to each table, never a second: a second brings other people's rows."""
 
-    def __init__(self, graph: Graph, kind: str, table: Relation, key: str) -> None:
-        self._graph = graph
-        self.is_organisation = is_organisation(graph, kind, table)
-        root = Claim(table, "the subject's own row", key=key)
-        self.selves = find_selves(graph, root, self.is_organisation)
-        self.doubts = Doubts(graph, self.selves, self.is_organisation)
+    def __init__(
+        self, graph: Graph, kind: str, table: Relation, key: str, rulings: Rulings | None = None
+    ) -> None:
+        self._graph, self._rulings = graph, rulings or {}
+        organisation = is_organisation(graph, kind, table)
+        self.root = Claim(table, "the subject's own row", key=key)
+        self.selves = find_selves(graph, self.root, organisation)
+        self.cast = Cast(graph, self.selves, organisation)
         self.sure = dict(self.selves)
         self.unsure: dict[Relation, list[Claim]] = defaultdict(list)
+        # Letters to the subject, in a table that is sure by their sender.
+        self.received: dict[Relation, Claim] = {}
+        # Steps with only a weak doubt against them.
+        self.open_steps: list[Step] = []
         self._walk_down(self._claim_direct())
         self._claim_parents()
+        self._suggest_children()
 
-    def _weigh(self, link: Link, parent: Claim, doubt: str | None) -> Claim | None:
-        claim = Claim(link.table, link.evidence, links=(link,), parent=parent, doubt=doubt)
-        if doubt:
-            self.unsure[link.table].append(claim)
-            return None
-        self.sure[link.table] = claim
+    def best(self, table: Relation) -> Claim | None:
+        return self.sure.get(table) or next(iter(self.unsure.get(table, ())), None)
+
+    def _weigh(self, step: Step, firm: str | None, weak: str | None = None) -> Claim:
+        claim = Claim(step.table, step.evidence, steps=[step], doubt=firm or weak)
+        if firm:
+            return claim
+        if (ruling := self._rulings.get((step.link, step.upward))) is None:
+            self.open_steps += [step] if weak else []
+        elif ruling.is_theirs:
+            claim.evidence, claim.doubt = f"{step.evidence}, and {ruling.evidence}", None
+        else:
+            claim.doubt = ruling.evidence
         return claim
 
+    def _record(self, claim: Claim) -> bool:
+        """Whether the claim made its table sure."""
+        known = self.sure.get(claim.table)
+        if not (known or claim.doubt):
+            self.sure[claim.table] = claim
+            return True
+        if known and not claim.doubt and _is_an_alternative(claim.steps[0], known):
+            known.steps += claim.steps
+            known.evidence += f"; {claim.evidence}"
+        else:
+            claim.doubt = claim.doubt or "it is a second way to the table"
+            self.unsure[claim.table].append(claim)
+        return False
+
     def _claim_direct(self) -> list[Claim]:
+        doubts, claims = Direct(self.cast), []
         links = [link for table in self.selves for link in self._graph.incoming[table]]
-        claims = []
-        for link in sorted(links, key=lambda link: list(Role).index(role(link))):
+        for link in sorted(links, key=lambda link: (list(Role).index(role(link)), link.basis)):
             if link.table in self.selves:
                 continue
-            doubt = self.doubts.direct(link)
-            if link.table in self.sure:
-                doubt = doubt or "it is a second way to the table"
-            if claim := self._weigh(link, self.selves[link.target], doubt):
+            step = Step(link, self.selves[link.target])
+            claim = self._weigh(step, doubts.firm(link), doubts.weak(link))
+            is_second = link.table in self.sure and link.table not in self.received
+            if is_second and not claim.doubt and doubts.is_received(link):
+                self.received[link.table] = claim
+            elif self._record(claim):
                 claims.append(claim)
         return claims
 
     def _walk_down(self, claims: list[Claim]) -> None:
-        for parent in claims:
-            too_far = len(list(parent.path())) > MAX_HOPS
+        """Follows a link only when none of a better basis is left, however much longer its way."""
+        doubts = Downward(self.cast)
+        waiting: dict[Basis, deque[Step]] = {basis: deque() for basis in Basis}
+
+        def enqueue(parent: Claim) -> None:
             for link in self._graph.incoming[parent.table]:
-                if link.table in self.sure or link.type_column:
-                    continue
-                doubt = self.doubts.downward(link)
-                if too_far:
-                    doubt = doubt or f"it is more than {MAX_HOPS} links from the subject"
-                if claim := self._weigh(link, parent, doubt):
-                    claims.append(claim)
+                if not link.type_column or link.basis is Basis.ROWS:
+                    waiting[link.basis].append(Step(link, parent))
+
+        for parent in claims:
+            enqueue(parent)
+        while queue := next(filter(None, waiting.values()), None):
+            step = queue.popleft()
+            if step.table in self.sure and not _is_an_alternative(step, self.sure[step.table]):
+                continue
+            firm = doubts.firm(step.link)
+            if step.parent.hops >= MAX_HOPS:
+                firm = firm or f"it is more than {MAX_HOPS} links from the subject"
+            if self._record(claim := self._weigh(step, firm, doubts.weak(step.link))):
+                enqueue(claim)
 
     def _claim_parents(self) -> None:
-        """Comes last, so that nothing walks down from a parent, which others may share."""
-        for table, child in self.selves.items():
+        """Comes after the walk, so that it never goes down from a row that others may share."""
+        doubts = Upward(self.cast)
+        for table, child in list(self.sure.items()):
             for link in self._graph.links[table]:
                 if link.type_column or link.is_array or link.target not in self._graph.links:
                     continue
-                known, doubt = self.sure.get(link.target), self.doubts.upward(link)
-                evidence = f"{table.name}.{link.evidence}"
-                claim = Claim(link.target, evidence, None, (link,), child, True, doubt=doubt)
-                if known is None and doubt:
-                    self.unsure[link.target].append(claim)
-                elif known is None:
-                    is_person = link.target in self.doubts.people and len(link.columns) == 1
-                    self.sure[link.target] = replace(claim, only_one=is_person)
-                elif known.upward and known.parent is child and not (doubt or known.only_one):
-                    # A billing and a shipping address are both the subject's.
-                    links = tuple(dict.fromkeys((*known.links, link)))
-                    self.sure[link.target] = replace(known, links=links)
+                is_person = link.target in self.cast.people and len(link.columns) == 1
+                step = Step(link, child, upward=True, only_one=is_person and table in self.selves)
+                if step.table in self.sure and not _is_an_alternative(step, self.sure[step.table]):
+                    continue
+                claim = self._weigh(step, doubts.firm(link), doubts.weak(link))
+                # Nobody wants to be asked whether a product is the buyer's.
+                is_likely = table in self.selves or noun(link.target) in nouns.USED_BY_A_PERSON
+                if is_likely or not claim.doubt:
+                    self._record(claim)
+
+    def _suggest_children(self) -> None:
+        """Whoever accepts a suggested table wants to be asked about its parts too."""
+        for claims in self.unsure.values():
+            # A way that the rows have refuted is the last to suggest.
+            claims.sort(key=lambda claim: (claim.steps[0].link, False) in self._rulings)
+        parents = [found[0] for table, found in self.unsure.items() if table not in self.sure]
+        for parent in parents:
+            links = [] if parent.upward else self._graph.incoming[parent.table]
+            for link in sorted(links, key=lambda link: link.basis):
+                if not self.best(link.table):
+                    doubt = f"{parent.table.name} is itself only suggested"
+                    parents.append(self._weigh(Step(link, parent), doubt))
+                    self._record(parents[-1])
+
+
+def _is_an_alternative(step: Step, known: Claim) -> bool:
+    """A second step that can bring in nobody else's rows."""
+    if not known.steps or step.table in step.parent.tables():
+        return False
+    first = known.steps[0]
+    if step.upward:
+        # A billing and a shipping address are both the subject's.
+        return first.upward and not first.only_one and not step.only_one
+    # Each row of a polymorphic pair has only one of the types.
+    return bool(step.link.type_column and first.link.type_column) and step.own == first.own

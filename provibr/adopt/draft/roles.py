@@ -4,8 +4,8 @@ from enum import Enum
 
 from provibr.source.links import nouns
 from provibr.source.links.graph import Link, column_prefix, stem
-from provibr.source.links.people import noun
-from provibr.source.links.words import table_words
+from provibr.source.links.people import PERSON_NOUNS, noun
+from provibr.source.links.words import is_same_word, table_words
 
 
 class Role(Enum):
@@ -18,13 +18,18 @@ class Role(Enum):
     THING = "what the row is attached to"
 
 
+OWNING = (Role.PLAIN, Role.OWNER, Role.AUTHOR)
+_KNOWN = PERSON_NOUNS | nouns.TARGET | nouns.AUTHOR | nouns.RECIPIENT | nouns.AFTERWARDS
+
+
 def qualifier(link: Link) -> set[str]:
     """What the link's name has beyond its target's: {"billing"} in `billing_address_id`."""
     name, target = stem(link.column), table_words(link.target.name.name)
     key = link.target_columns[link.columns.index(link.column)]
     if name == stem(key) or "".join(target).endswith("".join(name)):
         return set()
-    return set(name) - set(target) - set(stem(key)) - column_prefix(link.table)
+    extra = set(name) - set(stem(key)) - column_prefix(link.table)
+    return {word for word in extra if not any(is_same_word(word, known) for known in target)}
 
 
 def _abbreviates(short: str, word: str) -> bool:
@@ -58,6 +63,15 @@ def role(link: Link) -> Role:
     if len(extra) == 1 and _abbreviates(min(extra), noun(link.target)):
         return Role.PLAIN
     return Role.TARGET
+
+
+def says_nothing(link: Link) -> bool:
+    """Whether the name is in no list, as a name in another language is."""
+    return role(link) is Role.TARGET and _KNOWN.isdisjoint(qualifier(link))
+
+
+def is_called(link: Link, names: frozenset[str]) -> bool:
+    return "_".join(word for word in stem(link.column) if word not in nouns.LOGIN) in names
 
 
 def standing(link: Link) -> int:

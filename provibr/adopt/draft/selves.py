@@ -1,10 +1,12 @@
 """The tables that are the subject: its own, and those that the same person spans."""
 
-from provibr.adopt.draft.conditions import Claim
+from collections.abc import Collection
+
+from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.roles import Role, qualifier, role
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph, Link
+from provibr.source.links.graph import Graph, Link, stem
 from provibr.source.links.people import noun
 from provibr.source.links.words import table_words, words
 
@@ -18,11 +20,27 @@ def is_organisation(graph: Graph, kind: str, table: Relation) -> bool:
     return has_members and table not in graph.people and noun(table) not in nouns.ALWAYS_PEOPLE
 
 
+def clientele(graph: Graph, organisation: Collection[Relation]) -> set[Relation]:
+    """People who are an organisation's records. One who signs in has an export of tchild own."""
+    return {
+        link.table
+        for table in organisation
+        for link in graph.incoming[table]
+        if noun(link.table) in nouns.CLIENTELE
+        and role(link) is Role.PLAIN
+        and not (link.doubt or link.type_column or people.has_password(link.table))
+        and not any(
+            other.target in graph.people and noun(other.target) in nouns.LOGIN and other.is_unique
+            for other in graph.links[link.table]
+        )
+    }
+
+
 def find_selves(graph: Graph, root: Claim, organisation: bool) -> dict[Relation, Claim]:
     selves = {root.table: root}
-    for heir in root.table.descendants():
-        if not heir.is_partition:
-            selves[heir] = Claim(heir, f"it inherits from {root.table.name}", key=root.key)
+    for child in root.table.descendants():
+        if not child.is_partition:
+            selves[child] = Claim(child, f"it inherits from {root.table.name}", key=root.key)
     if organisation:
         return selves
     queue = [root]
@@ -30,15 +48,30 @@ def find_selves(graph: Graph, root: Claim, organisation: bool) -> dict[Relation,
         for link in (*graph.incoming[known.table], *graph.links[known.table]):
             upward = link.table is known.table
             other = link.target if upward else link.table
-            if other not in selves and _is_same_person(graph, link, other):
+            if other not in selves and not upward and _is_a_capacity(link):
+                evidence = f"the same person, as a {noun(other)}: {link.evidence}"
+                selves[other] = Claim(other, evidence, steps=[Step(link, known)])
+                queue.append(selves[other])
+            elif other not in selves and _is_same_person(graph, link, other):
                 evidence = f"the same person: {link.table.name}.{link.evidence}"
                 if not link.is_unique:
                     evidence += ". No key says one to one, so the export fails where it is not"
-                selves[other] = Claim(
-                    other, evidence, None, (link,), known, upward, only_one=not link.is_unique
-                )
+                step = Step(link, known, upward, only_one=not link.is_unique)
+                selves[other] = Claim(other, evidence, steps=[step])
                 queue.append(selves[other])
     return selves
+
+
+def _is_a_capacity(link: Link) -> bool:
+    """A customer with no name of its own is the person that its `person_id` refers to."""
+    table = link.table
+    return (
+        link.declared
+        and not link.doubt
+        and noun(table) in nouns.SERVED & nouns.ALWAYS_PEOPLE
+        and stem(link.column) == (noun(link.target),) == ("person",)
+        and not (people.has_name(table) or people.has_contact(table) or people.has_handle(table))
+    )
 
 
 def _is_same_person(graph: Graph, link: Link, other: Relation) -> bool:
@@ -51,6 +84,7 @@ def _is_same_person(graph: Graph, link: Link, other: Relation) -> bool:
             rival
             for rival in graph.links[link.table]
             if rival is not link and rival.target is link.target and role(rival) is Role.PLAIN
+            if rival.basis <= link.basis or not rival.doubt
         ]
         is_login = noun(link.target) in nouns.LOGIN or link.columns == link.table.primary_key
         if noun(other) == "profile":

@@ -3,11 +3,14 @@
 import re
 from typing import NamedTuple
 
+from provibr.adopt.draft.proposal import Proposal
 from provibr.catalog.names import TableName
 from provibr.errors import ProvibrError, nearest
 from provibr.source.datatypes import DataTypes
 from provibr.source.introspect import Relation, Schema
+from provibr.source.links import nouns
 from provibr.source.links.graph import single_key
+from provibr.source.links.words import words
 
 _ARGUMENT = re.compile(
     r'(?P<kind>[A-Za-z0-9_][A-Za-z0-9_.-]{0,99})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?'
@@ -73,3 +76,10 @@ def _find_key(table: Relation, types: DataTypes) -> str | None:
     if table.children and len(ids) == 1:
         return ids[0]
     return "id" if "id" in table.columns and not table.unique_keys else None
+
+
+def find_label(account: Proposal, *, is_organisation: bool) -> str | None:
+    """The column that gives a subject a readable name. Only one that the draft would export."""
+    safe = {" ".join(words(v.column)): v.column for v in account.columns if not v.doubt}
+    names = nouns.THING_LABELS if is_organisation else nouns.PERSON_LABELS
+    return next((safe[name] for name in names if name in safe), None)

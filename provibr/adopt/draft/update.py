@@ -8,12 +8,13 @@ from datetime import date
 from provibr.adopt.draft import writing
 from provibr.adopt.draft.blocks import Block, split
 from provibr.adopt.draft.columns import Verdict
-from provibr.adopt.draft.proposal import Proposal, Rows
-from provibr.catalog.model import Catalog, Section
+from provibr.adopt.draft.proposal import Condition, Proposal, Rows
+from provibr.adopt.draft.syntax import key, paragraphs
+from provibr.catalog.model import Catalog, Section, Via
 from provibr.catalog.names import TableName
 from provibr.errors import ProvibrError
 from provibr.source.drift import Gap, decided_tables
-from provibr.source.introspect import Schema
+from provibr.source.introspect import Relation, Schema
 
 
 class Update:
@@ -24,15 +25,29 @@ class Update:
         self._blocks = split(text if text.endswith("\n") else text + "\n")
         self._decided = decided_tables(catalog)
         self._open_kinds = {(gap.table, gap.subject_kind) for gap in gaps}
-        self._suggested: dict[TableName | None, set[str]] = defaultdict(set)
+        self._suggested: dict[TableName, set[str]] = defaultdict(set)
         for block in self._blocks:
-            if not block.is_live:
-                self._suggested[block.table].add(block.place[0])
+            for table in () if block.is_live else block.tables:
+                self._suggested[table].add(block.place[0])
         self._sections: dict[TableName, list[Section]] = defaultdict(list)
         for section in catalog.sections.values():
             self._sections[section.table].append(section)
+        self._drafted: dict[tuple[TableName, str], Rows] = {}
 
-    def apply(self, subjects: list[list[str]], proposals: list[Proposal], today: date) -> str:
+    def apply(
+        self,
+        kinds: Iterable[str],
+        subjects: list[list[str]],
+        proposals: list[Proposal],
+        today: date,
+    ) -> str:
+        self._drafted = {
+            (proposal.table.name, kind): rows
+            for proposal in proposals
+            for kind, rows in proposal.rows.items()
+            if rows.is_sure and not proposal.side
+        }
+        targets = self._targets()
         proposals = [self._respecting_decisions(proposal) for proposal in proposals]
         by_table = {proposal.table.name: proposal for proposal in proposals if not proposal.side}
         live = {block.place: block for block in self._blocks if block.is_live}
@@ -40,11 +55,46 @@ class Update:
             if section.table in self._schema:
                 block = live.get(("section", name), Block("", ("section", name)))
                 default = Proposal(self._schema[section.table])
-                self._extend(block, section, by_table.get(section.table, default))
-        names = [b.place[1] for b in self._blocks if b.place[:1] == ("section",) and b.place[1:]]
-        writer = writing.Writer(today, [*names, *self._catalog.sections])
+                self._extend(block, section, by_table.get(section.table, default), targets)
+        taken = [block.place[1] for block in self._blocks if block.place[1:]]
+        taken += [*self._catalog.sections, *self._catalog.exclusion_entries]
+        writer = writing.Writer(today, kinds, taken, targets)
         added = writer.entries(filter(self._is_new, proposals))
-        return "".join(block.text for block in self._blocks) + writing.paragraphs(subjects + added)
+        return "".join(block.text for block in self._blocks) + paragraphs(subjects + added)
+
+    def _targets(self) -> writing.Targets:
+        """Of several sections on a table, `via` leads to the one that the draft would write."""
+        targets: writing.Targets = {}
+        for name, section in self._catalog.sections.items():
+            for kind in section.rows:
+                if (section.table, kind) not in targets or self._is_as_drafted(section, kind):
+                    targets[section.table, kind] = writing.Target(name, is_live=True)
+        return targets
+
+    def _is_as_drafted(self, section: Section, kind: str) -> bool:
+        """Whether it selects the rows that the draft would, written as SQL or as `via`."""
+        rows, written = self._drafted.get((section.table, kind)), section.conditions.get(kind)
+        if not (rows and written):
+            return False
+        if written == [" OR ".join(condition.sql for condition in rows.conditions)]:
+            return True
+        return len(written) == len(rows.conditions) and all(
+            self._is_same(part, condition, kind)
+            for part, condition in zip(written, rows.conditions, strict=True)
+        )
+
+    def _is_same(self, written: str | Via, condition: Condition, kind: str) -> bool:
+        if isinstance(written, str) or not (step := condition.step):
+            return written == condition.sql
+        name = written.to[0].removesuffix(f".{step.theirs[0]}")
+        parent = self._catalog.sections.get(name)
+        return (
+            parent is not None
+            and parent.table == step.parent.table.name
+            and written.via == list(step.own)
+            and written.to == [f"{name}.{column}" for column in step.theirs]
+            and self._is_as_drafted(parent, kind)
+        )
 
     def _is_new(self, proposal: Proposal) -> bool:
         name = proposal.table.name
@@ -56,8 +106,7 @@ class Update:
             return True
         if "section" in self._suggested[name]:
             return False
-        has_section = any(not verdict.doubt for verdict in proposal.columns)
-        return has_section or not self._suggested[name]
+        return (proposal.is_section and bool(proposal.rows)) or not self._suggested[name]
 
     def _is_new_kind(self, entry: tuple[str, Rows]) -> bool:
         kind, rows = entry
@@ -67,19 +116,21 @@ class Update:
         """Rows are not sure if their way leads through a table that was left out or narrowed."""
         rows = dict(proposal.rows)
         for kind, found in proposal.rows.items():
-            for table, condition in found.through.items():
-                if kind not in self._catalog.subjects:
-                    is_open = table.name not in self._catalog.exclusions
-                elif table.name in self._decided or self._suggested[table.name]:
-                    is_open = any(s.rows.get(kind) == condition for s in self._sections[table.name])
-                else:
-                    is_open = True
-                if not is_open:
-                    evidence = f"{found.evidence}, but your catalog differs on {table.name}"
-                    rows[kind] = Rows(found.condition, evidence, False)
+            if closed := sorted(str(t.name) for t in found.through if not self._is_open(t, kind)):
+                evidence = f"{found.evidence}, but your catalog differs on {closed[0]}"
+                rows[kind] = replace(found, evidence=evidence, is_sure=False)
         return replace(proposal, rows=rows)
 
-    def _extend(self, block: Block, section: Section, proposal: Proposal) -> None:
+    def _is_open(self, table: Relation, kind: str) -> bool:
+        if kind not in self._catalog.subjects:
+            return table.name not in self._catalog.exclusions
+        if table.name in self._decided or self._suggested[table.name]:
+            return any(self._is_as_drafted(s, kind) for s in self._sections[table.name])
+        return True
+
+    def _extend(
+        self, block: Block, section: Section, proposal: Proposal, targets: writing.Targets
+    ) -> None:
         known = {*section.columns, *section.omit}
         verdicts = proposal.columns or [Verdict(column) for column in proposal.table.columns]
         if new := [verdict for verdict in verdicts if verdict.column not in known]:
@@ -89,8 +140,8 @@ class Update:
         as_drafted = bool(section.rows) and all(
             kind in proposal.rows
             and proposal.rows[kind].is_sure
-            and proposal.rows[kind].condition == condition
-            for kind, condition in section.rows.items()
+            and self._is_as_drafted(section, kind)
+            for kind in section.rows
         )
         if not as_drafted:
             doubt = "new, in a section whose rows you chose"
@@ -108,9 +159,9 @@ class Update:
             )
             if is_open and section is siblings[0] and kind not in settled | block.suggested_kinds():
                 live = self._is_new_kind((kind, rows)) and safe.issuperset(section.columns)
-                lines += writing.rows_lines(kind, rows, live=live)
+                lines += writing.rows_lines(kind, rows, targets, live=live)
         if (new or lines) and not block.extend(writing.column_lines(new), lines):
-            header = f"[section.{writing.key(block.place[1])}]"
+            header = f"[section.{key(block.place[1])}]"
             raise ProvibrError(
                 f"The section for {section.table} has something new, but is written inline. "
                 f"Put it under a header of its own, {header}, and update again."

@@ -3,21 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cache
 
 from provibr.source.datatypes import DataType, DataTypes
 from provibr.source.introspect import Relation, Schema
 from provibr.source.links import nouns
 from provibr.source.links.people import PERSON_NOUNS, has_password, holds_people, noun
-from provibr.source.links.words import table_words, vocabulary, words
+from provibr.source.links.spelling import is_content_types, tables_spelled, usual_spellings
+from provibr.source.links.words import table_words, words
 
-_KEY_WORDS = vocabulary("id uuid guid fk pk ref")
-_TYPE_WORDS = vocabulary("type kind model class table")
-_ROLE_WORDS = (nouns.AUTHOR | nouns.RECIPIENT | nouns.ACTOR | nouns.TARGET | PERSON_NOUNS) - {
-    *("source", "from", "to", "target", "parent", "reference", "client", "provider", "host"),
-    *("child", "other", "update", "identity", "profile", "account", "agent", "worker"),
-} | {"owner"}
+_ROLE_WORDS = nouns.AUTHOR | nouns.RECIPIENT | nouns.ACTOR | nouns.TARGET | PERSON_NOUNS | {"owner"}
+_ROLE_WORDS -= nouns.ALSO_A_THING
 _MEANINGFUL = _ROLE_WORDS | PERSON_NOUNS | nouns.AUTHOR | nouns.RECIPIENT | nouns.TARGET
+
+
+class Basis(IntEnum):
+    """What shows that a link exists, best first. Where two links compete, this order decides."""
+
+    KEY = 0
+    ROWS = 1
+    NAME = 2
+
+
+_HOW = {
+    Basis.KEY: "is a foreign key to",
+    Basis.ROWS: "refers, by its values, to",
+    Basis.NAME: "refers, by its name, to",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +39,19 @@ class Link:
     columns: tuple[str, ...]
     target: Relation
     target_columns: tuple[str, ...]
-    declared: bool = False
+    basis: Basis = Basis.NAME
     # Why the columns may not refer to the target at all.
     doubt: str | None = None
     as_text: bool = False
     is_array: bool = False
     type_column: str | None = None
+    # What the type column holds for the target, or else what its row in `type_table` spells.
+    type_values: tuple[str, ...] = ()
+    type_table: Relation | None = None
+
+    @property
+    def declared(self) -> bool:
+        return self.basis is Basis.KEY
 
     @property
     def column(self) -> str:
@@ -49,15 +69,15 @@ class Link:
     def evidence(self) -> str:
         columns = ", ".join(self.columns)
         if self.type_column:
-            return f"{columns} is polymorphic, and {self.type_column} can name {self.target.name}"
-        how = "is a foreign key to" if self.declared else "refers, by its name, to"
-        return f"{columns} {how} {self.target.name}"
+            names = "names" if self.basis is Basis.ROWS else "can name"
+            return f"{columns} is polymorphic, and {self.type_column} {names} {self.target.name}"
+        return f"{columns} {_HOW[self.basis]} {self.target.name}"
 
 
 @cache
 def stem(column: str) -> tuple[str, ...]:
     """A link's name without its "id": `authorId` and `authorid` give ("author",)."""
-    parts = [word for word in words(column) if word not in _KEY_WORDS and len(word) > 1]
+    parts = [word for word in words(column) if word not in nouns.KEY and len(word) > 1]
     if parts and parts[-1] == "uid":
         parts[-1] = "user"
     elif len(words(column)) == 1 and parts and len(parts[0]) > 4:
@@ -98,6 +118,18 @@ def single_key(table: Relation) -> str | None:
     return None
 
 
+def _content_type_beside(column: str, links: list[Link]) -> Link | None:
+    """Django pairs `object_id` with `content_type_id`, and `actor_object_id` with `actor_…`."""
+    if not _is_named_as_a_link(column):
+        return None
+    for link in links:
+        if is_content_types(link.target):
+            prefix = tuple(w for w in stem(link.column) if w not in ("content", "type", "ct"))
+            if stem(column) in ((*prefix, "object"), (*prefix, "obj"), prefix):
+                return link
+    return None
+
+
 def _is_plain_organisation(table: Relation) -> bool:
     return len(table_words(table.name.name)) == 1 and noun(table) in nouns.ORGANISATION
 
@@ -122,7 +154,7 @@ class Graph:
             or not (table.is_view or table.is_partition or table.from_extension)
         ]
         self.people = {table for table in self.tables if holds_people(table)}
-        self._subjects = subjects
+        self.subjects = subjects
         self._by_name: dict[str, list[Relation]] = defaultdict(list)
         self._by_suffix: dict[str, list[Relation]] = defaultdict(list)
         self._by_column: dict[str, set[tuple[Relation, str]]] = defaultdict(set)
@@ -140,12 +172,19 @@ class Graph:
             for link in self.links[table]:
                 self.incoming[link.target].append(link)
 
+    def replace_links(self, table: Relation, links: list[Link]) -> None:
+        for link in self.links[table]:
+            self.incoming[link.target].remove(link)
+        self.links[table] = links
+        for link in links:
+            self.incoming[link.target].append(link)
+
     def type_of(self, table: Relation, column: str) -> DataType:
         return self._types[table.columns[column].type_oid]
 
-    def _key(self, table: Relation) -> str | None:
+    def key_of(self, table: Relation) -> str | None:
         fallback = "id" if "id" in table.columns and not table.primary_key else None
-        return self._subjects.get(table) or single_key(table) or fallback
+        return self.subjects.get(table) or single_key(table) or fallback
 
     def _declared(self, table: Relation) -> Iterator[Link]:
         # INHERITS hands down columns but not keys, so the whole family's keys count.
@@ -155,18 +194,18 @@ class Graph:
             if key.target in self._schema and all(name in table.columns for name in key.columns):
                 targets = {other.target for other in keys if other.columns == key.columns}
                 is_mixed = len(family) > 1 and len(targets) > 1
-                doubt = "its partitions or heirs refer to different tables" if is_mixed else None
+                doubt = "its partitions or child tables disagree on it" if is_mixed else None
                 target = self._schema[key.target]
-                yield Link(table, key.columns, target, key.target_columns, True, doubt)
+                yield Link(table, key.columns, target, key.target_columns, Basis.KEY, doubt)
 
     def _index(self) -> None:
         for table in self.tables:
-            if key := self._key(table):
+            if key := self.key_of(table):
                 name = table_words(table.name.name)
                 self._by_name["".join(name)].append(table)
                 for start in range(1, len(name)):
                     self._by_suffix["".join(name[start:])].append(table)
-                if table in self._subjects and _tells_its_table(key, table):
+                if table in self.subjects and _tells_its_table(key, table):
                     self._by_column[key].add((table, key))
             for link in self.links[table]:
                 # A name such as parent_id or source_id means something else in every table.
@@ -178,8 +217,8 @@ class Graph:
 
     def _find_logins(self) -> list[Relation]:
         """The tables that a bare role, such as `author_id`, may refer to."""
-        subjects = [table for table in self._subjects if noun(table) not in nouns.ORGANISATION]
-        people = [table for table in self.tables if table in self.people and self._key(table)]
+        subjects = [table for table in self.subjects if noun(table) not in nouns.ORGANISATION]
+        people = [table for table in self.tables if table in self.people and self.key_of(table)]
         users = [table for table in people if table_words(table.name.name) == ("user",)]
         signing_in = [table for table in people if has_password(table)]
         if not users and not any(noun(table) == "user" for table in subjects):
@@ -195,7 +234,7 @@ class Graph:
         type_columns = {
             words(column)[:-1]: column
             for column in table.columns
-            if words(column) and words(column)[-1] in _TYPE_WORDS
+            if words(column) and words(column)[-1] in nouns.TYPE
         }
         for column in table.columns:
             if self.type_of(table, column).family not in ("number", "text", "uuid"):
@@ -204,26 +243,65 @@ class Graph:
             if link := declared.get(column):
                 may_vary = bool(table.children) or stem(column) == ("owner",)
                 if type_column and may_vary and noun(link.target) not in stem(column):
-                    links[links.index(link)] = replace(link, type_column=type_column)
+                    spelled = usual_spellings(link.target)
+                    typed = replace(link, type_column=type_column, type_values=spelled)
+                    links[links.index(link)] = typed
+            elif generic := _content_type_beside(column, links):
+                links += self._generic(table, column, generic)
             # Ids of different tables collide, so a unique column is not polymorphic.
             elif type_column and (column,) not in (table.primary_key, *table.unique_keys):
                 links += self._polymorphic(table, column, type_column)
-            elif (column,) != table.primary_key or table not in self._subjects:
+            elif self._is_an_identity(table, column):
+                continue
+            elif (column,) != table.primary_key or table not in self.subjects:
                 found = self._by_its_name(table, column)
                 doubt = f"{type_column} may say that it refers to something else"
                 links += [replace(link, doubt=doubt) for link in found] if type_column else found
+
+    def _is_an_identity(self, table: Relation, column: str) -> bool:
+        """`node_id` in the key of `nodes`, or declared to refer to that, is no other table's id."""
+        holders = [(table, column)] + [
+            (link.target, link.target_columns[link.columns.index(column)])
+            for link in self.links[table]
+            if link.declared and column in link.columns
+        ]
+        return any(
+            len(holder.primary_key) > 1
+            and name in holder.primary_key
+            and stem(name) == table_words(holder.name.name)
+            and holder not in self.people
+            for holder, name in holders
+        )
 
     def _polymorphic(self, table: Relation, column: str, type_column: str) -> Iterator[Link]:
         is_spelled = self.type_of(table, type_column).family in ("text", "enum")
         doubt = None if is_spelled else f"{type_column} is a code that only you can read"
         itself = [table] if table_words(table.name.name) == stem(column) else []
         for named in self._by_name.get("".join(stem(column)), itself):
-            if named not in self.people and named not in self._subjects:
+            if named not in self.people and named not in self.subjects:
                 doubt = f"{type_column} may only describe a row of {named.name}"
-        for target in dict.fromkeys([*self._subjects, *self._logins]):
-            if link := self._typed(table, column, target, self._key(target)):
+        labels = self.type_of(table, type_column).labels
+        for target in dict.fromkeys([*self.subjects, *self._logins]):
+            values, why = usual_spellings(target), doubt
+            if labels:
+                values = tuple(v for v in labels if target in tables_spelled(v, self.tables))
+            if not values:
+                values = tuple(v for v in labels if PERSON_NOUNS.intersection(words(v)[-1:]))
+                why = f"no value of {type_column} is plainly {target.name}"
+            if values and (link := self.link_to(table, column, target, self.key_of(target))):
                 # Polymorphic ids are often text, so that they can hold any table's key.
-                yield replace(link, type_column=type_column, doubt=doubt)
+                yield replace(link, type_column=type_column, type_values=values, doubt=why)
+
+    def _generic(self, table: Relation, column: str, to_types: Link) -> Iterator[Link]:
+        for target in self.subjects:
+            if link := self.link_to(table, column, target, self.key_of(target)):
+                yield replace(
+                    link,
+                    type_column=to_types.column,
+                    type_values=(target.name.name,),
+                    type_table=to_types.target,
+                    doubt="only the rows can tell what they are attached to",
+                )
 
     def _by_its_name(self, table: Relation, column: str) -> list[Link]:
         name = stem(column)
@@ -231,22 +309,28 @@ class Graph:
             return []
         candidates: list[tuple[Relation, str | None]] = []
         if _is_named_as_a_link(column):
-            candidates = [(target, self._key(target)) for target in self._named(table, name)]
+            candidates = [(target, self.key_of(target)) for target in self._named(table, name)]
         elif self.type_of(table, column).family != "text" and not column.lower().endswith("s"):
             # A number called `user` or `wl_user`. One called `users` is a count.
             bare = "".join(word for word in name if word not in column_prefix(table))
             named = self._by_name.get(bare, [])
-            candidates = [(target, self._key(target)) for target in named if target in self._logins]
+            candidates = [
+                (target, self.key_of(target)) for target in named if target in self._logins
+            ]
+        if not (candidates or _is_named_as_a_link(column)) and (held := self._bare(table, column)):
+            return held
         if len(candidates) != 1 and column in self._by_column:
             candidates = sorted(self._by_column[column], key=lambda found: found[0].name)
         if not candidates and _is_named_as_a_link(column) and name[-1] in _ROLE_WORDS:
             targets = self._logins + (self._organisations if name == ("owner",) else [])
-            candidates = [(t, self._key(t)) for t in targets if t in self._logins or t is not table]
+            candidates = [
+                (t, self.key_of(t)) for t in targets if t in self._logins or t is not table
+            ]
         found = [
             link
             for target, key in candidates[:8]
             if (target, key) != (table, column)
-            and (link := self._typed(table, column, target, key))
+            and (link := self.link_to(table, column, target, key))
         ]
         if len(found) > 1:
             doubt = f"it could refer to {' or '.join(str(link.target.name) for link in found)}"
@@ -254,6 +338,22 @@ class Graph:
         if found and not self._is_plainly(found[0]):
             return [replace(found[0], doubt=f"no table is named {'_'.join(name)}")]
         return found
+
+    def _bare(self, table: Relation, column: str) -> list[Link]:
+        """`sender`, or `user_name` where the name is the key, if it has just the key's type."""
+        if len(self._logins) != 1 or (key := self.key_of(target := self._logins[0])) is None:
+            return []
+        name = words(column)
+        is_role = len(name) == 1 and name[0] in nouns.BARE_ROLE
+        is_key = name in ((noun(target), *words(key)), (noun(target),)) and table is not target
+        is_alike = self.type_of(table, column) == self.type_of(target, key)
+        if column.endswith("s") or not (is_alike and (is_role or is_key)):
+            return []
+        # Anyone can type a name into an `author` field, and it may be the subject's.
+        is_text = self.type_of(table, column).family == "text"
+        is_free = is_text and name in (("author",), ("recipient",))
+        doubt = "it may be a name that someone typed" if is_free else None
+        return [Link(table, (column,), target, (key,), doubt=doubt)]
 
     def _is_plainly(self, link: Link) -> bool:
         """A `customer_id` with no table of customers is as likely a payment provider's id."""
@@ -276,14 +376,14 @@ class Graph:
             # Tables often carry a prefix that links leave out, as in shop_order and order_id.
             prefixed = self._by_suffix.get(ending, [])
             prefix = table_words(table.name.name)[0]
-            likely = [t for t in prefixed if t in self._subjects] or [
+            likely = [t for t in prefixed if t in self.subjects] or [
                 t for t in prefixed if table_words(t.name.name) == (prefix, *name[start:])
             ]
             if likely:
                 return likely
         return []
 
-    def _typed(
+    def link_to(
         self, table: Relation, column: str, target: Relation, key: str | None
     ) -> Link | None:
         """The link, if the column's type can hold the target's key."""

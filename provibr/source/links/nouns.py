@@ -2,6 +2,10 @@
 
 from provibr.source.links.words import vocabulary
 
+# The last word of a column that refers to a row, and of one that says in which table.
+KEY = vocabulary("id uuid guid fk pk ref")
+TYPE = vocabulary("type kind model class table")
+
 # Sorts of people. Of two people on one row, it belongs to the one who is served.
 LOGIN = vocabulary("user account identity profile login person usr")
 OWN_LOGIN = vocabulary("account identity profile login")
@@ -20,6 +24,10 @@ THIRD_PARTY = vocabulary("""
     beneficiary referee reference friend recipient invitee visitor guest relative payee witness
     author signer guarantor
 """)
+# People whom an organisation keeps records of, as opposed to its members.
+CLIENTELE = vocabulary("customer client contact lead prospect subscriber supplier vendor payer")
+# An `oauth_client` is no person.
+MACHINE = vocabulary("oauth api http oidc service")
 # A table of such a name holds people, whatever its columns.
 ALWAYS_PEOPLE = vocabulary("user person customer patient student employee staff doctor teacher")
 ORGANISATION = vocabulary("""
@@ -32,7 +40,7 @@ OWNER = vocabulary("owner owning resource holder")
 AUTHOR = vocabulary("""
     author sender from source follower blocker muter voter liker uploader poster commenter writer
     reviewer rater reporter requester requestor inviter referrer viewer visitor submitter bidder
-    watcher tagger organizer organiser flagger endorser nominator complainant
+    watcher tagger organizer organiser flagger endorser nominator complainant ignorer
 """)
 RECIPIENT = vocabulary("recipient receiver to addressee notifiable")
 ACTOR = vocabulary("""
@@ -48,8 +56,33 @@ AFTERWARDS = vocabulary("""
 TARGET = vocabulary("""
     target followee followed following blocked blockee muted reported reviewee mentioned other
     followable blockable reportable flaggable likeable likable votable rateable reviewable
-    commentable noteable notable
+    commentable noteable notable ignored
 """)
+AIMED = vocabulary("viewed visited flagged banned rated liked")
+# By sort of row: who did it. The row is theirs, even where a plain `user_id` names the other.
+DOERS = {
+    "follow": vocabulary("follower followed_by"),
+    "follower": vocabulary("follower followed_by"),
+    "following": vocabulary("follower followed_by"),
+    "report": vocabulary("reporter reported_by submitter submitted_by"),
+    "flag": vocabulary("flagger flagged_by reporter reported_by"),
+    "complaint": vocabulary("complainant reporter reported_by submitter submitted_by"),
+    "block": vocabulary("blocker"),
+    "mute": vocabulary("muter"),
+    "ignore": vocabulary("ignorer"),
+}
+CREATOR = vocabulary("creator created_by")
+STAMP = vocabulary("updated updater modified modifier")
+WRITER = vocabulary("by author reviewer reporter writer staff agent")
+ONLOOKER = vocabulary("by viewer visitor reporter flagger blocker")
+ADMITTER = vocabulary("inviter referrer sender")
+# With no table of that name, such a link is as likely to be about a thing as about a person.
+ALSO_A_THING = vocabulary("""
+    source from to target parent reference client provider host child other update identity
+    profile account agent worker
+""")
+# Such a column can hold a user's key though its name has no "id".
+BARE_ROLE = vocabulary("sender creator author owner recipient")
 # Before "user_id", these mean an id in someone else's system.
 ELSEWHERE = vocabulary("""
     external remote provider legacy google facebook github gitlab twitter instagram apple
@@ -58,6 +91,7 @@ ELSEWHERE = vocabulary("""
 
 # Sorts of rows.
 PART_OF_A_PERSON = vocabulary("address profile avatar preference setting")
+USED_BY_A_PERSON = vocabulary("address card creditcard bankcard")
 MAY_REPEAT_THE_OWNERS_NAME = vocabulary("""
     address profile info detail data order invoice card method identity account application
     registration subscription payment checkout verification document passport history version
@@ -72,7 +106,23 @@ SANCTION = vocabulary("warning ban strike sanction infraction suspension")
 UNSEEN = vocabulary("block mute ignore ban report flag view visit")
 WRITING = vocabulary("post comment message reply article")
 ADDRESS_BOOK = vocabulary("addressbook phonebook collected trusted blocked allowlist whitelist")
-BACK_OFFICE = vocabulary("moderation moderator admin fraud abuse internal investigation")
+BACK_OFFICE = vocabulary("moderation moderator mod modlog admin fraud abuse internal investigation")
+# Work that an operator starts, on other people's data.
+OPERATION = vocabulary("import importer batch bulk mass redaction quarantine impersonation")
+OPERATION_AT_THE_END = vocabulary("merge purge takedown broadcast")
+SHUT_OUT = vocabulary("blocked banned quarantined suspended")
+# A report with such a column is computed from the database. It is no complaint.
+COMPUTED = vocabulary("query sql result output file filter format csv parameter")
+ACCUSED = vocabulary("reported reportable flagged flaggable accused offender")
+COMPLAINT = vocabulary("report flag complaint")
+PURCHASE = vocabulary("order basket cart invoice purchase")
+LINE = vocabulary("line item detail orderline orderitem")
+SUPPLIER = vocabulary("supplier vendor partner manufacturer")
+LETTER = vocabulary("message dm pm")
+# With such a column, some letters may never have reached their recipient.
+NOT_DELIVERED = vocabulary("draft scheduled approved moderation moderated spam quarantined held")
+# An order's header is the order.
+MAIN_PART = ("header", "head", "master")
 RESPONSE = vocabulary("""
     comment reply like vote review rating reaction view visit click response answer submission
     application bid offer order booking reservation purchase sale message signup registration rsvp
@@ -92,3 +142,21 @@ FILLED_BY_OTHERS = vocabulary("""
 """)
 STRUCTURE = vocabulary("field question option choice setting tag label translation page")
 REFERENCE_DATA = vocabulary("category tag label type upload image file theme template role plan")
+
+# Sorts of columns.
+DETAIL = vocabulary("name email mail phone address mobile ip")
+COPIED_IN = vocabulary("cc bcc invite invited emergency committer assignee whodunnit")
+BY_STAFF = BACK_OFFICE | vocabulary("staff risk private")
+OPINION = JUDGEMENT | vocabulary("score reason remark memo")
+# Best first: what gives a row a readable name.
+PERSON_LABELS = ("email", "email address", "username", "user name", "login", "name", "display name")
+THING_LABELS = ("name", "title", "display name", "label")
+UNCOUNTABLE = vocabulary("""
+    data metadata info information history feedback activity media progress usage content staff
+    equipment presence
+""")
+# Words that tables' names often run together, and that no column may have on its own.
+TITLE_WORDS = vocabulary("""
+    record search history change event session token confirmation notification transaction
+    attribute alert attachment entry log social shared password wishlist relationship
+""")

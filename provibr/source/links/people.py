@@ -4,7 +4,7 @@ import re
 
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns
-from provibr.source.links.words import table_words, unglue, vocabulary, words
+from provibr.source.links.words import table_words, unglue, words
 
 PERSON_NOUNS = nouns.LOGIN | nouns.SERVED | nouns.STAFF | nouns.THIRD_PARTY
 
@@ -15,11 +15,9 @@ _REACH = re.compile(
     r"(.* )?(e ?mail|phone|telephone|mobile|ip)( ?address| ?number)?|user ?agent|sms? .*number"
 )
 _CONTACT = re.compile(r"((contact|primary) )?(e ?mail|phone|telephone|mobile)( address| number)?")
-_DETAIL = vocabulary("name email mail phone address mobile ip")
 _SOMEONE = PERSON_NOUNS - nouns.LOGIN - {"host", "provider", "client", "agent", "parent"}
 _SOMEONE |= nouns.AUTHOR - {"source"} | nouns.RECIPIENT | nouns.TARGET
-_SOMEONE |= vocabulary("cc bcc invite invited emergency committer assignee whodunnit")
-_MACHINES = vocabulary("oauth api http oidc service")
+_SOMEONE |= nouns.COPIED_IN
 # Only endings that do no harm where they mislead: a transaction is no action.
 _ENDINGS = (
     nouns.RESPONSE | nouns.JUDGEMENT | nouns.UNSEEN | nouns.FILLED_BY_OTHERS | {"address"}
@@ -53,7 +51,7 @@ def has_contact(table: Relation) -> bool:
 
 def holds_people(table: Relation) -> bool:
     name, head = table_words(table.name.name), noun(table)
-    if _MACHINES.intersection(name) and head != "user":
+    if nouns.MACHINE.intersection(name) and head != "user":
         return False
     if nouns.ADDRESS_BOOK.intersection((*name, "".join(name[-2:]))) and has_contact(table):
         return True
@@ -82,4 +80,4 @@ def names_a_role(column: str, but: frozenset[str] = frozenset()) -> bool:
         return parts[0] in _SOMEONE - but - nouns.TARGET - {"reference"}
     if parts and parts[-1] in {"author", "sender", "recipient", "reporter", "reviewer"} - but:
         return True
-    return bool(parts and parts[-1] in _DETAIL and (_SOMEONE - but).intersection(parts[:-1]))
+    return bool(parts and parts[-1] in nouns.DETAIL and (_SOMEONE - but).intersection(parts[:-1]))

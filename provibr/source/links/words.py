@@ -16,7 +16,7 @@ _IRREGULAR = {
     "apis": "api",
     "uris": "uri",
 }
-_TABLE_FILLERS = {"tbl", "table", "rel"}
+FILLERS = {"tbl", "table", "rel"}
 
 
 def vocabulary(text: str) -> frozenset[str]:
@@ -35,6 +35,11 @@ def _singular(word: str) -> str:
     return word
 
 
+def spelled_words(name: str) -> tuple[str, ...]:
+    """As `words`, but with plurals and digits kept."""
+    return tuple(re.findall(r"[^\W_]+", _BOUNDARY.sub(" ", name).lower()))
+
+
 @cache
 def words(name: str) -> tuple[str, ...]:
     """`OrderItems`, `order_items` and `order item 2` all give ("order", "item")."""
@@ -44,7 +49,7 @@ def words(name: str) -> tuple[str, ...]:
 
 @cache
 def table_words(name: str) -> tuple[str, ...]:
-    return tuple(word for word in words(name) if word not in _TABLE_FILLERS) or (name,)
+    return tuple(word for word in words(name) if word not in FILLERS) or (name,)
 
 
 @cache
@@ -55,3 +60,13 @@ def unglue(word: str, endings: frozenset[str]) -> tuple[str, ...]:
             if word[start:] in endings:
                 return (word[:start], word[start:])
     return (word,)
+
+
+def is_same_word(one: str, other: str) -> bool:
+    """Allows for the plurals that `words` does not undo: `ordine`, `ordini`; `kunde`, `kunden`."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < 4 or one == other:
+        return one == other
+    if len(short) == len(long):
+        return one[:-1] == other[:-1] and {one[-1], other[-1]} <= set("aeio")
+    return long in (f"{short}e", f"{short}n", f"{short}en")

@@ -22,7 +22,6 @@ INSERT INTO orders VALUES (1, 1, 'mine'), (2, 2, 'STRANGER');
         ("blocks", "blocker_id", "blocked_id"),
         ("follows", "follower_id", "followee_id"),
         ("friendships", "user_id", "friend_id"),
-        ("messages", "sender_id", "recipient_id"),
         ("transfers", "from_user_id", "to_user_id"),
         ("reviews", "reviewer_id", "reviewee_id"),
         ("comments", "user_id", "deleted_by_id"),
@@ -44,7 +43,6 @@ def test_rows_follow_the_owner_and_not_the_actor_or_target(host, table, mine, th
     [
         ("notes", "user_id", "author_id"),
         ("notes", "user_id", "created_by"),
-        ("reports", "user_id", "reporter_id"),
         ("blocks", "user_id", "blocked_by_id"),
         ("favourites", "user_id", "owner_id"),
         ("bans", "user_id", "moderator_id"),
@@ -65,12 +63,12 @@ def test_rows_that_others_wrote_are_only_suggested(host, table, subject, other):
 def test_the_target_side_is_suggested_with_its_evidence(host):
     host.execute(
         USERS
-        + """CREATE TABLE messages (sender_id int REFERENCES users, recipient_id int REFERENCES
-             users, body text); INSERT INTO messages VALUES (1, 2, 'sent'), (2, 1, 'received')"""
+        + """CREATE TABLE transfers (sender_id int REFERENCES users, recipient_id int REFERENCES
+             users, body text); INSERT INTO transfers VALUES (1, 2, 'sent'), (2, 1, 'received')"""
     )
     text = host.draft("user=users")
     assert "recipient_id is a foreign key to users, but the name means its recipient" in text
-    assert [row["body"] for row in host.rows(accept_all(text))["messages"]] == ["sent", "received"]
+    assert [row["body"] for row in host.rows(accept_all(text))["transfers"]] == ["sent", "received"]
 
 
 def test_several_hops(host):
@@ -246,7 +244,7 @@ def test_partitions_follow_their_parent_unless_their_keys_disagree(host):
     assert counts(host, schema) == {"visits": 2}
 
 
-def test_heirs_come_once_and_a_doubtful_one_not_at_all(host):
+def test_child_tables_come_once_and_a_doubtful_one_not_at_all(host):
     schema = """
         CREATE TABLE notes (user_id int REFERENCES users, body text);
         CREATE TABLE notes_old () INHERITS (notes);

@@ -38,7 +38,6 @@ def test_harmless_words_that_are_run_together_stay_in(host):
 @pytest.mark.parametrize(
     ("table", "other"),
     [
-        ("flags", "flagger_id int"),
         ("notes", "mod_id int REFERENCES users"),
         ("page_visits", "visitor_ip inet"),
         ("blocks", "blocked_by_name text"),
@@ -94,7 +93,7 @@ def test_details_of_a_guest_or_a_quoted_author_stay_out(host):
     ("table", "mine", "theirs"),
     [
         ("comments", "creator_id", "deleted_by"),
-        ("private_messages", "created_by", "recipient_id"),
+        ("private_messages", "created_by", "deleted_by"),
         ("team_members", "user_id", "inviter_id"),
         ("notifications", "recipient_id", "sender_id"),
     ],

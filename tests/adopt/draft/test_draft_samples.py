@@ -4,9 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.adoption import SHAPES, read_shape, score, total
+from benchmarks.adoption import (
+    LABELLED,
+    SHAPES,
+    load_labelled,
+    read_shape,
+    score,
+    score_labels,
+    total,
+)
+from provibr.catalog.load import parse_catalog
 from tests.support.archive import Archive
-from tests.support.drafting import Host
+from tests.support.drafting import Host, accept_all
 from tests.support.shared import load_shared, shared_databases
 
 PAGILA = Path(__file__).resolve().parents[3] / "docs" / "examples" / "pagila.toml"
@@ -83,8 +92,35 @@ def test_the_shapes_give_up_no_secret_and_most_of_the_rest(cluster, new_database
     overall = total(scores)
     assert (overall.secrets, overall.linked_tables) == (197, 150)
     assert overall.secrets_exported == 0
-    assert overall.linked_sections >= 0.85 * overall.linked_tables
-    assert overall.other_columns_in >= 0.80 * overall.other_columns
+    assert overall.linked_sections >= 143
+    assert overall.other_columns_in >= 0.883 * overall.other_columns
+
+
+@pytest.mark.long
+def test_the_labelled_schemas_give_up_nothing_and_most_of_what_is_owned(cluster, new_database):
+    owned = missed = 0
+    for name in LABELLED:
+        host = Host(new_database())
+        labels = load_labelled(shared_databases() / "labelled" / name, cluster, host.url)
+        text = host.draft(labels["subject"])
+        assert host.draft(existing=text) == text
+        found = score_labels(labels, text)
+        assert (found.secrets, found.foreign) == ([], []), name
+        excluded = set(map(str, parse_catalog(accept_all(text)).exclusions))
+        assert excluded.isdisjoint(labels["owned"]), name
+        owned, missed = owned + found.owned, missed + len(found.missed)
+    assert owned == 130
+    assert missed <= 0.1 * owned
+
+
+def test_each_version_of_a_map_node_goes_to_whoever_made_it(cluster, host):
+    folder = shared_databases() / "labelled" / "openstreetmap"
+    labels = load_labelled(folder, cluster, host.url)
+    host.execute((folder / "history.sql").read_text("utf-8"))
+    text = host.draft(labels["subject"])
+    first, second = host.counts(text, id="1"), host.counts(text, id="2")
+    assert (first["nodes"], second["nodes"]) == (2, 1)
+    assert (first["messages"], second["messages"]) == (1, 1)
 
 
 def test_the_manuals_catalog_for_pagila(sample):

@@ -94,3 +94,33 @@ def test_the_command_prints_and_leaves_the_file_alone(make_site):
     assert "KIND=TABLE" in site.run("draft").stderr
     site.catalog.write_text("")
     assert "A shell empties a file" in site.run("draft", "--update").stderr
+
+
+def test_via_and_grouped_exclusions_grow_with_the_schema(host):
+    host.execute(MIGRATION + "CREATE TABLE colours (name text)")
+    drafted = host.draft("user=users")
+    host.execute("""
+        ALTER TABLE order_lines ADD id int PRIMARY KEY, ADD size text;
+        CREATE TABLE order_line_parts (order_line_id int REFERENCES order_lines);
+        CREATE TABLE sizes (name text); CREATE TABLE shapes (name text)""")
+    new = host.draft(existing=drafted.replace("section.orders]", "section.orders]  # Ours."))
+    assert "size" in parse_catalog(new).sections["order_lines"].columns
+    assert '\nrows.user = { via = "order_line_id", to = "order_lines.id" }' in new
+    assert '# [exclude.unrelated_2]\n# tables = ["shapes", "sizes"]' in new
+    assert new.count('"colours"') == 1
+    assert host.draft(existing=new) == new
+
+    head, heading, rest = drafted.partition("[section.orders]")
+    narrowed = head + heading + rest.replace("= :subject", "= :subject AND price > 0", 1)
+    sections = parse_catalog(host.draft(existing=narrowed)).sections
+    assert "size" not in sections["order_lines"].columns
+    assert "order_line_parts" not in sections
+
+
+def test_a_subquery_that_an_earlier_draft_wrote_still_counts_as_drafted(host):
+    host.execute(MIGRATION)
+    subquery = "order_id IN (SELECT orders.id FROM public.orders WHERE orders.user_id = :subject)"
+    old = host.draft("user=users").replace('{ via = "order_id", to = "orders.id" }', repr(subquery))
+    assert subquery in old
+    host.execute("ALTER TABLE order_lines ADD size text")
+    assert "size" in parse_catalog(host.draft(existing=old)).sections["order_lines"].columns

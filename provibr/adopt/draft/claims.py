@@ -1,0 +1,77 @@
+"""The way from a table to a subject, with the evidence for it and against it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from provibr.source.introspect import Relation
+from provibr.source.links.graph import Link
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A link between a table and the one that is a step nearer to the subject."""
+
+    link: Link
+    parent: "Claim"
+    # The parent's rows refer to the table's, as an order does to its address.
+    upward: bool = False
+    # No constraint says that the link is one to one, so the SQL fails where it is not.
+    only_one: bool = False
+
+    @property
+    def table(self) -> Relation:
+        return self.link.target if self.upward else self.link.table
+
+    @property
+    def own(self) -> tuple[str, ...]:
+        return self.link.target_columns if self.upward else self.link.columns
+
+    @property
+    def theirs(self) -> tuple[str, ...]:
+        return self.link.columns if self.upward else self.link.target_columns
+
+    @property
+    def holds_the_key(self) -> bool:
+        return self.theirs == (self.parent.key,)
+
+    @property
+    def evidence(self) -> str:
+        return f"{self.link.table.name}.{self.link.evidence}" if self.upward else self.link.evidence
+
+
+@dataclass(eq=False)
+class Claim:
+    """Rows of `table` that are the subject's; or that may be, if there is a `doubt`."""
+
+    table: Relation
+    evidence: str
+    # The subject's own table has a key. Any other has steps, and a row needs only one of them.
+    key: str | None = None
+    steps: list[Step] = field(default_factory=list)
+    doubt: str | None = None
+
+    @property
+    def upward(self) -> bool:
+        return any(step.upward for step in self.steps)
+
+    @property
+    def hops(self) -> int:
+        return 1 + self.steps[0].parent.hops if self.steps else 0
+
+    def tables(self) -> Iterator[Relation]:
+        """This table, and all that its steps pass through."""
+        yield self.table
+        for step in self.steps:
+            yield from step.parent.tables()
+
+
+class Ruling(NamedTuple):
+    """What a sample of rows says of a step. It ranks above what the names say."""
+
+    is_theirs: bool
+    evidence: str
+
+
+# By link, and whether it is followed upward.
+Rulings = dict[tuple[Link, bool], Ruling]

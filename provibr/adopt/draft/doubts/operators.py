@@ -1,0 +1,39 @@
+"""Tables whose `user_id` is the operator who did the work, while the rows are about others."""
+
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns
+from provibr.source.links.graph import Graph
+from provibr.source.links.people import PERSON_NOUNS, noun
+from provibr.source.links.words import table_words, unglue, words
+
+
+def column_words(table: Relation) -> set[str]:
+    return {word for column in table.columns for word in words(column)}
+
+
+def is_operation(table: Relation) -> bool:
+    *first, last = table_words(table.name.name)
+    name = (*first, *unglue(last, nouns.OPERATION))
+    return last in nouns.OPERATION_AT_THE_END or not nouns.OPERATION.isdisjoint(name)
+
+
+def operator_evidence(graph: Graph, table: Relation) -> str | None:
+    """Why the person on a row may only be the one who ran it, if there is a sign of that."""
+    name, head = table_words(table.name.name), noun(table)
+    if is_operation(table):
+        return "its name suggests an operator's work on other people's data"
+    if name[0] in nouns.SHUT_OUT and head in nouns.MEETING_PLACE:
+        return f"a {head} is mostly {name[0]} by a moderator"
+    is_a_complaint = (nouns.ACCUSED | {"reporter", "reason"}) & column_words(table)
+    telling = nouns.COMPUTED & column_words(table)
+    if head == "report" and telling and not is_a_complaint:
+        return f"with '{min(telling)}', a report may be computed from other people's data"
+    if head in nouns.JUDGEMENT - nouns.COMPLAINT:
+        for link in graph.links[table]:
+            is_case = noun(link.target) not in PERSON_NOUNS | nouns.WRITING and any(
+                nouns.ACCUSED.intersection(words(other.column))
+                for other in graph.links.get(link.target, ())
+            )
+            if is_case and not link.type_column:
+                return f"it is a {head} on {link.target.name}, which are cases about other people"
+    return None

@@ -1,0 +1,69 @@
+"""Readable titles for sections: "Orders" for `order_order`."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns, people
+from provibr.source.links.graph import Graph
+from provibr.source.links.spelling import is_content_types
+from provibr.source.links.words import FILLERS, spelled_words, words
+
+_ENGLISH = people.PERSON_NOUNS | nouns.ORGANISATION
+_COMMON = _ENGLISH | nouns.RESPONSE | nouns.LINE | nouns.STRUCTURE | nouns.TITLE_WORDS
+_COMMON |= nouns.PART_OF_A_PERSON | nouns.PURCHASE
+
+
+class Titles:
+    def __init__(self, graph: Graph) -> None:
+        self._is_english = any(people.noun(table) in _ENGLISH for table in graph.subjects)
+        # Django names a table `app_modelname`.
+        self._has_apps = any(map(is_content_types, graph.tables))
+        columns = {column for table in graph.tables for column in table.columns}
+        apps = (words(table.name.name)[:1] for table in graph.tables)
+        self._known = _COMMON.union(*map(words, columns), *apps)
+        self._split = cache(self._pieces)
+        self._short = {table: self._words(table) for table in graph.tables}
+        self._uses = Counter(self._short.values())
+
+    def of_account(self, table: Relation) -> str:
+        return "Your account" if self._is_english else self.of(table)
+
+    def of(self, table: Relation, *, is_one: bool = False) -> str:
+        parts = self._short[table]
+        if self._uses[parts] > 1:
+            parts = spelled_words(table.name.name)
+        if not parts:
+            return table.name.name
+        *first, last = parts
+        title = " ".join([*first, last if is_one or not self._is_english else _plural(last)])
+        return title[0].upper() + title[1:]
+
+    def _words(self, table: Relation) -> tuple[str, ...]:
+        parts = tuple(word for word in spelled_words(table.name.name) if word not in FILLERS)
+        if not (self._has_apps and len(parts) > 1):
+            return parts
+        app = words(parts[0])[0] if words(parts[0]) else parts[0]
+        model = tuple(piece for word in parts[1:] for piece in self._split(word))
+        is_clear = len(model) > 1 or app in "".join(model)
+        is_a_part = model[0] in nouns.LINE | nouns.STRUCTURE or len(model[0]) < 4
+        return (app, *model) if is_a_part or not is_clear else model
+
+    def _pieces(self, word: str) -> tuple[str, ...]:
+        """`orderstatuschange` gives three words, if the schema uses them elsewhere."""
+        for end in range(len(word) - 3, 2, -1) if word not in _COMMON else ():
+            if word[:end] in self._known and (end > 3 or word[:end] in _COMMON):
+                rest = self._split(word[end:])
+                if all(self._known.issuperset(words(piece)) for piece in rest):
+                    return (*self._split(word[:end]), *rest)
+        return (word,)
+
+
+def _plural(word: str) -> str:
+    is_plural = words(word) != (word,)
+    if is_plural or word in nouns.UNCOUNTABLE or word.endswith("ed") or not word.isalpha():
+        return word
+    if re.search("[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
