@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 _SECRET_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|private[_-]?key)"
+_OPENS = r"reset|confirm|verif|activat|unsubscribe|magic|invit|recover"
 _SECRETS = {
     "a private key": r"-----BEGIN [A-Z ]*PRIVATE KEY|\bAGE-SECRET-KEY-1",
     "a password hash": (
@@ -15,6 +16,9 @@ _SECRETS = {
         r"://[^\s/:@\"]{0,100}:(?![*•]+@)[^\s/@\"]{3,200}@"
         rf"|(?i:[?&#;](?:[\w-]{{0,30}}(?:{_SECRET_NAME}|signature)|sig|key)=)[\w.%~+/-]{{16}}"
         r"|hooks\.slack\.com/services/\w+/\w+/\w{16}|/api/webhooks/\d+/[\w-]{30}"
+        # After such a word, a long part of the path that is no slug of lower-case words.
+        rf"|://[^\s\"]{{0,200}}?(?i:{_OPENS})[\w-]{{0,20}}/(?:[\w-]{{1,20}}/){{0,2}}"
+        r"(?=[\w:.-]{0,100}[A-Z\d])[\w:-]{16}"
     ),
     "a token": (
         r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8}|\b(?:[sr]k_(?:live|test)|whsec|gh[pousr])_\w{16}"

@@ -11,6 +11,8 @@ from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
         ("pbkdf2_sha256$600000$salt$aGFzaGhhc2hoYXNo", "a password hash"),
         ("-----BEGIN OPENSSH PRIVATE KEY-----", "a private key"),
         ("postgresql://app:made-up@example.com/app", "a link that carries a secret"),
+        ("https://example.com/reset/Mg/c9x2k1-0f3a9d77be/", "a link that carries a secret"),
+        ("https://example.com/help/reset/how-to-choose-a-new-password", None),
         ('{"api_key": "0123456789abcdef0123"}', "a token"),
         ("q7Zk2LmX9vRt4BnW8cYp3HdF6sJg1AeU", "a token"),
         ("da39a3ee5e6b4b0d3255bfef95601890afd80709", None),
