@@ -81,3 +81,8 @@ MARKED = re.compile(
     r"|(do not|don't|never) (export|expose|share))\b",
     re.IGNORECASE,
 )
+
+# For a sample of rows. With such a last word and values that fit, nobody need be asked.
+BEYOND_DOUBT = re.compile("(password|passwd|secret|token|key)$")
+RANDOM_BUT_HARMLESS = ID | vocabulary("sha checksum etag commit fingerprint revision")
+FORMAT = vocabulary("html text plain markdown md raw rendered")

@@ -9,7 +9,8 @@ from provibr.errors import ProvibrError
 @click.command()
 @click.argument("subjects", nargs=-1, metavar="KIND=TABLE...")
 @click.option("--update", is_flag=True, help="Print PROVIBR_CATALOG plus what is new.")
-def draft(subjects: tuple[str, ...], update: bool) -> None:
+@click.option("--sample", is_flag=True, help="Also read a sample of rows. No value is printed.")
+def draft(subjects: tuple[str, ...], update: bool, sample: bool) -> None:
     """Print a catalog drafted from the source database.
 
     For example: provibr draft user=users > catalog.toml
@@ -30,4 +31,5 @@ def draft(subjects: tuple[str, ...], update: bool) -> None:
             "restore it, send the update to another file, and then move that into place."
         )
     with open_source(settings) as connection:
-        print_file(drafting.draft(connection, list(subjects), existing, str(settings.catalog)))
+        file = str(settings.catalog)
+        print_file(drafting.draft(connection, list(subjects), existing, file, sample=sample))

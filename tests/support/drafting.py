@@ -53,10 +53,10 @@ class Host:
         with self.connect() as connection:
             return check(connection, parse_catalog(text))
 
-    def draft(self, *arguments, existing=None):
+    def draft(self, *arguments, existing=None, sample=False):
         """Every draft must compile, and pass `check` once all its suggestions are accepted."""
         with self.connect() as connection:
-            text = draft(connection, list(arguments), existing)
+            text = draft(connection, list(arguments), existing, sample=sample)
         assert [e for e in self.check(text).errors if not e.kind.startswith("undecided")] == []
         if existing is None:
             assert self.check(accept_all(text)).errors == []

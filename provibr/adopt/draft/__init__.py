@@ -1,4 +1,4 @@
-"""`provibr draft`: a catalog from the source database's names, types and keys. It reads no rows."""
+"""`provibr draft`: a catalog from the source's names, types and keys, and rows if asked."""
 
 from datetime import UTC, datetime
 
@@ -6,8 +6,9 @@ from provibr.adopt.draft import writing
 from provibr.adopt.draft.conditions import Conditions
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.proposer import Proposer
+from provibr.adopt.draft.sample import sampling
 from provibr.adopt.draft.subjects import SubjectTable, find_label, parse_subjects
-from provibr.adopt.draft.syntax import paragraphs
+from provibr.adopt.draft.syntax import paragraphs, remark
 from provibr.adopt.draft.update import Update
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.model import Catalog
@@ -20,7 +21,12 @@ from provibr.source.links.graph import Graph
 
 
 def draft(
-    connection: Connection, arguments: list[str], existing: str | None = None, file: str = "catalog"
+    connection: Connection,
+    arguments: list[str],
+    existing: str | None = None,
+    file: str = "catalog",
+    *,
+    sample: bool = False,
 ) -> str:
     """The text of a catalog for the KIND=TABLE arguments, or `existing` plus what is new."""
     schema = introspect(connection)
@@ -38,18 +44,28 @@ def draft(
     added = {kind: subject for kind, subject in asked.items() if kind not in known}
     subjects = known | added
 
-    graph = Graph(schema, types, dict(subjects.values()))
-    kinds = {kind: Ownership(graph, kind, *subject) for kind, subject in subjects.items()}
-    proposals = list(Proposer(graph, kinds, Conditions(keywords)).proposals())
+    graph, conditions = Graph(schema, types, dict(subjects.values())), Conditions(keywords)
+    if sample:
+        with sampling(connection, schema, graph, conditions) as rows:
+            rows.revise_graph()
+            kinds = {kind: rows.ownership(kind, *subject) for kind, subject in subjects.items()}
+            proposals = rows.revise(list(Proposer(graph, kinds, conditions).proposals()), kinds)
+            addresses = {table: rows.address_column(table) for table in graph.subjects}
+            unread = rows.unread()
+    else:
+        kinds = {kind: Ownership(graph, kind, *subject) for kind, subject in subjects.items()}
+        proposals = list(Proposer(graph, kinds, conditions).proposals())
+        addresses, unread = {}, []
+
     accounts = {p.table: p for p in proposals if p.table in graph.subjects and not p.side}
-    headings = []
+    headings = [[line] for line in map(remark, unread) if line not in (existing or "")]
     for kind, (table, key) in added.items():
         label = find_label(accounts[table], is_organisation=kinds[kind].cast.is_organisation)
-        headings.append(writing.subject_lines(kind, table.name, key, label))
+        headings.append(writing.subject_lines(kind, table.name, key, label or addresses.get(table)))
     today = datetime.now(UTC).date()
     if existing is None or catalog is None:
         entries = writing.Writer(today, kinds, [], {}).entries(proposals)
-        return writing.header(proposals, sampled=False) + paragraphs(headings + entries)
+        return writing.header(proposals, sampled=sample) + paragraphs(headings + entries)
     gaps = undecided(connection, catalog, schema)
     updated = Update(existing, catalog, schema, gaps).apply(kinds, headings, proposals, today)
     try:

@@ -28,12 +28,12 @@ class Conditions:
     def __init__(self, keywords: frozenset[str]) -> None:
         self._keywords = keywords
 
-    def _name(self, name: str) -> str:
+    def name(self, name: str) -> str:
         is_plain = re.fullmatch("[a-z_][a-z0-9_]*", name) and name not in self._keywords
         return name if is_plain else quote(name)
 
     def _table(self, table: Relation) -> str:
-        return f"{self._name(table.name.schema)}.{self._name(table.name.name)}"
+        return f"{self.name(table.name.schema)}.{self.name(table.name.name)}"
 
     def without(self, condition: str, children: list[Relation]) -> str:
         if not children:
@@ -43,18 +43,18 @@ class Conditions:
 
     def of(self, claim: Claim, *, nested: bool = False) -> str:
         # In a subquery, a bare column that is later dropped would silently mean the outer one.
-        prefix = f"{self._name(claim.table.name.name)}." if nested else ""
+        prefix = f"{self.name(claim.table.name.name)}." if nested else ""
         if claim.key:
-            return f"{prefix}{self._name(claim.key)} = :subject"
+            return f"{prefix}{self.name(claim.key)} = :subject"
         return " OR ".join(self.of_step(step, prefix) for step in claim.steps)
 
     def _columns(self, columns: tuple[str, ...], prefix: str, *, as_text: bool = False) -> str:
         cast = "::text" if as_text else ""
-        return ", ".join(f"{prefix}{self._name(column)}{cast}" for column in columns)
+        return ", ".join(f"{prefix}{self.name(column)}{cast}" for column in columns)
 
     def _select(self, table: Relation, columns: tuple[str, ...], where: str, step: Step) -> str:
         only = "ONLY " if table is step.link.target and _needs_only(step) else ""
-        prefix = f"{self._name(table.name.name)}."
+        prefix = f"{self.name(table.name.name)}."
         listed = self._columns(columns, prefix, as_text=step.link.as_text)
         return f"(SELECT {listed} FROM {only}{self._table(table)} WHERE {where})"
 
@@ -66,20 +66,20 @@ class Conditions:
             where = self.of(step.parent, nested=True)
             operator, values = "IN", self._select(step.parent.table, step.theirs, where, step)
         if step.only_one:
-            holder = self._columns(link.columns, f"{self._name(link.table.name.name)}.")
+            holder = self._columns(link.columns, f"{self.name(link.table.name.name)}.")
             where = f"{holder} {operator} {values}"
             operator, values = "=", self._select(link.table, link.columns, where, step)
 
         left = self._columns(own, prefix, as_text=link.as_text)
         if link.is_array and not step.upward:
             items = values if operator == "IN" else f"(SELECT {values})"
-            return f"{prefix}{self._name(own[0])}::text[] && ARRAY{items}::text[]"
+            return f"{prefix}{self.name(own[0])}::text[] && ARRAY{items}::text[]"
         match = f"({left}) {operator} {values}" if len(own) > 1 else f"{left} {operator} {values}"
         return f"{self.of_type(link, prefix)} AND {match}" if link.type_column else match
 
     def of_type(self, link: Link, prefix: str) -> str:
         """True of the rows in which a polymorphic link refers to its target."""
-        column = prefix + self._name(link.type_column or "")
+        column = prefix + self.name(link.type_column or "")
         names = ", ".join(map(_literal, link.type_values))
         if not link.type_table:
             return f"{column}::text IN ({names})"
@@ -87,4 +87,12 @@ class Conditions:
         return (
             f"{column} IN (SELECT ct.id FROM {self._table(link.type_table)} ct"
             f" WHERE ct.app_label || '_' || ct.model IN ({names}))"
+        )
+
+    def same_address(self, column: str, holder: Claim, address: str) -> str:
+        """An empty address would match every row that has none."""
+        own = f"{self.name(holder.table.name.name)}.{self.name(address)}"
+        return (
+            f"lower({self.name(column)}) IN (SELECT lower({own}) FROM {self._table(holder.table)}"
+            f" WHERE {self.of(holder, nested=True)} AND {own} <> '')"
         )

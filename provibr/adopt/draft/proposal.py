@@ -44,6 +44,10 @@ class Lookup:
     column: str
     doubt: str | None = None
 
+    @property
+    def to(self) -> str:
+        return f"{self.link.target.name}.{self.link.target_columns[0]}"
+
 
 @dataclass(frozen=True)
 class Proposal:

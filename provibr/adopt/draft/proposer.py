@@ -123,6 +123,6 @@ class Proposer:
         owner = next(iter(self._kinds.values()))
         columns = judge_columns(self._graph, [(owner, Claim(table, ""))])
         if evidence := self._questions.get(table):
-            note = f"No path gives its rows to a subject, but {evidence}. Write rows or skip."
+            note = f"No path leads to a subject, but {evidence}. Write rows or skip."
             return Proposal(table, Place.QUESTION, self._title(table), {}, columns, [note])
         return Proposal(table, Place.UNRELATED, self._title(table), {}, columns)

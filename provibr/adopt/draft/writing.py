@@ -74,9 +74,8 @@ def omit_lines(verdicts: list[Verdict]) -> list[str]:
 
 
 def _lookup_line(lookup: Lookup) -> str:
-    link = lookup.link
-    to = string(f"{link.target.name}.{link.target_columns[0]}")
-    line = f"lookup.{key(link.column)} = {{ to = {to}, column = {string(lookup.column)} }}"
+    value = f"{{ to = {string(lookup.to)}, column = {string(lookup.column)} }}"
+    line = f"lookup.{key(lookup.link.column)} = {value}"
     return f"# {line}  {remark(lookup.doubt)}" if lookup.doubt else line
 
 

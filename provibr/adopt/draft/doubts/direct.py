@@ -63,10 +63,11 @@ class Direct:
 
     def _is_a_peer(self, other: Link, link: Link) -> bool:
         """Two sorts of people, and the names do not tell which of them is served."""
+        is_unnamed = says_nothing(link) and (says_nothing(other) or role(other) is Role.PLAIN)
         return (
             not (self._cast.is_organisation or other.is_array or (other.doubt and other.as_text))
             and other.target not in self._cast.selves
-            and role(link) is role(other) is Role.PLAIN
+            and (is_unnamed or role(link) is role(other) is Role.PLAIN)
             and standing(link) == standing(other)
         )
 

@@ -28,6 +28,8 @@ class Upward:
             return "the name means someone else's"
         if link.table not in self._cast.selves and role(link) is Role.ACTOR:
             return f"the name means {Role.ACTOR.value}"
+        if link.table not in self._cast.selves and parent in self._cast.personal:
+            return "that row may be someone else's"
         if noun(parent) in nouns.ORGANISATION:
             return "other people may share that row"
         return None

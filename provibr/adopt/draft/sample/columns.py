@@ -1,0 +1,58 @@
+"""Holds back a column for what its values look like, or releases an opaque one."""
+
+from dataclasses import replace
+
+from provibr.adopt import secret_words
+from provibr.adopt.draft.columns import Verdict
+from provibr.adopt.draft.proposal import Proposal
+from provibr.adopt.draft.sample.reader import Reader
+from provibr.source.introspect import Relation
+from provibr.source.links.words import words
+
+
+def revise_columns(reader: Reader, proposal: Proposal) -> list[Verdict]:
+    return [_revised(reader, proposal.table, verdict) for verdict in proposal.columns]
+
+
+def _revised(reader: Reader, table: Relation, verdict: Verdict) -> Verdict:
+    column = verdict.column
+    seen, name = reader.profile(table, column), words(column)
+    is_a_hash = seen.is_unique_words and seen.secret == "a password hash"
+    if verdict.is_secret:
+        is_named = bool(name and secret_words.BEYOND_DOUBT.search(name[-1]))
+        return replace(verdict, is_proven=is_a_hash or (is_named and seen.is_unique_words))
+    if evidence := _secret_evidence(reader, table, column):
+        return Verdict(column, f"looks secret: {evidence}", is_secret=True, is_proven=is_a_hash)
+    # In a table of settings, it is the key beside a value that shows it to be a secret.
+    is_keyed = any(other.names_a_secret for other in reader.profiles(table).values())
+    return Verdict(column) if verdict.is_opaque and seen.is_plain and not is_keyed else verdict
+
+
+def _secret_evidence(reader: Reader, table: Relation, column: str) -> str | None:
+    seen, name = reader.profile(table, column), words(column)
+    if _is_an_id(reader, table, column):
+        return None
+    if seen.secret:
+        return f"a sampled value holds {seen.secret}"
+    is_explained = name != ("id",) and not secret_words.RANDOM_BUT_HARMLESS.isdisjoint(name[-1:])
+    if seen.is_random and not is_explained:
+        return "its sampled values are long and random"
+    for other, theirs in reader.profiles(table).items():
+        # As `body_html` does beside `body_text`, even where the sample has none.
+        is_a_twin = (
+            len(name) > 1 and name[-1] in secret_words.FORMAT and words(other)[:1] == name[:1]
+        )
+        if is_a_twin and theirs.secret:
+            return f"it may repeat {other}, which holds {theirs.secret}"
+    return None
+
+
+def _is_an_id(reader: Reader, table: Relation, column: str) -> bool:
+    """Some applications make all their ids random. In the others, a random key is a token."""
+    graph = reader.graph
+    is_a_key = (column,) == table.primary_key or any(
+        column in link.columns for link in graph.links[table]
+    )
+    return is_a_key and any(
+        reader.profile(subject, key).is_random for subject, key in graph.subjects.items()
+    )

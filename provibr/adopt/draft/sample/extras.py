@@ -1,0 +1,72 @@
+"""What makes a section more useful to its reader: look-ups and attachments."""
+
+from collections.abc import Iterator
+
+from provibr.adopt.draft.ownership import Ownership
+from provibr.adopt.draft.proposal import Lookup, Place, Proposal
+from provibr.adopt.draft.roles import Role, role
+from provibr.adopt.draft.sample.reader import Reader
+from provibr.adopt.secrecy import secret_evidence
+from provibr.catalog import model
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns, people
+from provibr.source.links.graph import Basis, Link
+from provibr.source.links.spelling import is_content_types
+from provibr.source.links.words import words
+
+# Postgres cuts a longer name.
+_LONGEST_NAME = 63
+
+
+def find_attachments(reader: Reader, proposal: Proposal) -> str | None:
+    safe = (verdict.column for verdict in proposal.columns if not verdict.doubt)
+    return next((c for c in safe if reader.profile(proposal.table, c).is_files), None)
+
+
+def find_lookups(
+    reader: Reader, proposal: Proposal, kinds: dict[str, Ownership], places: dict[Relation, Place]
+) -> Iterator[Lookup]:
+    safe = {verdict.column for verdict in proposal.columns if not verdict.doubt}
+    taken = set(proposal.table.columns)
+    for link in reader.graph.links[proposal.table]:
+        is_impersonal = places.get(link.target, Place.QUESTION) is not Place.QUESTION and not any(
+            link.target in owner.cast.personal or link.target in owner.sure
+            for owner in kinds.values()
+        )
+        if is_impersonal and link.column in safe and (lookup := _lookup(reader, link)):
+            entry = model.Lookup.model_validate({"to": lookup.to, "column": lookup.column})
+            name = entry.name_beside(link.column)
+            if name not in taken and len(name.encode()) <= _LONGEST_NAME:
+                taken.add(name)
+                safe.remove(link.column)
+                yield lookup
+
+
+def _lookup(reader: Reader, link: Link) -> Lookup | None:
+    target = link.target
+    if link.doubt or link.type_column or link.as_text or link.basis is Basis.NAME:
+        return None
+    if len(link.columns) > 1 or link.target_columns not in target.unique_keys:
+        return None
+    if "." in link.target_columns[0] or role(link) is Role.ACTOR:
+        return None
+    if is_content_types(target):
+        return Lookup(link, "model")
+    profiles = reader.profiles(target)
+    if any(seen.is_addresses or people.identifies(column) for column, seen in profiles.items()):
+        return None
+    labels = {
+        " ".join(words(column)): column
+        for column, seen in profiles.items()
+        if seen.is_labels and not seen.is_random and (column,) != link.target_columns
+        if (data_type := reader.graph.type_of(target, column)).family == "text"
+        if not secret_evidence(target, target.columns[column], data_type)
+    }
+    named = next((labels[name] for name in nouns.THING_LABELS if name in labels), None)
+    if named and words(named) != ("title",) and profiles[named].is_full_names:
+        return Lookup(link, named, "its values could be people's names")
+    if named:
+        return Lookup(link, named)
+    if labels:
+        return Lookup(link, next(iter(labels.values())), "check that it names no person")
+    return None

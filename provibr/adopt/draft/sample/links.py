@@ -1,0 +1,109 @@
+"""Confirms or drops the links that were guessed from names, and finds those that no name shows."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from provibr.adopt.draft.sample.reader import Reader
+from provibr.adopt.sampling import column_sql
+from provibr.catalog.names import quote
+from provibr.source.introspect import Relation
+from provibr.source.links.graph import Basis, Link
+
+_ENOUGH = 3
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How many of a column's different values are keys of the target."""
+
+    values: int
+    found: int
+    # Any small number is some row's id, so finding one shows little.
+    is_telling: bool
+
+    @property
+    def is_good(self) -> bool:
+        # With no constraint, some rows outlive what they refer to.
+        return self.values > 0 and self.found >= 0.9 * self.values
+
+    @property
+    def is_poor(self) -> bool:
+        return self.found < 0.5 * self.values
+
+
+def fit(reader: Reader, link: Link) -> Fit:
+    table, cast = link.table, "::text" if link.as_text else ""
+    own = column_sql(table, link.column)
+    key = f"provibr_target.{quote(link.target_columns[0])}{cast}"
+    exists = f"EXISTS (SELECT FROM {link.target.name.sql} provibr_target WHERE {key} = {own}{cast}"
+    is_number = reader.graph.type_of(table, link.column).family == "number" and not link.as_text
+    where = f"{own} IS NOT NULL"
+    if link.type_column:
+        where += f" AND {reader.conditions.of_type(link, f'{table.name.sql}.')}"
+    next_exists = f"{exists}::bigint + 1)" if is_number else "true"
+    rows = set(reader.scan(table, [f"{own}::text", f"{exists})", next_exists], where))
+    found = [(value, has_next) for value, is_found, has_next in rows if is_found]
+    by_chance = sum(has_next and value.isdigit() for value, has_next in found)
+    return Fit(len(rows), len(found), len(found) >= _ENOUGH and by_chance <= len(found) / 4)
+
+
+def revise_links(reader: Reader) -> None:
+    for table in reader.graph.tables:
+        reader.graph.replace_links(table, _tested(reader, reader.graph.links[table]))
+    _add_uuid_links(reader)
+
+
+def _tested(reader: Reader, links: list[Link]) -> list[Link]:
+    fits = {
+        link: fit(reader, link)
+        for link in links
+        if not (link.declared or link.type_column or link.is_array)
+    }
+    guesses = Counter(link.column for link in fits)
+    standing = Counter(link.column for link, found in fits.items() if not found.is_poor)
+    kept = []
+    for link in links:
+        found = fits.get(link)
+        if found and found.is_good and standing[link.column] == 1:
+            is_settled = found.is_telling or (guesses[link.column] > 1 and not link.as_text)
+            doubt = None if is_settled else link.doubt
+            kept.append(replace(link, basis=link.basis if doubt else Basis.ROWS, doubt=doubt))
+        elif not (found and found.is_poor):
+            kept.append(link)
+        elif found.found or found.values < _ENOUGH:
+            kept.append(replace(link, doubt=f"most of its values are not in {link.target.name}"))
+    return kept
+
+
+def _add_uuid_links(reader: Reader) -> None:
+    """A UUID is in another table only if it refers to it, whatever the column is called."""
+    graph = reader.graph
+    loose = {
+        (table, column): values
+        for table in graph.tables
+        for column in table.columns
+        if _is_a_uuid(reader, table, column) and (column,) != table.primary_key
+        if not any(column in link.columns for link in graph.links[table])
+        if (values := reader.profile(table, column).few)
+    }
+    wanted = ",".join(sorted({value for values in loose.values() for value in values}))
+    targets: dict[tuple[Relation, str], list[Link]] = {place: [] for place in loose}
+    for target in graph.tables if loose else ():
+        if (key := graph.key_of(target)) and _is_a_uuid(reader, target, key):
+            column = column_sql(target, key)
+            statement = (
+                f"SELECT {column}::text FROM {target.name.sql}"
+                f" WHERE {column} = ANY ('{{{wanted}}}'::uuid[])"
+            )
+            keys = {value for (value,) in reader.sampler.rows(str(target.name), statement) or []}
+            for (table, own), values in loose.items():
+                if table is not target and len(values & keys) >= 0.9 * len(values):
+                    targets[table, own].append(Link(table, (own,), target, (key,), Basis.ROWS))
+    for (table, _), found in targets.items():
+        if len(found) == 1:
+            graph.replace_links(table, graph.links[table] + found)
+
+
+def _is_a_uuid(reader: Reader, table: Relation, column: str) -> bool:
+    data_type = reader.graph.type_of(table, column)
+    return data_type.family == "uuid" and not data_type.is_array

@@ -1,0 +1,79 @@
+"""The bounded reads that the draft's rules share."""
+
+from typing import Any
+
+from provibr.adopt.audit.scope import as_text, may_hold_text
+from provibr.adopt.draft.claims import Claim, Step
+from provibr.adopt.draft.conditions import Conditions
+from provibr.adopt.draft.sample.profile import Profile, profile
+from provibr.adopt.sampling import Sampler, column_sql
+from provibr.adopt.secrecy import opaque_evidence
+from provibr.catalog.names import quote
+from provibr.source.introspect import Relation
+from provibr.source.links.graph import Graph
+
+ROWS = 1_000
+
+
+class Reader:
+    def __init__(self, sampler: Sampler, graph: Graph, conditions: Conditions) -> None:
+        self.sampler, self.graph, self.conditions = sampler, graph, conditions
+        self._profiles: dict[Relation, dict[str, Profile]] = {}
+
+    def scan(
+        self, table: Relation, expressions: list[str], where: str = "true", limit: int = ROWS
+    ) -> list[tuple[Any, ...]]:
+        if self.sampler.access[table].is_foreign:
+            self.sampler.unread["foreign tables are not read"].add(str(table.name))
+            return []
+        return self.sampler.scan(table, expressions, limit, where)
+
+    def profiles(self, table: Relation) -> dict[str, Profile]:
+        """For each column that can hold text and that the role may read."""
+        if table not in self._profiles:
+            texts = [
+                column
+                for column in table.columns
+                if may_hold_text(self.graph, table, column)
+                or self.graph.type_of(table, column).family in ("enum", "uuid")
+            ]
+            columns = self.sampler.readable(table, texts)
+            values = [as_text(column_sql(table, column)) for column in columns]
+            rows = self.scan(table, values) if columns else []
+            self._profiles[table] = {
+                column: profile(
+                    [row[number] for row in rows], is_opaque=self._is_opaque(table, column)
+                )
+                for number, column in enumerate(columns)
+            }
+        return self._profiles[table]
+
+    def _is_opaque(self, table: Relation, column: str) -> bool:
+        return bool(
+            opaque_evidence(table, table.columns[column], self.graph.type_of(table, column))
+        )
+
+    def profile(self, table: Relation, column: str) -> Profile:
+        return self.profiles(table).get(column, Profile())
+
+    def owner(self, claim: Claim, row: str, column: str | None = None, depth: int = 0) -> str:
+        """SQL for the key, or another `column`, of the subject to whom the claim gives `row`."""
+        if claim.key:
+            return f"{row}.{quote(column or claim.key)}::text"
+        ways = [self.owner_by(step, row, column, depth) for step in claim.steps]
+        return f"coalesce({', '.join(ways)})"
+
+    def owner_by(self, step: Step, row: str, column: str | None = None, depth: int = 0) -> str:
+        hop, cast = f"provibr_hop{depth}", "::text" if step.link.as_text else ""
+        matches = [
+            f"{hop}.{quote(theirs)}{cast} = {row}.{quote(own)}{cast}"
+            for own, theirs in zip(step.own, step.theirs, strict=True)
+        ]
+        if step.link.is_array:
+            matches = ["false"]
+        if step.link.type_column:
+            matches.append(self.conditions.of_type(step.link, f"{row}."))
+        return (
+            f"(SELECT {self.owner(step.parent, hop, column, depth + 1)}"
+            f" FROM {step.parent.table.name.sql} {hop} WHERE {' AND '.join(matches)} LIMIT 1)"
+        )

@@ -1,0 +1,144 @@
+"""Decides by the rows whose they are, where the names leave it open or mislead."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS
+from provibr.adopt.draft.claims import Claim, Ruling, Step
+from provibr.adopt.draft.ownership import Ownership
+from provibr.adopt.draft.sample.addresses import Addresses
+from provibr.adopt.draft.sample.reader import Reader
+from provibr.adopt.sampling import column_sql
+from provibr.catalog.names import quote
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns
+from provibr.source.links.graph import Link
+from provibr.source.links.people import noun
+
+# With fewer, it may be chance that no two subjects bought the same product.
+_ENOUGH_SUBJECTS = 3
+_ENOUGH_ROWS = 5
+
+
+def rule(
+    reader: Reader, addresses: Addresses, owner: Ownership
+) -> Iterator[tuple[tuple[Link, bool], Ruling]]:
+    judge = _Judge(reader, addresses, owner)
+    if refuted := list(judge.staff_links()):
+        # Nothing is built on a table until it is known to be the subject's.
+        yield from (((link, False), Ruling(False, why)) for link, why in refuted)
+        return
+    parents: dict[Relation, list[Step]] = defaultdict(list)
+    for step in owner.open_steps:
+        if step.upward:
+            parents[step.table].append(step)
+        elif step.table not in owner.sure and (evidence := judge.belongs(step)):
+            yield (step.link, False), Ruling(True, evidence)
+    for steps in parents.values():
+        for step in judge.unshared(steps):
+            yield (step.link, True), Ruling(True, "no two sampled subjects share such a row")
+
+
+class _Judge:
+    def __init__(self, reader: Reader, addresses: Addresses, owner: Ownership) -> None:
+        self._reader, self._addresses, self._owner = reader, addresses, owner
+
+    def _beside(self, step: Step) -> list[Link]:
+        """The table's other links that could make a row someone's."""
+        return [
+            link
+            for link in self._reader.graph.links[step.table]
+            if link.column != step.link.column and link.target is not step.table
+            if link.target in self._owner.cast.personal
+        ]
+
+    def _compare(self, step: Step, other: Link, parent: Claim) -> list[tuple[str | None, ...]]:
+        """The subject that each link leads to. Neither, in a row where `other` is empty."""
+        row = step.table.name.sql
+        filled = f"{column_sql(step.table, other.column)} IS NOT NULL"
+        owners = [self._reader.owner_by(way, row) for way in (step, Step(other, parent))]
+        return self._reader.scan(step.table, [f"CASE WHEN {filled} THEN {o} END" for o in owners])
+
+    def staff_links(self) -> Iterator[tuple[Link, str]]:
+        """A few people who are on many other people's rows, and have none, work there."""
+        owner = self._owner
+        for table, claim in owner.sure.items():
+            if table in owner.selves or claim.upward:
+                continue
+            step = claim.steps[0]
+            for other in self._beside(step) if step.parent.table in owner.selves else ():
+                parent = owner.sure.get(other.target)
+                if parent and other.target not in owner.selves and not parent.upward:
+                    pairs = [pair for pair in self._compare(step, other, parent) if all(pair)]
+                    few, many = {mine for mine, _ in pairs}, {theirs for _, theirs in pairs}
+                    is_apart = sum(mine != theirs for mine, theirs in pairs) >= 0.8 * len(pairs)
+                    if is_apart and len(many - few) >= max(_ENOUGH_SUBJECTS, 2 * len(few)):
+                        whose = f"many other subjects' rows of {other.target.name}"
+                        yield step.link, f"it names a few people, as if staff, on {whose}"
+                        break
+
+    def belongs(self, step: Step) -> str | None:
+        """Evidence that a row is the subject's whom the step leads to, and nobody else's."""
+        table, owner = step.table, self._owner
+        is_direct = step.parent.table in owner.selves
+        people = [link for link in self._beside(step) if link.target in owner.cast.people]
+        columns = [column_sql(table, link.column) + "::text" for link in (step.link, *people)]
+        rows = self._reader.scan(table, [self._reader.owner_by(step, table.name.sql), *columns])
+        subjects = {row[0] for row in rows} - {None}
+        if len(subjects) < 2 or self._addresses.lists_strangers(owner, step):
+            return None
+        if not all(self._agrees(step, link) for link in self._beside(step) if link not in people):
+            return None
+        if not is_direct:
+            is_always = all(row[1] is not None for row in rows)
+            return "each sampled row has it and leads to no other subject" if is_always else None
+        # Staff are few. Those who are served are many.
+        root = owner.root.table
+        possible = min(len(rows), len(self._reader.scan(root, ["true"])))
+        rivals = [len({row[2 + number] for row in rows} - {None}) for number in range(len(people))]
+        if len(subjects) >= max([possible / 4, *(2 * rival for rival in rivals)]):
+            return "the sampled rows are spread over the subjects and lead to no other"
+        return None
+
+    def _agrees(self, step: Step, other: Link) -> bool:
+        parent = self._owner.best(other.target)
+        if parent is None or other.type_column or other.is_array:
+            return False
+        if parent.upward and parent.table not in self._owner.selves:
+            return parent.steps[0].parent.table is step.table
+        rows = self._compare(step, other, parent)
+        # No row at all means that the query failed.
+        return bool(rows) and all(mine == theirs for mine, theirs in rows if mine is not None)
+
+    def unshared(self, steps: list[Step]) -> list[Step]:
+        """Those of the steps to one table that lead to rows which one subject has alone."""
+        table, key = steps[0].table, steps[0].own
+        if len(key) > 1 or any(step.own != key or step.link.as_text for step in steps):
+            return []
+        # The oldest rows have had the most time to be shared.
+        column = quote(key[0])
+        oldest = f"SELECT {column} FROM {table.name.sql} ORDER BY {column} LIMIT {SECTION_ROWS}"
+        keys = self._reader.sampler.rows(str(table.name), oldest)
+        users: dict[str, set[str]] = defaultdict(set)
+        used = []
+        for step in steps:
+            child = step.parent.table
+            refers = column_sql(child, step.theirs[0])
+            statement = (
+                f"SELECT {refers}::text, {self._reader.owner(step.parent, child.name.sql)}"
+                f" FROM {child.name.sql} WHERE {refers} IN ({oldest}) LIMIT {TABLE_ROWS}"
+            )
+            rows = self._reader.sampler.rows(str(child.name), statement)
+            if rows is None or len(rows) == TABLE_ROWS:
+                return []
+            used += [step] if rows else []
+            for value, subject in rows:
+                users[value] |= {subject} - {None}
+        if not keys or any(len(subjects) > 1 for subjects in users.values()):
+            return []
+        subjects = len(set().union(*users.values()))
+        if noun(table) in nouns.USED_BY_A_PERSON:
+            return used if subjects > 1 else []
+        # Most of a list of products is on nobody's order. An address exists for its order.
+        is_used_up = len(users) >= max(_ENOUGH_ROWS, 0.8 * len(keys))
+        return used if is_used_up and subjects >= _ENOUGH_SUBJECTS else []
