@@ -50,4 +50,5 @@ def test_it_finds_what_a_draft_of_oscar_leaves_out(cluster, host):
         ("missed_rows", "order_shippingaddress", None),
         ("missed_rows", "order_order", "guest_email"),
         ("missed_rows", "reviews_productreview", "email"),
+        ("secret_value", "communication_email", "body_text"),
     }
