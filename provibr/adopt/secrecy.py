@@ -38,7 +38,9 @@ def secret_evidence(table: Relation, column: Column, data_type: DataType) -> str
         and lists.SIGN_IN_FLOW.search(table.name.name.lower())
     ):
         return "the state of a sign-in is a nonce"
-    if parts[-1] in lists.ADDRESS and lists.ADDRESS_THAT_OPENS.intersection(parts):
+    # A bare `url` is the address of whatever the row is.
+    is_bare = len(parts) == 1 and table_words(table.name.name)[-1] in lists.OPENED_BY_ADDRESS
+    if parts[-1] in lists.ADDRESS and (is_bare or lists.ADDRESS_THAT_OPENS.intersection(parts)):
         return "such an address often has a credential in it"
     if parts[-1] in lists.ID and lists.ID_THAT_OPENS.intersection(parts[-2:]):
         return "whoever has such an id can often use it"

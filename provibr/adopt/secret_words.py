@@ -39,13 +39,14 @@ ADDRESS_THAT_OPENS = vocabulary("""
     reset invite invitation magic signed presigned share download login unsubscribe confirmation
     verification activation private mirror clone redis amqp response request join ical calendar
     slack discord access upload payment pay checkout portal invoice receipt signing sign meeting
-    cancel reschedule manage confirm verify accept recovery session preview
+    cancel reschedule manage confirm verify accept recovery session preview export ics webcal
 """)
+OPENED_BY_ADDRESS = vocabulary("payment checkout invoice receipt export download meeting")
 # An id that is sent in a link, and lets whoever has it do this.
 ID = vocabulary("id uuid guid uid slug identifier")
 ID_THAT_OPENS = vocabulary("""
     unsubscribe unsub optout reset confirm confirmation verify verification activation magic share
-    sharing invite invitation claim recovery
+    sharing invite invitation claim recovery secure
 """)
 ACCOUNT_ELSEWHERE = vocabulary("user username login")
 

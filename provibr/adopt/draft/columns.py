@@ -91,6 +91,9 @@ class _Judge:
             return "may be what staff wrote about the subject"
         if family == "text" and people.names_a_role(column, but=self._own_words):
             return "may be another person: its name has a role"
+        is_quoted = not nouns.QUOTED.isdisjoint(parts[:1])
+        if family == "text" and is_quoted and people.noun(self._table) in nouns.COMPLAINT:
+            return "may be another person's: it quotes what was reported"
         if family == "text" and parts[-1:] == ("by",):
             return "may be another person: it names who acted"
         is_detail = people.identifies(column) and (family == "text" or "ip" in parts)

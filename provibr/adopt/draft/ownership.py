@@ -71,7 +71,8 @@ class Ownership:
     def _claim_direct(self) -> list[Claim]:
         doubts, claims = Direct(self.cast), []
         links = [link for table in self.selves for link in self._graph.incoming[table]]
-        for link in sorted(links, key=lambda link: (list(Role).index(role(link)), link.basis)):
+        links.sort(key=lambda link: (list(Role).index(role(link)), link.basis))
+        for link in sorted(links, key=doubts.is_received):
             if link.table in self.selves:
                 continue
             step = Step(link, self.selves[link.target])

@@ -1,22 +1,26 @@
 """Why a table that no path gives to a subject may still hold personal data."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
 from provibr.source.links.graph import Graph, stem
-from provibr.source.links.words import words
+from provibr.source.links.words import table_words, words
 
-_PERSON = (people.PERSON_NOUNS | nouns.BARE_ROLE | {"by", "actor"}) - nouns.ALSO_A_THING
+_PERSON = (
+    people.PERSON_NOUNS | nouns.BARE_ROLE | nouns.AUTHOR | {"by", "actor"}
+) - nouns.ALSO_A_THING
 
 
 def questions(graph: Graph, reached: Iterable[Relation]) -> dict[Relation, str]:
     """The draft does not propose to exclude these, since nothing shows that they are nobody's."""
     known = dict.fromkeys(reached, "")
+    names = {table_words(table.name.name): table for table in known}
     found = {
         table: evidence
         for table in graph.tables
-        if table not in known and (evidence := _persons_columns(graph, table))
+        if table not in known
+        and (evidence := _persons_columns(graph, table) or _kinship(graph, table, known, names))
     }
     parents = [*known, *(table for table in found if table in graph.people)]
     for parent in parents:
@@ -27,6 +31,25 @@ def questions(graph: Graph, reached: Iterable[Relation]) -> dict[Relation, str]:
     return found
 
 
+def _kinship(
+    graph: Graph,
+    table: Relation,
+    reached: Container[Relation],
+    names: dict[tuple[str, ...], Relation],
+) -> str | None:
+    """Ties that are too loose to write a condition from."""
+    name = table_words(table.name.name)
+    if people.noun(table) in nouns.STORED_FILE | nouns.USED_BY_A_PERSON:
+        for link in graph.incoming[table]:
+            if link.table in reached:
+                return f"{link.table.name} refers to it, and may hold personal data"
+    for whole in filter(None, (names.get(name[:end]) for end in range(1, len(name)))):
+        for column in sorted(table.columns.keys() & whole.columns.keys()):
+            if (column,) in whole.unique_keys and stem(column) not in ((), words(column)):
+                return f"it is named after {whole.name} and has its {column}"
+    return None
+
+
 def _persons_columns(graph: Graph, table: Relation) -> str | None:
     if table in graph.people:
         return "its rows are people"
@@ -34,7 +57,8 @@ def _persons_columns(graph: Graph, table: Relation) -> str | None:
         family, name = graph.type_of(table, column).family, stem(column)
         is_text = family == "text" or "ip" in name
         is_an_id = family in ("number", "text", "uuid") and name != words(column)
-        if is_text and (people.identifies(column) or people.names_a_role(column)):
+        is_personal = people.identifies(column) or people.names_a_role(column)
+        if is_text and (is_personal or name == ("address",)):
             return f"{column} may tell who someone is"
         if name and name[-1] in _PERSON and (is_text or is_an_id or name[-1] == "by"):
             return f"{column} may refer to a person"

@@ -21,7 +21,7 @@ class Titles:
         # Django names a table `app_modelname`.
         self._has_apps = any(map(is_content_types, graph.tables))
         columns = {column for table in graph.tables for column in table.columns}
-        apps = (words(table.name.name)[:1] for table in graph.tables)
+        apps = (words(table.name.name)[:-1] for table in graph.tables)
         self._known = _COMMON.union(*map(words, columns), *apps)
         self._split = cache(self._pieces)
         self._short = {table: self._words(table) for table in graph.tables}
@@ -44,9 +44,11 @@ class Titles:
         parts = tuple(word for word in spelled_words(table.name.name) if word not in FILLERS)
         if not (self._has_apps and len(parts) > 1):
             return parts
-        app = words(parts[0])[0] if words(parts[0]) else parts[0]
-        model = tuple(piece for word in parts[1:] for piece in self._split(word))
-        is_clear = len(model) > 1 or app in "".join(model)
+        # An app's name may have several words. A many-to-many table ends in its field's name.
+        start = len(parts) - 1 if words(parts[-1]) == parts[-1:] else 1
+        app = "".join(words(parts[start - 1])) or parts[start - 1]
+        model = tuple(piece for word in parts[start:] for piece in self._split(word))
+        is_clear = len(model) > 1 or app in model[0]
         is_a_part = model[0] in nouns.LINE | nouns.STRUCTURE or len(model[0]) < 4
         return (app, *model) if is_a_part or not is_clear else model
 

@@ -321,7 +321,12 @@ class Graph:
             return held
         if len(candidates) != 1 and column in self._by_column:
             candidates = sorted(self._by_column[column], key=lambda found: found[0].name)
-        if not candidates and _is_named_as_a_link(column) and name[-1] in _ROLE_WORDS:
+        is_an_end = name in (("from",), ("to",)) and noun(table) in nouns.LETTER
+        if (
+            not candidates
+            and _is_named_as_a_link(column)
+            and (is_an_end or name[-1] in _ROLE_WORDS)
+        ):
             targets = self._logins + (self._organisations if name == ("owner",) else [])
             candidates = [
                 (t, self.key_of(t)) for t in targets if t in self._logins or t is not table

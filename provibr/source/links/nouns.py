@@ -56,7 +56,7 @@ AFTERWARDS = vocabulary("""
 TARGET = vocabulary("""
     target followee followed following blocked blockee muted reported reviewee mentioned other
     followable blockable reportable flaggable likeable likable votable rateable reviewable
-    commentable noteable notable ignored
+    commentable noteable notable ignored offender accused
 """)
 AIMED = vocabulary("viewed visited flagged banned rated liked")
 # By sort of row: who did it. The row is theirs, even where a plain `user_id` names the other.
@@ -64,8 +64,8 @@ DOERS = {
     "follow": vocabulary("follower followed_by"),
     "follower": vocabulary("follower followed_by"),
     "following": vocabulary("follower followed_by"),
-    "report": vocabulary("reporter reported_by submitter submitted_by"),
-    "flag": vocabulary("flagger flagged_by reporter reported_by"),
+    "report": vocabulary("reporter reporting reported_by submitter submitted_by"),
+    "flag": vocabulary("flagger flagging flagged_by reporter reported_by"),
     "complaint": vocabulary("complainant reporter reported_by submitter submitted_by"),
     "block": vocabulary("blocker"),
     "mute": vocabulary("muter"),
@@ -91,6 +91,7 @@ ELSEWHERE = vocabulary("""
 
 # Sorts of rows.
 PART_OF_A_PERSON = vocabulary("address profile avatar preference setting")
+STORED_FILE = vocabulary("blob attachment upload file")
 USED_BY_A_PERSON = vocabulary("address card creditcard bankcard")
 MAY_REPEAT_THE_OWNERS_NAME = vocabulary("""
     address profile info detail data order invoice card method identity account application
@@ -108,8 +109,9 @@ WRITING = vocabulary("post comment message reply article")
 ADDRESS_BOOK = vocabulary("addressbook phonebook collected trusted blocked allowlist whitelist")
 BACK_OFFICE = vocabulary("moderation moderator mod modlog admin fraud abuse internal investigation")
 # Work that an operator starts, on other people's data.
-OPERATION = vocabulary("import importer batch bulk mass redaction quarantine impersonation")
+OPERATION = vocabulary("import importer csv batch bulk mass redaction quarantine impersonation")
 OPERATION_AT_THE_END = vocabulary("merge purge takedown broadcast")
+RECEIPT = {("file", "name"), ("content", "type"), ("type",), ("status",), ("state",)}
 SHUT_OUT = vocabulary("blocked banned quarantined suspended")
 # A report with such a column is computed from the database. It is no complaint.
 COMPUTED = vocabulary("query sql result output file filter format csv parameter")
@@ -118,7 +120,7 @@ COMPLAINT = vocabulary("report flag complaint")
 PURCHASE = vocabulary("order basket cart invoice purchase")
 LINE = vocabulary("line item detail orderline orderitem")
 SUPPLIER = vocabulary("supplier vendor partner manufacturer")
-LETTER = vocabulary("message dm pm")
+LETTER = vocabulary("message dm pm mail letter")
 # With such a column, some letters may never have reached their recipient.
 NOT_DELIVERED = vocabulary("draft scheduled approved moderation moderated spam quarantined held")
 # An order's header is the order.
@@ -144,6 +146,8 @@ STRUCTURE = vocabulary("field question option choice setting tag label translati
 REFERENCE_DATA = vocabulary("category tag label type upload image file theme template role plan")
 
 # Sorts of columns.
+# In a complaint, a copy of what someone else wrote.
+QUOTED = vocabulary("original reported flagged")
 DETAIL = vocabulary("name email mail phone address mobile ip")
 COPIED_IN = vocabulary("cc bcc invite invited emergency committer assignee whodunnit")
 BY_STAFF = BACK_OFFICE | vocabulary("staff risk private")

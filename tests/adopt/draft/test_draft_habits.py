@@ -19,6 +19,8 @@ from tests.support.drafting import counts
         ("passwordresets", "guid"),
         ("client_data", "content"),
         ("payment_bankcard", "number"),
+        ("data_exports", "url"),
+        ("post_reports", "original_body"),
     ],
 )
 def test_secrets_stay_out(host, table, column):

@@ -36,9 +36,10 @@ def test_an_operators_rows_are_not_theirs(host):
     schema += """
         CREATE TABLE cases (id int PRIMARY KEY, reported_user_id int REFERENCES users);
         CREATE TABLE case_notes (case_id int REFERENCES cases, user_id int, body text);
+        CREATE TABLE imports (user_id int REFERENCES users, file_name text, at date);
         CREATE TABLE merge_proposals (user_id int REFERENCES users);
         INSERT INTO cases VALUES (1, 2); INSERT INTO case_notes VALUES (1, 1, 'STRANGER')"""
-    assert counts(host, schema) == {"merge_proposals": 0}
+    assert counts(host, schema) == {"imports": 0, "merge_proposals": 0}
 
 
 def test_addresses_and_ids_that_open_something_are_held_back(host):
@@ -110,6 +111,9 @@ def test_a_polymorphic_guess_needs_a_value_that_the_enum_can_hold(host):
 def test_letters_both_ways_and_what_the_subject_did_to_others(host):
     pairs = {
         "messages": ("sender_id int", "recipient_id int"),
+        "private_messages": ("creator_id int", "recipient_id int"),
+        "direct_messages": ("from_id int", "to_id int"),
+        "reports": ("author_id int", "user_id int, reason text"),
         "held_messages": ("sender_id int", "recipient_id int"),
         "abuse_reports": ("reporter_id int", "user_id int"),
         "flags": ("flagger_id int", "user_id int"),
@@ -119,13 +123,14 @@ def test_letters_both_ways_and_what_the_subject_did_to_others(host):
     host.execute(
         USERS
         + "".join(
-            f"""CREATE TABLE {table} ({doer}, {other}, body text);
-                INSERT INTO {table} VALUES (1, 2, 'by me'), (2, 1, 'at me'), (2, 2, 'STRANGER');"""
+            f"""CREATE TABLE {table} (body text, {doer}, {other});
+                INSERT INTO {table} VALUES ('by me', 1, 2), ('at me', 2, 1), ('STRANGER', 2, 2);"""
             for table, (doer, other) in pairs.items()
         )
     )
     text = host.draft("user=users")
-    expected = {table: ["by me"] for table in pairs} | {"messages": ["by me", "at me"]}
+    letters = {t: ["by me", "at me"] for t in ("messages", "private_messages", "direct_messages")}
+    expected = {table: ["by me"] for table in pairs} | letters
     assert bodies(host.rows(text)) == expected
     assert host.draft(existing=text) == text
 

@@ -57,7 +57,7 @@ def test_a_small_edit_gives_the_right_archive(cluster, database, make_site, tmp_
     assert site.run("draft", "--update", "--sample").stdout == draft
 
     site.catalog.write_text(catalog := edit(draft), encoding="utf-8")
-    print("changed lines:", changed_lines(draft, catalog))
+    print(changed_lines(draft, catalog), "changed lines")
     assert changed_lines(draft, catalog) <= TARGET_LINES
     for command in ("check", "audit"):
         result = site.run(command)

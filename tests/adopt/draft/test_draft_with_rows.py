@@ -84,10 +84,10 @@ def test_polymorphic_types_are_read_and_followed_to_the_subjects_rows(host):
 def test_values_hold_a_column_back_or_release_it(host):
     schema = """
         CREATE TABLE mails (user_id int, subject text, body_text text, body_html text, ref text,
-          copy text, sizes jsonb, account jsonb, unseen jsonb, api_token text);
+          copy text, sizes jsonb, account jsonb, unseen jsonb, api_token text, state text);
         INSERT INTO mails SELECT n, 'Hello', 'See https://shop.test/reset/SECRET-0123456789-' || n,
           NULL, md5(n::text), 'To user' || n + 1 || '@example.com', '{"shoe": 42}',
-          '{"auth": "SECRET"}', NULL, 'SECRET-2026-' || n FROM eight;
+          '{"auth": "SECRET"}', NULL, 'SECRET-2026-' || n, '{"pin": "SECRET"}' FROM eight;
         CREATE TABLE options (user_id int, name text, value text);
         INSERT INTO options SELECT n, 'mail_password', 'SECRET' FROM eight"""
     sections = parse_catalog(drafted(host, schema)).sections

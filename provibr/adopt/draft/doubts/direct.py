@@ -2,7 +2,7 @@
 
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.downward import held_for_others
-from provibr.adopt.draft.doubts.operators import column_words, operator_evidence
+from provibr.adopt.draft.doubts.operators import column_words, is_a_complaint, operator_evidence
 from provibr.adopt.draft.roles import (
     OWNING,
     Role,
@@ -85,12 +85,12 @@ class Direct:
         head = noun(link.table)
         if is_called(link, nouns.DOERS.get(head, frozenset())):
             return not link.type_column
-        accuses = head in nouns.COMPLAINT and bool(nouns.ACCUSED & column_words(link.table))
-        return (
-            accuses
-            and is_called(link, nouns.CREATOR)
-            and not any(role(other) in OWNING for other in self._cast.others(link))
-        )
+        if not is_a_complaint(link.table):
+            return False
+        rivals = [role(other) for other in self._cast.others(link)]
+        if is_called(link, nouns.CREATOR):
+            return not any(rival in OWNING for rival in rivals)
+        return stem(link.column) == ("author",) and Role.AUTHOR not in rivals
 
     def _wrote_it(self, link: Link) -> bool:
         """The creator of a post is its author, unless the column is one of two audit stamps."""

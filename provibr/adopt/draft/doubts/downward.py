@@ -11,7 +11,7 @@ from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
 from provibr.source.links.graph import Link, stem
 from provibr.source.links.people import noun
-from provibr.source.links.words import table_words
+from provibr.source.links.words import table_words, unglue
 
 
 def is_named_after(table: Relation, parent: Relation) -> bool:
@@ -73,7 +73,7 @@ class Downward:
         if doubt := link.doubt or held_for_others(self._cast, link) or self._is_shared(parent):
             return doubt
         collects = noun(parent) in nouns.FILLED_BY_OTHERS and not self._cast.is_organisation
-        if collects and noun(table) not in nouns.STRUCTURE:
+        if collects and unglue(noun(table), nouns.STRUCTURE)[-1] not in nouns.STRUCTURE:
             return f"what is in a {noun(parent)} often comes from someone else"
         if link.type_column and role(link) in (Role.TARGET, Role.ACTOR):
             return "the name suggests that it only mentions that row"

@@ -17,16 +17,30 @@ def is_operation(table: Relation) -> bool:
     return last in nouns.OPERATION_AT_THE_END or not nouns.OPERATION.isdisjoint(name)
 
 
+def is_a_complaint(table: Relation) -> bool:
+    """A report of someone's conduct, as opposed to one of sales."""
+    signs = nouns.ACCUSED | {"reporter", "reason"}
+    return noun(table) in nouns.COMPLAINT and not signs.isdisjoint(column_words(table))
+
+
+def _is_only_a_receipt(graph: Graph, table: Relation) -> bool:
+    """It says that the work was done, and has no room for the data or a way to it."""
+    for column in table.columns:
+        family = graph.type_of(table, column).family
+        if family == "opaque" or (family == "text" and words(column)[-2:] not in nouns.RECEIPT):
+            return False
+    return len(graph.links[table]) == 1 and not graph.incoming[table]
+
+
 def operator_evidence(graph: Graph, table: Relation) -> str | None:
     """Why the person on a row may only be the one who ran it, if there is a sign of that."""
     name, head = table_words(table.name.name), noun(table)
-    if is_operation(table):
+    if is_operation(table) and not _is_only_a_receipt(graph, table):
         return "its name suggests an operator's work on other people's data"
     if name[0] in nouns.SHUT_OUT and head in nouns.MEETING_PLACE:
         return f"a {head} is mostly {name[0]} by a moderator"
-    is_a_complaint = (nouns.ACCUSED | {"reporter", "reason"}) & column_words(table)
     telling = nouns.COMPUTED & column_words(table)
-    if head == "report" and telling and not is_a_complaint:
+    if head == "report" and telling and not is_a_complaint(table):
         return f"with '{min(telling)}', a report may be computed from other people's data"
     if head in nouns.JUDGEMENT - nouns.COMPLAINT:
         for link in graph.links[table]:

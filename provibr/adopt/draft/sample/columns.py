@@ -23,6 +23,8 @@ def _revised(reader: Reader, table: Relation, verdict: Verdict) -> Verdict:
         return replace(verdict, is_proven=is_a_hash or (is_named and seen.is_unique_words))
     if evidence := _secret_evidence(reader, table, column):
         return Verdict(column, f"looks secret: {evidence}", is_secret=True, is_proven=is_a_hash)
+    if seen.is_serialised and not (seen.is_plain or verdict.doubt):
+        return Verdict(column, "opaque: its values are JSON or YAML", is_opaque=True)
     # In a table of settings, it is the key beside a value that shows it to be a secret.
     is_keyed = any(other.names_a_secret for other in reader.profiles(table).values())
     return Verdict(column) if verdict.is_opaque and seen.is_plain and not is_keyed else verdict

@@ -35,7 +35,9 @@ class Profile:
     # Long values with no space, each of them different.
     is_unique_words: bool = False
     is_random: bool = False
-    # Of an opaque column: no value has a secret, a contact, or a key that names either.
+    # Text that is really JSON or YAML.
+    is_serialised: bool = False
+    # Of such text, or an opaque column: no secret, no contact, and no key that names either.
     is_plain: bool = False
     # Some value is a secret's name, as in the key column of a table of settings.
     names_a_secret: bool = False
@@ -88,13 +90,15 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
     addresses = [value for value in values if addresses_in(value)]
     is_addresses = sum(map(is_contact, addresses)) > half
     is_located = is_files or is_addresses or any("://" in value for value in values)
-    may_be_plain = is_opaque and len(filled) >= _ENOUGH and not secret
+    is_serialised = sum(value.startswith(('{"', '[{"', "---\n")) for value in values) > half
+    may_be_plain = (is_opaque or is_serialised) and len(filled) >= _ENOUGH and not secret
     short = [value for value in values if len(value) <= 100]
     return Profile(
         filled=len(filled),
         secret=secret,
         is_unique_words=is_words and len(values) > 1,
         is_random=is_words and not is_located and sum(map(_has_jumble, values)) > half,
+        is_serialised=is_serialised,
         is_plain=may_be_plain and all(map(_is_plain, values)),
         names_a_secret=any(_NAME.fullmatch(value) and secret_word(words(value)) for value in short),
         has_addresses=bool(addresses),
