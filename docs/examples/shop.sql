@@ -33,7 +33,6 @@ CREATE TABLE order_lines (
   id         bigint PRIMARY KEY,
   order_id   bigint NOT NULL REFERENCES orders,
   product_id bigint NOT NULL REFERENCES products,
-  title      text NOT NULL,
   quantity   integer NOT NULL,
   price      numeric(8, 2) NOT NULL
 );
@@ -53,7 +52,7 @@ INSERT INTO orders VALUES
   (3, 1, NULL, '1 First Street', '2026-04-20 08:05+00');
 
 INSERT INTO order_lines VALUES
-  (1, 1, 1, 'Teapot', 1, 24.00),
-  (2, 1, 2, 'Green tea', 2, 6.50),
-  (3, 2, 3, 'Cup', 4, 8.00),
-  (4, 3, 2, 'Green tea', 3, 6.50);
+  (1, 1, 1, 1, 24.00),
+  (2, 1, 2, 2, 6.50),
+  (3, 2, 3, 4, 8.00),
+  (4, 3, 2, 3, 6.50);

@@ -49,7 +49,7 @@ def test_the_tutorial_prints_what_it_shows(cluster, require, tmp_path):
     require("unzip")
     shutil.copytree(DOCS / "examples", tmp_path / "docs" / "examples")
     commands = [command for command, _ in steps()]
-    drafting = commands.index("provibr draft customer=customers > catalog.toml")
+    drafting = commands.index("provibr draft customer=customers --sample > catalog.toml")
     commands[drafting] += f"; cp catalog.toml '{tmp_path}/draft.toml'"
 
     outputs = run_in_one_shell(commands, tmp_path, cluster)
