@@ -8,7 +8,7 @@ from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns
-from provibr.source.links.graph import Link, stem
+from provibr.source.links.link import Link, stem
 
 _MOST_HOPS = 3
 _MOST_PATHS = 8

@@ -7,7 +7,7 @@ from provibr.adopt.audit.scope import SECTION_ROWS, Scope, count
 from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import column_sql
 from provibr.source.binding import Key
-from provibr.source.links.graph import Link
+from provibr.source.links.link import Link
 from provibr.source.links.people import noun
 from provibr.source.queries import SectionQuery
 

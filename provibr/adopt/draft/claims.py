@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Link
+from provibr.source.links.link import Link
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,8 @@ from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.secrecy import opaque_evidence, secret_evidence
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph, Link, stem
+from provibr.source.links.graph import Graph
+from provibr.source.links.link import Link, stem
 from provibr.source.links.words import table_words, words
 
 

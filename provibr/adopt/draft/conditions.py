@@ -5,7 +5,7 @@ import re
 from provibr.adopt.draft.claims import Claim, Step
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Link
+from provibr.source.links.link import Link
 
 
 def _literal(text: str) -> str:

@@ -11,7 +11,8 @@ from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.selves import find_selves, is_organisation
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns
-from provibr.source.links.graph import Basis, Graph
+from provibr.source.links.graph import Graph
+from provibr.source.links.link import Basis
 from provibr.source.links.people import noun
 
 # Beyond this, nobody could review the way to a table.

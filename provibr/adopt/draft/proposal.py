@@ -6,7 +6,7 @@ from enum import IntEnum
 from provibr.adopt.draft.claims import Step
 from provibr.adopt.draft.columns import Verdict
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Link
+from provibr.source.links.link import Link
 
 
 class Place(IntEnum):

@@ -12,7 +12,8 @@ from provibr.adopt.draft.questions import questions
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.titles import Titles
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Basis, Graph, stem
+from provibr.source.links.graph import Graph
+from provibr.source.links.link import Basis, stem
 
 
 class Proposer:

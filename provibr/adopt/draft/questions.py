@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable
 
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph, stem
+from provibr.source.links.graph import Graph
+from provibr.source.links.link import stem
 from provibr.source.links.words import table_words, words
 
 _PERSON = (

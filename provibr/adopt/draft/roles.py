@@ -3,7 +3,7 @@
 from enum import Enum
 
 from provibr.source.links import nouns
-from provibr.source.links.graph import Link, column_prefix, stem
+from provibr.source.links.link import Link, column_prefix, stem
 from provibr.source.links.people import PERSON_NOUNS, noun
 from provibr.source.links.words import is_same_word, table_words
 

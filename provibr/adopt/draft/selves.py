@@ -6,7 +6,8 @@ from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.roles import Role, qualifier, role
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph, Link, stem
+from provibr.source.links.graph import Graph
+from provibr.source.links.link import Link, stem
 from provibr.source.links.people import noun
 from provibr.source.links.words import table_words, words
 

@@ -10,7 +10,8 @@ from provibr.adopt.draft.roles import (
 )
 from provibr.adopt.draft.selves import clientele
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph, Link
+from provibr.source.links.graph import Graph
+from provibr.source.links.link import Link
 
 
 class Cast:

@@ -13,7 +13,7 @@ from provibr.adopt.draft.roles import (
 )
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Link, stem
+from provibr.source.links.link import Link, stem
 from provibr.source.links.people import noun
 from provibr.source.links.words import table_words, words
 

@@ -7,7 +7,7 @@ from provibr.adopt.draft.roles import (
     role,
 )
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Link
+from provibr.source.links.link import Link
 from provibr.source.links.people import noun
 
 

@@ -10,7 +10,7 @@ from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog import model
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.graph import Basis, Link
+from provibr.source.links.link import Basis, Link
 from provibr.source.links.spelling import is_content_types
 from provibr.source.links.words import words
 

@@ -7,7 +7,7 @@ from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
-from provibr.source.links.graph import Basis, Link
+from provibr.source.links.link import Basis, Link
 
 _ENOUGH = 3
 

@@ -11,7 +11,7 @@ from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.sampling import column_sql
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns
-from provibr.source.links.graph import Basis, Link
+from provibr.source.links.link import Basis, Link
 from provibr.source.links.spelling import tables_spelled
 from provibr.source.links.words import words
 

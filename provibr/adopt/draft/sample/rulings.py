@@ -12,7 +12,7 @@ from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns
-from provibr.source.links.graph import Link
+from provibr.source.links.link import Link
 from provibr.source.links.people import noun
 
 # With fewer, it may be chance that no two subjects bought the same product.

@@ -1,0 +1,258 @@
+"""Links that no key declares, guessed from names and types."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from provibr.source.introspect import Relation
+from provibr.source.links import nouns
+from provibr.source.links.link import (
+    ROLE_WORDS,
+    Link,
+    column_prefix,
+    is_named_as_a_link,
+    stem,
+)
+from provibr.source.links.people import PERSON_NOUNS, has_password, noun
+from provibr.source.links.spelling import is_content_types, tables_spelled, usual_spellings
+from provibr.source.links.words import table_words, words
+
+if TYPE_CHECKING:
+    from provibr.source.links.graph import Graph
+
+
+def _tells_its_table(column: str, table: Relation) -> bool:
+    """As `memid` and `custno` do, and `code` and `email` do not."""
+    return "".join(stem(column))[:3] == noun(table)[:3]
+
+
+def _content_type_beside(column: str, links: list[Link]) -> Link | None:
+    """Django pairs `object_id` with `content_type_id`, and `actor_object_id` with `actor_…`."""
+    if not is_named_as_a_link(column):
+        return None
+    for link in links:
+        if is_content_types(link.target):
+            prefix = tuple(w for w in stem(link.column) if w not in ("content", "type", "ct"))
+            if stem(column) in ((*prefix, "object"), (*prefix, "obj"), prefix):
+                return link
+    return None
+
+
+def _is_plain_organisation(table: Relation) -> bool:
+    return len(table_words(table.name.name)) == 1 and noun(table) in nouns.ORGANISATION
+
+
+class Guesser:
+    def __init__(self, graph: "Graph") -> None:
+        """`graph` has only its declared links so far."""
+        self._graph = graph
+        self._by_name: dict[str, list[Relation]] = defaultdict(list)
+        self._by_suffix: dict[str, list[Relation]] = defaultdict(list)
+        self._by_column: dict[str, set[tuple[Relation, str]]] = defaultdict(set)
+        self._index()
+        self._logins = self._find_logins()
+        self._organisations = [
+            table
+            for table in graph.tables
+            if table not in self._logins
+            and (table in graph.subjects or _is_plain_organisation(table))
+        ]
+
+    def _index(self) -> None:
+        for table in self._graph.tables:
+            if key := self._graph.key_of(table):
+                name = table_words(table.name.name)
+                self._by_name["".join(name)].append(table)
+                for start in range(1, len(name)):
+                    self._by_suffix["".join(name[start:])].append(table)
+                if table in self._graph.subjects and _tells_its_table(key, table):
+                    self._by_column[key].add((table, key))
+            for link in self._graph.links[table]:
+                # A name such as parent_id or source_id means something else in every table.
+                is_role = not ROLE_WORDS.isdisjoint(stem(link.column)[-1:])
+                if len(link.columns) == 1 and (
+                    is_role or _tells_its_table(link.column, link.target)
+                ):
+                    self._by_column[link.column].add((link.target, link.target_columns[0]))
+
+    def _find_logins(self) -> list[Relation]:
+        """The tables that a bare role, such as `author_id`, may refer to."""
+        subjects = [
+            table for table in self._graph.subjects if noun(table) not in nouns.ORGANISATION
+        ]
+        people = [
+            table
+            for table in self._graph.tables
+            if table in self._graph.people and self._graph.key_of(table)
+        ]
+        users = [table for table in people if table_words(table.name.name) == ("user",)]
+        signing_in = [table for table in people if has_password(table)]
+        if not users and not any(noun(table) == "user" for table in subjects):
+            signing_in += [table for table in people if noun(table) in nouns.STAFF]
+        if users or signing_in:
+            # Beside them, an `accounts` with no sign of a person is a tenant.
+            subjects = [table for table in subjects if table in self._graph.people]
+        return list(dict.fromkeys(subjects + users + signing_in))
+
+    def add_to(self, table: Relation) -> None:
+        links = self._graph.links[table]
+        declared = {link.column: link for link in links}
+        type_columns = {
+            words(column)[:-1]: column
+            for column in table.columns
+            if words(column) and words(column)[-1] in nouns.TYPE
+        }
+        for column in table.columns:
+            if self._graph.type_of(table, column).family not in ("number", "text", "uuid"):
+                continue
+            type_column = type_columns.get(stem(column)) if is_named_as_a_link(column) else None
+            if link := declared.get(column):
+                may_vary = bool(table.children) or stem(column) == ("owner",)
+                if type_column and may_vary and noun(link.target) not in stem(column):
+                    spelled = usual_spellings(link.target)
+                    typed = replace(link, type_column=type_column, type_values=spelled)
+                    links[links.index(link)] = typed
+            elif generic := _content_type_beside(column, links):
+                links += self._generic(table, column, generic)
+            # Ids of different tables collide, so a unique column is not polymorphic.
+            elif type_column and (column,) not in (table.primary_key, *table.unique_keys):
+                links += self._polymorphic(table, column, type_column)
+            elif self._is_an_identity(table, column):
+                continue
+            elif (column,) != table.primary_key or table not in self._graph.subjects:
+                found = self._by_its_name(table, column)
+                doubt = f"{type_column} may say that it refers to something else"
+                links += [replace(link, doubt=doubt) for link in found] if type_column else found
+
+    def _is_an_identity(self, table: Relation, column: str) -> bool:
+        """`node_id` in the key of `nodes`, or declared to refer to that, is no other table's id."""
+        holders = [(table, column)] + [
+            (link.target, link.target_columns[link.columns.index(column)])
+            for link in self._graph.links[table]
+            if link.declared and column in link.columns
+        ]
+        return any(
+            len(holder.primary_key) > 1
+            and name in holder.primary_key
+            and stem(name) == table_words(holder.name.name)
+            and holder not in self._graph.people
+            for holder, name in holders
+        )
+
+    def _polymorphic(self, table: Relation, column: str, type_column: str) -> Iterator[Link]:
+        is_spelled = self._graph.type_of(table, type_column).family in ("text", "enum")
+        doubt = None if is_spelled else f"{type_column} is a code that only you can read"
+        itself = [table] if table_words(table.name.name) == stem(column) else []
+        for named in self._by_name.get("".join(stem(column)), itself):
+            if named not in self._graph.people and named not in self._graph.subjects:
+                doubt = f"{type_column} may only describe a row of {named.name}"
+        labels = self._graph.type_of(table, type_column).labels
+        for target in dict.fromkeys([*self._graph.subjects, *self._logins]):
+            values, why = usual_spellings(target), doubt
+            if labels:
+                values = tuple(v for v in labels if target in tables_spelled(v, self._graph.tables))
+            if not values:
+                values = tuple(v for v in labels if PERSON_NOUNS.intersection(words(v)[-1:]))
+                why = f"no value of {type_column} is plainly {target.name}"
+            if values and (
+                link := self._graph.link_to(table, column, target, self._graph.key_of(target))
+            ):
+                # Polymorphic ids are often text, so that they can hold any table's key.
+                yield replace(link, type_column=type_column, type_values=values, doubt=why)
+
+    def _generic(self, table: Relation, column: str, to_types: Link) -> Iterator[Link]:
+        for target in self._graph.subjects:
+            if link := self._graph.link_to(table, column, target, self._graph.key_of(target)):
+                yield replace(
+                    link,
+                    type_column=to_types.column,
+                    type_values=(target.name.name,),
+                    type_table=to_types.target,
+                    doubt="only the rows can tell what they are attached to",
+                )
+
+    def _by_its_name(self, table: Relation, column: str) -> list[Link]:
+        name = stem(column)
+        if len(name) > 1 and nouns.ELSEWHERE.intersection(name[:-1]):
+            return []
+        candidates: list[tuple[Relation, str | None]] = []
+        if is_named_as_a_link(column):
+            candidates = [
+                (target, self._graph.key_of(target)) for target in self._named(table, name)
+            ]
+        elif self._graph.type_of(table, column).family != "text" and not column.lower().endswith(
+            "s"
+        ):
+            # A number called `user` or `wl_user`. One called `users` is a count.
+            bare = "".join(word for word in name if word not in column_prefix(table))
+            named = self._by_name.get(bare, [])
+            candidates = [
+                (target, self._graph.key_of(target)) for target in named if target in self._logins
+            ]
+        if not (candidates or is_named_as_a_link(column)) and (held := self._bare(table, column)):
+            return held
+        if len(candidates) != 1 and column in self._by_column:
+            candidates = sorted(self._by_column[column], key=lambda found: found[0].name)
+        is_an_end = name in (("from",), ("to",)) and noun(table) in nouns.LETTER
+        if not candidates and is_named_as_a_link(column) and (is_an_end or name[-1] in ROLE_WORDS):
+            targets = self._logins + (self._organisations if name == ("owner",) else [])
+            candidates = [
+                (t, self._graph.key_of(t)) for t in targets if t in self._logins or t is not table
+            ]
+        found = [
+            link
+            for target, key in candidates[:8]
+            if (target, key) != (table, column)
+            and (link := self._graph.link_to(table, column, target, key))
+        ]
+        if len(found) > 1:
+            doubt = f"it could refer to {' or '.join(str(link.target.name) for link in found)}"
+            return [replace(link, doubt=doubt) for link in found]
+        if found and not self._is_plainly(found[0]):
+            return [replace(found[0], doubt=f"no table is named {'_'.join(name)}")]
+        return found
+
+    def _bare(self, table: Relation, column: str) -> list[Link]:
+        """`sender`, or `user_name` where the name is the key, if it has just the key's type."""
+        if len(self._logins) != 1 or (key := self._graph.key_of(target := self._logins[0])) is None:
+            return []
+        name = words(column)
+        is_role = len(name) == 1 and name[0] in nouns.BARE_ROLE
+        is_key = name in ((noun(target), *words(key)), (noun(target),)) and table is not target
+        is_alike = self._graph.type_of(table, column) == self._graph.type_of(target, key)
+        if column.endswith("s") or not (is_alike and (is_role or is_key)):
+            return []
+        # Anyone can type a name into an `author` field, and it may be the subject's.
+        is_text = self._graph.type_of(table, column).family == "text"
+        is_free = is_text and name in (("author",), ("recipient",))
+        doubt = "it may be a name that someone typed" if is_free else None
+        return [Link(table, (column,), target, (key,), doubt=doubt)]
+
+    def _is_plainly(self, link: Link) -> bool:
+        """A `customer_id` with no table of customers is as likely a payment provider's id."""
+        head = stem(link.column)[-1]
+        if link.column in self._by_column or head in "".join(table_words(link.target.name.name)):
+            return True
+        if link.target not in self._logins:
+            return head not in ROLE_WORDS
+        return (
+            head not in PERSON_NOUNS - {"author", "recipient"} and noun(link.target) in nouns.LOGIN
+        )
+
+    def _named(self, table: Relation, name: tuple[str, ...]) -> list[Relation]:
+        """The tables that the longest ending of the name spells."""
+        for start in range(len(name)):
+            ending = "".join(name[start:])
+            exact = self._by_name.get(ending, [])
+            if exact:
+                return [t for t in exact if t.name.schema == table.name.schema] or exact
+            # Tables often carry a prefix that links leave out, as in shop_order and order_id.
+            prefixed = self._by_suffix.get(ending, [])
+            prefix = table_words(table.name.name)[0]
+            likely = [t for t in prefixed if t in self._graph.subjects] or [
+                t for t in prefixed if table_words(t.name.name) == (prefix, *name[start:])
+            ]
+            if likely:
+                return likely
+        return []
