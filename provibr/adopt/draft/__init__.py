@@ -60,8 +60,9 @@ def draft(
     accounts = {p.table: p for p in proposals if p.table in graph.subjects and not p.side}
     headings = [[line] for line in map(remark, unread) if line not in (existing or "")]
     for kind, (table, key) in added.items():
-        label = find_label(accounts[table], is_organisation=kinds[kind].cast.is_organisation)
-        headings.append(writing.subject_lines(kind, table.name, key, label or addresses.get(table)))
+        is_organisation = kinds[kind].cast.is_organisation
+        label = find_label(accounts[table], addresses.get(table), is_organisation=is_organisation)
+        headings.append(writing.subject_lines(kind, table.name, key, label))
     today = datetime.now(UTC).date()
     if existing is None or catalog is None:
         entries = writing.Writer(today, kinds, [], {}).entries(proposals)

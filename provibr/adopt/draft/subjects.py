@@ -78,8 +78,9 @@ def _find_key(table: Relation, types: DataTypes) -> str | None:
     return "id" if "id" in table.columns and not table.unique_keys else None
 
 
-def find_label(account: Proposal, *, is_organisation: bool) -> str | None:
+def find_label(account: Proposal, address: str | None, *, is_organisation: bool) -> str | None:
     """The column that gives a subject a readable name. Only one that the draft would export."""
     safe = {" ".join(words(v.column)): v.column for v in account.columns if not v.doubt}
     names = nouns.THING_LABELS if is_organisation else nouns.PERSON_LABELS
-    return next((safe[name] for name in names if name in safe), None)
+    fallback = address if address in safe.values() else None
+    return next((safe[name] for name in names if name in safe), fallback)

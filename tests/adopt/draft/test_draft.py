@@ -331,6 +331,9 @@ def test_odd_identifiers(host):
     text = host.draft('user="My App".user')
     assert host.counts(text, id="0") == {"user": 1, "order": 1, "Order": 0, "замовлення": 0}
     assert host.draft(existing=text) == text
+    sampled = host.draft('user="My App".user', sample=True)
+    assert "Judged by names alone" not in sampled
+    assert host.counts(sampled, id="0") == host.counts(text, id="0")
 
 
 def test_it_invents_no_reason_and_tells_of_row_security(host):

@@ -92,7 +92,7 @@ def test_the_shapes_give_up_no_secret_and_most_of_the_rest(cluster, new_database
     overall = total(scores)
     assert (overall.secrets, overall.linked_tables) == (197, 150)
     assert overall.secrets_exported == 0
-    assert overall.linked_sections >= 143
+    assert overall.linked_sections >= 144
     assert overall.other_columns_in >= 0.883 * overall.other_columns
 
 
@@ -113,6 +113,7 @@ def test_the_labelled_schemas_give_up_nothing_and_most_of_what_is_owned(cluster,
     assert missed <= 0.1 * owned
 
 
+@pytest.mark.long
 def test_each_version_of_a_map_node_goes_to_whoever_made_it(cluster, host):
     folder = shared_databases() / "labelled" / "openstreetmap"
     labels = load_labelled(folder, cluster, host.url)
