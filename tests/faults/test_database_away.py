@@ -16,7 +16,10 @@ from tests.support.faults import (
 from tests.support.waiting import wait_for
 
 
-@pytest.mark.parametrize(("crash", "seconds_away"), [(False, 0), (True, 0), (False, 60)])
+@pytest.mark.parametrize(
+    ("crash", "seconds_away"),
+    [(False, 0), (True, 0), pytest.param(False, 60, marks=pytest.mark.long)],
+)
 def test_worker_web_and_an_open_stream_recover_from_an_outage(
     own_cluster, make_site, crash, seconds_away
 ):
