@@ -4,6 +4,7 @@ import io
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, partial
 from gettext import GNUTranslations, NullTranslations
+from types import CodeType
 from typing import Any
 
 import jinja2
@@ -13,6 +14,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 from babel.units import format_unit
+from jinja2.bccache import Bucket
 
 from provibr.config import LANGUAGES, Settings
 from provibr.resources import TEMPLATES
@@ -73,6 +75,22 @@ def _size(size: int, locale: Locale) -> str:
     )
 
 
+class _Compiled(jinja2.BytecodeCache):
+    """Each language has its own environment, and would compile every template again."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = _Compiled()
+
+
 class Renderer:
     def __init__(self, settings: Settings, **shared: Any) -> None:
         # An override can extend the template that it replaces as "provibr/<name>".
@@ -96,6 +114,7 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_COMPILED,
         )
         environment.install_gettext_translations(  # type: ignore[attr-defined]
             _translations(language), newstyle=True

@@ -2,10 +2,12 @@ import itertools
 import os
 import shutil
 from contextlib import closing
+from unittest import mock
 
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
+from psycopg.conninfo import conninfo_to_dict
 
 from provibr.db import connect
 from provibr.embedded_postgres import Cluster
@@ -47,9 +49,17 @@ def pytest_collection_modifyitems(config, items):
         items[:] = quick
 
 
+def _memory_disk():
+    """Most tests copy a database, which is far cheaper in memory."""
+    folder = "/dev/shm"
+    return folder if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 2**33 else None
+
+
 @pytest.fixture(scope="session")
 def cluster():
-    with Cluster(fsync="off") as cluster:
+    with mock.patch("tempfile.tempdir", _memory_disk()):
+        cluster = Cluster(fsync="off", full_page_writes="off")
+    with cluster:
         with connect(cluster.create_database("migrated"), "") as connection:
             migrate(connection)
         yield cluster
@@ -58,13 +68,27 @@ def cluster():
 @pytest.fixture(scope="session")
 def new_database(cluster):
     """Makes a database and returns its URL. The argument is CREATE DATABASE's options."""
-    return lambda options="": cluster.create_database(next(_names), options)
+    with psycopg.connect(cluster.url(), autocommit=True) as admin:
+        # From version 15, a new database is otherwise copied through the log.
+        strategy = "STRATEGY FILE_COPY" if admin.info.server_version >= 150000 else ""
+
+        def create(options=""):
+            admin.execute(f"CREATE DATABASE {(name := next(_names))} {options} {strategy}")
+            return cluster.url(name)
+
+        def drop(url):
+            """Kept, they would come to gigabytes, and autovacuum would visit each once a minute."""
+            admin.execute(f"DROP DATABASE IF EXISTS {conninfo_to_dict(url)['dbname']} WITH (FORCE)")
+
+        create.drop = drop
+        yield create
 
 
 @pytest.fixture
 def database(new_database):
     """The URL of an empty database."""
-    return new_database()
+    yield (url := new_database())
+    new_database.drop(url)
 
 
 @pytest.fixture
@@ -78,14 +102,13 @@ def fork_server():
         yield server
 
 
-def _site_factory(cluster, fork_server, tmp_path_factory):
+def _site_factory(new_database, fork_server, tmp_path_factory):
     sites, databases = [], []
 
     def make(schema=sample.SCHEMA, catalog=sample.CATALOG, **settings):
         """A migrated deployment with no process running. Keywords are settings: row_cap=3."""
         if not (url := settings.pop("database_url", None)):
-            databases.append(next(_names))
-            url = cluster.create_database(databases[-1], "TEMPLATE migrated")
+            databases.append(url := new_database("TEMPLATE migrated"))
         if schema:
             with psycopg.connect(settings.get("source_url", url)) as connection:
                 connection.execute(schema)
@@ -95,10 +118,8 @@ def _site_factory(cluster, fork_server, tmp_path_factory):
     yield make
     for site in sites:
         site.close()
-    # Kept, they would come to gigabytes, and autovacuum would visit each once a minute.
-    with psycopg.connect(cluster.url(), autocommit=True) as connection:
-        for name in databases:
-            connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+    for url in databases:
+        new_database.drop(url)
     # The tick mends much, and would hide a crash from the test.
     for site in sites:
         if not site.expects_crashes:
@@ -141,7 +162,7 @@ def browser():
     # The same engine at half the cost: the full program builds a window for every context.
     chromium = shutil.which("chromium-headless-shell") or require("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture

@@ -1,8 +1,11 @@
+import pytest
+
 from provibr import embedded_postgres as postgres
 from provibr.db import connect
 from provibr.state.migrate import migrate
 
 
+@pytest.mark.long
 def test_with_no_server_installed_the_wheels_runs_and_no_folder_is_opened_up(monkeypatch):
     monkeypatch.delenv("PROVIBR_POSTGRES_BIN", raising=False)
     monkeypatch.setenv("PATH", "")

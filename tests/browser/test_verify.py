@@ -23,19 +23,32 @@ def download(original, tmp_path):
     return original.copy(tmp_path)
 
 
+def verdict_on(page, *files):
+    """The verdict's name and all of its text."""
+    for field, file in zip(("archive", "receipt", "signature"), files, strict=False):
+        page.set_input_files(f"#verify-{field}", file)
+    page.get_by_role("button", name="Check").click()
+    result = page.locator("#verify-result section")
+    return result.get_attribute("data-name"), result.inner_text()
+
+
 @pytest.fixture
 def check(page, shop):
-    """Chooses the files on a fresh page. Returns the verdict's name and all of its text."""
+    """Chooses the files on a fresh page."""
 
     def run(*files):
         page.goto(f"{shop.url}/verify")
-        for field, file in zip(("archive", "receipt", "signature"), files, strict=False):
-            page.set_input_files(f"#verify-{field}", file)
-        page.get_by_role("button", name="Check").click()
-        result = page.locator("#verify-result section")
-        return result.get_attribute("data-name"), result.inner_text()
+        return verdict_on(page, *files)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def open_page(browser, shop):
+    """For one archive after another, as someone with several would check them."""
+    with browser.new_context(locale="en-GB") as context:
+        (page := context.new_page()).goto(f"{shop.url}/verify")
+        yield page
 
 
 def test_an_export_is_checked_without_leaving_the_browser(page, shop, check, download):
@@ -62,10 +75,10 @@ def test_an_archive_proves_itself_without_its_receipt(check, download):
 
 
 @pytest.mark.parametrize("name", ALTERATIONS)
-def test_an_alteration_is_placed_as_the_command_places_it(check, download, name):
+def test_an_alteration_is_placed_as_the_command_places_it(open_page, download, name):
     alteration, place = ALTERATIONS[name]
     download.alter(alteration)
-    verdict, text = check(download.archive)
+    verdict, text = verdict_on(open_page, download.archive)
     assert verdict == "altered"
     assert place in text
 

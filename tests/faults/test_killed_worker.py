@@ -62,6 +62,7 @@ def test_a_killed_workers_query_does_not_keep_the_hosts_tables(site):
         wait_for(lambda: not source_locks(site), 20)
 
 
+@pytest.mark.long
 def test_with_default_settings_it_is_building_again_within_40_seconds(make_site):
     site = make_site()
     with site.gate() as reached:

@@ -16,11 +16,22 @@ from tests.support.waiting import wait_for
 
 
 @pytest.fixture(scope="module")
-def demo(make_module_site, tmp_path_factory):
+def platform(make_module_site, tmp_path_factory):
     attachments = tmp_path_factory.mktemp("attachments")
     site = make_module_site(None, CATALOG.read_text("utf-8"), attachment_dir=attachments)
     seed(site.database_url, attachments)
-    return Download.of(site, site.build("organisation", "1"), site.folder / "download")
+    return site
+
+
+@pytest.fixture(scope="module")
+def demo(platform):
+    return Download.of(platform, platform.build("organisation", "1"), platform.folder / "large")
+
+
+@pytest.fixture(scope="module")
+def small(platform):
+    """The same members with fewer rows, for the tests that pack it again and again."""
+    return Download.of(platform, platform.build("organisation", "2"), platform.folder / "small")
 
 
 @pytest.fixture(scope="module")
@@ -83,10 +94,10 @@ def test_frictionless_accepts_every_section(unpacked):
     assert frictionless_errors(unpacked) == []
 
 
-def test_provibr_accepts_it_as_made_and_packed_again(demo, scratch):
+def test_provibr_accepts_it_as_made_and_packed_again(demo, small, scratch):
     assert demo.verify("--receipt", demo.receipt, "--signers", demo.signers).exit_code == 0
     # Otherwise the properties below would hold for the wrong reason.
-    download = demo.copy(scratch)
+    download = small.copy(scratch)
     download.alter(Bag.pack)
     assert download.verify("--signers", demo.signers).exit_code == 0
 
@@ -104,8 +115,8 @@ def edited(data, content):
 
 @pytest.mark.parametrize("action", ["change", "add", "remove", "duplicate"])
 @given(data=st.data())
-def test_altering_any_member_fails(demo, scratch, action, data):
-    download, bag = demo.copy(scratch), Bag(demo.archive.read_bytes())
+def test_altering_any_member_fails(small, scratch, action, data):
+    download, bag = small.copy(scratch), Bag(small.archive.read_bytes())
     # Tag files are few, and a draw from all members would seldom reach them.
     groups = [
         sorted(path for path in bag.members if path.startswith("data/") == is_payload)
@@ -129,8 +140,8 @@ def test_altering_any_member_fails(demo, scratch, action, data):
 
 @pytest.mark.parametrize("name", ["receipt", "signature", "archive"])
 @given(data=st.data())
-def test_changing_any_byte_of_what_was_handed_over_fails(demo, scratch, name, data):
-    download = demo.copy(scratch)
+def test_changing_any_byte_of_what_was_handed_over_fails(small, scratch, name, data):
+    download = small.copy(scratch)
     file = getattr(download, name)
     file.write_bytes(edited(data, file.read_bytes()))
     assert download.verify("--receipt", download.receipt).exit_code == 1

@@ -1,7 +1,7 @@
 """Starts `provibr` commands by forking a process that has done the imports already.
 
-Importing is most of what a short command costs. A forked command is still a real process, with
-its own pid, environment, directory, output, signals and exit status.
+Importing and compiling templates are most of what a short command costs. A forked command is still
+a real process, with its own pid, environment, directory, output, signals and exit status.
 """
 
 import gc
@@ -92,6 +92,19 @@ def _import_all(name):
             _import_all(f"{name}.{module.name}")
 
 
+def _compile_templates():
+    from provibr.config import LANGUAGES, Settings
+    from provibr.render import Renderer
+
+    renderer = Renderer(Settings())
+    for language in LANGUAGES:
+        environment = renderer._environment(language)
+        environment.filters["size"](1000)
+    for name in environment.list_templates(("html", "txt")):
+        if not name.startswith(("provibr/", "static/")):
+            environment.get_template(name)
+
+
 def _fork_per_request(requests):
     """Returns only in a child, with the files that the request brought."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -120,6 +133,7 @@ def _serve(requests):
     gc.disable()
     _import_all("provibr")
     import_module("rich.progress")
+    _compile_templates()
     # A collection in a child would otherwise copy every page that holds an imported object.
     gc.freeze()
     gc.enable()

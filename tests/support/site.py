@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -118,6 +118,7 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes = []
+        self._idle = []
         self.expects_crashes = False
         self.settings = {
             "database_url": database_url,
@@ -192,6 +193,8 @@ class Site:
         for process in self.processes:
             process.kill()
             process.wait()
+        while self._idle:
+            self._idle.pop().close()
 
     def logs(self):
         return "".join(process.log for process in self.processes)
@@ -204,9 +207,26 @@ class Site:
         return psycopg.connect(self.database_url, row_factory=dict_row, **options)
 
     def sql(self, statement, *values):
-        with self.connect() as connection:
-            cursor = connection.execute(statement, values or None)
-            return cursor.fetchall() if cursor.description else None
+        """In a transaction of its own, as on a new connection. Opening one would cost more."""
+        connection = self._idle_connection() or self.connect(
+            autocommit=True, prepare_threshold=None
+        )
+        try:
+            with connection.transaction():
+                cursor = connection.execute(statement, values or None)
+                return cursor.fetchall() if cursor.description else None
+        finally:
+            self._idle.append(connection)
+
+    def _idle_connection(self):
+        with suppress(IndexError):
+            connection = self._idle.pop()
+            # A test may have stopped the server meanwhile.
+            with suppress(psycopg.OperationalError):
+                connection.execute("DISCARD ALL")
+                return connection
+            connection.close()
+        return None
 
     @contextmanager
     def gate(self, url=None):
@@ -234,8 +254,7 @@ class Site:
     def wait(self, export_id, timeout=120):
         """The export's row once it has ended."""
         ended = "SELECT * FROM provibr.exports WHERE id = %s AND ended_at IS NOT NULL"
-        with self.connect(autocommit=True) as connection:
-            return wait_for(lambda: connection.execute(ended, [export_id]).fetchone(), timeout)
+        return wait_for(lambda: self.sql(ended, export_id), timeout)[0]
 
     def build(self, kind="user", id="1", requester=None, full=False):
         """The ended export's row. Starts a worker if none runs."""

@@ -7,6 +7,6 @@ def wait_for(condition, timeout=60):
     while not (value := condition()):
         waited = time.monotonic() - began
         assert waited < timeout, f"still waiting after {timeout} s"
-        # Most conditions open a connection, which takes the cores from what is waited for.
+        # Asking often would take the cores from what is waited for.
         time.sleep(min(0.03 + waited / 8, 0.25))
     return value
