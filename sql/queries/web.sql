@@ -2,7 +2,7 @@
 SELECT * FROM provibr.signed_in WHERE cookie_hash = ANY (%s::bytea[]);
 
 -- name: policy
-SELECT kind_titles, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
+SELECT kind_titles, daily_limit, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
 
 -- name: drawers
 -- The newest exports of each of these people.
@@ -12,11 +12,21 @@ CROSS JOIN LATERAL (
 ) d
 ORDER BY d.requested_at DESC;
 
--- name: limits_reached
--- The subjects for which these people are at the daily limit. A null limit is the worker's.
-SELECT requester, kind || ':' || subject_id AS subject, lifts_at
-FROM provibr.counted_today
-WHERE requester = ANY (%(people)s::text[]) AND place = coalesce(%(limit)s, stored_limit);
+-- name: older_exports
+SELECT * FROM provibr.drawer
+WHERE requester = %s AND requested_at < %s ORDER BY requested_at DESC LIMIT %s;
+
+-- name: allowances
+-- Where these people stand with each subject that they have asked for lately.
+SELECT requester, kind || ':' || subject_id AS subject, count(place) AS used,
+       max(lifts_at) FILTER (WHERE place = %(limit)s) AS lifts_at,
+       bool_or(place IS NULL) AS in_progress
+FROM (SELECT requester, kind, subject_id, place, lifts_at FROM provibr.counted_today
+      WHERE requester = ANY (%(people)s::text[])
+      UNION ALL
+      SELECT requester, kind, subject_id, NULL, NULL FROM provibr.export_status
+      WHERE requester = ANY (%(people)s::text[]) AND ended_at IS NULL) asked
+GROUP BY requester, kind, subject_id;
 
 -- name: own_export
 SELECT * FROM provibr.drawer WHERE id = %s AND requester = %s;

@@ -22,7 +22,8 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
        CASE WHEN e.open_checks <> '[]' THEN (
          SELECT jsonb_object_agg(section ->> 'name', section -> 'title')
          FROM jsonb_array_elements(e.contents -> 'sections') section
-       ) END AS section_titles
+       ) END AS section_titles,
+       copies.full_copy_id, copies.full_copy_is_owed
 FROM provibr.exports e
 CROSS JOIN LATERAL (
   SELECT CASE WHEN e.state <> 'ready' THEN NULL
@@ -31,6 +32,16 @@ CROSS JOIN LATERAL (
               WHEN e.damaged_at IS NOT NULL THEN 'damaged'
               ELSE 'present' END AS file
 ) f
+-- Any later full copy completes a cut export. The first one is owed, whatever the daily limit says.
+LEFT JOIN LATERAL (
+  SELECT (array_agg(c.id ORDER BY c.requested_at DESC) FILTER (WHERE c.state <> 'cancelled'))[1]
+           AS full_copy_id,
+         e.open_checks @> '[{"kind": "truncated"}]' AND count(*) = 0 AS full_copy_is_owed
+  FROM provibr.exports c
+  WHERE e.open_checks @> '[{"kind": "truncated"}]' AND c.is_full AND c.state <> 'failed'
+    AND (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id)
+    AND c.requested_at > e.requested_at AND (c.trail_expires_at <= now()) IS NOT TRUE
+) copies ON true
 LEFT JOIN LATERAL (
   SELECT * FROM provibr.links WHERE export_id = e.id ORDER BY number DESC LIMIT 1
 ) l ON true

@@ -49,6 +49,9 @@ function show(html) {
     } else if (sent.get(old) !== markup) {
       patch(old, card);
     }
+    if (old && drawer.children[place] !== old) {
+      drawer.insertBefore(old, drawer.children[place]);
+    }
     sent.set(old ?? card, markup);
   });
   if (news.length) byId("announcer").textContent = news.join(". ");
@@ -56,7 +59,7 @@ function show(html) {
   if (awaitsNewExport && newExport) {
     awaitsNewExport = false;
     newExport.focus();
-  } else if (focused && !focused.isConnected) {
+  } else if (focused && focused !== document.activeElement) {
     const card = focusedCard?.isConnected ? focusedCard : drawer.querySelector("article");
     (byId(focused.id) ?? card)?.focus({ preventScroll: true });
   }
@@ -82,7 +85,7 @@ async function call(url, options) {
 }
 
 function listen() {
-  const events = new EventSource(`${base}/events`);
+  const events = new EventSource(`${base}/events?${drawer.dataset.view ?? ""}`);
   events.onmessage = ({ data }) => {
     if (!byId("offline").hidden) byId("refusal").hidden = true;
     byId("offline").hidden = byId("signed-out").hidden = true;
@@ -109,6 +112,10 @@ async function send(form) {
     headers: { Accept: "application/json" },
   });
   refusal.hidden = Boolean(answer?.ok);
+  // Only the page of the newest exports shows a new one.
+  if (answer?.ok && awaitsNewExport && drawer.dataset.view) {
+    location.assign(answer.headers.get("Location") + (isEmbedded ? "?embed" : ""));
+  }
   if (!answer?.ok) {
     awaitsNewExport = false;
     const problem = await answer?.json().catch(() => null);

@@ -47,6 +47,7 @@ PAGES = {
     "empty drawer": ({}, "/", 200, ("host", "kind")),
     "drawer": (OWNER, "/", 200, ("name", "label", "key", "title", "operation")),
     "embedded drawer": (OWNER, "/?embed", 200, ("label", "operation")),
+    "one export": (OWNER, "/exports/{cut[id]}", 200, ("label", "title")),
     "link": (OWNER, "{cut[download_url]}", 200, ("label", "title")),
     "dead link": (OWNER, "{spent[download_url]}", 410, ("name",)),
     "receipt": (OWNER, "/exports/{cut[id]}/receipt", 200, ("label", "controller", *CONTENTS)),
@@ -116,8 +117,8 @@ def test_the_drawer_under_test_shows_every_state(page, visitor):
     visitor.sign_in(**OWNER).open()
     expect(cards(page).locator(".badge")).to_have_text(
         [
-            *("Collecting", "Cancelled", "No longer available", "Ready"),
-            *("Interrupted", "Downloaded", "Failed"),
+            *("Collecting", "Ready", "Interrupted"),
+            *("Cancelled", "No longer available", "Downloaded", "Failed"),
         ]
     )
     expect(page.get_by_text("You have reached the daily limit.")).to_be_visible()

@@ -151,6 +151,10 @@ def test_a_cut_export_says_so_beside_the_button_and_offers_the_full_copy(page, v
     expect_state(full, "ready")
     expect(full).to_contain_text("Full copy")
     expect(full).not_to_contain_text("missing")
+    expect(button(page, "Get the full copy")).to_have_count(0)
+    page.get_by_role("link", name="See the full copy").click()
+    expect(cards(page)).to_have_count(1)
+    expect(cards(page)).to_contain_text("Full copy")
 
 
 def test_the_receipt_can_be_saved_and_printed(page, visitor):
@@ -172,13 +176,21 @@ def test_the_receipt_can_be_saved_and_printed(page, visitor):
         expect(receipt.get_by_text(text)).to_be_visible()
 
 
+def test_download_is_on_a_phones_first_screen_with_the_warning(page, visitor):
+    visitor.sign_in(subjects=("user:1", "user:2", "org:1", "user:404")).client.ready()
+    visitor.client.wait(visitor.client.ask("user", "404"))
+    page.set_viewport_size({"width": 360, "height": 560})
+    visitor.open()
+    expect(button(page, "Download")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Incomplete")).to_be_in_viewport(ratio=1)
+
+
 def test_the_daily_limit_says_when_it_lifts(page, visitor):
     visitor.sign_in().client.ready()
     visitor.open()
     button(page, "Request a copy").click()
     expect(page.get_by_text("You have reached the daily limit.")).to_contain_text(MOMENT)
-    expect(cards(page).last.get_by_text("You can ask for the full copy")).to_contain_text(MOMENT)
-    expect(button(page, re.compile("Request a copy|Ask again|full copy"))).to_have_count(0)
+    expect(button(page, re.compile("Request a copy|Ask again"))).to_have_count(0)
 
 
 def test_the_drawer_catches_up_after_web_restarts(page, shop, visitor):

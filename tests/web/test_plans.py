@@ -36,7 +36,7 @@ def search(**fields):
 
 STATEMENTS = {
     "drawer": (query("drawers"), [["person-7"], 20]),
-    "limits": (query("limits_reached"), {"people": ["person-7"], "limit": 5}),
+    "limits": (query("allowances"), {"people": ["person-7"], "limit": 5}),
     "newest": search(),
     "by subject": search(q="user:7"),
     "by e-mail": search(q="person-7@example.com"),

@@ -24,6 +24,7 @@ EXPECTED = {
     "GET /events": SIGNED_IN,
     "GET /api/exports": SIGNED_IN,
     "GET /api/exports/{id}": own(200),
+    "GET /exports/{id}": own(200),
     "GET /exports/{id}/download": own(200),
     "GET /exports/{id}/download/{token}": own(200),
     "GET /exports/{id}/receipt": own(200),

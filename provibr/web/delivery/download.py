@@ -16,6 +16,7 @@ from provibr.web import links, pages
 from provibr.web.context import CONTEXT, PERSON, Context, Person
 from provibr.web.delivery.transfer import TRANSFERS, Transfer
 from provibr.web.identity import identify
+from provibr.web.offers import with_offers
 from provibr.web.pages import Problem, not_found
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ _ALWAYS_HASHED_BYTES = 4 * 1024 * 1024
 async def _refuse(request: web.Request, export: Row, status: int, why: str) -> Problem:
     if request.method != "HEAD":
         await request.app[CONTEXT].call("record_refusal", export=export["id"], why=why)
+    export = await with_offers(request.app[CONTEXT], request[PERSON], export)
     return Problem(status, why, export=export)
 
 
@@ -70,6 +72,7 @@ def _why_dead(export: Row) -> str | None:
 async def show(request: web.Request) -> web.Response:
     person = await identify(request)
     export, _ = await _usable_link(request, person)
+    export = await with_offers(request.app[CONTEXT], person, export)
     path = links.download_path(request.app[CONTEXT], person, export)
     return pages.page(request, "download.html", export=export, download_path=path)
 

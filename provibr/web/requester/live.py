@@ -20,12 +20,11 @@ from aiohttp_sse import EventSourceResponse
 
 from provibr import db
 from provibr.cancelling import cancel_all
-from provibr.render import choose_language
 from provibr.web import pages
 from provibr.web.context import CONTEXT, Context, Person
 from provibr.web.identity import identify
 from provibr.web.pages import Problem
-from provibr.web.requester.drawer import load_drawers
+from provibr.web.requester import contents
 from provibr.web.requester.operations import OPERATIONS, Operations
 
 log = logging.getLogger(__name__)
@@ -45,6 +44,7 @@ class Stream:
     # Read while the handler runs: under a mounting host, `request.app` is ours only then.
     base: str
     language: str
+    view: contents.View
     html: str = ""
     is_over: bool = False
     changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -148,18 +148,20 @@ class Hub:
     async def _update(self, streams: list[Stream]) -> None:
         sessions = await self._context.rows("signed_in", [s.person.cookie_hash for s in streams])
         people = {session["cookie_hash"]: Person(**session) for session in sessions}
-        drawers = await load_drawers(self._context, people.values())
         for stream in streams:
-            if not (person := people.get(stream.person.cookie_hash)):
+            if person := people.get(stream.person.cookie_hash):
+                stream.person = person
+            else:
                 stream.end()
-                continue
-            stream.person = person
+        streams = [stream for stream in streams if not stream.is_over]
+        drawers = await contents.load(self._context, [(s.person, s.view) for s in streams])
+        for stream, drawer in zip(streams, drawers, strict=True):
             html = self._context.renderer.render(
                 "drawer/body.html",
-                choose_language(person.locale, default=stream.language),
+                stream.language,
                 base=stream.base,
-                operations=self._operations.seen_by(person),
-                **drawers[person.sub],
+                operations=self._operations.seen_by(stream.person),
+                **drawer,
             )
             if html != stream.html:
                 stream.html = html
@@ -172,6 +174,7 @@ HUB = web.AppKey("hub", Hub)
 @routes.get("/events", allow_head=False)
 async def events(request: web.Request) -> web.StreamResponse:
     person, hub = await identify(request), request.app[HUB]
+    view = contents.View.parse(request.query)
     if not person.cookie_hash:
         # Under a mounting host the stream gets a session of its own, and so ends like any other.
         person = dataclasses.replace(person, cookie_hash=secrets.token_bytes(32))
@@ -179,7 +182,7 @@ async def events(request: web.Request) -> web.StreamResponse:
             "open_session", cookie_hash=person.cookie_hash, sub=person.sub
         )
     await request.app[OPERATIONS].read([person])
-    stream = Stream(request, person, pages.base(request), pages.language(request))
+    stream = Stream(request, person, pages.base(request), pages.language(request), view)
     response = EventSourceResponse(send_timeout=30)
     hub.add(stream)
     try:

@@ -4,8 +4,9 @@ from aiohttp import web
 
 from provibr.db import Row
 from provibr.web import links, pages
-from provibr.web.context import CONTEXT
+from provibr.web.context import CONTEXT, PERSON
 from provibr.web.identity import identify
+from provibr.web.offers import with_offers
 from provibr.web.pages import Problem, not_found
 from provibr.web.requester import actions
 
@@ -28,6 +29,7 @@ async def _receipt(request: web.Request) -> Row:
 @routes.get(_PAGE)
 async def show(request: web.Request) -> web.Response:
     export = await _receipt(request)
+    export = await with_offers(request.app[CONTEXT], request[PERSON], export)
     verify_url = f"{pages.public_url(request)}/verify"
     return pages.page(request, "receipt.html", export=export, verify_url=verify_url)
 

@@ -1,0 +1,45 @@
+"""What a person can ask for now, so that no page shows a button that would be refused."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
+
+from provibr.db import Row, query
+from provibr.state import requests
+from provibr.web.context import Context, Person, fetch
+
+_UNUSED = {"used": 0, "lifts_at": None, "in_progress": False}
+
+
+@dataclass(frozen=True)
+class Offers:
+    policy: Row
+    daily_limit: int
+    allowances: dict[tuple[str, str], Row]
+
+    @classmethod
+    async def load(cls, context: Context, subs: Collection[str]) -> Self:
+        (policy,) = await context.rows("policy")
+        limit = requests.own_daily_limit(context.settings) or policy["daily_limit"]
+        values = {"people": list(subs), "limit": limit}
+        rows = await fetch(context.pool, query("allowances"), values)
+        return cls(policy, limit, {(row["requester"], row["subject"]): row for row in rows})
+
+    def for_subject(self, person: Person, subject: str) -> Row:
+        row = self.allowances.get((person.sub, subject), _UNUSED)
+        return {name: row[name] for name in _UNUSED}
+
+    def for_export(self, person: Person, export: Row) -> Row:
+        """The export with what its pages may offer."""
+        allowance = self.for_subject(person, f"{export['kind']}:{export['subject_id']}")
+        has_right = person.may_export(export["kind"], export["subject_id"])
+        is_free = has_right and not allowance["in_progress"]
+        return export | {
+            "allowance": allowance if has_right else None,
+            "may_ask": is_free and not allowance["lifts_at"],
+            "may_ask_full": is_free and (export["full_copy_is_owed"] or not allowance["lifts_at"]),
+        }
+
+
+async def with_offers(context: Context, person: Person, export: Row) -> Row:
+    return (await Offers.load(context, [person.sub])).for_export(person, export)
