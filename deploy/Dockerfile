@@ -5,7 +5,7 @@ COPY provibr /src/provibr
 COPY sql /src/sql
 COPY templates /src/templates
 RUN python -m venv /opt/provibr \
- && /opt/provibr/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
+ && /opt/provibr/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src[s3]"
 
 # A stage of its own, so that no layer of the worker's image holds the web code.
 FROM installed AS without-web
@@ -25,6 +25,7 @@ CMD ["worker"]
 FROM runtime AS web
 COPY --from=installed /opt/provibr /opt/provibr
 USER 10002:10000
+ENV PORT=8080
 EXPOSE 8080
-HEALTHCHECK CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/healthz')"]
-CMD ["web", "--host", "0.0.0.0", "--port", "8080"]
+HEALTHCHECK CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/healthz' % os.environ['PORT'])"]
+CMD ["web", "--host", "0.0.0.0"]

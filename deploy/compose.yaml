@@ -14,8 +14,8 @@ services:
     env_file: /etc/provibr/worker.env
     volumes:
       - exports:/var/lib/provibr/exports
-      - /etc/provibr/catalog.toml:/etc/provibr/catalog.toml:ro
-      - /etc/provibr/signing_key:/etc/provibr/signing_key:ro
+      # The folder: a file that is mounted alone stays the old one when an editor replaces it.
+      - /etc/provibr:/etc/provibr:ro
 
   web:
     <<: *service

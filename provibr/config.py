@@ -4,6 +4,7 @@ import base64
 import logging
 import os
 import re
+from contextlib import suppress
 from datetime import timedelta
 from email.utils import parseaddr
 from functools import cached_property
@@ -20,6 +21,7 @@ from pydantic import (
     DirectoryPath,
     Field,
     FilePath,
+    SecretStr,
     ValidationError,
     model_validator,
 )
@@ -32,6 +34,8 @@ log = logging.getLogger(__name__)
 
 PREFIX = "PROVIBR_"
 LANGUAGES = ("en", "it", "fr", "uk")
+# How a key file starts in base64, and how the lines between its armour start.
+_ENCODED_KEYS = ("LS0tLS1CRUdJTi", "b3BlbnNzaC1rZXk")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -104,6 +108,41 @@ def _webhook_secret(value: str) -> str:
     raise ValueError('make one with: echo "whsec_$(openssl rand -base64 32)"')
 
 
+def _bucket_url(value: str) -> str:
+    if not re.fullmatch(r"s3://[\w.-]+(/(?!\.\.?(/|$))[^/?#\\]+)*/?", value):
+        raise ValueError("write it as s3://BUCKET/PREFIX, and give keys in the AWS_ variables")
+    return value.rstrip("/")
+
+
+def _store(value: str) -> str:
+    if value.lower() == "postgres":
+        return value.lower()
+    if not value.startswith("s3:"):
+        raise ValueError("write postgres or s3://BUCKET/PREFIX, or leave it unset for a directory")
+    return _bucket_url(value)
+
+
+def _decoded_keys(value: str) -> list[bytes]:
+    return [base64.b64decode(key, validate=True) for key in value.replace(",", " ").split()]
+
+
+def _storage_key(value: str) -> str:
+    with suppress(ValueError):
+        if {len(key) for key in _decoded_keys(value)} == {32}:
+            return value
+    raise ValueError(
+        "write keys of 32 bytes in base64, with commas between them; "
+        "make one with: openssl rand -base64 32"
+    )
+
+
+def _path_or_key(value: object) -> object:
+    """A private key itself becomes a secret, so that no message shows it as a path."""
+    if isinstance(value, str) and ("PRIVATE KEY" in value or value.startswith(_ENCODED_KEYS)):
+        return SecretStr(value)
+    return Path(value) if isinstance(value, str) else value
+
+
 def _secret(value: str) -> str:
     if len(value) < 32:
         raise ValueError("use at least 32 characters; make them with: openssl rand -hex 32")
@@ -125,9 +164,12 @@ class Settings(BaseSettings):
     source_url: DatabaseUrl | None = Field(None, repr=False)
     catalog: Path = Path("catalog.toml")
     export_dir: Place | None = None
+    store: Annotated[str, AfterValidator(_store)] | None = None
+    storage_key: Annotated[str, AfterValidator(_storage_key)] | None = Field(None, repr=False)
     attachment_dir: Place | None = None
+    attachment_url: Annotated[str, AfterValidator(_bucket_url)] | None = None
     secret: Annotated[str, AfterValidator(_secret)] | None = Field(None, repr=False)
-    signing_key: Place | None = None
+    signing_key: Annotated[Place | SecretStr | None, BeforeValidator(_path_or_key)] = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     postgres_bin: DirectoryPath | None = None
 
@@ -194,7 +236,19 @@ class Settings(BaseSettings):
         ):
             if getattr(self, name) and not getattr(self, companion):
                 raise ValueError(f"{variable(name)} needs {variable(companion)}: set it too")
+        if self.store and not self.storage_key:
+            raise ValueError(
+                "PROVIBR_STORE needs PROVIBR_STORAGE_KEY, the same for the worker and web: "
+                "make one with: openssl rand -base64 32"
+            )
+        if self.attachment_dir and self.attachment_url:
+            raise ValueError("PROVIBR_ATTACHMENT_URL takes PROVIBR_ATTACHMENT_DIR's place: set one")
         return self
+
+    @property
+    def storage_keys(self) -> list[bytes]:
+        """The first encrypts, and each decrypts."""
+        return _decoded_keys(self.storage_key or "")
 
     @property
     def state_url(self) -> str:

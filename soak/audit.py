@@ -9,6 +9,7 @@ from datetime import datetime
 
 from provibr.proof.signature import allowed_signers
 from provibr.proof.verify import verify
+from provibr.store.names import MARKER, OWNER
 from soak import source
 from soak.deployment import Deployment
 from soak.requester import Delivery, Experience
@@ -108,7 +109,7 @@ def _leftovers(deployment: Deployment) -> Iterator[str]:
         "SELECT file_name, damaged_at FROM provibr.exports"
         " WHERE state = 'ready' AND deletion_asked_at IS NULL"
     )
-    found = {path.name for path in deployment.exports.iterdir()} - {".provibr-marker"}
+    found = {path.name for path in deployment.exports.iterdir()} - {MARKER, OWNER}
     for name in found - {row["file_name"] for row in kept}:
         yield f"Stray file: {name}"
     for name in {row["file_name"] for row in kept if not row["damaged_at"]} - found:

@@ -13,6 +13,7 @@ from provibr.db import connect
 from provibr.embedded_postgres import Cluster
 from provibr.state.migrate import migrate
 from tests.support import shop as sample
+from tests.support import stores
 from tests.support.drafting import Host
 from tests.support.fork_server import ForkServer
 from tests.support.shared import lacking
@@ -30,6 +31,12 @@ settings.load_profile("seeded")
 
 # The tests start hundreds of processes, and each would compile all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# No S3 client of a test may find a cloud or its credentials. The fixture `s3` gives the rest.
+for name in [name for name in os.environ if name.startswith("AWS_")]:
+    del os.environ[name]
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+os.environ["AWS_CONFIG_FILE"] = os.environ["AWS_SHARED_CREDENTIALS_FILE"] = os.devnull
 
 _names = (f"test_{number}" for number in itertools.count())
 
@@ -140,6 +147,35 @@ def site(make_site):
 def running(site):
     """The sample shop with a worker and a web process."""
     return site.start()
+
+
+@pytest.fixture(scope="session")
+def moto():
+    with stores.moto() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def seaweedfs(tmp_path_factory):
+    with stores.seaweedfs(tmp_path_factory.mktemp("seaweedfs")) as server:
+        yield server
+
+
+@pytest.fixture
+def s3(request, monkeypatch):
+    """An S3 server, which the AWS_ variables lead to. It is moto, unless a parameter names one."""
+    server = request.getfixturevalue(getattr(request, "param", "moto"))
+    return server.selected(monkeypatch)
+
+
+@pytest.fixture(params=["directory", "postgres", "moto", stores.SEAWEEDFS])
+def in_store(request, monkeypatch):
+    """The settings of an empty store that encrypts, for each kind of store."""
+    if request.param in ("directory", "postgres"):
+        store = "postgres" if request.param == "postgres" else None
+    else:
+        store = request.getfixturevalue(request.param).selected(monkeypatch).new_url()
+    return {"store": store, "storage_key": stores.KEY}
 
 
 def require(program):

@@ -53,6 +53,13 @@ def test_values_as_an_environment_file_leaves_them(monkeypatch):
         ("COLOUR", "red; background: url(x)"),
         ("SMTP_URL", "smtp://user:hunter2@127.0.0.1"),
         ("WEBHOOK_SECRET", "hunter2"),
+        ("STORE", "gs://bucket"),
+        ("STORE", "s3://key:hunter2@bucket/prefix"),
+        ("STORE", "s3://bucket/a/../b"),
+        ("STORE", "postgres"),
+        ("STORAGE_KEY", "hunter2"),
+        ("STORAGE_KEY", ","),
+        ("ATTACHMENT_URL", "https://example.com/hunter2"),
         ("LOGO", "/no/such/file"),
     ],
 )

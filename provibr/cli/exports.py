@@ -26,16 +26,31 @@ _DASHES_ALLOWED = {"ignore_unknown_options": True}
 @click.option("--requester", required=True, metavar="WHO", help="The `sub` of their hand-off.")
 @click.option("--full", is_flag=True, help="Lift the row cap.")
 @click.option("--wait", is_flag=True, help="Show progress, and exit 1 unless it ends ready.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="With --wait: save the archive as this file. The trail records it.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the export as JSON.")
 def request(
-    kind: str, subject_id: str, requester: str, full: bool, wait: bool, as_json: bool
+    kind: str,
+    subject_id: str,
+    requester: str,
+    full: bool,
+    wait: bool,
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     """Queue an export of one subject."""
+    from provibr.cli import saving
     from provibr.config import load_settings
     from provibr.state import requests
     from provibr.state.migrate import connect_migrated
-    from provibr.store.directory import DirectoryStore
 
+    if output and not wait:
+        raise click.UsageError("--output needs --wait.")
+    if output:
+        saving.require_writable(output)
     settings = load_settings()
     with connect_migrated(settings) as state:
         export_id = requests.request_export(
@@ -48,14 +63,17 @@ def request(
         )
     states = _follow(settings, export_id)
     export = _show_progress(states) if wait else next(states)
-    name = export["file_name"]
-    file = name and DirectoryStore(Path(export["directory"])).address(name)
+    if output and export["state"] == "ready":
+        file: Path | None = saving.save(settings, export, output)
+    else:
+        file = saving.plain_file(export)
     if as_json:
-        click.echo(json.dumps(requests.as_json(export) | {"file": file}))
+        click.echo(json.dumps(requests.as_json(export) | {"file": file and str(file)}))
     else:
         click.echo(f"Export {export_id} is {export['state']}.")
-        if file:
-            click.echo(f"File:    {file}\nSize:    {export['size']} bytes")
+        if export["state"] == "ready":
+            place = file or f"encrypted in {export['location']}; --output FILE saves a copy"
+            click.echo(f"File:    {place}\nSize:    {export['size']} bytes")
             click.echo(f"SHA-256: {export['sha256']}")
             _print_open_checks(export["open_checks"])
     if export["reason"]:
@@ -134,13 +152,13 @@ def forget(kind: str, subject_id: str, requester: str | None) -> None:
     from provibr.config import load_settings
     from provibr.db import call
     from provibr.state.migrate import connect_migrated
-    from provibr.store import open_store
+    from provibr.store import Stores
     from provibr.worker.sweep import sweep
 
     settings = load_settings()
-    with connect_migrated(settings) as state:
+    with connect_migrated(settings) as state, Stores(settings) as stores:
         forgotten = call(state, "forget", kind=kind, id=subject_id, requester=requester)
-        problems = sweep(state, open_store(settings)).problems
+        problems = sweep(state, stores).problems
     click.echo(f"Exports forgotten: {len(forgotten)}.")
     if not forgotten:
         click.echo("If you expected some, write kind and key as the trail shows them.", err=True)

@@ -28,7 +28,11 @@ def migrate() -> None:
 
 
 @click.command()
-@click.option("--drain", is_flag=True, help="Exit once no export is queued or building.")
+@click.option(
+    "--drain",
+    is_flag=True,
+    help="Exit once no export is queued or building. Stores only the settings that are set.",
+)
 def worker(drain: bool) -> None:
     """Build exports and run the periodic tasks."""
     from provibr.config import load_settings
@@ -41,7 +45,14 @@ def worker(drain: bool) -> None:
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8080, show_default=True, type=click.IntRange(0, 65535))
+@click.option(
+    "--port",
+    envvar="PORT",
+    default=8080,
+    show_default=True,
+    show_envvar=True,
+    type=click.IntRange(0, 65535),
+)
 def web(host: str, port: int) -> None:
     """Serve the pages and the API."""
     from provibr.config import load_settings
@@ -62,12 +73,12 @@ def expire() -> None:
     """Delete the files and trails that are due. Needs no worker."""
     from provibr.config import load_settings
     from provibr.state.migrate import connect_migrated
-    from provibr.store import open_store
+    from provibr.store import Stores
     from provibr.worker.sweep import sweep
 
     settings = load_settings()
-    with connect_migrated(settings) as state:
-        swept = sweep(state, open_store(settings))
+    with connect_migrated(settings) as state, Stores(settings) as stores:
+        swept = sweep(state, stores)
     for line in swept.done:
         click.echo(line)
     if swept.problems:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from provibr import db
 from provibr.config import Settings
-from provibr.doctor import database, files, source, web
+from provibr.doctor import database, files, source, store, web
 from provibr.doctor.finding import Finding, guarded, reported
 
 __all__ = ["Finding", "examine"]
@@ -27,7 +27,7 @@ def examine(settings: Settings, role: str = "all") -> Iterator[Finding]:
             yield from failures
         if state:
             yield from reported("worker", database.workers(state))
-        yield from reported("directory", files.directory(settings, state, builds))
+        yield from reported(store.check_name(settings), store.store(settings, state, builds))
         if builds:
             yield from reported("key", files.key(settings, state))
             yield from reported("catalog", source.catalog(settings, is_reachable))

@@ -9,6 +9,7 @@ from provibr.adopt.reads import columns_read, large_object_columns
 from provibr.catalog.model import Catalog
 from provibr.config import Settings
 from provibr.doctor.database import route, verdict_on_rights
+from provibr.doctor.files import attachments
 from provibr.doctor.finding import Finding, reported
 from provibr.source.connections import connect_source
 from provibr.source.introspect import introspect
@@ -27,10 +28,8 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
         is_reachable = yield from reported("source", _source_route(settings.source_url))
     if not loaded:
         return
-    folder = settings.attachment_dir
-    if loaded.has_attachments and not (folder and folder.is_dir()):
-        message = "It names attachments. Set PROVIBR_ATTACHMENT_DIR to the folder they are in."
-        yield Finding("error", "catalog", message)
+    if loaded.has_attachments:
+        yield from reported("catalog", attachments(settings))
     if not is_reachable:
         return
     with connect_source(settings) as connection:

@@ -5,7 +5,6 @@ import stat
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import BinaryIO
 
 from isal import isal_zlib
 from stream_zip import ZIP_32, ZIP_64, MemberFile, stream_zip
@@ -40,7 +39,7 @@ class Digest:
 
 
 def write_archive(
-    file: BinaryIO,
+    write: Callable[[bytes], object],
     export_id: str,
     at: datetime,
     payload: Iterable[Member],
@@ -62,7 +61,7 @@ def write_archive(
         chunk_size=CHUNK_BYTES,
         get_compressobj=lambda: isal_zlib.compressobj(1, wbits=-isal_zlib.MAX_WBITS),  # type: ignore[arg-type,return-value]
     ):
-        file.write(chunk)
+        write(chunk)
         size += len(chunk)
         sha256.update(chunk)
         crc32 = isal_zlib.crc32(chunk, crc32)

@@ -4,14 +4,17 @@ import base64
 import hashlib
 import logging
 import os
+import re
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from pydantic import SecretStr
 
 from provibr.config import Settings, state_dir
 from provibr.errors import ProvibrError, SettingsError
@@ -28,6 +31,7 @@ _PREAMBLE = _MAGIC + (1).to_bytes(4)
 _BEGIN = "-----BEGIN SSH SIGNATURE-----"
 _END = "-----END SSH SIGNATURE-----"
 _LINE_WIDTH = 70
+_PRIVATE = "OPENSSH PRIVATE KEY"
 _MAX_KEY_BYTES = 64 * 1024
 _MAKE_A_KEY = "Make one with: ssh-keygen -t ed25519 -N '' -f PATH"
 
@@ -49,17 +53,31 @@ class SigningKey:
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
-        def unusable(what: str, remedy: str) -> SettingsError:
-            return SettingsError(f"PROVIBR_SIGNING_KEY: {path} {what}. {remedy}")
-
         try:
             with Path(path).open("rb") as file:
-                content = file.read(_MAX_KEY_BYTES)
+                return cls._parse(file.read(_MAX_KEY_BYTES), str(path), str(path))
         except FileNotFoundError:
-            raise unusable("does not exist", _MAKE_A_KEY) from None
+            problem = f"does not exist. {_MAKE_A_KEY}"
         except OSError as error:
             remedy = "Name a private key file that the worker's user may read."
-            raise unusable(f"cannot be read ({error.strerror})", remedy) from None
+            problem = f"cannot be read ({error.strerror}). {remedy}"
+        raise SettingsError(f"PROVIBR_SIGNING_KEY: {path} {problem}")
+
+    @classmethod
+    def from_variable(cls, value: SecretStr) -> Self:
+        """The key file's text, whatever became of its line breaks, or that file in base64."""
+        text = value.get_secret_value()
+        with suppress(ValueError):
+            text = base64.b64decode("".join(text.split()), validate=True).decode("ascii")
+        body = "".join(re.sub(r"-----[A-Z ]+-----|\\[rn]|[\"']", "", text).split())
+        armoured = f"-----BEGIN {_PRIVATE}-----\n{body}\n-----END {_PRIVATE}-----\n"
+        return cls._parse(armoured.encode(errors="replace"), "its value", "FILE")
+
+    @classmethod
+    def _parse(cls, content: bytes, origin: str, path: str) -> Self:
+        def unusable(what: str, remedy: str) -> SettingsError:
+            return SettingsError(f"PROVIBR_SIGNING_KEY: {origin} {what}. {remedy}")
+
         if content.lstrip().startswith((b"ssh-", b"ecdsa-", b"sk-", b"-----BEGIN PUBLIC")):
             raise unusable("is a public key", "Name the private key: the file without .pub.")
         try:
@@ -100,8 +118,14 @@ class SigningKey:
         return cls.load(path)
 
 
+def default_key_path() -> Path:
+    return state_dir() / "signing_key"
+
+
 def signing_key(settings: Settings) -> SigningKey:
-    path = settings.signing_key or state_dir() / "signing_key"
+    if isinstance(settings.signing_key, SecretStr):
+        return SigningKey.from_variable(settings.signing_key)
+    path = settings.signing_key or default_key_path()
     is_new = not os.path.lexists(path)
     key = SigningKey.create(path) if is_new else SigningKey.load(path)
     if not settings.signing_key:

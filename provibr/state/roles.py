@@ -22,6 +22,7 @@ WEB_RELATIONS = (
     *("signed_in", "drawer", "counted_today", "receipts", "downloads"),
     *("trail", "timeline", "attention", "broken_transfers", "contacts"),
     *("live_workers", "metrics"),
+    *("stored_files", "stored_pieces"),
 )
 
 

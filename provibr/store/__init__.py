@@ -1,11 +1,6 @@
-"""Where archives are kept."""
+"""Where archives are kept, and where attachments come from."""
 
-from provibr.config import Settings
-from provibr.store.directory import DirectoryStore
 from provibr.store.interface import Entry, Store, StoredFile
+from provibr.store.stores import StoreAway, Stores
 
-__all__ = ["Entry", "Store", "StoredFile", "open_store"]
-
-
-def open_store(settings: Settings) -> Store:
-    return DirectoryStore(settings.export_path)
+__all__ = ["Entry", "Store", "StoreAway", "StoredFile", "Stores"]

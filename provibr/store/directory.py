@@ -13,16 +13,16 @@ from typing import BinaryIO
 from uuid import UUID, uuid4
 
 from provibr.errors import ExportFailure
-from provibr.store.interface import Entry, StoredFile
+from provibr.store.interface import CHUNK_BYTES, Chunks, Entry, StoredFile
+from provibr.store.names import MARKER, OWNER, id_in
 
-# Its content tells this directory from another of the same path, such as an empty mount point.
-_MARKER = ".provibr-marker"
 _UNFINISHED = ".part"
 
 
 @dataclass(frozen=True)
 class DirectoryStore:
     path: Path
+    remedy = "Check its permissions."
 
     @property
     def location(self) -> str:
@@ -32,34 +32,32 @@ class DirectoryStore:
         return str(self.path / name)
 
     def identity(self) -> UUID | None:
+        return self._label(MARKER)
+
+    def owner(self) -> UUID | None:
+        return self._label(OWNER)
+
+    def _label(self, name: str) -> UUID | None:
         try:
-            return UUID((self.path / _MARKER).read_text("ascii").strip())
-        except (OSError, ValueError):
+            return id_in((self.path / name).read_bytes())
+        except FileNotFoundError:
             return None
 
-    def prepare(self) -> UUID:
-        if not (self.path / _MARKER).exists():
-            self._create()
-        if not (identity := self.identity()):
-            raise OSError(errno.EIO, f"{_MARKER} cannot be read")
-        if not self.is_writable():
-            raise OSError(errno.EACCES, "it is read-only")
-        return identity
-
-    def _create(self) -> None:
+    def claim(self, deployment: UUID) -> None:
         try:
             self.path.mkdir(mode=0o750, parents=True, exist_ok=True)
         except FileExistsError:
             raise OSError(errno.ENOENT, "the path does not lead to a directory") from None
-        draft = self.path / f"{_MARKER}-{uuid4()}{_UNFINISHED}"
-        try:
-            with _synced(draft) as file:
-                file.write(f"{uuid4()}\n".encode())
-            # Unlike a rename, a link keeps the marker of a worker that came first.
-            with suppress(FileExistsError):
-                os.link(draft, self.path / _MARKER)
-        finally:
-            draft.unlink(missing_ok=True)
+        for name, value in ((OWNER, deployment), (MARKER, uuid4())):
+            draft = self.path / f"{name}-{uuid4()}{_UNFINISHED}"
+            try:
+                with _synced(draft) as file:
+                    file.write(f"{value}\n".encode())
+                # Unlike a rename, a link keeps the label of a worker that came first.
+                with suppress(FileExistsError):
+                    os.link(draft, self.path / name)
+            finally:
+                draft.unlink(missing_ok=True)
 
     @contextmanager
     def write(self, name: str) -> Iterator[BinaryIO]:
@@ -80,9 +78,16 @@ class DirectoryStore:
             raise
 
     def open(self, name: str) -> StoredFile:
-        file = (self.path / name).open("rb")
+        file = (self.path / name).open("rb", buffering=0)
         status = os.fstat(file.fileno())
-        return StoredFile(file, status.st_size, status.st_ctime_ns)
+
+        def chunks() -> Chunks:
+            buffer = memoryview(bytearray(CHUNK_BYTES))
+            file.seek(0)
+            while size := file.readinto(buffer):
+                yield buffer[:size]
+
+        return StoredFile(status.st_size, status.st_ctime_ns, chunks, file.close)
 
     def delete(self, name: str, *, unfinished: bool = False) -> None:
         (self.path / (name + _UNFINISHED if unfinished else name)).unlink(missing_ok=True)
@@ -117,10 +122,8 @@ class DirectoryStore:
             "PROVIBR_EXPORT_DIR to it."
         )
 
-    def check_readable(self) -> None:
-        """Raises what keeps `identity` from reading a marker, unless there just is none yet."""
-        with suppress(FileNotFoundError):
-            (self.path / _MARKER).read_bytes()
+    def close(self) -> None:
+        pass
 
     def is_writable(self) -> bool:
         return os.access(self.path, os.W_OK) if self.path.exists() else can_be_made(self.path)

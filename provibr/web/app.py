@@ -56,11 +56,12 @@ async def _pools(app: web.Application) -> AsyncIterator[None]:
     pools = [context.pool, *filter(None, [app[OPERATIONS].pool])]
     for pool in pools:
         await pool.open()
-    for worker in await health.unshared_workers(context, await context.rows("live_workers")):
-        log.error("%s", context.store.not_shared(worker["path"]))
+    for problem in await health.store_problems(context, await context.rows("live_workers")):
+        log.error("%s", problem)
     yield
     for pool in pools:
         await pool.close()
+    await asyncio.to_thread(context.stores.close)
 
 
 async def _end_transfers(app: web.Application) -> None:

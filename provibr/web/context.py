@@ -12,7 +12,7 @@ from psycopg_pool import AsyncConnectionPool
 from provibr import db
 from provibr.config import Settings, origin_of
 from provibr.render import Renderer
-from provibr.store import open_store
+from provibr.store import Stores
 
 Identify = Callable[[web.Request], Awaitable[Mapping[str, Any] | None]]
 Pool = AsyncConnectionPool[db.AsyncConnection]
@@ -74,7 +74,7 @@ class Context:
         self.settings = settings
         self.secret = secret
         self.identify = identify
-        self.store = open_store(settings)
+        self.stores = Stores(settings)
         session = f"{db.SESSION}; SET statement_timeout = '15s'"
         self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, session=session)
         self.renderer = Renderer(

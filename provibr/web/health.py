@@ -6,10 +6,14 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from provibr.db import Row
+from provibr.store import StoreAway
+from provibr.store.stores import LOST_DIRECTORY
 from provibr.web.context import CONTEXT, Context
 
 routes = web.RouteTableDef()
 
+# A bucket that hangs must not make a health check restart web.
+_STORE_SECONDS = 2
 # Gauges throughout: the trail expires, so nothing counted from it only ever grows.
 _GAUGES = {
     "workers": ("workers", "Workers seen in the last 15 seconds."),
@@ -24,16 +28,28 @@ _GAUGES = {
 }
 
 
-async def unshared_workers(context: Context, workers: list[Row]) -> list[Row]:
-    marker = await asyncio.to_thread(context.store.identity)
-    return [worker for worker in workers if not marker or worker["marker"] != marker]
+async def store_problems(context: Context, workers: list[Row]) -> list[str]:
+    """What keeps this process from the stores that these workers write to."""
+    problems = []
+    for marker, location in {(worker["marker"], worker["path"]) for worker in workers}:
+        if not marker:
+            problems.append(LOST_DIRECTORY)
+            continue
+        try:
+            async with asyncio.timeout(_STORE_SECONDS):
+                await asyncio.to_thread(context.stores.holding, marker, location)
+        except StoreAway as away:
+            problems.append(str(away))
+        except TimeoutError:
+            problems.append(f"The store {location} does not answer. Run `provibr doctor`.")
+    return problems
 
 
 @routes.get("/healthz")
 async def health(request: web.Request) -> web.Response:
     """200 while the database answers: restarting web would mend nothing else."""
     workers = await request.app[CONTEXT].rows("live_workers")
-    shared = not await unshared_workers(request.app[CONTEXT], workers) if workers else None
+    shared = not await store_problems(request.app[CONTEXT], workers) if workers else None
     return web.json_response(
         {"database": True, "workers": len(workers), "directory_shared": shared}
     )

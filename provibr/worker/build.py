@@ -71,7 +71,7 @@ class Builder:
             return "handed back"
         if isinstance(error, Superseded) or attempt.state.broken:
             return _DROPPED
-        failure = _as_failure(error, self.exporter.store)
+        failure = _as_failure(error, self.exporter.stores.current)
         reason = Jsonb(failure.reason)
         if failure.transient:
             # Only failures make the next wait longer; a deploy or a dead worker does not.

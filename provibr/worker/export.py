@@ -1,5 +1,6 @@
 """Builds one export, from top to bottom: plan, snapshot, rows, archive, store."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from psycopg.types.json import Jsonb
@@ -15,8 +16,10 @@ from provibr.source.keys import key_form
 from provibr.source.plan import plan_export
 from provibr.source.rows import Collector
 from provibr.source.snapshot import take_snapshot
-from provibr.store import Store
+from provibr.store import Stores
+from provibr.store.encryption import ArchiveKey
 from provibr.store.names import file_name
+from provibr.store.uploads import Uploads
 from provibr.worker.attempt import Attempt, Superseded
 from provibr.worker.package import Package
 
@@ -24,19 +27,22 @@ from provibr.worker.package import Package
 @dataclass(frozen=True)
 class Exporter:
     settings: Settings
-    store: Store
+    stores: Stores
+    uploads: Uploads | None
     key: SigningKey
     renderer: Renderer
 
     def export(self, attempt: Attempt) -> None:
         """Returns once the export is ready. Raises whatever kept it from that."""
-        settings, store, state = self.settings, self.store, attempt.state
+        settings, store, state = self.settings, self.stores.current, attempt.state
         export = one(state.execute(query("export_to_build"), [attempt.export_id]))
         kind, subject_id = export["kind"], export["subject_id"]
         row_cap = None if export["is_full"] else settings.row_cap
         # Read for each export, so that a column is left out from the moment that it is omitted.
         catalog = load_catalog(settings.catalog)
-        identity, name = store.prepare(), file_name(attempt.export_id, attempt.number)
+        identity, name = self.stores.prepare(state), file_name(attempt.export_id, attempt.number)
+        storage_keys = self.stores.storage_keys
+        key = ArchiveKey.new(storage_keys[0]) if storage_keys else None
 
         with Connections(settings, attempt) as connections:
             # 1. Plan: find the subject, and the query of each section.
@@ -55,24 +61,29 @@ class Exporter:
                 sections = collector.sections(on_read=attempt.finish_section)
 
                 # 4. Archive: the ZIP, written straight into the store.
-                package = Package(export, plan, snapshot, row_cap, attempt, self.renderer, settings)
-                with store.write(name) as file:
+                package = Package(
+                    export, plan, snapshot, row_cap, attempt, self.renderer, settings, self.uploads
+                )
+                with (
+                    store.write(name) as stored,
+                    key.encrypting(stored, name) if key else nullcontext(stored) as file,
+                ):
                     digest = package.write(sections, file, self.key)
-                    state.execute(query("register_directory"), [identity, store.location])
+                    state.execute(query("register_store"), [identity, store.location])
                     state.execute(query("register_key"), [self.key.public_key])
                     attempt.check()
 
         # 5. Store: the file is whole, so the export can be called ready.
         # If this call breaks, it may have committed all the same: the file is left to the sweep.
-        facts = self._facts(package, digest, name)
+        facts = self._facts(package, digest, name) | {"wrapped_key": key and key.wrapped}
         if not attempt.transition("publish_export", marker=identity, file_name=name, **facts):
             store.delete(name)
             raise Superseded
 
     def _facts(self, package: Package, digest: Digest, name: str) -> dict[str, object]:
         """What the export's row keeps of the archive, its signed receipt included."""
-        envelope, stored = package.envelope, self.store.open(name)
-        stored.content.close()
+        envelope, stored = package.envelope, self.stores.current.open(name)
+        stored.close()
         receipt = envelope.receipt(package.what_to_do(), digest, self.key.public_key)
         return {
             "size": digest.size,

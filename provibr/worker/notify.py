@@ -65,11 +65,16 @@ def notify(settings: Settings, renderer: Renderer, notice_id: UUID) -> None:
         call(state, "settle_notice", notice=notice_id, event=event, why=why, delay=delay)
 
 
+def _not_set_up(notice: Row) -> Exception:
+    """If the deployment has the channel and this worker lacks it, another worker may send it."""
+    return (_Refused if notice["is_set_up"] else _Skipped)("not_set_up")
+
+
 def _send_mail(settings: Settings, renderer: Renderer, notice: Row) -> None:
     if not notice["email"]:
         raise _Skipped("no_address")
     if not settings.smtp_url:
-        raise _Skipped("not_set_up")
+        raise _not_set_up(notice)
     message = _compose(settings, renderer, notice)
     url = urlsplit(settings.smtp_url)
     host, tls = url.hostname or "", ssl.create_default_context()
@@ -120,7 +125,7 @@ def _compose(settings: Settings, renderer: Renderer, notice: Row) -> EmailMessag
 
 def _send_webhook(settings: Settings, notice: Row) -> None:
     if not (settings.webhook_url and settings.webhook_secret):
-        raise _Skipped("not_set_up")
+        raise _not_set_up(notice)
     body = json.dumps(
         {
             "type": f"export.{notice['state']}",

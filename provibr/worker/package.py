@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from typing import BinaryIO
 
 from provibr.config import Settings
 from provibr.db import Row
@@ -16,8 +15,10 @@ from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
 from provibr.source.rows import Collected
 from provibr.source.snapshot import Snapshot
+from provibr.store.interface import Writer
+from provibr.store.uploads import Uploads, require_uploads
 from provibr.worker import describe
-from provibr.worker.attachments import Attachments, attachment_folder
+from provibr.worker.attachments import Attachments
 from provibr.worker.attempt import Attempt
 from provibr.worker.readme import preview_rows
 
@@ -35,6 +36,7 @@ class Package:
         attempt: Attempt,
         renderer: Renderer,
         settings: Settings,
+        uploads: Uploads | None,
     ) -> None:
         catalog = plan.catalog
         self._plan = plan
@@ -42,6 +44,7 @@ class Package:
         self._attempt = attempt
         self._settings = settings
         self._renderer = renderer
+        self._uploads = uploads
         self._subject = catalog.subjects[export["kind"]]
         self._data_package = DataPackage(str(export["id"]))
         self._previews: dict[str, list[list[str]]] = {}
@@ -67,12 +70,12 @@ class Package:
             tables_elsewhere=describe.tables_elsewhere(catalog, plan.gaps),
         )
 
-    def write(self, sections: Sections, file: BinaryIO, key: SigningKey) -> Digest:
+    def write(self, sections: Sections, file: Writer, key: SigningKey) -> Digest:
         envelope = self.envelope
         with closing(self._payload(sections)) as payload:
             members = map(self._stoppable, payload)
             return write_archive(
-                file, envelope.export_id, envelope.snapshot_at, members, self._readme, key
+                file.write, envelope.export_id, envelope.snapshot_at, members, self._readme, key
             )
 
     def what_to_do(self) -> str | None:
@@ -86,16 +89,16 @@ class Package:
             for section in sections:
                 yield from self._section(section)
                 if section.query.section.attachments:
-                    folder = attachment_folder(self._settings)
+                    uploads = require_uploads(self._uploads)
                     name = section.query.name
-                    attachments.append(Attachments(name, folder, section.attachment_paths))
+                    attachments.append(Attachments(name, uploads, section.attachment_paths))
         for query in self._plan.queries:
             yield from self._large_objects(query)
         snapshot.release()
 
         self._attempt.begin_stage("packaging", len(self._plan.queries))
         for files in attachments:
-            yield from files.members()
+            yield from files.members(self._attempt.check)
             self._account_for(files.section, files.included, files.missing, files.outside)
         envelope.open_checks += describe.file_checks(self._attachments)
         envelope.open_checks += describe.drift_checks(self._plan.catalog, self._plan.gaps)

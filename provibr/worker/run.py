@@ -6,27 +6,27 @@ import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import psycopg
 from procrastinate.exceptions import ConnectorException
-from psycopg.types.json import Jsonb
 
 from provibr import db
 from provibr.cancelling import cancel_all
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
-from provibr.errors import DatabaseUnavailable, SettingsError
+from provibr.errors import DatabaseUnavailable, ExportFailure, SettingsError
 from provibr.proof.signature import signing_key
 from provibr.render import Renderer
 from provibr.state.migrate import connect_migrated
-from provibr.store import open_store
+from provibr.store import Stores
+from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker import tasks
-from provibr.worker.attachments import attachment_folder
 from provibr.worker.build import Builder
 from provibr.worker.export import Exporter
+from provibr.worker.policy import publish_key, refuse_foreign_defaults, store_policy
 
 log = logging.getLogger(__name__)
 
@@ -37,30 +37,27 @@ _OUTAGES = (psycopg.OperationalError, ConnectorException, DatabaseUnavailable)
 
 
 def run_worker(settings: Settings, *, drain: bool = False) -> None:
-    asyncio.run(_Worker(prepare_builder(settings), drain).serve())
-
-
-def prepare_builder(settings: Settings) -> Builder:
-    """Stops on what a restart would not mend, and stores what web and SQL callers need."""
-    catalog = load_catalog(settings.catalog)
+    catalog, uploads = load_catalog(settings.catalog), open_uploads(settings)
     if catalog.has_attachments:
-        attachment_folder(settings)
-    with connect_migrated(settings) as state:
-        store = open_store(settings)
-        try:
-            identity = store.prepare()
-        except OSError as error:
-            raise SettingsError(f"{store.location}: {store.failure(error)}") from None
-        key = signing_key(settings)
-        state.execute(db.query("register_directory"), [identity, store.location])
-        state.execute(db.query("register_key"), [key.public_key])
-        titles = {kind: subject.title for kind, subject in catalog.subjects.items()}
-        state.execute(
-            db.query("store_policy"),
-            settings.model_dump()
-            | {"webhook": bool(settings.webhook_url), "kind_titles": Jsonb(titles)},
-        )
-    return Builder(settings, Exporter(settings, store, key, Renderer(settings)))
+        require_uploads(uploads)
+    with ExitStack() as resources:
+        # Stops on what a restart would not mend, and stores what web and SQL callers need.
+        with connect_migrated(settings) as state:
+            stores = resources.enter_context(Stores(settings))
+            store = stores.current
+            try:
+                if drain:
+                    refuse_foreign_defaults(state, settings, store)
+                identity = stores.prepare(state)
+            except (OSError, ExportFailure) as error:
+                failure = store.failure(error) if isinstance(error, OSError) else error
+                raise SettingsError(f"{store.location}: {failure}") from None
+            key = signing_key(settings)
+            state.execute(db.query("register_store"), [identity, store.location])
+            publish_key(state, key)
+            store_policy(state, settings, catalog, drain=drain)
+        builder = Builder(settings, Exporter(settings, stores, uploads, key, Renderer(settings)))
+        asyncio.run(_Worker(builder, identity, drain).serve())
 
 
 def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -75,10 +72,11 @@ def _abandon() -> None:
 
 
 class _Worker:
-    def __init__(self, builder: Builder, drain: bool) -> None:
+    def __init__(self, builder: Builder, identity: UUID, drain: bool) -> None:
         self._builder = builder
         self._settings = builder.settings
-        self._store = builder.exporter.store
+        self._store = builder.exporter.stores.current
+        self._identity = identity
         self._drain = drain
         self._id = uuid4()
         self._exiting = asyncio.Event()
@@ -145,7 +143,15 @@ class _Worker:
             part.result()
 
     def _report_presence(self, state: db.Connection) -> None:
-        state.execute(db.query("report_presence"), [self._id, self._store.identity()])
+        state.execute(db.query("report_presence"), [self._id, self._identity_now()])
+
+    def _identity_now(self) -> UUID | None:
+        """A mount can change under a worker. A bucket's outage must not make it look dead."""
+        if self._settings.store:
+            return self._identity
+        with suppress(OSError):
+            return self._store.identity()
+        return None
 
     async def _stay_present(self, state: db.Connection) -> None:
         def is_drained() -> bool:

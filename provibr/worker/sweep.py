@@ -1,10 +1,13 @@
 """Expiry: files that are due, files that nothing leads to, and old trails. Safe to run twice."""
 
 from dataclasses import dataclass, field
+from uuid import UUID
 
-from provibr.db import Connection, call, one, query
-from provibr.store import Entry, Store
+from provibr.db import Connection, call, query
+from provibr.errors import ExportFailure
+from provibr.store import Entry, Store, StoreAway, Stores
 from provibr.store.names import export_of, file_name
+from provibr.store.stores import own_identity
 
 # How long an unfinished file that is not named after an export must have lain untouched.
 _STRAY_SECONDS = 3600
@@ -16,33 +19,46 @@ class Swept:
     problems: list[str] = field(default_factory=list)
 
 
-def sweep(state: Connection, store: Store) -> Swept:
-    swept, identity = Swept(), store.identity()
-    for file in state.execute("SELECT * FROM provibr.files_due ORDER BY due_at").fetchall():
-        if file["marker"] != identity:
-            problem = store.not_shared(file["path"])
-            swept.problems.append(f"export={file['id']} file not deleted. {problem}")
+def sweep(state: Connection, stores: Stores) -> Swept:
+    swept = Swept()
+    found: dict[UUID, Store | StoreAway] = {}
+    due = state.execute("SELECT * FROM provibr.files_due ORDER BY due_at").fetchall()
+    for row in [*due, *state.execute(query("stores_in_use"))]:
+        try:
+            if row["marker"] not in found:
+                found[row["marker"]] = stores.holding(row["marker"], row["path"])
+        except StoreAway as away:
+            found[row["marker"]] = away
+
+    for file in due:
+        if isinstance(store := found[file["marker"]], StoreAway):
+            swept.problems.append(f"export={file['id']} file not deleted. {store}")
         elif _remove(store, file["file_name"], swept) and call(
             state, "record_deletion", export=file["id"]
         ):
             swept.done.append(f"export={file['id']} file deleted")
 
-    # In a store that this database does not know, the files may be another deployment's.
-    if one(state.execute(query("is_known_directory"), [identity]))["known"]:
-        try:
-            strays = _strays(state, store)
-        except OSError as error:
-            strays = []
-            swept.problems.append(
-                f"Cannot list {store.location} ({error.strerror}). Check its permissions."
-            )
-        for stray in strays:
-            if _remove(store, stray.name, swept, unfinished=stray.is_unfinished):
-                swept.done.append(f"stray file {stray.name} deleted")
+    reached = [store for store in found.values() if not isinstance(store, StoreAway)]
+    for store in dict.fromkeys([stores.current, *reached]):
+        _remove_strays(state, store, swept)
 
     if trails := call(state, "expire_rows"):
         swept.done.append(f"expired trails removed: {trails}")
     return swept
+
+
+def _remove_strays(state: Connection, store: Store, swept: Swept) -> None:
+    try:
+        strays = _strays(state, store) if own_identity(state, store) else []
+    except ExportFailure:
+        # The store is another deployment's, and so are the files that this one does not know.
+        return
+    except OSError as error:
+        swept.problems.append(f"Cannot list {store.location} ({error.strerror}). {store.remedy}")
+        return
+    for stray in strays:
+        if _remove(store, stray.name, swept, unfinished=stray.is_unfinished):
+            swept.done.append(f"stray file {stray.name} deleted")
 
 
 def _strays(state: Connection, store: Store) -> list[Entry]:
@@ -66,8 +82,8 @@ def _remove(store: Store, name: str, swept: Swept, *, unfinished: bool = False) 
         store.delete(name, unfinished=unfinished)
     except OSError as error:
         swept.problems.append(
-            f"Cannot delete {error.filename} ({error.strerror}). Check its permissions; "
-            "the next sweep tries again."
+            f"Cannot delete {store.address(name)} ({error.strerror}). {store.remedy} "
+            "The next sweep tries again."
         )
         return False
     return True

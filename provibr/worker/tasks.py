@@ -81,7 +81,7 @@ def create_app(builder: Builder) -> procrastinate.App:
     @app.task(name="expire", queue=CHORES, queueing_lock="expire")
     def expire(timestamp: int = 0) -> None:
         with _left_to_the_tick("The sweep"), db.connect_state(settings) as state:
-            swept = sweep(state, builder.exporter.store)
+            swept = sweep(state, builder.exporter.stores)
             for line in swept.done:
                 log.info("%s", line)
             for line in swept.problems:

@@ -76,7 +76,8 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.publish_export(
   export uuid, attempt integer, marker uuid, file_name text, size bigint, sha256 text,
   crc32 bigint, file_changed_ns bigint, snapshot_at timestamptz, subject_key text,
-  subject_label text, contents jsonb, open_checks jsonb, receipt bytea, receipt_signature text
+  subject_label text, contents jsonb, open_checks jsonb, receipt bytea, receipt_signature text,
+  wrapped_key bytea DEFAULT NULL
 ) RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 BEGIN
@@ -87,7 +88,7 @@ BEGIN
       file_changed_ns = file_changed_ns, snapshot_at = snapshot_at, subject_key = subject_key,
       subject_label = subject_label, contents = contents, open_checks = open_checks,
       receipt = receipt, receipt_sha256 = encode(pg_catalog.sha256(receipt), 'hex'),
-      receipt_signature = receipt_signature,
+      receipt_signature = receipt_signature, wrapped_key = wrapped_key,
       -- A file never outlives the trail that would find it.
       file_expires_at = now() + least(p.file_ttl, p.trail_ttl),
       trail_expires_at = now() + p.trail_ttl

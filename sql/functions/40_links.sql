@@ -125,3 +125,15 @@ BEGIN
   PERFORM record(export, 'link_revoked', jsonb_build_object('reason', reason), actor);
   RETURN true;
 END $$;
+
+-- Before `provibr request --output` reads the archive. False if it is no longer to be had.
+CREATE OR REPLACE FUNCTION provibr.record_copy(export uuid, actor text)
+RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM lock_export(export);
+  IF NOT EXISTS (SELECT FROM export_status WHERE id = export AND file = 'present') THEN
+    RETURN false;
+  END IF;
+  PERFORM record(export, 'copied', actor => format('%s (%s)', actor, session_user));
+  RETURN true;
+END $$;

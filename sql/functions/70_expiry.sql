@@ -14,7 +14,9 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.record_deletion(export uuid)
 RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
-  UPDATE exports SET file_deleted_at = now() WHERE id = export AND file_deleted_at IS NULL;
+  -- Without its key, a copy that a bucket's versions or a backup keeps cannot be read.
+  UPDATE exports SET file_deleted_at = now(), wrapped_key = NULL
+  WHERE id = export AND file_deleted_at IS NULL;
   IF NOT FOUND THEN RETURN false; END IF;
   PERFORM record(export, 'file_deleted');
   RETURN true;

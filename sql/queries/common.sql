@@ -2,7 +2,8 @@
 SELECT public_key FROM provibr.signing_keys ORDER BY first_used_at, public_key;
 
 -- name: export_with_file
-SELECT d.*, dir.path AS directory, e.file_name, EXISTS (SELECT FROM provibr.live_workers) AS has_worker
+SELECT d.*, dir.path AS location, e.file_name, e.crc32, e.file_changed_ns, e.wrapped_key,
+       EXISTS (SELECT FROM provibr.live_workers) AS has_worker
 FROM provibr.drawer d
 JOIN provibr.exports e USING (id)
 LEFT JOIN provibr.directories dir ON dir.marker = e.marker

@@ -35,8 +35,7 @@ WHERE NOT has_column_privilege(%(table)s::oid, name, 'SELECT') ORDER BY name;
 
 -- name: doctor_newest_files
 -- From views that web's role may read too.
-SELECT t.id, t.marker,
-       (SELECT file_name FROM provibr.downloads WHERE export_id = t.id LIMIT 1) AS file_name
-FROM provibr.trail t
+SELECT d.* FROM provibr.trail t
+CROSS JOIN LATERAL (SELECT * FROM provibr.downloads WHERE export_id = t.id LIMIT 1) d
 WHERE t.file_deleted_at IS NULL AND t.file = 'present'
 ORDER BY t.file_expires_at DESC LIMIT 100;

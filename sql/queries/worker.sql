@@ -1,11 +1,15 @@
--- name: store_policy
-UPDATE provibr.policy
-SET link_ttl = %(link_ttl)s, file_ttl = %(file_ttl)s, trail_ttl = %(trail_ttl)s,
-    daily_limit = %(daily_limit)s, max_attempts = %(max_attempts)s, webhook = %(webhook)s,
-    kind_titles = %(kind_titles)s;
+-- name: stored_policy
+SELECT * FROM provibr.policy;
 
--- name: register_directory
-INSERT INTO provibr.directories (marker, path) VALUES (%s, %s) ON CONFLICT DO NOTHING;
+-- name: store_policy
+-- A null leaves what is stored.
+UPDATE provibr.policy
+SET link_ttl = coalesce(%(link_ttl)s, link_ttl), file_ttl = coalesce(%(file_ttl)s, file_ttl),
+    trail_ttl = coalesce(%(trail_ttl)s, trail_ttl),
+    daily_limit = coalesce(%(daily_limit)s, daily_limit),
+    max_attempts = coalesce(%(max_attempts)s, max_attempts),
+    webhook = coalesce(%(webhook)s, webhook), mail = coalesce(%(mail)s, mail),
+    kind_titles = %(kind_titles)s;
 
 -- name: register_key
 INSERT INTO provibr.signing_keys (public_key) VALUES (%s) ON CONFLICT DO NOTHING;
@@ -38,17 +42,20 @@ WHERE e.id = %s;
 SELECT n.id, n.export_id, n.channel, n.attempts, p.email, p.locale,
        e.kind, e.subject_id, e.requester, e.state, e.reason, e.ended_at, e.size, e.sha256,
        e.open_checks,
+       (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,
        (SELECT max(expires_at) FROM provibr.links WHERE export_id = e.id) AS link_expires_at
 FROM provibr.notices n
 JOIN provibr.exports e ON e.id = n.export_id
 LEFT JOIN provibr.people p ON p.sub = e.requester
 WHERE n.id = %s;
 
--- name: is_known_directory
-SELECT EXISTS (SELECT FROM provibr.directories WHERE marker = %s) AS known;
-
 -- name: files_in_use
 SELECT id, attempt, state <> 'ready' AS is_building
 FROM provibr.exports
 WHERE id = ANY (%s::uuid[]) AND state IN ('collecting', 'packaging', 'ready')
   AND file_deleted_at IS NULL;
+
+-- name: newest_is_encrypted
+SELECT (SELECT wrapped_key IS NOT NULL FROM provibr.exports
+        WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL
+        ORDER BY ended_at DESC LIMIT 1) AS encrypted;

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.archive import Archive
+from tests.support.stores import KEY
 
 VERSIONS = sorted(Path(__file__).parent.glob("v*/"))
 
@@ -28,7 +29,8 @@ def test_its_archive_and_receipt_verify(site, stored):
     assert [check["kind"] for check in verdict["open_checks"]] == ["truncated"]
 
 
-def test_its_state_catalog_and_key_go_on_working(make_site, database, stored):
+@pytest.mark.parametrize("store", [None, "postgres"])
+def test_its_state_catalog_and_key_go_on_working(make_site, database, stored, store):
     receipt = json.loads((stored / "receipt.json").read_bytes())
     export = {"id": receipt["export_id"]}
     site = make_site(shop.SCHEMA, (stored / "catalog.toml").read_text(), database_url=database)
@@ -44,6 +46,7 @@ def test_its_state_catalog_and_key_go_on_working(make_site, database, stored):
     (site.exports / ".provibr-marker").write_text(str(site.row(export["id"])["marker"]))
     shutil.copy(stored / "archive.zip", site.file(export))
     shutil.copy(stored / "test_key", site.settings["signing_key"])
+    site.settings |= {"store": store, "storage_key": store and KEY}
     site.start()
 
     client = site.sign_in()
@@ -60,5 +63,8 @@ def test_its_state_catalog_and_key_go_on_working(make_site, database, stored):
     assert client.get("/allowed_signers").text == (stored / "allowed_signers").read_text()
 
     (queued,) = site.sql("SELECT id FROM provibr.exports WHERE requester = 'waiting'")
-    archive = Archive(site.file(site.wait(queued["id"])).read_bytes())
+    row = site.wait(queued["id"])
+    waiting = site.sign_in("waiting", [f"{row['kind']}:{row['subject_id']}"])
+    archive = Archive(waiting.post(waiting.status(row)["download_url"]).content)
+    assert store or archive.content == site.file(row).read_bytes()
     assert len(archive.rows("orders")) == 5

@@ -184,15 +184,33 @@ def test_sysusers_makes_the_units_users_in_one_group(machine, require):
     assert set(made.values()) == set(re.findall(r"group '?provibr'? with GID (\d+)", plan.stderr))
 
 
-def test_compose_mounts_the_directory_read_only_for_web(machine, require):
+def composed(machine, require, name):
+    """The worker and web, as Compose reads them."""
     machine.write_settings("worker")
     machine.write_settings("web")
-    file = machine.root / "opt/provibr/deploy/compose.yaml"
+    file = machine.root / "opt/provibr/deploy" / name
     file.parent.mkdir()
     file.write_text((DEPLOY / file.name).read_text().replace(": /etc/", f": {machine.root}/etc/"))
     resolved = subprocess.check_output([require("docker-compose"), "-f", file, "config"])
     worker, web = (yaml.safe_load(resolved)["services"][name] for name in ("worker", "web"))
+    # A file that is mounted alone would stay the old one after an edit.
+    assert "/etc/provibr" in targets(worker) and "catalog.toml" not in str(worker["volumes"])
+    return worker, web
 
+
+def targets(service):
+    mounts = service.get("volumes", [])
+    return [m["target"] if isinstance(m, dict) else m.split(":")[:2][-1] for m in mounts]
+
+
+def test_compose_with_archives_in_postgres_shares_no_volume(machine, require):
+    worker, web = composed(machine, require, "compose.postgres.yaml")
+    assert (sorted(targets(worker)), targets(web)) == (["/etc/provibr", "/tmp"], [])
+    assert {service["environment"]["PROVIBR_STORE"] for service in (worker, web)} == {"postgres"}
+
+
+def test_compose_mounts_the_directory_read_only_for_web(machine, require):
+    worker, web = composed(machine, require, "compose.yaml")
     directory = "/var/lib/provibr/exports"
     (mount,) = web["volumes"]
     # Compose 1 prints a mount as a string, Compose 2 as a mapping.

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from provibr.config import Settings
-from provibr.errors import ProvibrError
+from provibr.errors import ProvibrError, SettingsError
 from provibr.proof import signature
 from provibr.proof.signature import (
     ARCHIVE_NAMESPACE,
@@ -163,3 +163,23 @@ def test_a_signers_file_in_another_encoding_is_refused_with_the_remedy(key):
 def test_a_faulty_signers_file_is_refused(key, text, complaint):
     with pytest.raises(ProvibrError, match=complaint):
         parse_signers(text.replace("KEY", key.public_key).encode(), "f")
+
+
+@pytest.mark.parametrize(
+    "as_variable",
+    [
+        lambda text: text,
+        lambda text: text.replace("\n", "\\n"),
+        lambda text: text.replace("\n", " "),
+        lambda text: base64.encodebytes(text.encode()).decode(),
+    ],
+    ids=["text", "escaped", "spaces", "base64"],
+)
+def test_the_variable_may_hold_the_key_itself(tmp_path, as_variable):
+    made = SigningKey.create(tmp_path / "key")
+    text = (tmp_path / "key").read_text()
+    settings = Settings(signing_key=as_variable(text))
+    assert signing_key(settings).public_key == made.public_key
+    with pytest.raises(SettingsError, match="its value is not") as raised:
+        signing_key(Settings(signing_key=as_variable(text[:150])))
+    assert text[40:60] not in str(raised.value) + repr(settings)

@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection, Pipe
 
 def _read_at_start(environment):
     """The variables that Python or a library may have read before the fork."""
-    later = ("PROVIBR_", "PYTEST_")
+    later = ("AWS_", "PROVIBR_", "PYTEST_")
     return {name: value for name, value in environment.items() if not name.startswith(later)}
 
 

@@ -1,17 +1,16 @@
 """The link that works once. Every refusal comes before it is spent."""
 
 import asyncio
-import hashlib
 import hmac
-import io
 import logging
 from contextlib import ExitStack
-from typing import BinaryIO, cast
 
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.store import Store
+from provibr.store import StoreAway, Stores
+from provibr.store.encryption import WrongKey
+from provibr.store.reading import Archive, Damaged, Unreadable
 from provibr.web import links, pages
 from provibr.web.context import CONTEXT, PERSON, Context, Person
 from provibr.web.delivery.transfer import TRANSFERS, Transfer
@@ -23,8 +22,6 @@ log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
 
 _PAGE = f"/exports/{links.ID}/download"
-# Milliseconds of hashing, which find damage before the link is spent.
-_ALWAYS_HASHED_BYTES = 4 * 1024 * 1024
 
 
 async def _refuse(request: web.Request, export: Row, status: int, why: str) -> Problem:
@@ -81,46 +78,36 @@ async def show(request: web.Request) -> web.Response:
 async def download(request: web.Request) -> web.StreamResponse:
     context, person = request.app[CONTEXT], await identify(request)
     export, link = await _usable_link(request, person)
-    with await _open_checked(request, context, export, link) as file:
+    archive = await _open_checked(request, context, export, link)
+    with ExitStack() as unsent:
+        unsent.callback(archive.close)
         if not await context.call("spend_link", export=export["id"], link=link["link_id"]):
             await _usable_link(request, person)
             raise await _refuse(request, export, 410, "spent")
-        return await Transfer(request, file, link).run(request.app[TRANSFERS])
+        unsent.pop_all()
+    return await Transfer(request, archive, link).run(request.app[TRANSFERS])
 
 
-async def _open_checked(request: web.Request, context: Context, export: Row, link: Row) -> BinaryIO:
-    store = context.store
-    if await asyncio.to_thread(store.identity) != link["marker"]:
-        log.error("export=%s %s", export["id"], store.not_shared())
-        raise await _refuse(request, export, 503, "not_shared")
+async def _open_checked(request: web.Request, context: Context, export: Row, link: Row) -> Archive:
     try:
-        file = await asyncio.to_thread(_open_if_intact, store, link)
-        damage = "changed"
-    except FileNotFoundError:
+        return await asyncio.to_thread(_open_if_intact, context.stores, link)
+    except (StoreAway, WrongKey, Unreadable) as error:
+        log.error("export=%s %s", export["id"], error)
+        why = error.why if isinstance(error, StoreAway) else "unreadable_file"
+        raise await _refuse(request, export, 503, why) from None
+    except Damaged as damage:
         # A deletion may have overtaken this request.
         await _usable_link(request, request[PERSON])
-        file, damage = None, "gone"
-    except OSError as error:
-        log.error("export=%s web cannot read the file: %s", export["id"], error.strerror)
-        raise await _refuse(request, export, 503, "unreadable_file") from None
-    if not file:
-        log.error("export=%s the file is %s. A fresh export is queued.", export["id"], damage)
-        await context.call("report_damage", export=export["id"], why=damage)
-        raise await _refuse(request, export, 503, "damaged")
-    return file
+        log.error("export=%s the file is %s. A fresh export is queued.", export["id"], damage.why)
+        await context.call("report_damage", export=export["id"], why=damage.why)
+        raise await _refuse(request, export, 503, "damaged") from None
 
 
-def _open_if_intact(store: Store, link: Row) -> BinaryIO | None:
-    """Hashes a large file only if it was touched. Other damage is caught while it is sent."""
-    with ExitStack() as opened:
-        stored = store.open(link["file_name"])
-        file = opened.enter_context(stored.content)
-        is_untouched = stored.stamp == link["file_changed_ns"] and not link["is_damaged"]
-        if stored.size == link["size"] and (
-            (is_untouched and stored.size > _ALWAYS_HASHED_BYTES)
-            or hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
-            == link["sha256"]
-        ):
-            opened.pop_all()
-            return file
-    return None
+def _open_if_intact(stores: Stores, link: Row) -> Archive:
+    archive = Archive(stores, link)
+    try:
+        archive.check(whole=link["is_damaged"])
+    except BaseException:
+        archive.close()
+        raise
+    return archive

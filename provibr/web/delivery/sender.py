@@ -1,46 +1,35 @@
-"""Copies a file to a connection, checks it on the way, and sees whether it arrived."""
+"""Copies an archive to a connection, and sees whether it arrived."""
 
 import asyncio
 import fcntl
-import os
 import socket
 import struct
 import sys
 import termios
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from io import FileIO
-from typing import BinaryIO
 
 from aiohttp import web
-from isal import isal_zlib
 
-_CHUNK_BYTES = 512 * 1024
+from provibr.store.interface import Chunks
+from provibr.store.reading import Archive
+
 # A receiver that takes no chunk for this long is gone.
 _STALL_SECONDS = 300
 _GOODBYE_SECONDS = 10
 
 
-class Damaged(Exception):
-    pass
-
-
 class Sender:
+    """Closes the archive when it is done with it."""
+
     def __init__(
-        self,
-        request: web.Request,
-        response: web.StreamResponse,
-        file: BinaryIO,
-        size: int,
-        crc32: int,
+        self, request: web.Request, response: web.StreamResponse, archive: Archive
     ) -> None:
         self._request = request
         self._response = response
-        # Its own handle, as it may outlive the handler's.
-        self._file = FileIO(os.dup(file.fileno()))
-        self._size = size
-        self._crc32 = crc32
+        self._archive = archive
+        self._chunks = self._counted_chunks()
         # Not one of the event loop's, which a few slow receivers would use up.
         self._thread = ThreadPoolExecutor(1, "provibr-sender")
         self.sent = 0
@@ -58,17 +47,18 @@ class Sender:
             # Asked for again: in Python 3.11, aborting a lost TLS connection raises.
             if not whole and self._request.transport:
                 self._request.transport.abort()
-            self._close_after_copying(self._file)
+            self._after_copying(self._chunks.close)
+            self._after_copying(self._archive.close)
             self._thread.shutdown(wait=False)
 
-    def _close_after_copying(self, handle: FileIO | socket.socket) -> None:
-        """Closed under the thread, its number could go to someone else's file or connection."""
-        self._thread.submit(handle.close)
+    def _after_copying(self, close: Callable[[], None]) -> None:
+        """Closed under the thread, a descriptor could go to someone else's file or connection."""
+        self._thread.submit(close)
 
     async def _send_to_socket(self, transport: asyncio.Transport) -> bool:
         def copy() -> bool:
             wire.settimeout(_STALL_SECONDS)
-            for chunk in self._checked_chunks():
+            for chunk in self._chunks:
                 wire.sendall(chunk)
             return _was_received(wire)
 
@@ -86,27 +76,19 @@ class Sender:
             # Wakes a thread that still waits for the receiver.
             with suppress(OSError):
                 wire.shutdown(socket.SHUT_RDWR)
-            self._close_after_copying(wire)
+            self._after_copying(wire.close)
 
     async def _send_through_tls(self) -> bool:
         """For a mounting host that ends TLS itself. Only its event loop can encrypt."""
         await self._response.prepare(self._request)
-        chunks = self._checked_chunks()
-        while chunk := await asyncio.wrap_future(self._thread.submit(next, chunks, None)):
+        while chunk := await asyncio.wrap_future(self._thread.submit(next, self._chunks, None)):
             async with asyncio.timeout(_STALL_SECONDS):
                 await self._response.write(bytes(chunk))
         return True
 
-    def _checked_chunks(self) -> Iterator[memoryview]:
-        """Each overwrites the last. With sendfile, the bytes sent would not be those checked."""
-        buffer, crc32 = memoryview(bytearray(_CHUNK_BYTES)), 0
-        self._file.seek(0)
-        while left := self._size - self.sent:
-            chunk = buffer[: self._file.readinto(buffer[:left])]
-            crc32 = isal_zlib.crc32(chunk, crc32)
-            # The last chunk is held back, so a damaged file never arrives looking whole.
-            if not chunk or (len(chunk) == left and crc32 != self._crc32):
-                raise Damaged
+    def _counted_chunks(self) -> Chunks:
+        """With sendfile, the bytes sent would not be those that the archive has checked."""
+        for chunk in self._archive.chunks():
             yield chunk
             self.sent += len(chunk)
 

@@ -4,7 +4,6 @@ import asyncio
 import base64
 import logging
 from contextlib import suppress
-from typing import BinaryIO
 
 import psycopg
 from aiohttp import web
@@ -12,9 +11,10 @@ from aiohttp import web
 from provibr.cancelling import cancel_all
 from provibr.db import Row
 from provibr.proof.envelope import download_name
+from provibr.store.reading import Archive, Damaged, Unreadable
 from provibr.web import pages
 from provibr.web.context import CONTEXT
-from provibr.web.delivery.sender import Damaged, Sender
+from provibr.web.delivery.sender import Sender
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _RECORDING_SECONDS = 120
 
 
 class Transfer:
-    def __init__(self, request: web.Request, file: BinaryIO, link: Row) -> None:
+    def __init__(self, request: web.Request, archive: Archive, link: Row) -> None:
         self._context = request.app[CONTEXT]
         self._link = link
         digest = base64.b64encode(bytes.fromhex(link["sha256"])).decode()
@@ -40,7 +40,7 @@ class Transfer:
             }
         )
         self._response.force_close()
-        self._sender = Sender(request, self._response, file, link["size"], link["crc32"])
+        self._sender = Sender(request, self._response, archive)
 
     async def run(self, running: set[asyncio.Task[None]]) -> web.StreamResponse:
         # A task of its own: a host may cancel handlers, and the outcome must still be recorded.
@@ -55,9 +55,11 @@ class Transfer:
         heartbeat = asyncio.create_task(self._beat())
         try:
             whole = await self._sender.send()
-        except Damaged:
+        except Damaged as damage:
             log.error("export=%s the file is damaged. A fresh export is queued.", export_id)
-            await self._record("report_damage", export=export_id, why="changed")
+            await self._record("report_damage", export=export_id, why=damage.why)
+        except Unreadable as error:
+            log.error("export=%s %s", export_id, error)
         except (OSError, asyncio.CancelledError):
             pass
         finally:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from provibr.db import Row
 from provibr.render import choose_language
 from provibr.state import requests
+from provibr.store import StoreAway
 from provibr.web import links, pages
 from provibr.web.context import CONTEXT, Context, has_right
 from provibr.web.identity import identify_support
@@ -30,9 +31,11 @@ async def _diagnose(context: Context, export: Row, timeline: list[Row]) -> str:
         return "damaged" if export["file"] == "damaged" else "file_deleted"
     if export["link"] != "live":
         return "may_renew" if export["may_renew"] else str(export["link"])
-    marker = await asyncio.to_thread(context.store.identity)
-    if marker != export["marker"]:
-        return "not_shared"
+    try:
+        if file := await context.row("downloads", export["id"]):
+            await asyncio.to_thread(context.stores.holding, file["marker"], file["location"])
+    except StoreAway as away:
+        return away.why
     if export["requester_subjects"] is None:
         return "never_signed_in"
     if not has_right(export["requester_subjects"], export["kind"], export["subject_id"]):

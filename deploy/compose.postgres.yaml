@@ -1,0 +1,27 @@
+# The containers share no volume: archives are kept in Postgres. See docs/platforms.md.
+x-service: &service
+  restart: unless-stopped
+  init: true
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 30s
+  environment:
+    PROVIBR_STORE: ${PROVIBR_STORE:-postgres}
+
+services:
+  worker:
+    <<: *service
+    build: { context: .., dockerfile: deploy/Dockerfile, target: worker }
+    env_file: /etc/provibr/worker.env
+    volumes:
+      # The folder: a file that is mounted alone stays the old one when an editor replaces it.
+      - /etc/provibr:/etc/provibr:ro
+      # Sections wait here. In a tmpfs, they would count as memory.
+      - /tmp
+
+  web:
+    <<: *service
+    build: { context: .., dockerfile: deploy/Dockerfile, target: web }
+    env_file: /etc/provibr/web.env
+    ports: ["127.0.0.1:8080:8080"]

@@ -1,0 +1,105 @@
+"""A prefix in an S3-compatible bucket. The only module that knows the client library."""
+
+import errno
+import os
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from provibr.errors import SettingsError
+from provibr.store.interface import CHUNK_BYTES
+from provibr.store.remote import RemoteError
+
+try:
+    import boto3.session
+    from botocore.config import Config
+    from botocore.exceptions import BotoCoreError, ClientError
+    from urllib3.exceptions import HTTPError
+except ModuleNotFoundError:
+    raise SettingsError("An s3:// address needs a client. Run: pip install 'provibr[s3]'") from None
+
+REMEDY = "Check the bucket's name and rights, AWS_ENDPOINT_URL and the other AWS_ variables."
+_RESUMPTIONS = 3
+_FULL = ("QuotaExceeded", "XMinioStorageFull", "InsufficientStorage")
+
+Reply = dict[str, Any]
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    """Keeps only the error's code: its message may quote a key's name or a signature."""
+    try:
+        yield
+    except ClientError as error:
+        code = str(error.response.get("Error", {}).get("Code"))
+        raise RemoteError(errno.ENOSPC if code in _FULL else errno.EIO, code) from None
+    except (BotoCoreError, HTTPError) as error:
+        raise RemoteError(errno.EIO, type(error).__name__) from None
+
+
+class Bucket:
+    """Names are relative to the prefix. An error is a RemoteError whose text is the S3 code."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._name, _, prefix = url.removeprefix("s3://").partition("/")
+        self._prefix = prefix and f"{prefix}/"
+        config = Config(
+            connect_timeout=5,
+            read_timeout=30,
+            retries={"mode": "standard"},
+            max_pool_connections=32,
+            # Many S3-compatible services refuse the newer checksums.
+            request_checksum_calculation="when_required",
+            response_checksum_validation="when_required",
+        )
+        try:
+            session = boto3.session.Session(region_name=os.environ.get("AWS_REGION") or None)
+            self._client = session.client("s3", config=config)
+        except (BotoCoreError, ValueError) as error:
+            raise SettingsError(
+                f"No client for {url} can be set up ({type(error).__name__}). {REMEDY}"
+            ) from None
+
+    def key(self, name: str) -> str:
+        return self._prefix + name
+
+    def call(self, operation: str, name: str, **arguments: Any) -> Reply:
+        with _translated():
+            request = getattr(self._client, operation)
+            return dict(request(Bucket=self._name, Key=self.key(name), **arguments))
+
+    def listed(self, operation: str, field: str) -> Iterator[tuple[str, Reply]]:
+        """What lies directly under the prefix: one below it may be another deployment's."""
+        with _translated():
+            pages = self._client.get_paginator(operation).paginate(
+                Bucket=self._name, Prefix=self._prefix, Delimiter="/"
+            )
+            for page in pages:
+                for item in page.get(field, []):
+                    if "/" not in (name := item["Key"].removeprefix(self._prefix)):
+                        yield name, item
+
+    def chunks(self, name: str, reply: Reply) -> Generator[bytes, None, None]:
+        """The body of a get_object. A server hangs up on a slow reader, so it resumes."""
+        size, etag = reply["ContentLength"], reply["ETag"]
+        done = failures = 0
+        while True:
+            try:
+                with _translated(), closing(reply["Body"]) as body:
+                    while chunk := body.read(CHUNK_BYTES):
+                        done, failures = done + len(chunk), 0
+                        yield chunk
+                if done == size:
+                    return
+                raise RemoteError(errno.EIO, "IncompleteRead")
+            except RemoteError:
+                if (failures := failures + 1) > _RESUMPTIONS or done > size:
+                    raise
+            reply = self.call("get_object", name, Range=f"bytes={done}-", IfMatch=etag)
+            if reply["ContentLength"] != size - done:
+                reply["Body"].close()
+                raise RemoteError(errno.EIO, "InvalidRange")
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,117 @@
+"""The store that is a prefix in an S3-compatible bucket."""
+
+import errno
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+from uuid import UUID, uuid4
+
+from provibr.store.bucket import REMEDY, Bucket
+from provibr.store.interface import Chunks, Entry, StoredFile, Writer
+from provibr.store.names import MARKER, OWNER, export_of, id_in
+from provibr.store.remote import Pieces, RemoteError, RemoteStore
+
+# S3 takes 10,000 parts, so an archive may have 156 GiB.
+PART_BYTES = 16 * 2**20
+# Also keeps the sweep from taking a ZIP of the host's for an archive.
+_SUFFIX = ".enc"
+
+
+class S3Store(RemoteStore):
+    remedy = REMEDY
+
+    def __init__(self, url: str) -> None:
+        self.location = url
+        self._bucket = Bucket(url)
+
+    def address(self, name: str) -> str:
+        return f"{self.location}/{name}{_SUFFIX}"
+
+    def identity(self) -> UUID | None:
+        return self._label(MARKER)
+
+    def owner(self) -> UUID | None:
+        return self._label(OWNER)
+
+    def _label(self, name: str) -> UUID | None:
+        try:
+            reply = self._bucket.call("get_object", name)
+        except RemoteError as error:
+            if error.strerror == "NoSuchKey":
+                return None
+            raise
+        return id_in(b"".join(self._bucket.chunks(name, reply)))
+
+    def claim(self, deployment: UUID) -> None:
+        for name, value in ((OWNER, deployment), (MARKER, uuid4())):
+            if not self._label(name):
+                self._bucket.call("put_object", name, Body=f"{value}\n".encode())
+
+    @contextmanager
+    def write(self, name: str) -> Iterator[Writer]:
+        call, key, parts = self._bucket.call, name + _SUFFIX, []
+        upload = call("create_multipart_upload", key)["UploadId"]
+
+        def send(number: int, part: BinaryIO) -> None:
+            sent = call("upload_part", key, UploadId=upload, PartNumber=number, Body=part)
+            parts.append({"PartNumber": number, "ETag": sent["ETag"]})
+
+        try:
+            # Parts wait on disk: in memory, a few exports at once would double the worker's size.
+            with Pieces(PART_BYTES, self.scratch, send) as pieces:
+                yield pieces
+            whole = {"Parts": parts}
+            call("complete_multipart_upload", key, UploadId=upload, MultipartUpload=whole)
+        except BaseException:
+            with suppress(OSError):
+                call("abort_multipart_upload", key, UploadId=upload)
+            raise
+
+    def open(self, name: str) -> StoredFile:
+        key = name + _SUFFIX
+        try:
+            head = self._bucket.call("head_object", key)
+        except RemoteError as error:
+            if error.strerror in ("404", "NoSuchKey"):
+                raise FileNotFoundError(errno.ENOENT, "no such file") from None
+            raise
+
+        def chunks() -> Chunks:
+            reply = self._bucket.call("get_object", key, IfMatch=head["ETag"])
+            yield from self._bucket.chunks(key, reply)
+
+        return StoredFile(head["ContentLength"], zlib.crc32(head["ETag"].encode()), chunks)
+
+    def delete(self, name: str, *, unfinished: bool = False) -> None:
+        key = name + _SUFFIX
+        try:
+            if not unfinished:
+                self._bucket.call("delete_object", key)
+                return
+            for found, upload in self._bucket.listed("list_multipart_uploads", "Uploads"):
+                if found == key:
+                    self._bucket.call("abort_multipart_upload", key, UploadId=upload["UploadId"])
+        except RemoteError as error:
+            if error.strerror not in ("NoSuchKey", "NoSuchUpload"):
+                raise
+
+    def list(self) -> Iterator[Entry]:
+        for operation, field, date in (
+            ("list_objects_v2", "Contents", "LastModified"),
+            ("list_multipart_uploads", "Uploads", "Initiated"),
+        ):
+            for key, item in self._bucket.listed(operation, field):
+                if (name := key.removesuffix(_SUFFIX)) != key and export_of(name):
+                    age = time.time() - item[date].timestamp() if date in item else 0
+                    yield Entry(name, field == "Uploads", age)
+
+    def not_shared(self, workers_location: str | None = None) -> str:
+        return (
+            f"{self.location} is not shared with the worker: the worker's marker is not in it. "
+            "Give both the same PROVIBR_STORE and AWS_ENDPOINT_URL."
+        )
+
+    def close(self) -> None:
+        self._bucket.close()

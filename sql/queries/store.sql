@@ -1,0 +1,50 @@
+-- name: name_deployment
+UPDATE provibr.policy SET deployment = gen_random_uuid() WHERE deployment IS NULL;
+
+-- name: deployment
+SELECT deployment FROM provibr.policy;
+
+-- name: store_standing
+-- Whether a worker of this deployment has used the store that has this marker, or any store.
+SELECT deployment, EXISTS (SELECT FROM provibr.directories WHERE marker = %s) AS is_known,
+       (SELECT string_agg(DISTINCT path, ', ') FROM provibr.directories) AS known_locations
+FROM provibr.policy;
+
+-- name: register_store
+INSERT INTO provibr.directories (marker, path) VALUES (%s, %s)
+ON CONFLICT (marker) DO UPDATE SET path = excluded.path WHERE directories.path <> excluded.path;
+
+-- name: stores_in_use
+SELECT marker, path FROM provibr.directories
+WHERE marker IN (SELECT marker FROM provibr.exports
+                 WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL);
+
+-- name: store_begin_file
+INSERT INTO provibr.stored_files (name) VALUES (%(name)s);
+
+-- name: store_add_piece
+INSERT INTO provibr.stored_pieces (name, number, content) VALUES (%(name)s, %(number)s, %(content)b);
+
+-- name: store_finish_file
+UPDATE provibr.stored_files f SET is_whole = true
+WHERE name = %(name)s
+  AND (SELECT sum(length(content)) FROM provibr.stored_pieces WHERE name = f.name) = %(size)s
+RETURNING name;
+
+-- name: store_file
+-- It reads no content. A row that anything has changed has a new xmin.
+SELECT count(p.number) AS pieces, coalesce(sum(length(p.content)), 0) AS size,
+       coalesce(sum(p.xmin::text::bigint), 0)::bigint AS stamp
+FROM provibr.stored_files f LEFT JOIN provibr.stored_pieces p USING (name)
+WHERE f.name = %(name)s AND f.is_whole GROUP BY f.name;
+
+-- name: store_piece
+SELECT content FROM provibr.stored_pieces WHERE name = %(name)s AND number = %(number)s;
+
+-- name: store_delete_file
+DELETE FROM provibr.stored_files WHERE name = %(name)s AND is_whole <> %(unfinished)s;
+
+-- name: store_files
+SELECT name, NOT is_whole AS is_unfinished,
+       extract(epoch FROM now() - begun_at)::float8 AS age_seconds
+FROM provibr.stored_files;

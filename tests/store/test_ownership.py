@@ -1,0 +1,59 @@
+"""A store belongs to one deployment."""
+
+import uuid
+
+import pytest
+
+from provibr.db import connect
+from provibr.errors import ExportFailure
+from provibr.worker.sweep import sweep
+from tests.support.stores import BUCKET, KEY, held_by, overwrite, stores_of
+
+
+def test_a_worker_of_a_second_database_refuses_the_directory(site, make_site):
+    site.build()
+    site.worker.stop()
+    second = make_site(export_dir=site.exports)
+
+    def assert_refused():
+        result = second.run("worker", "--drain")
+        assert (result.returncode, "belongs to another deployment" in result.stderr) == (1, True)
+        assert second.run("expire").returncode == 0
+        assert len(site.files()) == 1
+
+    assert_refused()
+    assert "belongs to another deployment" in second.run("doctor", "--role=worker").stdout
+    # As the first release leaves a directory, and then as it leaves one that two have used.
+    (site.exports / ".provibr-owner").unlink()
+    assert_refused()
+    marker = (site.exports / ".provibr-marker").read_text().strip()
+    second.sql("INSERT INTO provibr.directories VALUES (%s, %s)", marker, str(site.exports))
+    assert site.run("worker", "--drain").returncode == 0
+    assert_refused()
+
+
+def test_in_a_bucket_the_sweep_touches_only_this_deployments_archives(site, make_site, s3):
+    url, name = s3.new_url(), f"{uuid.uuid4()}-1.zip"
+    second = make_site(None)
+    with (
+        connect(site.database_url, "") as state,
+        connect(second.database_url, "") as second_state,
+        stores_of(site, store=url, storage_key=KEY) as ours,
+        stores_of(second, store=url, storage_key=KEY) as same,
+        stores_of(second, store=f"{url}/below", storage_key=KEY) as below,
+    ):
+        ours.prepare(state)
+        overwrite(ours.current, name, b"ours")
+        with pytest.raises(ExportFailure, match="another deployment"):
+            same.prepare(second_state)
+        assert sweep(second_state, same).done == []
+
+        below.prepare(second_state)
+        overwrite(below.current, name, b"theirs")
+        prefix = url.rpartition("/")[2]
+        s3.put(f"{url}/{name}", b"an upload of the host's")
+        s3.client.create_multipart_upload(Bucket=BUCKET, Key=f"{prefix}/film.mp4")
+        assert sweep(state, ours).done == [f"stray file {name} deleted"]
+        assert held_by(below.current) == [(name, False)]
+        assert s3.client.head_object(Bucket=BUCKET, Key=f"{prefix}/{name}")
+        assert s3.client.list_multipart_uploads(Bucket=BUCKET, Prefix=prefix)["Uploads"]
