@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import click
 
-from benchmarks import building, huge, serving
-from benchmarks.harness import Bench
+from benchmarks import building, huge, serving, stores
+from benchmarks.harness import FULL_SIZE, Bench
 from provibr.embedded_postgres import Cluster
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "audit": building.audit,
     "trail": serving.long_trail,
     "download": serving.download,
+    "stores": stores.each_store,
     "drawers": serving.open_drawers,
     "wide": building.wide_values,
     "ten-times": building.ten_times,
@@ -24,18 +25,25 @@ BENCHMARKS = {
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
 @click.option("--runs", default=5, show_default=True, type=click.IntRange(1))
+@click.option(
+    "--rows",
+    default=FULL_SIZE,
+    type=click.IntRange(1, FULL_SIZE),
+    help="Rows in each section, for a quick try of `stores`.",
+)
 @click.option("--server", metavar="URL", help="A Postgres that keeps the workloads between runs.")
-def main(names: tuple[str, ...], runs: int, server: str | None) -> None:
+def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:
     """Runs the named benchmarks, or all. Exits 1 if a target is missed.
 
-    Needs Linux, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each.
+    Needs Linux, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
+    and stores needs SeaweedFS.
     """
     with ExitStack() as stack:
         if not server:
             # The last two only speed up loading.
             cluster = Cluster(shared_buffers="1GB", wal_level="minimal", max_wal_senders="0")
             server = stack.enter_context(cluster).url()
-        bench = Bench(server, runs)
+        bench = Bench(server, runs, rows)
         for name in names or BENCHMARKS:
             BENCHMARKS[name](bench)
     raise SystemExit(1 if bench.missed else 0)

@@ -27,6 +27,7 @@ FULL_SIZE = 25_000
 class Bench:
     server: str
     runs: int
+    rows: int = FULL_SIZE
     missed: list[str] = field(default_factory=list)
 
     def _admin(self, statement: str) -> list[Any]:

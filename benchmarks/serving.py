@@ -90,20 +90,20 @@ def _curl(export: Row, *arguments: str) -> float:
     return float(took)
 
 
+def timed_download(site: Site, export: Row) -> float:
+    client = site.sign_in(export["requester"], ["organisation:1"])
+    cookie = f"provibr_session={client.cookies['provibr_session']}"
+    site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
+    return _curl(export, "-X", "POST", "-b", cookie, client.status(export)["download_url"])
+
+
 def download(bench: Bench) -> None:
     with bench.site(bench.workload()) as site, _nginx(site.folder, site.exports) as nginx:
         _, export = timed_export(site)
         site.start_web()
-        client = site.sign_in(export["requester"], ["organisation:1"])
-        cookie = f"provibr_session={client.cookies['provibr_session']}"
-
-        def from_provibr() -> float:
-            site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
-            return _curl(export, "-X", "POST", "-b", cookie, client.status(export)["download_url"])
-
         theirs, ours = bench.in_turns(
             partial(_curl, export, f"{nginx}/{export['file_name']}"),
-            from_provibr,
+            partial(timed_download, site, export),
             runs=3 * bench.runs,
         )
         rate = export["size"] / 1e6
