@@ -11,6 +11,9 @@ def _log_as_a_service(level: str) -> None:
     # In an outage these repeat, with tracebacks, what our own one line says.
     for noisy in ("procrastinate", "psycopg"):
         logging.getLogger(noisy).setLevel(logging.INFO if level == "debug" else logging.CRITICAL)
+    # Their warnings can quote a request's address, which for an attachment is an exported value.
+    for quoting in ("botocore", "urllib3"):
+        logging.getLogger(quoting).setLevel(logging.CRITICAL)
 
 
 @click.command()

@@ -40,11 +40,13 @@ class PostgresStore(RemoteStore):
             timeout=10,
             reconnect_timeout=2,
             num_workers=1,
-            open=True,
+            open=False,
         )
 
     def _run(self, query: str, **values: Any) -> list[db.Row]:
         try:
+            # Not before it is needed: a host that mounts web may fork, and threads do not follow.
+            self._pool.open()
             with self._pool.connection() as connection:
                 cursor = connection.execute(db.query(query), values, binary=True)
                 return cursor.fetchall() if cursor.description else []

@@ -131,6 +131,10 @@ class _InBucket:
             if error.strerror in _NOT_THERE:
                 return "missing"
             raise
+        # SeaweedFS answers for a folder as for an empty file, but with an empty ETag.
+        if not reply["ContentLength"] and reply["ETag"] == '""':
+            reply["Body"].close()
+            return "missing"
         rest = self._bucket.chunks(key, reply)
         # Most files fit in one chunk, and so are read whole while others are being packed.
         chunks = chain([next(rest, b"")], rest)

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import signal
+import sys
+from contextlib import suppress
 
 import pytest
 
@@ -144,6 +146,30 @@ def test_a_broken_transfer_earns_a_new_link_and_a_lost_file_a_new_export(make_si
         stores.current.delete(site.row(lost["id"])["file_name"])
     assert owner.post(lost["download_url"]).json()["type"].endswith(":damaged")
     assert len(owner.get("/api/exports").json()) == 3
+
+
+@pytest.mark.long
+def test_a_store_that_goes_away_in_mid_download_is_no_damage(make_site):
+    site = make_site(shop.SCHEMA + LARGE_USER, store="postgres", storage_key=KEY)
+    role = grant_roles(site)["web"]
+    site.start_worker()
+    site.start_web(database_url=url_of(site, role))
+    owner = site.sign_in(subjects=["user:3"])
+    export = owner.ready(id="3")
+    with Download(owner, export) as download, suppress(ConnectionError):
+        site.sql(f"REVOKE SELECT ON provibr.stored_pieces FROM {role}")
+        download.read_up_to(export["size"])
+    assert len(download.content) < export["size"]
+    assert owner.wait(export, link="broken")["may_renew_link"]
+    assert "provibr grants" in site.web.log and site.row(export["id"])["damaged_at"] is None
+
+
+@pytest.mark.long
+def test_without_the_extra_a_bucket_is_refused_with_the_remedy(site, s3):
+    script = "import sys; sys.modules['boto3'] = None; from provibr.cli import main; main()"
+    command = [sys.executable, "-c", script]
+    worker = site.spawn("worker", command=command, store=s3.new_url(), storage_key=KEY)
+    assert worker.wait(60) == 1 and "pip install 'provibr[s3]'" in worker.log
 
 
 def test_a_copy_that_cannot_be_saved_costs_no_export(site):

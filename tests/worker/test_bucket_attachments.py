@@ -31,7 +31,7 @@ def test_the_rules_for_missing_and_outside_paths_are_the_folders(s3):
     for key in (f"{base}/outside", f"{url}-other/file", f"{url}/theirs"):
         s3.put(key, b"SECRET")
     outside = ["../outside", "1/../theirs", "1\\..\\theirs", "/theirs", f"{url}-other/file"]
-    missing = ["1/gone.pdf", "1/", ".", "x" * 5000]
+    missing = ["1/gone.pdf", "1", "1/", ".", "x" * 5000]
     paths = ["1/звіт +1.pdf", "1/empty", f"{url}/2/whole", *outside, *missing]
     files, members = read(url, paths)
     assert (members, files.outside, files.missing) == (stored, outside, missing)
