@@ -5,12 +5,15 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from provibr.proof.signature import SigningKey
 from provibr.resources import CHECKOUT
 from tests.support.site import Process
 from tests.support.stores import KEY
 
 
+@pytest.mark.long
 def test_from_the_release_command_to_a_download(make_site, database, tmp_path):
     key = SigningKey.create(tmp_path / "key")
     site = make_site(

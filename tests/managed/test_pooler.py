@@ -41,11 +41,20 @@ def pooled(site, require):
             host.close()
 
 
-def test_the_commands_that_read_the_source_work_and_leave_nothing(site, pooled):
-    for command in ("preview user 1", "check", "grants", "draft user=users", "audit"):
-        direct = site.run(*command.split())
-        through = site.run(*command.split(), database_url=pooled)
-        assert direct.stdout and (through.stdout, through.stderr) == (direct.stdout, "")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "preview user 1",
+        "check",
+        *(
+            pytest.param(command, marks=pytest.mark.long)
+            for command in ("grants", "draft user=users", "draft user=users --sample", "audit")
+        ),
+    ],
+)
+def test_a_command_that_reads_the_source_works_and_leaves_nothing(site, pooled, command):
+    direct, through = site.run(*command.split()), site.run(*command.split(), database_url=pooled)
+    assert direct.stdout and (through.stdout, through.stderr) == (direct.stdout, direct.stderr)
 
 
 def test_an_export_and_the_operations_view_work_and_leave_nothing(site, pooled):

@@ -36,7 +36,8 @@ def test_the_whole_install_needs_no_superuser_and_no_extension(cluster, new_data
     assert owner.post(owner.ready()["download_url"]).status_code == 200
 
 
-@pytest.mark.parametrize("encoding", ["LATIN1", pytest.param("SQL_ASCII", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
 def test_a_state_database_that_is_not_utf_8_is_named(new_database, database, make_site, encoding):
     url = new_database(f"ENCODING {encoding} TEMPLATE template0") + "&client_encoding=UTF8"
     site = make_site(database_url=url, source_url=database)

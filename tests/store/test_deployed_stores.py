@@ -58,6 +58,7 @@ def test_from_request_to_deletion_under_least_privilege(make_site, in_store):
     assert KEY not in site.logs() and "SECRET" not in site.logs()
 
 
+@pytest.mark.long
 def test_changing_the_store_loses_no_ready_export(make_site, s3):
     site, exports = make_site(), []
     for store in (None, "postgres", s3.new_url()):
@@ -76,6 +77,7 @@ def test_changing_the_store_loses_no_ready_export(make_site, s3):
     assert (site.files(), site.sql("TABLE provibr.stored_pieces")) == ([], [])
 
 
+@pytest.mark.long
 def test_a_bucket_that_is_away_or_a_wrong_key_is_named_and_spends_nothing(make_site, s3):
     site = make_site(store=s3.new_url(), storage_key=KEY, retry_delay="1s")
     site.start_worker()

@@ -97,15 +97,16 @@ def test_the_sweep_takes_leftovers_and_a_swept_write_cannot_finish(stores, state
     assert (len(swept.done), swept.problems, held_by(store)) == (2, [], [])
 
 
-def test_any_size_comes_back_whole_and_is_not_stored_in_the_clear(stores):
-    # Around a segment of the cipher, a piece in Postgres and a part in S3.
-    for size in (16 * 1024, 2**20 - 56 - 64 * 16, 17 * 2**20):
-        content = (b"VALUE-" + random.Random(size).randbytes(1000)) * (size // 1000 + 1)
-        file = encrypt(stores, content[:size])
-        assert read_into(bytearray(), stores, file) == content[:size]
-        with closing(stores.current.open(file["file_name"])) as stored:
-            assert stored.size == encrypted_size(size)
-            assert b"VALUE-" not in bytes(next(stored.chunks()))
+# The ends of a segment of the cipher and of a piece in Postgres, and more than a part in S3.
+@pytest.mark.parametrize(
+    "size", [16 * 1024, 2**20 - 56 - 64 * 16, pytest.param(17 * 2**20, marks=pytest.mark.long)]
+)
+def test_any_size_comes_back_whole_and_is_not_stored_in_the_clear(stores, size):
+    content = ((b"VALUE-" + random.Random(size).randbytes(1000)) * (size // 1000 + 1))[:size]
+    file = encrypt(stores, content)
+    assert read_into(bytearray(), stores, file) == content
+    stored = raw(stores.current, file["file_name"])
+    assert (len(stored), b"VALUE-" in stored) == (encrypted_size(size), False)
 
 
 def test_a_changed_cut_or_swapped_piece_is_caught_before_it_is_given_out(stores):

@@ -10,26 +10,32 @@ from provibr.worker.sweep import sweep
 from tests.support.stores import BUCKET, KEY, held_by, overwrite, stores_of
 
 
+def assert_refused(second, first):
+    result = second.run("worker", "--drain")
+    assert (result.returncode, "belongs to another deployment" in result.stderr) == (1, True)
+    assert second.run("expire").returncode == 0
+    assert len(first.files()) == 1
+
+
 def test_a_worker_of_a_second_database_refuses_the_directory(site, make_site):
     site.build()
-    site.worker.stop()
-    second = make_site(export_dir=site.exports)
-
-    def assert_refused():
-        result = second.run("worker", "--drain")
-        assert (result.returncode, "belongs to another deployment" in result.stderr) == (1, True)
-        assert second.run("expire").returncode == 0
-        assert len(site.files()) == 1
-
-    assert_refused()
+    second = make_site(None, export_dir=site.exports)
+    assert_refused(second, site)
     assert "belongs to another deployment" in second.run("doctor", "--role=worker").stdout
-    # As the first release leaves a directory, and then as it leaves one that two have used.
+
+
+@pytest.mark.long
+def test_a_directory_of_the_first_release_goes_to_a_database_that_has_used_it(site, make_site):
+    site.build()
+    site.worker.stop()
     (site.exports / ".provibr-owner").unlink()
-    assert_refused()
+    second = make_site(None, export_dir=site.exports)
+    assert_refused(second, site)
+    # If both have used it, the first to start keeps it.
     marker = (site.exports / ".provibr-marker").read_text().strip()
     second.sql("INSERT INTO provibr.directories VALUES (%s, %s)", marker, str(site.exports))
     assert site.run("worker", "--drain").returncode == 0
-    assert_refused()
+    assert_refused(second, site)
 
 
 def test_in_a_bucket_the_sweep_touches_only_this_deployments_archives(site, make_site, s3):

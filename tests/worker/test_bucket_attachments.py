@@ -74,6 +74,7 @@ def test_a_refusal_or_a_wrong_bucket_is_no_missing_file(s3, status, code):
         read(s3.new_url(), ["file"])
 
 
+@pytest.mark.long
 def test_an_outage_is_retried(make_site, s3):
     url = s3.new_url()
     s3.put(f"{url}/VALUE-note", b"content")
