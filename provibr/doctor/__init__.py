@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from provibr import db
 from provibr.config import Settings
-from provibr.doctor import database, files, source, store, web
+from provibr.doctor import database, files, notices, source, store, web
 from provibr.doctor.finding import Finding, guarded, reported
 
 __all__ = ["Finding", "examine"]
@@ -31,6 +31,7 @@ def examine(settings: Settings, role: str = "all") -> Iterator[Finding]:
         if builds:
             yield from reported("key", files.key(settings, state))
             yield from reported("catalog", source.catalog(settings, is_reachable))
+            yield from reported("mail", notices.mail(settings))
         if serves:
             yield from reported("secret", web.secret(settings))
             yield from reported("address", web.addresses(settings))

@@ -13,7 +13,7 @@ from provibr import db
 from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable, describe_unexpected
 from provibr.worker.build import Builder
-from provibr.worker.notify import notify
+from provibr.worker.notices import notify
 from provibr.worker.sweep import sweep
 
 log = logging.getLogger(__name__)

@@ -41,8 +41,12 @@ WHERE e.id = %s;
 -- The address is that of the requester's latest hand-off.
 SELECT n.id, n.export_id, n.channel, n.attempts, p.email, p.locale,
        e.kind, e.subject_id, e.requester, e.state, e.reason, e.ended_at, e.size, e.sha256,
-       e.open_checks,
        (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,
+       e.open_checks, (SELECT kind_titles -> e.kind FROM provibr.policy) AS kind_title,
+       -- As in the drawer, someone who has lost the right to a subject is not told its name.
+       CASE WHEN e.kind || ':' || e.subject_id = ANY (p.subjects)
+            THEN coalesce(e.subject_label, p.labels ->> (e.kind || ':' || e.subject_id))
+       END AS subject_label,
        (SELECT max(expires_at) FROM provibr.links WHERE export_id = e.id) AS link_expires_at
 FROM provibr.notices n
 JOIN provibr.exports e ON e.id = n.export_id

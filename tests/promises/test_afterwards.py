@@ -1,4 +1,4 @@
-"""Promises 25 to 27. tests/worker/test_notify.py has promise 24."""
+"""Promises 25 to 27. tests/worker/notices/ has promise 24."""
 
 import os
 import uuid

@@ -1,60 +1,11 @@
 """Promise 24, against a real SMTP server and a real webhook receiver."""
 
-import base64
-import email
-import email.policy
-import ssl
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
 from standardwebhooks import Webhook
 
-from tests.support.site import free_port
+from tests.support.receivers import WEBHOOK_SECRET, serving_tls
 from tests.support.tls import self_signed
 from tests.support.waiting import wait_for
-
-WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"k" * 32).decode()
-
-
-class Mailbox:
-    def __init__(self):
-        self.port, self.envelopes = free_port(), []
-        self.server = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=60)
-
-    async def handle_DATA(self, server, session, envelope):
-        self.envelopes.append(envelope)
-        return "250 OK"
-
-    def wait(self, count=1):
-        wait_for(lambda: len(self.envelopes) >= count)
-        content = self.envelopes[count - 1].content
-        return email.message_from_bytes(content, policy=email.policy.default)
-
-
-@pytest.fixture
-def mailbox():
-    mailbox = Mailbox()
-    yield mailbox
-    mailbox.server.stop(no_assert=True)
-
-
-@pytest.fixture
-def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.received.append((body, dict(self.headers)))
-            self.send_response(server.statuses.pop(0) if server.statuses else 204)
-            self.end_headers()
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.statuses = [], []
-        threading.Thread(target=server.serve_forever).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -80,7 +31,7 @@ def notices(site, export, channel):
 
 
 def test_24_ready_goes_to_the_latest_address_and_the_host_with_no_token(site, mailbox, receiver):
-    mailbox.server.start()
+    mailbox.start()
     client = site.sign_in(email="old@example.com")
     with site.gate():
         export = client.ask()
@@ -89,20 +40,23 @@ def test_24_ready_goes_to_the_latest_address_and_the_host_with_no_token(site, ma
 
     message = mailbox.wait()
     assert mailbox.envelopes[0].rcpt_tos == ["new@example.com"]
-    assert message["Subject"] == "Shop: Your data is ready to download"
-    assert f"{site.url}/" in message.get_content().splitlines()
+    assert message["Subject"] == "Shop: Your data is ready to download (Your account: Owner)"
+    plain, html = (part.get_content() for part in message.iter_parts())
+    page = f"{site.url}/exports/{export['id']}"
+    assert page in plain.splitlines() and f'href="{page}"' in html
     ((body, headers),) = wait_for(lambda: receiver.received)
     event = Webhook(WEBHOOK_SECRET).verify(body, headers)
     assert (event["type"], event["data"]["sha256"]) == ("export.ready", export["sha256"])
-    for text in (message.get_content(), body.decode()):
-        for private in (export["download_url"].rsplit("/", 1)[1], "VALUE", "Owner"):
+    assert b"Owner" not in body
+    for text in (plain, html, body.decode()):
+        for private in (export["download_url"].rsplit("/", 1)[1], "VALUE"):
             assert private not in text
 
 
 def test_24_a_failure_is_told_too_in_the_requesters_language(site, mailbox, receiver):
-    mailbox.server.start()
+    mailbox.start()
     site.sign_in(subjects=["user:99"], email="a@example.com").ask("user", "99")
-    assert mailbox.wait()["Subject"] == "Shop: We could not prepare your data"
+    assert mailbox.wait()["Subject"] == "Shop: We could not prepare your data (Your account · 99)"
     ((body, headers),) = wait_for(lambda: receiver.received)
     assert Webhook(WEBHOOK_SECRET).verify(body, headers)["type"] == "export.failed"
 
@@ -119,7 +73,7 @@ def test_24_a_failure_is_told_too_in_the_requesters_language(site, mailbox, rece
     ],
 )
 def test_24_with_no_usable_address_the_trail_says_so(site, mailbox, address, why):
-    mailbox.server.start()
+    mailbox.start()
     export = site.sign_in(email=address).ready()
     assert wait_for(lambda: notices(site, export, "mail")) == [("notice_skipped", why)]
     assert "e-mail address" in site.support().get(f"/trail/{export['id']}").text
@@ -131,40 +85,30 @@ def test_mail_goes_over_tls_with_its_password_and_only_to_a_trusted_server(
     make_site, mailbox, tmp_path, require, monkeypatch, scheme
 ):
     certificate, key = self_signed(require("openssl"), tmp_path)
-    tls, logins = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), []
-    tls.load_cert_chain(certificate, key)
-    mailbox.server = Controller(
-        mailbox,
-        hostname="127.0.0.1",
-        port=mailbox.port,
-        ready_timeout=60,
-        authenticator=lambda *call: logins.append(tuple(call[-1])) or AuthResult(success=True),
-        **(
-            {"ssl_context": tls, "auth_require_tls": False}
-            if scheme == "smtps"
-            else {"tls_context": tls, "require_starttls": True}
-        ),
-    )
-    mailbox.server.start()
+    tls = serving_tls(certificate, key)
+    if scheme == "smtps":
+        mailbox.start(ssl_context=tls, auth_require_tls=False)
+    else:
+        mailbox.start(tls_context=tls, require_starttls=True)
     url = f"{scheme}://shop%40example.com:p%2Fss@127.0.0.1:{mailbox.port}"
     site = make_site(smtp_url=url, mail_from="privacy@shop.example", retry_delay="1s")
     site.settings["public_url"] = site.url
     export = site.start().sign_in(email="a@example.com").ready()
     refusal = wait_for(lambda: notices(site, export, "mail"))
-    assert (refusal, logins) == ([("notice_delayed", "SSLCertVerificationError")], [])
+    assert (refusal, mailbox.logins) == ([("notice_delayed", "SSLCertVerificationError")], [])
 
     site.worker.stop()
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     site.start_worker()
     assert mailbox.wait()["To"] == "a@example.com"
-    assert logins == [(b"shop@example.com", b"p/ss")]
+    assert mailbox.logins == [(b"shop@example.com", b"p/ss")]
 
 
 def test_a_dead_server_fails_no_export_and_each_notice_is_retried_alone(site, mailbox, receiver):
     receiver.statuses = [500]
     export = site.sign_in(email="a@example.com").ready()
     wait_for(lambda: notices(site, export, "mail"))
-    mailbox.server.start()
+    mailbox.start()
     wait_for(lambda: not site.sql("TABLE provibr.notices"))
 
     assert notices(site, export, "mail") == [
@@ -188,6 +132,15 @@ def test_a_notice_is_given_up_in_the_end(site):
     wait_for(lambda: not site.sql("TABLE provibr.notices"))
     assert notices(site, export, "mail")[-1] == ("notice_failed", "ConnectionRefusedError")
     assert site.row(export["id"])["state"] == "ready"
+
+
+def test_a_permanent_refusal_is_not_tried_again(site, mailbox, receiver):
+    mailbox.reply, receiver.statuses = "550 a@example.com is unknown", [410]
+    mailbox.start()
+    export = site.sign_in(email="a@example.com").ready()
+    wait_for(lambda: not site.sql("TABLE provibr.notices"))
+    assert notices(site, export, "mail") == [("notice_failed", "SMTP 550")]
+    assert notices(site, export, "webhook") == [("notice_failed", "HTTP 410")]
 
 
 def test_a_broken_mail_template_is_logged_and_holds_nothing_up(site, tmp_path):

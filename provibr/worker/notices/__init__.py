@@ -1,0 +1,64 @@
+"""Tells the requester by mail, and the host by webhook. Neither holds a token or any rows."""
+
+import asyncio
+import logging
+from datetime import timedelta
+from uuid import UUID
+
+from provibr.config import Settings
+from provibr.db import Row, call, connect_state, query
+from provibr.errors import describe_unexpected
+from provibr.render import Renderer
+from provibr.worker.attempt import backoff
+from provibr.worker.notices.mail import compose
+from provibr.worker.notices.outcomes import Skipped, Undelivered
+from provibr.worker.notices.smtp import send_mail
+from provibr.worker.notices.webhook import send_webhook
+
+log = logging.getLogger(__name__)
+
+# With the default delay, the attempts span nearly six hours.
+_ATTEMPTS = 12
+_LONGEST_DELAY = timedelta(hours=1)
+_TIMEOUT_SECONDS = 15
+
+
+def notify(settings: Settings, renderer: Renderer, notice_id: UUID) -> None:
+    with connect_state(settings) as state:
+        # The lock keeps a spare job from sending beside this one.
+        state.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [str(notice_id)])
+        notice = state.execute(query("notice_to_send"), [notice_id]).fetchone()
+        if not notice:
+            return
+        event, why, delay = "notice_sent", None, None
+        try:
+            asyncio.run(_send(settings, renderer, notice))
+        except Skipped as skipped:
+            event, why = "notice_skipped", str(skipped)
+        except Exception as error:
+            if not isinstance(error, Undelivered):
+                log.error("export=%s %s", notice["export_id"], describe_unexpected(error))
+            failure = error if isinstance(error, Undelivered) else Undelivered(type(error).__name__)
+            event, why = "notice_failed", str(failure)
+            if not failure.is_final and notice["attempts"] + 1 < _ATTEMPTS:
+                delay = backoff(settings, notice["attempts"], _LONGEST_DELAY)
+            log.warning("export=%s %s not sent: %s", notice["export_id"], notice["channel"], why)
+        call(state, "settle_notice", notice=notice_id, event=event, why=why, delay=delay)
+
+
+async def _send(settings: Settings, renderer: Renderer, notice: Row) -> None:
+    if notice["channel"] == "webhook":
+        if not (settings.webhook_url and settings.webhook_secret):
+            raise _not_set_up(notice)
+        await send_webhook(settings.webhook_url, settings.webhook_secret, notice, _TIMEOUT_SECONDS)
+    elif not notice["email"]:
+        raise Skipped("no_address")
+    elif not settings.smtp_url:
+        raise _not_set_up(notice)
+    else:
+        await send_mail(settings.smtp_url, compose(settings, renderer, notice), _TIMEOUT_SECONDS)
+
+
+def _not_set_up(notice: Row) -> Exception:
+    """If the deployment has the channel and this worker lacks it, another worker may send it."""
+    return (Undelivered if notice["is_set_up"] else Skipped)("not_set_up")

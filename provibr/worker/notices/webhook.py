@@ -1,0 +1,54 @@
+"""Tells the host how an export ended, as a Standard Webhook."""
+
+import json
+from datetime import UTC, datetime
+from http import HTTPStatus
+
+import aiohttp
+from standardwebhooks import Webhook
+from yarl import URL
+
+from provibr.db import Row
+from provibr.worker.notices.outcomes import Undelivered
+
+
+async def send_webhook(address: str, secret: str, notice: Row, timeout: float) -> None:
+    body, url = json.dumps(_event(notice)), URL(address)
+    message_id, now = f"msg_{notice['id'].hex}", datetime.now(UTC)
+    headers = {
+        "content-type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Webhook(secret).sign(message_id, now, body),
+    }
+    if url.user or url.password:
+        # Left in the address, they would be encoded as Latin-1.
+        headers["authorization"] = aiohttp.encode_basic_auth(url.user or "", url.password or "")
+    try:
+        # With no redirect, the notice goes only where the operator sent it.
+        async with aiohttp.request(
+            "POST",
+            url.with_user(None),
+            data=body.encode(),
+            headers=headers,
+            allow_redirects=False,
+            timeout=aiohttp.ClientTimeout(total=timeout),
+        ) as response:
+            status = response.status
+    except (aiohttp.ClientError, OSError) as error:
+        raise Undelivered.because_of(error) from None
+    if not 200 <= status < 300:
+        raise Undelivered(f"HTTP {status}", is_final=status == HTTPStatus.GONE)
+
+
+def _event(notice: Row) -> dict[str, object]:
+    facts = ("requester", "state", "size", "sha256", "open_checks", "reason")
+    return {
+        "type": f"export.{notice['state']}",
+        "timestamp": notice["ended_at"].isoformat(),
+        "data": {
+            "id": str(notice["export_id"]),
+            "subject": {"kind": notice["kind"], "id": notice["subject_id"]},
+            **{key: notice[key] for key in facts},
+        },
+    }
