@@ -76,7 +76,7 @@ def _ambiguous_lookups(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
 
 
 def _uncovered(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    subject_tables = {subject.table for subject in catalog.subjects.values()}
+    subject_tables = {subject.table for subject in catalog.table_subjects.values()}
     for table, relation in schema.items() if catalog.schemas else ():
         refers = any(key.target in subject_tables for key in relation.foreign_keys)
         if refers and table.schema not in catalog.named_schemas:

@@ -8,11 +8,15 @@ from typing import Any
 import psycopg
 
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import Section, Subject
+from provibr.catalog.model import Kind, Section
 from provibr.db import Connection, one, query
 from provibr.source.binding import bind, prepare
 from provibr.source.guards.tree import Node, query_tree
 from provibr.source.introspect import Relation
+
+_SELECT = "2"
+# The tree shifts column numbers, so that those of system columns are not negative.
+_SHIFT = 7
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,22 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
         yield Statement(f"section.{name}.order_by", sql)
 
 
-def setting_statements(kind: str, subject: Subject) -> Iterator[Statement]:
+def setting_statements(kind: str, subject: Kind) -> Iterator[Statement]:
     for name, value in (subject.row_security.settings if subject.row_security else {}).items():
         place = f"subject.{kind}.row_security.settings.{name}"
         yield Statement(place, f"SELECT {enclose(value)}::text")
+
+
+def columns_checked(tree: Node) -> Iterator[tuple[int, set[int]]]:
+    """Each table's oid and the numbers of the columns that the reader needs a grant on.
+
+    Inside a view, Postgres checks the owner's grants instead. A temporary view and pg_depend would
+    say the same, but the source may be a replica.
+    """
+    for node in tree.walk():
+        if node.word("requiredPerms") == _SELECT and node.word("checkAsUser") == "0":
+            _, *columns = node.fields["selectedCols"][0]
+            yield node.number("relid"), {int(number) - _SHIFT for number in columns}
 
 
 class Compiler:

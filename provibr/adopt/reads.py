@@ -12,14 +12,10 @@ from provibr.catalog.names import TableName
 from provibr.db import Connection, query
 from provibr.errors import ProvibrError
 from provibr.source.drift import vanished
-from provibr.source.guards.tree import Node
 from provibr.source.introspect import Relation, Schema
 from provibr.source.keys import key_type
 from provibr.source.values import load_types
 
-_SELECT = "2"
-# The tree shifts column numbers, so that those of system columns are not negative.
-_SHIFT = 7
 _WHOLE_ROW = 0
 # A query that names no column of a table needs a grant on any one. This one tells nothing.
 _TABLEOID = -6
@@ -32,7 +28,7 @@ def columns_read(connection: Connection, catalog: Catalog, schema: Schema) -> Re
         if gap.section or gap.subject_kind:
             raise ProvibrError(f"{gap.message} `provibr check` lists every gap.")
     reads: Reads = defaultdict(set)
-    for subject in catalog.subjects.values():
+    for subject in catalog.table_subjects.values():
         reads[schema[subject.table]] |= {subject.key, *filter(None, [subject.label])}
     for section in filter(lambda section: section.rows, catalog.sections.values()):
         table = schema[section.table]
@@ -76,18 +72,9 @@ def _compile_all(connection: Connection, catalog: Catalog, schema: Schema) -> di
                     f"{statement.place} does not compile: {e.diag.message_primary}. Run "
                     "`provibr check`, and run `provibr grants` as the database's owner."
                 ) from None
-            for node in filter(_is_checked, tree.walk()):
-                _, *columns = node.fields["selectedCols"][0]
-                numbered[node.number("relid")] |= {int(number) - _SHIFT for number in columns}
+            for table, columns in compiler.columns_checked(tree):
+                numbered[table] |= columns
     return numbered
-
-
-def _is_checked(node: Node) -> bool:
-    """Whether Postgres checks the reader's own grants here. Inside a view it checks the owner's.
-
-    A temporary view and pg_depend would say the same, but the source may be a replica.
-    """
-    return node.word("requiredPerms") == _SELECT and node.word("checkAsUser") == "0"
 
 
 def schemas_used(connection: Connection, reads: Reads) -> set[str]:

@@ -7,6 +7,7 @@ from itertools import product
 import psycopg
 
 from provibr.adopt import compiler
+from provibr.adopt.accounts import AccountCheck
 from provibr.adopt.compiler import Compiler, Statement
 from provibr.adopt.findings import Finding, Report
 from provibr.adopt.indexing import Indexing
@@ -27,8 +28,11 @@ class SqlCheck:
         self._key_types = {
             kind: key_type(connection, schema, subject)
             for kind, subject in catalog.subjects.items()
-            if subject.table in schema and subject.key in schema[subject.table].columns
+            if subject.address is True
+            or (subject.table in schema and subject.key in schema[subject.table].columns)
         }
+        has_addresses = catalog.subjects.keys() != catalog.table_subjects.keys()
+        self._accounts = has_addresses and AccountCheck(connection, catalog, schema, self._compiler)
 
     def run(self) -> None:
         for kind in self._key_types:
@@ -49,9 +53,12 @@ class SqlCheck:
             except psycopg.Error as error:
                 self._refused(statement, error, where)
                 continue
+            is_address = self._catalog.subjects[kind].address
             faults = self._guards.of_condition(
-                table.name, section.rows[kind], self._key_types[kind]
+                table.name, section.rows[kind], self._key_types[kind], is_address=is_address
             )
+            if is_address and self._accounts:
+                self._report.warnings += self._accounts.of(name, section, kind, where)
             self._report_faults(statement.place, faults, where)
             for whole in self._indexing.read_whole(table, section.rows[kind], plan):
                 message = (

@@ -42,12 +42,36 @@ class RowSecurity(Entry):
     settings: dict[str, Expression] = Field(min_length=1)
 
 
-class Subject(Entry):
+class Kind(Entry):
+    title: Text | None = None
+    row_security: RowSecurity | None = None
+
+
+class Subject(Kind):
     table: Table
     key: str
-    title: Text | None = None
     label: str | None = None
-    row_security: RowSecurity | None = None
+    address: Literal[False] = False
+
+
+class AddressSubject(Kind):
+    """A kind with no table, whose key is an e-mail address."""
+
+    address: Literal[True]
+
+
+def _subject(value: object) -> Subject | AddressSubject:
+    entry = value if isinstance(value, dict) else {}
+    if not isinstance(entry.get("address", False), bool):
+        raise ValueError("write address = true, with no quotes")
+    if not entry.get("address"):
+        return Subject.model_validate(value)
+    if extra := sorted(entry.keys() & {"table", "key", "label"}):
+        raise ValueError(f"with address = true, the subject is in no table. Remove {extra[0]}")
+    return AddressSubject.model_validate(value)
+
+
+AnySubject = Annotated[Subject | AddressSubject, PlainValidator(_subject, Subject | AddressSubject)]
 
 
 class Mask(Entry):
@@ -194,6 +218,7 @@ class Acceptance(Entry):
     kind: Literal[
         "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
         "not_compiled", "outside_snapshot", "uncovered_table", "loose_collation",
+        "subject_as_pattern", "reaches_account",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
         "empty_section",
     ]  # fmt: skip
@@ -206,7 +231,7 @@ class Acceptance(Entry):
 
 class Catalog(Entry):
     schemas: Annotated[list[str], Field(min_length=1)] | None = None
-    subjects: dict[Name, Subject] = Field(alias="subject", min_length=1)
+    subjects: dict[Name, AnySubject] = Field(alias="subject", min_length=1)
     sections: dict[Name, Section] = Field({}, alias="section")
     exclusion_entries: dict[str, Exclusion] = Field({}, alias="exclude")
     notice: Notice = Notice()
@@ -216,6 +241,11 @@ class Catalog(Entry):
     @property
     def sha256(self) -> str:
         return self._sha256
+
+    @cached_property
+    def table_subjects(self) -> dict[str, Subject]:
+        """The kinds whose subjects are rows."""
+        return {kind: s for kind, s in self.subjects.items() if isinstance(s, Subject)}
 
     @cached_property
     def exclusion_names(self) -> dict[TableName, str]:
@@ -243,7 +273,7 @@ class Catalog(Entry):
     @cached_property
     def named_schemas(self) -> set[str]:
         """Any other schema's name could be another tenant's, and stays out of an export."""
-        entries: list[Subject | Section] = [*self.subjects.values(), *self.sections.values()]
+        entries: list[Subject | Section] = [*self.table_subjects.values(), *self.sections.values()]
         tables = [*(entry.table for entry in entries), *self.exclusions]
         return {table.schema for table in tables} | {*(self.schemas or ())}
 
@@ -269,7 +299,7 @@ class Catalog(Entry):
             self.sections[name]._rows = rows
         return self
 
-    def subject(self, kind: str) -> Subject:
+    def subject(self, kind: str) -> AnySubject:
         if kind not in self.subjects:
             raise ExportFailure(
                 "unknown_kind",

@@ -15,7 +15,8 @@ def draft(subjects: tuple[str, ...], update: bool, sample: bool) -> None:
 
     For example: provibr draft user=users > catalog.toml
 
-    Write KIND=TABLE:COLUMN to choose the key. What the draft is unsure of stays a comment.
+    Write KIND=TABLE:COLUMN to choose the key, and KIND=@ for people who are known only by their
+    e-mail address. What the draft is unsure of stays a comment.
     """
     from provibr.adopt import draft as drafting
     from provibr.catalog.load import read_catalog_text

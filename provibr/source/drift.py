@@ -103,7 +103,7 @@ def vanished(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
                 message = f"Column {table}.{column} does not exist. Correct {place}.{hint}"
                 yield Gap("vanished_column", table, message, column=column, **where)
 
-    for kind, subject in catalog.subjects.items():
+    for kind, subject in catalog.table_subjects.items():
         columns = [subject.key, *filter(None, [subject.label])]
         yield from gaps(f"subject.{kind}", subject.table, columns, subject_kind=kind)
     for name, section in catalog.sections.items():

@@ -2,15 +2,15 @@
 
 import re
 
-from provibr.catalog.model import Subject
+from provibr.catalog.model import AddressSubject, AnySubject, Subject
 from provibr.catalog.names import quote
 from provibr.db import Connection, one
-from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
 from provibr.source.failures import reading
 from provibr.source.introspect import Schema, introspect
 from provibr.source.values import load_types
 
+ADDRESS_TYPE = '"pg_catalog"."text"'
 _FORMS = {
     **dict.fromkeys(["int2", "int4", "int8", "numeric", "oid"], "number"),
     "uuid": "uuid",
@@ -18,8 +18,10 @@ _FORMS = {
 }
 
 
-def key_type(connection: Connection, schema: Schema, subject: Subject) -> str:
+def key_type(connection: Connection, schema: Schema, subject: AnySubject) -> str:
     """Without length or domain: a cast to varchar(5) would cut a key down to someone else's."""
+    if isinstance(subject, AddressSubject):
+        return ADDRESS_TYPE
     column = schema[subject.table].columns[subject.key]
     name = load_types(connection, [column.type_oid])[column.type_oid].sql
     # A foreign key compares in the key's collation, so ALICE may refer to the subject Alice.
@@ -30,8 +32,10 @@ def is_text_key(key_type: str) -> bool:
     return bool(re.search(r'\."(text|varchar|bpchar|name|citext)"', key_type))
 
 
-def key_form(connection: Connection, subject: Subject) -> str | None:
+def key_form(connection: Connection, subject: AnySubject) -> str | None:
     """One of the forms of the SQL function plain_key. None if the key's column is gone."""
+    if isinstance(subject, AddressSubject):
+        return "address"
     with reading():
         schema = introspect(connection, only=subject.table)
         column = schema[subject.table].columns.get(subject.key) if schema else None
@@ -45,21 +49,7 @@ def key_form(connection: Connection, subject: Subject) -> str | None:
     return _FORMS.get(value.builtin or "", "exact")
 
 
-def require_no_twin(
-    connection: Connection, subject: Subject, key: Key, collation: str, section: str
-) -> None:
-    """In a collation that ignores case, the rows of subject A would also go to subject a."""
-    with reading(section):
-        twins = run(
-            connection,
-            f"SELECT FROM {subject.table.sql} WHERE {quote(subject.key)}::text"
-            f" = :subject::text COLLATE {collation} LIMIT 2",
-            key,
-        )
-    if twins.rowcount > 1:
-        raise ExportFailure(
-            "ambiguous_subject",
-            f"The condition compares in collation {collation}, in which another subject has the "
-            'same key. Add COLLATE "C" to the column that it compares with the key.',
-            section=section,
-        )
+def has_twin(connection: Connection, subject: Subject, key: Key, comparison: str) -> bool:
+    """Whether a comparison such as `ILIKE :subject` takes another subject's key for this one."""
+    statement = f"SELECT FROM {subject.table.sql} WHERE {quote(subject.key)}::text {comparison}"
+    return run(connection, f"{statement} LIMIT 2", key).rowcount > 1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import Catalog, Section
+from provibr.catalog.model import Catalog, Section, Subject
 from provibr.catalog.names import TableName
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
@@ -12,7 +12,7 @@ from provibr.source.drift import Gap, decided_tables, followers, undecided, vani
 from provibr.source.failures import reading
 from provibr.source.guards import Guards
 from provibr.source.introspect import Relation, Schema, introspect
-from provibr.source.keys import require_no_twin
+from provibr.source.keys import has_twin
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
 from provibr.source.values import load_types
@@ -91,18 +91,25 @@ def _guard(
     """Fails on SQL that would give wrong rows. Returns the sections outside the snapshot."""
     with reading():
         guards = Guards(connection, schema)
-    outside, collations = [], set()
+    subject, outside, tested = catalog.subjects[kind], [], set[str]()
     for name, section in catalog.sections_of(kind).items():
         with reading(name):
-            faults = [*guards.of_condition(section.table, section.rows[kind], key.sql_type)]
+            faults = [
+                *guards.of_condition(
+                    section.table, section.rows[kind], key.sql_type, is_address=subject.address
+                )
+            ]
             for value in section.computed.values():
                 faults += guards.of_value(section.table, value, key.sql_type)
         for fault in faults:
             if fault.failure:
                 raise ExportFailure(fault.failure, fault.message, section=name)
-            if fault.collation and fault.collation not in collations:
-                collations.add(fault.collation)
-                require_no_twin(connection, catalog.subjects[kind], key, fault.collation, name)
+            if isinstance(subject, Subject) and fault.twin_test and fault.twin_test not in tested:
+                tested.add(fault.twin_test)
+                with reading(name):
+                    if has_twin(connection, subject, key, fault.twin_test):
+                        message = f"The condition matches another subject too. {fault.message}"
+                        raise ExportFailure("ambiguous_subject", message, section=name)
         if any(fault.kind == "outside_snapshot" for fault in faults):
             outside.append(name)
     return outside

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import psycopg
 
+from provibr.addresses import as_key, typed_address
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import Catalog, Subject
+from provibr.catalog.model import AddressSubject, Catalog, Kind
 from provibr.catalog.names import quote
 from provibr.db import Connection
 from provibr.errors import ExportFailure
@@ -13,7 +14,7 @@ from provibr.source.binding import Key, run
 from provibr.source.drift import vanished
 from provibr.source.failures import reading
 from provibr.source.introspect import Relation, Schema, introspect
-from provibr.source.keys import key_type
+from provibr.source.keys import ADDRESS_TYPE, key_type
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class FoundSubject:
     label: str | None
 
 
-def require_all_rows(relation: Relation, subject: Subject, section: str | None = None) -> None:
+def require_all_rows(relation: Relation, subject: Kind, section: str | None = None) -> None:
     if relation.row_security_applies and not subject.row_security:
         raise ExportFailure(
             "row_security",
@@ -33,7 +34,7 @@ def require_all_rows(relation: Relation, subject: Subject, section: str | None =
         )
 
 
-def apply_row_security(connection: Connection, subject: Subject, key: Key) -> None:
+def apply_row_security(connection: Connection, subject: Kind, key: Key) -> None:
     """Gives the session what the host's policies need, if the catalog opts in."""
     if not subject.row_security:
         return
@@ -48,6 +49,8 @@ def resolve_subject(
 ) -> FoundSubject:
     """The one row that has this key. Leaves the session with the subject's row security."""
     subject = catalog.subject(kind)
+    if isinstance(subject, AddressSubject):
+        return _resolve_address(connection, subject, value)
     for gap in vanished(catalog, schema):
         if gap.subject_kind == kind:
             raise ExportFailure(gap.kind, gap.message)
@@ -84,6 +87,16 @@ def resolve_subject(
             f"Make subject.{kind}.key a unique column.",
         )
     return FoundSubject(Key(rows[0][0], key.sql_type), rows[0][1])
+
+
+def _resolve_address(connection: Connection, subject: AddressSubject, value: str) -> FoundSubject:
+    # An empty key would match every row that has no address.
+    if typed_address(value) != (address := as_key(value)):
+        raise ExportFailure("bad_key", "The key is not an e-mail address. Give exactly one.")
+    key = Key(address, ADDRESS_TYPE)
+    with reading():
+        apply_row_security(connection, subject, key)
+    return FoundSubject(key, address)
 
 
 def find_subject(connection: Connection, catalog: Catalog, kind: str, value: str) -> FoundSubject:

@@ -121,9 +121,15 @@ WITH RECURSIVE typed AS (
 SELECT typed.oid, n.nspname AS schema, pg_catalog.has_schema_privilege(n.oid, 'USAGE') AS is_usable
 FROM typed JOIN pg_catalog.pg_namespace n ON n.oid = typed.home;
 
--- name: source_loose_collations
-SELECT oid, collnamespace::regnamespace || '.' || quote_ident(collname) AS name
-FROM pg_catalog.pg_collation WHERE NOT collisdeterministic;
+-- name: source_loose_comparisons
+SELECT 'collation' AS sort, oid, collnamespace::regnamespace || '.' || quote_ident(collname) AS name
+FROM pg_catalog.pg_collation WHERE NOT collisdeterministic
+UNION ALL
+SELECT 'operator', oid, oprname FROM pg_catalog.pg_operator
+WHERE oprname IN ('~~', '~~*', '~', '~*') AND oprrest::text ~ 'likesel|regexeqsel'
+UNION ALL
+SELECT 'function', oid, proname FROM pg_catalog.pg_proc
+WHERE proname IN ('replace', 'regexp_replace');
 
 -- name: source_skips_damage
 -- Only a superuser could turn these off for our session.

@@ -100,7 +100,7 @@ def test_a_collation_that_takes_two_subjects_for_one_fails_their_exports(host):
     host.execute("INSERT INTO users VALUES ('a'), ('A'), ('b'); INSERT INTO orders TABLE users")
     assert "loose_collation" in [warning.kind for warning in host.check(CATALOG).warnings]
     assert host.counts(CATALOG, id="b")["orders"] == 1
-    with pytest.raises(ExportFailure, match="another subject has the same key"):
+    with pytest.raises(ExportFailure, match="matches another subject too"):
         host.rows(CATALOG, id="a")
     exact = CATALOG.replace('"owner = :subject"', """'owner COLLATE "C" = :subject'""")
     assert host.rows(exact, id="a")["orders"] == [{"owner": "a", "item": None}]

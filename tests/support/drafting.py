@@ -57,7 +57,9 @@ class Host:
         """Every draft must compile, and pass `check` once all its suggestions are accepted."""
         with self.connect() as connection:
             text = draft(connection, list(arguments), existing, sample=sample)
-        assert [e for e in self.check(text).errors if not e.kind.startswith("undecided")] == []
+        # All that an address reaches is only suggested.
+        expected = ("undecided", *["no_sections"] * any(a.endswith("=@") for a in arguments))
+        assert [e for e in self.check(text).errors if not e.kind.startswith(expected)] == []
         if existing is None:
             assert self.check(accept_all(text)).errors == []
         return text

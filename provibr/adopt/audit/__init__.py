@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from provibr.adopt.audit.addresses import all_addresses, sampled_addresses
 from provibr.adopt.audit.empty import empty_section
 from provibr.adopt.audit.exported import ExportedRows
 from provibr.adopt.audit.mentions import Mentions
 from provibr.adopt.audit.referred import referred_from
 from provibr.adopt.audit.scope import Scope
-from provibr.adopt.audit.subjects import Directory, pick
+from provibr.adopt.audit.subjects import Directory, pick, spread
 from provibr.adopt.findings import Finding, Report
 from provibr.adopt.sampling import Sampler
-from provibr.catalog.model import Catalog
+from provibr.catalog.model import AddressSubject, Catalog
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
-from provibr.source.datatypes import data_types
 from provibr.source.drift import vanished
 from provibr.source.failures import reading
 from provibr.source.introspect import introspect
-from provibr.source.links.graph import Graph
+from provibr.source.links.ties import graph_of
 from provibr.source.plan import plan_export
 
 # Yields the steps that it is given, and may show progress under the description.
@@ -55,10 +55,16 @@ def audit(
         for name, subject in kinds.items():
             sampler = Sampler(connection, schema)
             chosen, is_everyone = list(ids), False
-            if not ids:
+            if isinstance(subject, AddressSubject):
+                # Any address will do for a plan, and the plan says where to look for real ones.
+                scope = _scope(connection, catalog, name, "nobody@example.invalid")
+                sampler, seen = scope.sampler, all_addresses(scope.addresses)
+                chosen = chosen or spread(seen, sample)
+            elif not ids:
                 chosen, is_everyone = pick(sampler, schema[subject.table], subject.key, sample)
             if chosen:
-                scope = _scope(connection, catalog, name, chosen[0])
+                if not subject.address:
+                    scope = _scope(connection, catalog, name, chosen[0])
                 sampler = scope.sampler
                 findings += _audit_kind(scope, chosen, is_everyone, track)
                 audited += len(chosen)
@@ -78,9 +84,10 @@ def _scope(connection: Connection, catalog: Catalog, kind: str, subject_id: str)
     # Rolling back frees the locks that planning takes, and ends the subject's row security.
     with connection.transaction(force_rollback=True):
         plan = plan_export(connection, catalog, kind, subject_id)
-    keys = {plan.schema[subject.table]: subject.key for subject in catalog.subjects.values()}
-    graph = Graph(plan.schema, data_types(connection, plan.schema), keys)
-    return Scope(Sampler(connection, plan.schema), graph, plan)
+    sampler, graph = Sampler(connection, plan.schema), graph_of(connection, catalog, plan.schema)
+    tables = [each.relation for each in plan.queries if catalog.subjects[kind].address]
+    addresses = {table: sampled_addresses(sampler, graph, table) for table in tables}
+    return Scope(sampler, graph, plan, addresses)
 
 
 def _audit_kind(scope: Scope, ids: list[str], is_everyone: bool, track: Track) -> Iterator[Finding]:

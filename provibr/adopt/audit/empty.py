@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.exported import ExportedRows
 from provibr.adopt.audit.scope import SECTION_ROWS, Scope, count
 from provibr.adopt.findings import Finding
@@ -15,7 +16,10 @@ def empty_section(scope: Scope, rows: ExportedRows, *, saw_everyone: bool) -> It
     if rows.rows_read or rows.has_failed:
         return
     table = rows.query.relation
-    sample = scope.sampler.scan(table, [c.sql for c in rows.claims] or ["NULL"], SECTION_ROWS)
+    where = "true" if scope.table else without_account(scope.graph, table)
+    sample = scope.sampler.scan(
+        table, [c.sql for c in rows.claims] or ["NULL"], SECTION_ROWS, where
+    )
     named = {key for row in sample for keys in row for key in keys or [] if key}
     # Rows that could name a subject, and name none, are nobody's.
     if not sample or (rows.claims and not named):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.forms import contacts_in
 from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hold_text
 from provibr.adopt.findings import Finding
@@ -10,6 +11,7 @@ from provibr.adopt.sampling import column_sql
 from provibr.source.binding import Key
 from provibr.source.drift import decided_tables, followers
 from provibr.source.introspect import Relation
+from provibr.source.links.ties import is_open_to_guests
 
 Place = tuple[Relation, str]
 
@@ -36,6 +38,7 @@ class Mentions:
             and (table.name in self._decided or not table.parents)
             # Two subjects may share a phone, and neither is owed the other's row.
             and table is not self._scope.table
+            and (self._scope.table or is_open_to_guests(self._scope.graph, table))
         ]
 
     def search(self, table: Relation) -> None:
@@ -50,6 +53,8 @@ class Mentions:
         read_here = {*followers(table, self._decided)}
         apart = [str(child.oid) for child in table.descendants() if child not in read_here]
         where = f"tableoid NOT IN ({', '.join(apart)})" if apart else "true"
+        if not self._scope.table:
+            where += f" AND {without_account(self._scope.graph, table)}"
         values = [as_text(column_sql(table, column)) for column in columns]
         for row, *cells in sampler.scan(table, [identity, *values], TABLE_ROWS, where):
             for column, text in zip(columns, cells, strict=True):

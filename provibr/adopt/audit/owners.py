@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from provibr.adopt.audit.addresses import address_sql
 from provibr.adopt.audit.scope import Scope
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
@@ -30,6 +31,10 @@ def is_sure(link: Link) -> bool:
 
 
 def claims(scope: Scope, table: Relation) -> list[Claim]:
+    if not scope.table:
+        # With several, as on a gift, the row belongs to whoever any of them names.
+        columns = scope.addresses.get(table, {})
+        return [Claim(c, f"ARRAY[nullif({address_sql(table, c)}, '')]", True) for c in columns]
     if table is scope.table:
         key = scope.key_column
         return [Claim(key, f"ARRAY[{column_sql(table, key)}::text]", True)]
@@ -71,7 +76,7 @@ def _is_a_deed(link: Link) -> bool:
 
 def _holds_the_key(scope: Scope, link: Link) -> bool:
     """Text is looked up where it can be, since its type may ignore letter case."""
-    is_text = scope.graph.type_of(scope.table, scope.key_column).family == "text"
+    is_text = scope.graph.type_of(link.target, scope.key_column).family == "text"
     is_looked_up = is_text and is_sure(link) and not link.as_text
     return link.target_columns == (scope.key_column,) and not is_looked_up
 

@@ -64,7 +64,7 @@ class Referred:
 
 
 def referred_from(scope: Scope, query: SectionQuery) -> Iterator[Referred]:
-    subjects = {subject.table for subject in scope.plan.catalog.subjects.values()}
+    subjects = {subject.table for subject in scope.plan.catalog.table_subjects.values()}
     for link in scope.graph.links.get(query.relation, []):
         target = link.target
         # A person, or a row that names its own owner, is not the referrer's.

@@ -22,18 +22,22 @@ class Scope:
     sampler: Sampler
     graph: Graph
     plan: Plan
+    # For a kind with no table: the addresses seen in its sections, by table and column.
+    addresses: dict[Relation, dict[str, set[str]]]
 
     @property
     def kind(self) -> str:
         return self.plan.kind
 
     @property
-    def table(self) -> Relation:
-        return self.plan.schema[self.plan.catalog.subjects[self.kind].table]
+    def table(self) -> Relation | None:
+        """None for a kind whose subjects are addresses."""
+        subject = self.plan.catalog.table_subjects.get(self.kind)
+        return self.plan.schema[subject.table] if subject else None
 
     @property
     def key_column(self) -> str:
-        return self.plan.catalog.subjects[self.kind].key
+        return self.plan.catalog.table_subjects[self.kind].key
 
     def sections_on(self, table: Relation) -> list[SectionQuery]:
         return [query for query in self.plan.queries if query.relation is table]

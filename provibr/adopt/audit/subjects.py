@@ -3,6 +3,7 @@
 from collections import defaultdict
 from hashlib import sha256
 
+from provibr.adopt.audit.addresses import all_addresses
 from provibr.adopt.audit.forms import contacts_in, is_contact
 from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text
 from provibr.adopt.sampling import Sampler, column_sql
@@ -14,9 +15,12 @@ def pick(sampler: Sampler, table: Relation, key: str, number: int) -> tuple[list
     """Keys that are spread over the table, and whether they are all that there are."""
     rows = sampler.scan(table, [f"{column_sql(table, key)}::text"], max(TABLE_ROWS, number))
     keys = {value for (value,) in rows if value is not None}
-    # By hash, so that a second run audits the same subjects.
-    chosen = sorted(keys, key=lambda value: sha256(value.encode()).digest())[:number]
-    return chosen, len(keys) <= number and not sampler.is_partial(table)
+    return spread(keys, number), len(keys) <= number and not sampler.is_partial(table)
+
+
+def spread(keys: set[str], number: int) -> list[str]:
+    """By hash, so that a second run audits the same subjects."""
+    return sorted(keys, key=lambda value: sha256(value.encode()).digest())[:number]
 
 
 class Directory:
@@ -25,12 +29,17 @@ class Directory:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self.holders: dict[str, set[str]] = defaultdict(set)
-        table = scope.table
+        self._values: list[str] = []
+        if scope.table:
+            self._read(scope, scope.table)
+        for address in all_addresses(scope.addresses):
+            self._add(address, address)
+
+    def _read(self, scope: Scope, table: Relation) -> None:
         texts = [c for c in table.columns if scope.graph.type_of(table, c).family == "text"]
         values = [as_text(column_sql(table, c)) for c in scope.sampler.readable(table, texts)]
         key = f"{column_sql(table, scope.key_column)}::text"
         rows = scope.sampler.scan(table, [key, *values], TABLE_ROWS)
-        self._values = []
         for number, value in enumerate(values, 1):
             filled = [(row[0], row[number]) for row in rows if row[number]]
             # With no rows to go by, as under row security, each subject's own values decide.
@@ -47,9 +56,10 @@ class Directory:
 
     def contacts_of(self, key: Key) -> set[str]:
         """Read afresh, since the subject may be outside the sample."""
+        if not (table := self._scope.table):
+            return self._add(key.value, key.value)
         if not self._values:
             return set()
-        table = self._scope.table
         statement = (
             f"SELECT {', '.join(self._values)} FROM {table.name.sql}"
             f" WHERE {column_sql(table, self._scope.key_column)} = :subject"

@@ -1,13 +1,15 @@
 """`provibr draft`: a catalog from the source's names, types and keys, and rows if asked."""
 
+import re
 from datetime import UTC, datetime
 
 from provibr.adopt.draft import writing
 from provibr.adopt.draft.conditions import Conditions
+from provibr.adopt.draft.guests import with_guests
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.proposer import Proposer
 from provibr.adopt.draft.sample import sampling
-from provibr.adopt.draft.subjects import SubjectTable, find_label, parse_subjects
+from provibr.adopt.draft.subjects import KIND, SubjectTable, find_label, parse_subjects
 from provibr.adopt.draft.syntax import paragraphs, remark
 from provibr.adopt.draft.update import Update
 from provibr.catalog.load import parse_catalog
@@ -18,6 +20,9 @@ from provibr.source.datatypes import data_types
 from provibr.source.drift import undecided, vanished
 from provibr.source.introspect import Schema, introspect
 from provibr.source.links.graph import Graph
+from provibr.source.links.people import address_columns
+
+_ADDRESS = re.compile(rf"{KIND}=@")
 
 
 def draft(
@@ -34,7 +39,12 @@ def draft(
     keywords = frozenset(row["word"] for row in connection.execute(query("adoption_keywords")))
     catalog = None if existing is None else parse_catalog(existing, file)
     known = _subjects_of(catalog, schema, file) if catalog else {}
-    asked = parse_subjects(arguments, schema, types)
+    guests = [argument.removesuffix("=@") for argument in arguments if _ADDRESS.fullmatch(argument)]
+    asked = parse_subjects([a for a in arguments if not _ADDRESS.fullmatch(a)], schema, types)
+    known_guests = [kind for kind in catalog.subjects if kind not in known] if catalog else []
+    for kind in {*guests, *known_guests} & {*asked, *known}:
+        raise ProvibrError(f"Kind {kind} cannot be both an address and a table. Rename one.")
+    guests = list(dict.fromkeys(known_guests + guests))
     for kind in asked.keys() & known.keys():
         if asked[kind].table is not known[kind].table:
             raise ProvibrError(
@@ -43,6 +53,11 @@ def draft(
             )
     added = {kind: subject for kind, subject in asked.items() if kind not in known}
     subjects = known | added
+    if not subjects:
+        raise ProvibrError(
+            "Name the table of accounts too, so that their rows can be told from those of people "
+            "with no account: provibr draft user=users guest=@"
+        )
 
     graph, conditions = Graph(schema, types, dict(subjects.values())), Conditions(keywords)
     if sample:
@@ -50,11 +65,13 @@ def draft(
             rows.revise_graph()
             kinds = {kind: rows.ownership(kind, *subject) for kind, subject in subjects.items()}
             proposals = rows.revise(list(Proposer(graph, kinds, conditions).proposals()), kinds)
+            proposals = with_guests(proposals, guests, graph, conditions, rows.address_columns)
             addresses = {table: rows.address_column(table) for table in graph.subjects}
             unread = rows.unread()
     else:
         kinds = {kind: Ownership(graph, kind, *subject) for kind, subject in subjects.items()}
         proposals = list(Proposer(graph, kinds, conditions).proposals())
+        proposals = with_guests(proposals, guests, graph, conditions, address_columns)
         addresses, unread = {}, []
 
     accounts = {p.table: p for p in proposals if p.table in graph.subjects and not p.side}
@@ -63,12 +80,15 @@ def draft(
         is_organisation = kinds[kind].cast.is_organisation
         label = find_label(accounts[table], addresses.get(table), is_organisation=is_organisation)
         headings.append(writing.subject_lines(kind, table.name, key, label))
+    headings += [writing.address_lines(kind) for kind in guests if kind not in known_guests]
     today = datetime.now(UTC).date()
     if existing is None or catalog is None:
-        entries = writing.Writer(today, kinds, [], {}).entries(proposals)
+        entries = writing.Writer(today, [*kinds, *guests], [], {}).entries(proposals)
         return writing.header(proposals, sampled=sample) + paragraphs(headings + entries)
     gaps = undecided(connection, catalog, schema)
-    updated = Update(existing, catalog, schema, gaps).apply(kinds, headings, proposals, today)
+    updated = Update(existing, catalog, schema, gaps).apply(
+        [*kinds, *guests], headings, proposals, today
+    )
     try:
         parse_catalog(updated, file)
     except CatalogError as error:
@@ -85,5 +105,5 @@ def _subjects_of(catalog: Catalog, schema: Schema, file: str) -> dict[str, Subje
         raise CatalogError(file, problems)
     return {
         kind: SubjectTable(schema[subject.table], subject.key)
-        for kind, subject in catalog.subjects.items()
+        for kind, subject in catalog.table_subjects.items()
     }

@@ -96,3 +96,14 @@ class Conditions:
             f"lower({self.name(column)}) IN (SELECT lower({own}) FROM {self._table(holder.table)}"
             f" WHERE {self.of(holder, nested=True)} AND {own} <> '')"
         )
+
+    def of_address(self, column: str, unowned: list[str], table: Relation | None = None) -> str:
+        """The rows with the subject's address in which the columns `unowned` name no account."""
+        prefix = f"{self.name(table.name.name)}." if table else ""
+        terms = [f"{prefix}{self.name(each)} IS NULL" for each in unowned]
+        return " AND ".join([f"lower({prefix}{self.name(column)}) = :subject", *terms])
+
+    def under(self, step: Step, parent_condition: str) -> str:
+        own = self._columns(step.own, f"{self.name(step.table.name.name)}.")
+        parents = self._select(step.parent.table, step.theirs, parent_condition, step)
+        return f"({own}) IN {parents}"

@@ -12,9 +12,8 @@ from provibr.source.links import nouns
 from provibr.source.links.graph import single_key
 from provibr.source.links.words import words
 
-_ARGUMENT = re.compile(
-    r'(?P<kind>[A-Za-z0-9_][A-Za-z0-9_.-]{0,99})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?'
-)
+KIND = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
+_ARGUMENT = re.compile(rf'(?P<kind>{KIND})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?')
 
 
 class SubjectTable(NamedTuple):

@@ -52,6 +52,10 @@ def subject_lines(kind: str, table: TableName, column: str, label: str | None) -
     return lines + ([f"label = {string(label)}"] if label else [])
 
 
+def address_lines(kind: str) -> list[str]:
+    return [f"[subject.{key(kind)}]", 'title = "Your e-mail address"', "address = true"]
+
+
 def column_lines(verdicts: list[Verdict]) -> list[str]:
     """The items of `columns`. Secrets are not among them, so that no slip can export one."""
     return [

@@ -1,7 +1,6 @@
 """What can be wrong with SQL that compiles. `provibr check` and every export ask here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import TableName, quote
@@ -9,24 +8,17 @@ from provibr.db import Connection, one, query
 from provibr.source.binding import bind
 from provibr.source.guards.borrowing import bare_outer_names, borrowed_columns
 from provibr.source.guards.branches import loose_branches
+from provibr.source.guards.fault import Fault
 from provibr.source.guards.tree import Node, query_tree
+from provibr.source.guards.twins import Twins
 from provibr.source.guards.wording import written_branch
 from provibr.source.introspect import Relation, Schema
-from provibr.source.keys import is_text_key
+
+__all__ = ["Fault", "Guards"]
 
 # Postgres also writes each query tree to its log, so a worker asks again only after a change.
-_remembered: dict[tuple[object, ...], list["Fault"]] = {}
+_remembered: dict[tuple[object, ...], list[Fault]] = {}
 _MOST_REMEMBERED = 10_000
-
-
-@dataclass(frozen=True)
-class Fault:
-    # The kind that `provibr check` reports it as.
-    kind: str
-    message: str
-    # The code that an export fails with. None lets the export go ahead.
-    failure: str | None = None
-    collation: str | None = None
 
 
 class Guards:
@@ -40,33 +32,42 @@ class Guards:
             for row in connection.execute(query("source_operator_schemas"))
             if not row["is_usable"]
         }
-        loose = connection.execute(query("source_loose_collations"))
-        self._loose_collations = {str(row["oid"]): row["name"] for row in loose}
+        self._twins = Twins(connection)
         self._state = (
             one(connection.execute(query("source_definitions")))["definitions"],
             hash(tuple(map(_shape, schema.values()))),
             hash(frozenset(self._out_of_reach)),
         )
 
-    def of_condition(self, table: TableName, condition: str, key_type: str) -> list[Fault]:
+    def of_condition(
+        self, table: TableName, condition: str, key_type: str, *, is_address: bool
+    ) -> list[Fault]:
         """Raises Postgres's error if the condition does not compile."""
-        return self._judge(table, enclose(condition), key_type, is_condition=True)
+        return self._judge(
+            table, enclose(condition), key_type, is_condition=True, is_address=is_address
+        )
 
     def of_value(self, table: TableName, expression: str, key_type: str) -> list[Fault]:
         return self._judge(table, f"{enclose(expression)} IS NULL", key_type, is_condition=False)
 
     def _judge(
-        self, table: TableName, where: str, key_type: str, *, is_condition: bool
+        self,
+        table: TableName,
+        where: str,
+        key_type: str,
+        *,
+        is_condition: bool,
+        is_address: bool = False,
     ) -> list[Fault]:
         def faults(sql: str, _parameters: int) -> list[Fault]:
             tree = query_tree(self._connection, sql)
             return [
                 *self._of_reading(tree),
-                *self._of_collations(tree, key_type),
+                *self._twins.of(tree, key_type, is_address=is_address),
                 *_of_logic(sql, tree, is_condition),
             ]
 
-        question = (self._state, table, where, key_type)
+        question = (self._state, table, where, key_type, is_address)
         if (found := _remembered.get(question)) is None:
             found = bind(f"SELECT FROM {table.sql} WHERE {where}", key_type, faults)
             if len(_remembered) >= _MOST_REMEMBERED:
@@ -97,17 +98,6 @@ class Guards:
                     "They may be newer than the other rows, and the envelope says so."
                 )
                 yield Fault("outside_snapshot", message)
-
-    def _of_collations(self, tree: Node, key_type: str) -> Iterator[Fault]:
-        """Comparisons that may take two keys for one. Only the subjects' rows can tell."""
-        used = {self._loose_collations.get(node.word("inputcollid")) for node in tree.walk()}
-        for name in sorted(filter(None, used)):
-            if is_text_key(key_type) and not key_type.endswith(f" COLLATE {name}"):
-                message = (
-                    f"It compares in collation {name}, which may take two subjects' keys for "
-                    'one. The exports of such subjects fail. Add COLLATE "C" to the column.'
-                )
-                yield Fault("loose_collation", message, collation=name)
 
 
 def _shape(table: Relation) -> tuple[object, ...]:

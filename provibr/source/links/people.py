@@ -15,6 +15,7 @@ _REACH = re.compile(
     r"(.* )?(e ?mail|phone|telephone|mobile|ip)( ?address| ?number)?|user ?agent|sms? .*number"
 )
 _CONTACT = re.compile(r"((contact|primary) )?(e ?mail|phone|telephone|mobile)( address| number)?")
+_OWN_ADDRESS = re.compile(r"((guest|contact|customer|buyer|billing|primary) )?e ?mail( address)?")
 _SOMEONE = PERSON_NOUNS - nouns.LOGIN - {"host", "provider", "client", "agent", "parent"}
 _SOMEONE |= nouns.AUTHOR - {"source"} | nouns.RECIPIENT | nouns.TARGET
 _SOMEONE |= nouns.COPIED_IN
@@ -81,3 +82,8 @@ def names_a_role(column: str, but: frozenset[str] = frozenset()) -> bool:
     if parts and parts[-1] in {"author", "sender", "recipient", "reporter", "reviewer"} - but:
         return True
     return bool(parts and parts[-1] in nouns.DETAIL and (_SOMEONE - but).intersection(parts[:-1]))
+
+
+def address_columns(table: Relation) -> list[str]:
+    """The columns that are named as the address of whoever the row is about."""
+    return [column for column in table.columns if _OWN_ADDRESS.fullmatch(" ".join(words(column)))]

@@ -6,34 +6,65 @@ from provibr.db import Connection
 from provibr.source.datatypes import data_types
 from provibr.source.introspect import Relation, Schema
 from provibr.source.links.graph import Graph
+from provibr.source.links.link import Link
+from provibr.source.links.people import address_columns, has_password
+
+
+def graph_of(connection: Connection, catalog: Catalog, schema: Schema) -> Graph:
+    subjects = {
+        schema[subject.table]: subject.key
+        for subject in catalog.table_subjects.values()
+        if subject.table in schema and subject.key in schema[subject.table].columns
+    }
+    sections = [schema[s.table] for s in catalog.sections.values() if s.table in schema]
+    return Graph(schema, data_types(connection, schema), subjects, also=frozenset(sections))
+
+
+def is_account(graph: Graph, table: Relation) -> bool:
+    """Whether a row is someone who signs in. An organisation that merely owns a list is not."""
+    return table in graph.subjects and bool(
+        table in graph.people or address_columns(table) or has_password(table)
+    )
+
+
+def account_links(graph: Graph, table: Relation) -> list[Link]:
+    links = graph.links.get(table, [])
+    return [link for link in links if is_account(graph, link.target) and not link.doubt]
+
+
+def is_open_to_guests(graph: Graph, table: Relation) -> bool:
+    """Whether a row can be about someone who has no account."""
+    links = account_links(graph, table)
+    return table not in graph.subjects and not any(table.columns[k.column].not_null for k in links)
 
 
 def tied_tables(
     connection: Connection, catalog: Catalog, schema: Schema
 ) -> dict[str, set[TableName]]:
-    """By kind: the tables from which declared or plainly named links lead to the kind's table."""
-    subjects = {
-        schema[subject.table]: subject.key
-        for subject in catalog.subjects.values()
-        if subject.table in schema and subject.key in schema[subject.table].columns
-    }
-    sections = [schema[s.table] for s in catalog.sections.values() if s.table in schema]
-    graph = Graph(schema, data_types(connection, schema), subjects, also=frozenset(sections))
+    """By kind: the tables from which declared or plainly named links lead to the kind's table.
+
+    A kind with no table starts from the tables that hold the addresses of people with no account.
+    """
+    graph = graph_of(connection, catalog, schema)
     return {kind: _tied_to(kind, catalog, schema, graph) for kind in catalog.subjects}
 
 
 def _tied_to(kind: str, catalog: Catalog, schema: Schema, graph: Graph) -> set[TableName]:
-    own = catalog.subjects[kind].table
     exported = {section.table for section in catalog.sections_of(kind).values()}
     # What hangs on a skipped row is skipped with it, and what hangs on another subject is theirs.
     ends = {s.table for s in catalog.sections.values() if kind in s.skip} - exported
-    ends |= {subject.table for subject in catalog.subjects.values()}
+    ends |= {subject.table for subject in catalog.table_subjects.values()}
 
-    tied = {own}
-    waiting: list[Relation] = [schema[own]] if own in schema else []
+    if own := catalog.table_subjects.get(kind):
+        tied = starts = {own.table}
+    else:
+        tied = {t.name for t in graph.tables if address_columns(t) and is_open_to_guests(graph, t)}
+        starts = tied - ends - catalog.exclusions.keys()
+    waiting = [schema[table] for table in starts if table in schema]
     while waiting:
         for link in graph.incoming[waiting.pop()]:
-            if link.table.name not in tied and (link.declared or not link.doubt):
+            is_open = own or is_open_to_guests(graph, link.table)
+            if is_open and link.table.name not in tied and (link.declared or not link.doubt):
                 tied.add(link.table.name)
                 if link.table.name not in ends:
                     waiting.append(link.table)

@@ -6,8 +6,7 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
-import idna
-
+from provibr.addresses import with_ascii_domain
 from provibr.config import Settings
 from provibr.db import Row
 from provibr.render import Renderer, choose_language
@@ -26,7 +25,7 @@ def compose(settings: Settings, renderer: Renderer, notice: Row) -> EmailMessage
     first_line, body = text.split("\n", 1)
     subject, body = " ".join(first_line.split()), body.strip()
     sender_name, sender = parseaddr(settings.mail_from or "")
-    sender = _with_ascii_domain(sender)
+    sender = with_ascii_domain(sender)
 
     message = EmailMessage()
     message["To"] = _recipient(notice["email"])
@@ -54,16 +53,10 @@ def _recipient(address: str) -> Address:
     local, _, domain = address.rpartition("@")
     try:
         if local and domain and not any(c.isspace() or c in '<>,;"' for c in address):
-            return Address("", *_with_ascii_domain(address).rsplit("@", 1))
+            return Address("", *with_ascii_domain(address).rsplit("@", 1))
     except (ValueError, MessageError):
         pass
     raise Skipped("bad_address")
-
-
-def _with_ascii_domain(address: str) -> str:
-    """By IDNA 2008. Python's own codec is older, and turns straße into another domain, strasse."""
-    local, _, domain = address.rpartition("@")
-    return address if domain.isascii() else f"{local}@{idna.encode(domain, uts46=True).decode()}"
 
 
 def _folded(name: str, text: str) -> str:

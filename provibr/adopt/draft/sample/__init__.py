@@ -68,6 +68,9 @@ class Sample:
     def address_column(self, table: Relation) -> str | None:
         return self._addresses.column_of(table)
 
+    def address_columns(self, table: Relation) -> list[str]:
+        return self._addresses.columns(table)
+
     def unread(self) -> list[str]:
         return [
             f"Judged by names alone, because {cause}: {', '.join(sorted(places))}."

@@ -21,7 +21,7 @@ class Addresses:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._graph = reader, reader.graph
 
-    def _columns(self, table: Relation) -> list[str]:
+    def columns(self, table: Relation) -> list[str]:
         return [
             column
             for column, seen in self._reader.profiles(table).items()
@@ -30,7 +30,7 @@ class Addresses:
 
     def column_of(self, table: Relation) -> str | None:
         """Of several, the one that is filled most often: a manager's or a pending one is not."""
-        columns = self._columns(table)
+        columns = self.columns(table)
         return max(columns, key=lambda c: self._reader.profile(table, c).filled, default=None)
 
     def _read(self, table: Relation, column: str) -> set[str]:
@@ -72,7 +72,7 @@ class Addresses:
 
     def lists_strangers(self, owner: Ownership, step: Step) -> bool:
         claim = Claim(step.table, "", steps=[step])
-        return any(self._stranger(owner, claim, column) for column in self._columns(step.table))
+        return any(self._stranger(owner, claim, column) for column in self.columns(step.table))
 
     def without_strangers(self, proposal: Proposal, kinds: dict[str, Ownership]) -> Proposal:
         """Holds back the columns that have other people's addresses."""
@@ -95,7 +95,7 @@ class Addresses:
         if proposal.side or proposal.place in (Place.SUBJECT, Place.BOOKKEEPING):
             return proposal
         for kind, owner in kinds.items():
-            for column in self._columns(table):
+            for column in self.columns(table):
                 if not (tie := self._tie(owner, column)):
                     continue
                 claim = owner.sure.get(table)
