@@ -25,7 +25,8 @@ OLDEST_POSTGRES = 14
 # updates of our functions count on READ COMMITTED, whatever the host's database defaults to.
 SESSION = (
     "SET TimeZone = 'UTC'; SET DateStyle = 'ISO, MDY'; SET IntervalStyle = 'postgres';"
-    "SET default_transaction_isolation = 'read committed'; SET jit = off"
+    "SET default_transaction_isolation = 'read committed'; SET jit = off;"
+    "SET idle_session_timeout = 0"
 )
 # The same for one transaction. Behind a pooler, the session may be the host's a moment later.
 TRANSACTION = SESSION.replace("SET ", "SET LOCAL ")

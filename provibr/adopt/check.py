@@ -12,6 +12,7 @@ from provibr.errors import nearest
 from provibr.source import drift
 from provibr.source.datatypes import data_types
 from provibr.source.introspect import Schema, introspect
+from provibr.source.joins import loose_joins
 
 
 def check(connection: Connection, catalog: Catalog) -> Report:
@@ -26,7 +27,10 @@ def check(connection: Connection, catalog: Catalog) -> Report:
     today = one(connection.execute("SELECT current_date AS today"))["today"]
     report.errors += _overdue(catalog, today)
     report.errors += _kinds_with_no_section(catalog)
-    report.errors += _ambiguous_lookups(catalog, schema)
+    for join in loose_joins(catalog, schema):
+        place = (str(join.table.name), join.column, join.section, join.subject_kind)
+        found = report.errors if join.is_certain else report.warnings
+        found.append(Finding(join.kind, join.message, *place))
     report.errors += _unknown_schemas(catalog, schema)
     report.warnings += _uncovered(catalog, schema)
     report.warnings += _secrets(connection, catalog, schema)
@@ -60,19 +64,6 @@ def _unknown_schemas(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
         if name not in existing:
             message = f"Schema {name} has no table. Correct schemas.{nearest(name, existing)}"
             yield Finding("vanished_schema", message)
-
-
-def _ambiguous_lookups(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    """With a key that repeats, as an id per tenant does, the row found could be anyone's."""
-    for name, section in catalog.sections.items():
-        for column, lookup in section.lookup.items():
-            table, key = lookup.to
-            target = schema.get(table)
-            if target and not target.is_view and (key,) not in target.unique_keys:
-                message = f"section.{name}.lookup.{column}: {table}.{key} is not a unique key."
-                yield Finding(
-                    "ambiguous_lookup", f"{message} Name one in to.", str(table), key, name
-                )
 
 
 def _uncovered(catalog: Catalog, schema: Schema) -> Iterator[Finding]:

@@ -18,6 +18,7 @@ _NOBODY = Key("", "text")
 _FEWEST_SAMPLED = 5_000
 _DENIED = "the role lacks a grant, or row security hides rows"
 _CAUSES = {"42501": _DENIED, "57014": "the query took too long", "55P03": "a table was locked"}
+_PASSING = ("57014", "55P03", "40001")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Sampler:
         # The places that were passed over, by cause, and those read in part, by extent.
         self.unread: dict[str, set[str]] = defaultdict(set)
         self.partial: dict[str, set[str]] = defaultdict(set)
+        # By place, the causes that another try would meet again.
+        self.faults: dict[str, str] = {}
         self._failed: set[str] = set()
 
     def readable(self, table: Relation, columns: Iterable[str]) -> list[str]:
@@ -65,6 +68,8 @@ class Sampler:
                 error.sqlstate or "", f"the query failed, SQLSTATE {error.sqlstate}"
             )
             self.unread[cause].add(place)
+            if error.sqlstate not in _PASSING:
+                self.faults[place] = cause
             self._failed.add(statement)
             return None
 

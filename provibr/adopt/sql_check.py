@@ -53,11 +53,11 @@ class SqlCheck:
             except psycopg.Error as error:
                 self._refused(statement, error, where)
                 continue
-            is_address = self._catalog.subjects[kind].address
+            subject = self._catalog.subjects[kind]
             faults = self._guards.of_condition(
-                table.name, section.rows[kind], self._key_types[kind], is_address=is_address
+                table.name, section.rows[kind], subject, self._key_types[kind]
             )
-            if is_address and self._accounts:
+            if subject.address and self._accounts:
                 self._report.warnings += self._accounts.of(name, section, kind, where)
             self._report_faults(statement.place, faults, where)
             for whole in self._indexing.read_whole(table, section.rows[kind], plan):
@@ -73,13 +73,17 @@ class SqlCheck:
         for (column, value), kind in product(section.computed.items(), kinds[:1]):
             # SQL that does not compile has been reported.
             with suppress(psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError):
-                faults = self._guards.of_value(table.name, value, self._key_types[kind])
+                faults = self._guards.of_value(
+                    table.name, value, self._catalog.subjects[kind], self._key_types[kind]
+                )
                 where = Finding("", "", str(table.name), column, name, kind)
                 self._report_faults(f"section.{name}, column {column}", faults, where)
 
     def _report_faults(self, place: str, faults: list[Fault], where: Finding) -> None:
         opts_in = self._catalog.subjects[where.subject_kind or ""].row_security
         for fault in dict.fromkeys(faults):
+            if not fault.kind:
+                continue
             finding = replace(where, kind=fault.kind, message=f"{place}: {fault.message}")
             if fault.failure == "catalog":
                 self._report.errors.append(finding)

@@ -1,7 +1,7 @@
 """The SQL that a catalog holds: finding `:subject` in it, and binding the subject's key there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 _TOKEN = re.compile(
     r"""
@@ -66,3 +66,12 @@ def check_expression(fragment: str) -> str:
 def enclose(fragment: str) -> str:
     # The line break ends a trailing -- comment.
     return f"({fragment}\n)"
+
+
+def cast_subjects(fragment: str, types: Mapping[int, str]) -> str:
+    """`types` has the type for some of the fragment's `:subject`, counting from 1."""
+    parts = list(tokens(fragment))
+    places = [place for place, token in enumerate(parts) if token == ":subject"]
+    for number, name in types.items():
+        parts[places[number - 1]] = f"(:subject::{name})"
+    return "".join(parts)

@@ -217,8 +217,8 @@ class Acceptance(Entry):
 
     kind: Literal[
         "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
-        "not_compiled", "outside_snapshot", "uncovered_table", "loose_collation",
-        "subject_as_pattern", "reaches_account",
+        "not_compiled", "outside_snapshot", "uncovered_table", "loose_key",
+        "exact_key", "ambiguous_via", "reaches_account",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
         "empty_section",
     ]  # fmt: skip

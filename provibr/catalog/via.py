@@ -14,8 +14,13 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 1_000_000
 
 
-def conditions_as_sql(sections: Mapping[str, "Section"]) -> dict[str, dict[str, str]]:
-    """By section and kind. Raises ValueError for a `via` that leads nowhere or in a circle."""
+def conditions_as_sql(
+    sections: Mapping[str, "Section"], narrowing: Mapping[str, str] | None = None
+) -> dict[str, dict[str, str]]:
+    """By section and kind. Raises ValueError for a `via` that leads nowhere or in a circle.
+
+    `narrowing` has, by section, SQL that its rows must also meet. It carries through a `via`.
+    """
     path: list[str] = []
 
     @cache
@@ -31,12 +36,14 @@ def conditions_as_sql(sections: Mapping[str, "Section"]) -> dict[str, dict[str, 
         ]
         path.pop()
         sql = parts[0] if len(parts) == 1 else " OR ".join(map(enclose, parts))
+        if narrowing and name in narrowing:
+            sql = f"{enclose(sql)} AND {narrowing[name]}"
         if len(sql) > MAX_CHARACTERS:
             raise ValueError(f"{place}: this comes to over 1 MB of SQL. Use fewer steps of via")
         return sql
 
     def of_via(place: str, section: "Section", kind: str, via: "Via") -> str:
-        targets = [_split(place, target, sections) for target in via.to]
+        targets = [target_of(target, sections, place) for target in via.to]
         name, parent = targets[0][0], sections[targets[0][0]]
         if any(other != name for other, _ in targets):
             raise ValueError(f"{place}: name columns of one section in to")
@@ -54,7 +61,7 @@ def conditions_as_sql(sections: Mapping[str, "Section"]) -> dict[str, dict[str, 
     }
 
 
-def _split(place: str, target: str, sections: Mapping[str, "Section"]) -> tuple[str, str]:
+def target_of(target: str, sections: Mapping[str, "Section"], place: str = "") -> tuple[str, str]:
     """Both a section's name and a column's may have dots, so the longest section wins."""
     name = target
     while name := name.rpartition(".")[0]:

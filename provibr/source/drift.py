@@ -79,7 +79,7 @@ def _undecided_kinds(connection: Connection, catalog: Catalog, schema: Schema) -
     for name, table, kind in unsettled:
         if table in tied[kind]:
             message = (
-                f"Table {table} has rows that refer to a {kind}. "
+                f"Table {table} has rows that lead to a {kind}, directly or through other tables. "
                 f"Give section.{name} a rows.{kind}, or say why not in skip.{kind}."
             )
             yield Gap("undecided_rows", table, message, name, subject_kind=kind)

@@ -49,7 +49,7 @@ def key_form(connection: Connection, subject: AnySubject) -> str | None:
     return _FORMS.get(value.builtin or "", "exact")
 
 
-def has_twin(connection: Connection, subject: Subject, key: Key, comparison: str) -> bool:
-    """Whether a comparison such as `ILIKE :subject` takes another subject's key for this one."""
-    statement = f"SELECT FROM {subject.table.sql} WHERE {quote(subject.key)}::text {comparison}"
-    return run(connection, f"{statement} LIMIT 2", key).rowcount > 1
+def has_twin(connection: Connection, subject: Subject, key: Key, test: str) -> bool:
+    """Whether a test such as `key ILIKE :subject` takes another subject's key for this one."""
+    keys = f"SELECT {quote(subject.key)}::text AS key FROM {subject.table.sql}"
+    return run(connection, f"SELECT FROM ({keys}) keys WHERE {test} LIMIT 2", key).rowcount > 1

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from provibr.catalog.fragments import enclose
+from provibr.catalog.fragments import cast_subjects, enclose
 from provibr.catalog.model import Catalog, Section, Subject
-from provibr.catalog.names import TableName
+from provibr.catalog.via import conditions_as_sql
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
@@ -12,6 +12,7 @@ from provibr.source.drift import Gap, decided_tables, followers, undecided, vani
 from provibr.source.failures import reading
 from provibr.source.guards import Guards
 from provibr.source.introspect import Relation, Schema, introspect
+from provibr.source.joins import loose_joins
 from provibr.source.keys import has_twin
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
@@ -42,9 +43,10 @@ def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id:
         _require_sound_server(connection)
         schema = introspect(connection)
     subject = resolve_subject(connection, catalog, schema, kind, subject_id)
-    queries = _queries(connection, catalog, schema, kind, subject.key)
     sections = catalog.sections_of(kind)
-    outside_snapshot = _guard(connection, catalog, schema, kind, subject.key)
+    _require_readable(catalog, schema, kind)
+    conditions, outside_snapshot = _guard(connection, catalog, schema, kind, subject.key)
+    queries = _queries(connection, sections, conditions, schema, subject.key)
     with reading():
         all_gaps = list(undecided(connection, catalog, schema))
     gaps = [
@@ -64,13 +66,34 @@ def _require_sound_server(connection: Connection) -> None:
         )
 
 
-def _source(section: Section, kind: str, relation: Relation, decided: set[TableName]) -> str:
-    source = f"{relation.name.sql} WHERE {enclose(section.rows[kind])}"
-    read_here = {*followers(relation, decided)}
-    # A child with an entry of its own would come twice, or come although it is excluded.
-    if elsewhere := [str(child.oid) for child in relation.descendants() if child not in read_here]:
-        source += f" AND {relation.name.sql}.tableoid NOT IN ({', '.join(elsewhere)})"
-    return source
+def _require_readable(catalog: Catalog, schema: Schema, kind: str) -> None:
+    sections = catalog.sections_of(kind)
+    if not sections:
+        raise ExportFailure("catalog", f"No section has rows.{kind}. Add one to the catalog.")
+    for gap in vanished(catalog, schema):
+        section = sections.get(gap.section or "")
+        # Nothing is lost when an omitted column is gone.
+        if section and gap.column not in section.omit:
+            raise ExportFailure(gap.kind, gap.message, section=gap.section)
+    for name, section in sections.items():
+        require_all_rows(schema[section.table], catalog.subjects[kind], name)
+    for join in loose_joins(catalog, schema):
+        if join.is_certain and join.section in sections and join.subject_kind in (None, kind):
+            raise ExportFailure("catalog", join.message, section=join.section)
+
+
+def _conditions(catalog: Catalog, schema: Schema, kind: str) -> dict[str, str]:
+    """A child table with an entry of its own would come twice, or although it is excluded."""
+    sections, decided, narrowing = catalog.sections_of(kind), decided_tables(catalog), {}
+    for name, section in sections.items():
+        table = schema[section.table]
+        read_here = {*followers(table, decided)}
+        if elsewhere := [str(child.oid) for child in table.descendants() if child not in read_here]:
+            narrowing[name] = f"{table.name.sql}.tableoid NOT IN ({', '.join(elsewhere)})"
+    if not narrowing:
+        return {name: section.rows[kind] for name, section in sections.items()}
+    narrowed = conditions_as_sql(catalog.sections, narrowing)
+    return {name: narrowed[name][kind] for name in sections}
 
 
 def _type_oids(
@@ -87,20 +110,20 @@ def _type_oids(
 
 def _guard(
     connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
-) -> list[str]:
-    """Fails on SQL that would give wrong rows. Returns the sections outside the snapshot."""
+) -> tuple[dict[str, str], list[str]]:
+    """Fails on SQL that would give wrong rows.
+
+    Returns each section's condition as it is to be run, and the sections outside the snapshot.
+    """
     with reading():
         guards = Guards(connection, schema)
-    subject, outside, tested = catalog.subjects[kind], [], set[str]()
+    subject, conditions = catalog.subjects[kind], _conditions(catalog, schema, kind)
+    outside, tested = [], set[str]()
     for name, section in catalog.sections_of(kind).items():
         with reading(name):
-            faults = [
-                *guards.of_condition(
-                    section.table, section.rows[kind], key.sql_type, is_address=subject.address
-                )
-            ]
+            faults = [*guards.of_condition(section.table, conditions[name], subject, key.sql_type)]
             for value in section.computed.values():
-                faults += guards.of_value(section.table, value, key.sql_type)
+                faults += guards.of_value(section.table, value, subject, key.sql_type)
         for fault in faults:
             if fault.failure:
                 raise ExportFailure(fault.failure, fault.message, section=name)
@@ -110,37 +133,33 @@ def _guard(
                     if has_twin(connection, subject, key, fault.twin_test):
                         message = f"The condition matches another subject too. {fault.message}"
                         raise ExportFailure("ambiguous_subject", message, section=name)
+        if casts := dict(fault.cast for fault in faults if fault.cast):
+            conditions[name] = cast_subjects(conditions[name], casts)
         if any(fault.kind == "outside_snapshot" for fault in faults):
             outside.append(name)
-    return outside
+    return conditions, outside
 
 
 def _queries(
-    connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
+    connection: Connection,
+    sections: dict[str, Section],
+    conditions: dict[str, str],
+    schema: Schema,
+    key: Key,
 ) -> list[SectionQuery]:
-    sections = catalog.sections_of(kind)
-    if not sections:
-        raise ExportFailure("catalog", f"No section has rows.{kind}. Add one to the catalog.")
-    for gap in vanished(catalog, schema):
-        section = sections.get(gap.section or "")
-        # Nothing is lost when an omitted column is gone.
-        if section and gap.column not in section.omit:
-            raise ExportFailure(gap.kind, gap.message, section=gap.section)
     oids = {}
     for name, section in sections.items():
-        require_all_rows(schema[section.table], catalog.subjects[kind], name)
         with reading(name):
             oids[name] = _type_oids(connection, section, schema[section.table], key)
     with reading():
         types = load_types(connection, {oid for each in oids.values() for oid in each.values()})
-    decided = decided_tables(catalog)
     return [
         SectionQuery(
             name,
             section,
             schema[section.table],
             {column: types[oid] for column, oid in oids[name].items()},
-            _source(section, kind, schema[section.table], decided),
+            f"{section.table.sql} WHERE {enclose(conditions[name])}",
         )
         for name, section in sections.items()
     ]

@@ -15,6 +15,7 @@ from provibr.source.drift import vanished
 from provibr.source.failures import reading
 from provibr.source.introspect import Relation, Schema, introspect
 from provibr.source.keys import ADDRESS_TYPE, key_type
+from provibr.source.policies import policy_problem
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ def resolve_subject(
             raise ExportFailure(gap.kind, gap.message)
     relation = schema[subject.table]
     require_all_rows(relation, subject)
+    with reading():
+        if problem := policy_problem(connection, relation, subject):
+            raise ExportFailure("row_security", problem)
     key_column = quote(subject.key)
     label = quote(subject.label) if subject.label else "NULL"
     with reading():

@@ -110,15 +110,16 @@ SELECT EXISTS (
 -- name: source_operator_schemas
 -- The types that bring operators of their own, with the domains and arrays that are made of them.
 WITH RECURSIVE typed AS (
-  SELECT t.oid, t.typnamespace AS home
+  SELECT t.oid, t.typnamespace AS home, t.typname AS base
   FROM pg_catalog.pg_operator o
   JOIN pg_catalog.pg_type t ON t.oid = o.oprleft AND t.typnamespace = o.oprnamespace
   WHERE o.oid >= 16384
   UNION
-  SELECT made.oid, typed.home
+  SELECT made.oid, typed.home, typed.base
   FROM typed JOIN pg_catalog.pg_type made ON typed.oid = greatest(made.typbasetype, made.typelem)
 )
-SELECT typed.oid, n.nspname AS schema, pg_catalog.has_schema_privilege(n.oid, 'USAGE') AS is_usable
+SELECT typed.oid, n.nspname AS schema, format('%I.%I', n.nspname, typed.base) AS base,
+       pg_catalog.has_schema_privilege(n.oid, 'USAGE') AS is_usable
 FROM typed JOIN pg_catalog.pg_namespace n ON n.oid = typed.home;
 
 -- name: source_loose_comparisons
@@ -162,3 +163,20 @@ SELECT pg_catalog.lo_lseek64(pg_catalog.lo_open(%s::oid, 262144), 0, 2) AS size;
 
 -- name: source_large_object_chunk
 SELECT pg_catalog.lo_get(%s::oid, %s::bigint, %s::int) AS chunk;
+
+-- name: source_policies
+-- Those that can let a row be read. An opaque one calls the host's functions or reads its tables.
+SELECT r.rule = 'true' AS is_true, s.settings,
+       EXISTS (SELECT FROM unnest(p.polroles) role
+               WHERE role = 0 OR pg_catalog.pg_has_role(role, 'USAGE')) AS applies,
+       r.rule ~ 'SELECT.*FROM|(CURRENT|SESSION)_(USER|ROLE)' OR EXISTS (
+         SELECT FROM pg_catalog.pg_depend d
+         WHERE d.classid = 'pg_catalog.pg_policy'::regclass AND d.objid = p.oid
+           AND d.refclassid = 'pg_catalog.pg_proc'::regclass) AS is_opaque,
+       ARRAY(SELECT name FROM unnest(s.settings) name
+             WHERE coalesce(current_setting(name, true), '') = '') AS unset
+FROM pg_catalog.pg_policy p,
+     LATERAL (SELECT pg_catalog.pg_get_expr(p.polqual, p.polrelid) AS rule) r,
+     LATERAL (SELECT ARRAY(SELECT lower(m[1]) FROM regexp_matches(
+       r.rule, 'current_setting\(''([^'']+)''', 'g') m) AS settings) s
+WHERE p.polrelid = %s::oid AND p.polpermissive AND p.polcmd IN ('r', '*') AND p.polqual IS NOT NULL;

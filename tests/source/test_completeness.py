@@ -98,7 +98,7 @@ def test_rows_are_matched_in_the_keys_own_collation(host):
 def test_a_collation_that_takes_two_subjects_for_one_fails_their_exports(host):
     host.execute(CASELESS + tables("text", "text COLLATE extensions.caseless"))
     host.execute("INSERT INTO users VALUES ('a'), ('A'), ('b'); INSERT INTO orders TABLE users")
-    assert "loose_collation" in [warning.kind for warning in host.check(CATALOG).warnings]
+    assert "loose_key" in [warning.kind for warning in host.check(CATALOG).warnings]
     assert host.counts(CATALOG, id="b")["orders"] == 1
     with pytest.raises(ExportFailure, match="matches another subject too"):
         host.rows(CATALOG, id="a")
@@ -127,6 +127,91 @@ def test_row_security_with_no_policy_for_the_role_fails_until_one_applies(host):
     assert reader.counts(text)["orders"] == 2
 
 
+@pytest.mark.parametrize(
+    ("table", "policies", "said"),
+    [
+        ("orders", "USING (item = 'public'); {own} TO {role} USING ({is_own})", "No policy on"),
+        ("orders", "USING (owner::text = current_setting('app.other', true))", "app.other"),
+        ("users", "TO {role} USING (id::text = current_setting('app.id'))", "No policy on users"),
+        ("orders", "USING (item IS NULL)", None),
+        ("orders", "USING ({is_own}); {own} TO {role} USING (true)", None),
+    ],
+)
+def test_policies_that_cannot_show_a_subjects_rows_fail_the_export(host, table, policies, said):
+    other = f"other_{uuid.uuid4().hex}"
+    own, is_own = f"CREATE POLICY own ON {table}", "owner::text = current_setting('app.id')"
+    host.execute(f"""{tables("int", "int")} CREATE ROLE {other};
+        INSERT INTO users VALUES (1); INSERT INTO orders VALUES (1), (1), (2);
+        ALTER TABLE {table} ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY one ON {table} {policies.format(own=own, role=other, is_own=is_own)}""")
+    text = CATALOG.replace('"id" }', '"id", row_security.settings."app.id" = ":subject" }', 1)
+    reader = least_privilege(host, text)[1]
+    if said:
+        with pytest.raises(ExportFailure, match=said):
+            reader.rows(text)
+        assert "row_security" in [warning.kind for warning in reader.check(text).warnings]
+    else:
+        assert reader.counts(text)["orders"] == 2
+
+
+def test_a_citext_column_ignores_case_beside_a_text_key(host):
+    host.execute(CITEXT + tables("varchar(9)", "extensions.citext"))
+    host.execute("INSERT INTO users VALUES ('a'), ('b'), ('B')")
+    host.execute("INSERT INTO orders VALUES ('a'), ('A'), ('b'), ('B')")
+    assert least_privilege(host)[1].counts(CATALOG, id="a")["orders"] == 2
+    with pytest.raises(ExportFailure, match="another subject too"):
+        host.rows(CATALOG, id="b")
+    assert host.counts(CATALOG.replace("owner =", "owner::text ="), id="b")["orders"] == 1
+
+
+def test_check_warns_where_a_citext_key_is_compared_as_text(host):
+    host.execute(CITEXT + tables("extensions.citext", "text"))
+    assert "exact_key" in [warning.kind for warning in host.check(CATALOG).warnings]
+
+
+def test_a_cast_of_the_key_fails_only_where_it_merges_two_subjects(host):
+    host.execute(tables("text", "int") + "INSERT INTO users VALUES ('007'), ('7'), ('008'), ('x')")
+    host.execute("INSERT INTO orders VALUES (7), (8)")
+    text = CATALOG.replace("owner = :subject", "owner = :subject::int")
+    assert host.counts(text, id="008")["orders"] == 1
+    with pytest.raises(ExportFailure, match="another subject too"):
+        host.rows(text, id="007")
+
+
+def test_via_needs_the_whole_key_and_follows_only_the_parents_rows(host):
+    host.execute("""
+        CREATE TABLE users AS SELECT 1 AS id;
+        CREATE TABLE orders (owner int, shop int, item int, PRIMARY KEY (shop, item))
+          PARTITION BY LIST (shop);
+        CREATE TABLE open PARTITION OF orders DEFAULT;
+        CREATE TABLE hidden PARTITION OF orders FOR VALUES IN (3);
+        CREATE TABLE lines (shop int, item int, FOREIGN KEY (shop, item) REFERENCES orders);
+        INSERT INTO orders VALUES (1, 1, 100), (2, 2, 100), (1, 3, 101);
+        INSERT INTO lines SELECT shop, item FROM orders""")
+    text = f"""{CATALOG}
+        [exclude.hidden]
+        reason = "Left out."
+        decided = 2026-01-01
+        [section.lines]
+        table = "lines"
+        columns = ["shop", "item"]
+        rows.user = """
+    whole = text + '{ via = ["shop", "item"], to = ["orders.shop", "orders.item"] }'
+    assert host.rows(whole)["lines"] == [{"shop": 1, "item": 100}]
+    half = text + '{ via = "item", to = "orders.item" }'
+    assert "ambiguous_via" in [error.kind for error in host.check(half).errors]
+    with pytest.raises(ExportFailure, match="whole key: shop, item"):
+        host.rows(half)
+
+
+def test_a_materialised_view_is_outside_the_snapshot(host):
+    host.execute("""CREATE TABLE users AS SELECT 1 AS id;
+        CREATE MATERIALIZED VIEW orders AS SELECT 1 AS owner, 'lamp' AS item""")
+    with host.connect() as connection:
+        plan = plan_export(connection, parse_catalog(CATALOG), "user", "1")
+    assert plan.outside_snapshot == ["orders"]
+
+
 def test_the_servers_settings_do_not_change_the_rows(host):
     host.execute(f"""{tables("int", "int[]")}
         INSERT INTO users VALUES (1); CREATE INDEX ON orders USING gin (owner);
@@ -146,14 +231,18 @@ def test_a_table_that_reaches_a_kind_by_name_or_in_two_steps_is_undecided_for_it
         ALTER TABLE orders ADD id int PRIMARY KEY; INSERT INTO users VALUES (1);
         CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE plans (org_id int);
         CREATE TABLE notes (org_id int, user_id int);
-        CREATE TABLE refunds (org_id int, purchase int REFERENCES orders)""")
+        CREATE TABLE refunds (org_id int, purchase int REFERENCES orders);
+        CREATE TABLE tags (org_id int, user_id text);
+        CREATE TABLE lists (org_id int, user_ids int[]);
+        CREATE TABLE products (id int PRIMARY KEY, updated_by int REFERENCES users);
+        CREATE TABLE stock (org_id int, product_id int REFERENCES products)""")
     text = 'subject.org = { table = "orgs", key = "id" }' + CATALOG
     text = text.replace(
         "[section.orders]",
         "".join(
             f'section.{name} = {{ table = "{name}", columns = ["org_id"],'
             ' rows.org = "org_id = :subject" }\n'
-            for name in ("notes", "refunds", "plans")
+            for name in ("notes", "refunds", "plans", "tags", "lists", "stock")
         )
         + "[section.orders]",
     )
@@ -163,9 +252,9 @@ def test_a_table_that_reaches_a_kind_by_name_or_in_two_steps_is_undecided_for_it
             gaps = plan_export(connection, parse_catalog(text), "user", "1").gaps
         return {gap.section for gap in gaps if gap.kind == "undecided_rows"}
 
-    assert undecided(text) == {"notes", "refunds"}
+    assert undecided(text) == {"notes", "refunds", "tags", "lists"}
     skipped = text.replace('rows.user = "owner = :subject"', 'skip.user = "The organisation\'s."')
-    assert undecided(skipped) == {"notes"}
+    assert undecided(skipped) == {"notes", "tags", "lists"}
 
 
 def test_only_the_catalog_describes_a_column(site):
@@ -237,7 +326,7 @@ def test_the_envelope_names_the_sections_that_read_a_foreign_table(make_site):
     )
     archive = site.export()
     assert (len(archive.rows("orders")), archive.envelope["outside_snapshot"]) == (1, ["orders"])
-    assert b"Orders: read from another system" in archive.read("README.html")
+    assert b"Orders: read from a copy or from another system" in archive.read("README.html")
 
 
 KEYS = {

@@ -27,8 +27,14 @@ SPELLINGS = (
     "(email, 1) IN (SELECT {}, 1 FROM users JOIN (SELECT :subject AS id) s USING (id))",
     "EXISTS (SELECT FROM users WHERE id = :subject AND {} = newsletter.email)",
     "EXISTS (SELECT FROM users WHERE id = :subject AND newsletter.email ILIKE {})",
+    "email IN (SELECT e FROM users u, unnest(ARRAY[u.login, {}]) e WHERE u.id = :subject)",
+    "EXISTS (SELECT FROM users WHERE id = :subject"
+    " AND CASE {} WHEN newsletter.email THEN true END)",
     "topic <> 'ü' AND EXISTS (SELECT FROM users WHERE id = :subject"
     " AND {} IS NOT DISTINCT FROM newsletter.email)",
+)
+IN_VALUES = (
+    "email IN (SELECT e FROM users u, LATERAL (VALUES (u.login), ({})) v (e) WHERE id = :subject)"
 )
 
 
@@ -54,7 +60,7 @@ def kinds(findings):
 
 
 def test_a_row_compared_with_itself_fails_the_check_and_the_export(host):
-    for spelling in SPELLINGS:
+    for spelling in (*SPELLINGS, IN_VALUES):
         text = catalog(spelling.format("email"))
         (error,) = host.check(text).errors
         assert (error.kind, "email" in error.message) == ("borrowed_column", True), spelling
@@ -84,6 +90,33 @@ def test_a_bare_outer_name_that_is_used_soundly_works_and_is_a_warning(host):
     report = host.check(text)
     assert (report.errors, kinds(report.warnings)) == ([], ["unqualified_column"])
     assert host.counts(text) == {"newsletter": 1}
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "EXISTS (SELECT FROM users u WHERE u.id = :subject AND u.login = newsletter.email"
+        " AND topic <= coalesce(nullif(u.login, newsletter.email), topic))",
+        "EXISTS (SELECT FROM users u WHERE u.id = :subject AND u.login = newsletter.email"
+        " AND newsletter.email = lower(newsletter.email))",
+        "(SELECT coalesce(topic, email) FROM users u"
+        " WHERE u.login = newsletter.email AND u.id = :subject) <> ''",
+        "EXISTS (SELECT login FROM users WHERE id = :subject INTERSECT SELECT newsletter.email)",
+    ],
+)
+def test_a_column_may_be_used_twice_in_a_sound_way(host, condition):
+    assert host.check(catalog(condition)).errors == []
+    assert host.counts(catalog(condition)) == {"newsletter": 1}
+
+
+@pytest.mark.parametrize("join", ["r.topic = topic", "lower(topic) = r.topic", "topic = topic"])
+def test_a_subquerys_own_column_compared_with_itself_is_refused_beside_a_sound_join(host, join):
+    host.execute("CREATE VIEW readers AS SELECT 1 AS id, 'gardening' AS topic, 1 AS size")
+    sound = "r.id = :subject AND r.size <= length(newsletter.email)"
+    text = catalog(f"EXISTS (SELECT FROM readers r WHERE {sound} AND {join})")
+    assert kinds(host.check(text).errors) == ["broken_join"]
+    with pytest.raises(ExportFailure, match="topic with itself"):
+        host.rows(text)
 
 
 def test_a_subquery_whose_tables_are_not_joined_is_refused(host):

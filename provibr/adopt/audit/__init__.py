@@ -101,7 +101,10 @@ def _audit_kind(scope: Scope, ids: list[str], is_everyone: bool, track: Track) -
 
     sections = [ExportedRows(scope, each, directory) for each in scope.plan.queries]
     # An order leads to its address. The address names no subject, and does not lead to its city.
-    links = [list(referred_from(scope, each.query)) if each.claims else [] for each in sections]
+    links = [
+        list(referred_from(scope, each.query, each.claims[0])) if each.claims else []
+        for each in sections
+    ]
     for subject_id in track(list(contacts), f"Reading each {scope.kind}'s rows"):
         with scope.as_subject(subject_id) as key:
             mentions.read(key)

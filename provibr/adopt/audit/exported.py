@@ -18,6 +18,8 @@ from provibr.adopt.findings import Finding
 from provibr.source.binding import Key
 from provibr.source.queries import SectionQuery, exported_value
 
+_ENOUGH_ROWS = 2
+
 
 class ExportedRows:
     def __init__(self, scope: Scope, query: SectionQuery, directory: Directory) -> None:
@@ -39,6 +41,8 @@ class ExportedRows:
         self.rows_read = 0
         self.has_failed = False
         self._others: Counter[str] = Counter()
+        self._likely_others: Counter[str] = Counter()
+        self._named_rows = 0
         self._recipients: Counter[str] = Counter()
         self._unexplained: set[str] = set()
         self._secrets: dict[str, Counter[str]] = defaultdict(Counter)
@@ -66,7 +70,10 @@ class ExportedRows:
     ) -> bool:
         """Whether the row is someone else's."""
         is_named = any(subject_id in (keys or []) for keys in named)
+        self._named_rows += is_named
         for claim, keys in zip(self.claims, named, strict=True):
+            if claim.is_likely and not claim.is_strong and any(keys or []):
+                self._likely_others[claim.column] += 1
             if not is_named and claim.is_strong and any(keys or []):
                 self._others[claim.column] += 1
                 return True
@@ -89,7 +96,13 @@ class ExportedRows:
     def findings(self) -> Iterator[Finding]:
         scope, query, kind = self._scope, self.query, self._scope.kind
         table, read = query.relation.name, f"of {count(self.rows_read, 'row')} read"
-        for column, rows in self._others.items():
+        if cause := scope.sampler.faults.get(f"section.{query.name}"):
+            message = f"could not be read: {cause}. `provibr preview` will say more."
+            yield scope.finding("not_checked", query, message)
+        # Colleagues' rows can be meant. A join has slipped if not one of many is the subject's.
+        is_all_others = not self._named_rows and self._likely_others.total() >= _ENOUGH_ROWS
+        others = self._likely_others if is_all_others and not self._others else self._others
+        for column, rows in others.items():
             message = (
                 f"exports rows that belong to another {kind}, going by {table}.{column} "
                 f"({rows:,} {read}). Correct rows.{kind}."

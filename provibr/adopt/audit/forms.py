@@ -14,24 +14,37 @@ _SECRETS = {
     ),
     "a link that carries a secret": (
         r"://[^\s/:@\"]{0,100}:(?![*•]+@)[^\s/@\"]{3,200}@"
-        rf"|(?i:[?&#;](?:[\w-]{{0,30}}(?:{_SECRET_NAME}|signature)|sig|key)=)[\w.%~+/-]{{16}}"
+        rf"|(?i:[?&#;](?:[\w-]{{0,30}}(?:{_SECRET_NAME}|signature)|sig)=)[\w.%~+/-]{{16}}"
+        r"|(?i:[?&#;](?:key|code)=)(?=[\w-]{0,100}\d)(?=[\w-]{0,100}[a-z])[\w-]{20}"
         r"|hooks\.slack\.com/services/\w+/\w+/\w{16}|/api/webhooks/\d+/[\w-]{30}"
-        # After such a word, a long part of the path that is no slug of lower-case words.
+        # After such a word, a long part of the path that mixes letters and digits, unlike a slug.
         rf"|://[^\s\"]{{0,200}}?(?i:{_OPENS})[\w-]{{0,20}}/(?:[\w-]{{1,20}}/){{0,2}}"
-        r"(?=[\w:.-]{0,100}[A-Z\d])[\w:-]{16}"
+        r"(?=[\w:.-]{0,100}(?:[A-Za-z]\d+[A-Za-z]|\d[A-Za-z]+\d))[\w:-]{16}"
+        # Where the word is a whole part of the path, a capital or a digit is enough.
+        rf"|://[^\s\"]{{0,200}}?/(?i:(?:password[_-])?(?:{_OPENS})[ey]?(?:[_-]password)?)/"
+        r"(?:[\w-]{1,20}/){0,2}(?=[\w:.-]{0,100}[A-Z\d])[\w:-]{16}"
     ),
     "a token": (
         r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8}|\b(?:[sr]k_(?:live|test)|whsec|gh[pousr])_\w{16}"
         r"|\bgithub_pat_\w{20}|\b(?:glpat|xox[abprs])-[\w-]{16}|\bAIza[\w-]{35}"
+        r"|\b(?:npm|shp(?:at|ca|ss)|hf)_[A-Za-z0-9]{30}|\bSG\.[\w-]{16,}\.[\w-]{16}"
+        r"|\bya29\.[\w-]{20}|\bA[KS]IA[A-Z0-9]{16}\b"
+        r"|(?i:passw(?:or)?d)\": ?\"(?![*•\[<])[^\s\"]{6,}\""
         rf"|\bBearer [\w.~+/-]{{20}}|(?i:{_SECRET_NAME})\": ?\"[\w.~+/-]{{16,}}=*\""
     ),
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _SECRETS.items()}
-# A whole value, or a whole string in JSON. With a prefix such as cus_ it is an identifier.
-_WORD = re.compile(r'(?:^|")(?![a-z]{2,5}_)([A-Za-z0-9_-]{32,128})(?="|$)')
+# A word of its own, and no part of a link. With a prefix such as cus_ it is an identifier.
+_WORD = re.compile(r'(?<![^\s"])(?![a-z]{2,5}_)([\w+/-]{32,128})=*(?=[.,]?(?:[\s"]|$))', re.ASCII)
+# These scripts put no space around an address.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
 
 _EMAIL = re.compile(r"(?<![\w.%+-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
-_PHONE = re.compile(r"(?<![\w.+-])[+(]{0,2}\d(?:[ ()-]{0,2}\d){8,14}(?![\w@]|[.-]\w)")
+# Dots are taken only after a 0 or a +, or else an IP address would pass for a number.
+_PHONE = re.compile(
+    r"(?<![\w.+-])(?:[+(]{0,2}\d(?:[ ()-]{0,2}\d){8,14}|(?:0|\+\d)\d(?:\.?\d){7,13})"
+    r"(?![\w@]|[.-]\w)"
+)
 _ESCAPE = re.compile(r"\\[nrt]")
 # The same number is written with and without its country's code.
 _PHONE_DIGITS = 9
@@ -56,7 +69,7 @@ def _is_random(word: str) -> bool:
 
 def contacts_in(text: str) -> set[str]:
     """The addresses and numbers in the text, each in one spelling."""
-    text = _ESCAPE.sub(" ", text)
+    text = _UNSPACED.sub(" ", _ESCAPE.sub(" ", text)).replace("%40", "@")
     found = {address.lower() for address in _EMAIL.findall(text)} if "@" in text else set()
     return found | {re.sub(r"\D", "", number)[-_PHONE_DIGITS:] for number in _PHONE.findall(text)}
 

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from psycopg import sql
+
 from provibr.adopt.audit.addresses import address_sql
 from provibr.adopt.audit.scope import Scope
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
-from provibr.source.links import nouns
-from provibr.source.links.link import Link, stem
+from provibr.source.links.link import Link, is_a_deed, stem
 
 _MOST_HOPS = 3
 _MOST_PATHS = 8
+_CREATES = frozenset({"create", "created", "creator"})
 
 Path = tuple[Link, ...]
 
@@ -24,6 +26,8 @@ class Claim:
     sql: str
     # A weak claim, such as `approved_by`, explains why a subject gets a row, and accuses nobody.
     is_strong: bool
+    # A weak one that, like `created_by`, should name the subject in at least some of their rows.
+    is_likely: bool = False
 
 
 def is_sure(link: Link) -> bool:
@@ -43,7 +47,12 @@ def claims(scope: Scope, table: Relation) -> list[Claim]:
     nearest = min((len(path) for path in paths if _owns(path)), default=_MOST_HOPS)
     paths = [path for path in paths if len(path) <= nearest or nearest > 1]
     return [
-        Claim(path[0].column, _sql(scope, table, path), _owns(path) and len(path) == nearest)
+        Claim(
+            path[0].column,
+            _sql(scope, table, path),
+            _owns(path) and len(path) == nearest,
+            len(path) == 1 and _is_likely(path[0]),
+        )
         for path in paths[:_MOST_PATHS]
         if _is_readable(scope, table, path)
     ]
@@ -64,14 +73,12 @@ def _paths(scope: Scope, table: Relation, walked: Path) -> Iterator[Path]:
 
 
 def _owns(path: Path) -> bool:
-    return all(
-        is_sure(link) and nouns.ACTOR.isdisjoint(stem(link.column)) and not _is_a_deed(link)
-        for link in path
-    )
+    return all(is_sure(link) and not is_a_deed(link) for link in path)
 
 
-def _is_a_deed(link: Link) -> bool:
-    return "by" in stem(link.column)
+def _is_likely(link: Link) -> bool:
+    is_an_author = not is_a_deed(link) or not _CREATES.isdisjoint(stem(link.column))
+    return is_an_author and not link.type_table and (link.as_text or not link.doubt)
 
 
 def _holds_the_key(scope: Scope, link: Link) -> bool:
@@ -86,7 +93,8 @@ def _joins(scope: Scope, path: Path) -> Path:
 
 
 def _is_readable(scope: Scope, table: Relation, path: Path) -> bool:
-    needed = [(table, path[0].columns), *((link.table, link.columns) for link in path[1:])]
+    own = (*path[0].columns, *filter(None, [path[0].type_column]))
+    needed = [(table, own), *((link.table, link.columns) for link in path[1:])]
     needed += [(link.target, link.target_columns) for link in _joins(scope, path)]
     return all(scope.sampler.readable(each, columns) == list(columns) for each, columns in needed)
 
@@ -103,5 +111,13 @@ def _sql(scope: Scope, table: Relation, path: Path) -> str:
     key = f"{holder}.{quote(scope.key_column if joins == path else path[-1].column)}"
     keys = f"{key}::text[]" if path[-1].is_array else f"ARRAY[{key}::text]"
     if not joins:
-        return keys
+        return _if_of_type(table, path[0], keys)
     return f"(SELECT {keys} FROM {', '.join(tables)} WHERE {' AND '.join(conditions)} LIMIT 1)"
+
+
+def _if_of_type(table: Relation, link: Link, keys: str) -> str:
+    """A polymorphic id names a subject only beside the right type."""
+    if not link.type_column or link.type_table or link.doubt:
+        return keys
+    types = ", ".join(map(sql.quote, link.type_values))
+    return f"CASE WHEN {column_sql(table, link.type_column)}::text IN ({types}) THEN {keys} END"

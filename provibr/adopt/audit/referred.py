@@ -1,9 +1,10 @@
 """Finds rows that only one subject's rows refer to, such as an order's delivery address."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from provibr.adopt.audit.owners import is_sure
-from provibr.adopt.audit.scope import SECTION_ROWS, Scope, count
+from provibr.adopt.audit.owners import Claim, is_sure
+from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS, Scope, count
 from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import column_sql
 from provibr.source.binding import Key
@@ -11,17 +12,17 @@ from provibr.source.links.link import Link
 from provibr.source.links.people import noun
 from provibr.source.queries import SectionQuery
 
-# With fewer subjects, it may be chance that no two of them bought the same product.
-_ENOUGH_SUBJECTS = 5
+# With fewer rows, it may be chance that no two people bought the same product.
+_ENOUGH_ROWS = 5
 
 
 class Referred:
-    """The rows at the far end of one link. One that is shared clears the whole link."""
+    """The rows at the far end of one link."""
 
-    def __init__(self, scope: Scope, query: SectionQuery, link: Link) -> None:
+    def __init__(self, scope: Scope, query: SectionQuery, link: Link, owner: Claim) -> None:
         self._scope, self._query, self._link = scope, query, link
-        self._is_shared = False
-        self._subjects = self._rows = 0
+        self._owner, self._rows = owner, 0
+        self._place = f"{query.relation.name}.{link.column}"
         own = column_sql(query.relation, link.column)
         theirs = column_sql(link.target, link.target_columns[0])
         missed = " AND ".join(
@@ -40,21 +41,37 @@ class Referred:
             " FROM provibr_missed"
         )
 
+    @cached_property
+    def _is_personal(self) -> bool:
+        """Most addresses are referred to by one person. Most products are by many, or by none."""
+        sampler, link, table = self._scope.sampler, self._link, self._query.relation
+        if not sampler.readable(link.target, link.target_columns):
+            return noun(link.target) == "address"
+        own = column_sql(table, link.column)
+        theirs = column_sql(link.target, link.target_columns[0])
+        statement = (
+            f"WITH provibr_some AS (SELECT {theirs} AS id FROM {link.target.name.sql}"
+            f" LIMIT {SECTION_ROWS}), provibr_used AS (SELECT count(DISTINCT owner) AS owners FROM"
+            f" (SELECT {own} AS id, {self._owner.sql} AS owner FROM {table.name.sql} WHERE {own}"
+            f" = ANY (ARRAY(TABLE provibr_some)) LIMIT {TABLE_ROWS}) referring GROUP BY id)"
+            " SELECT (SELECT count(*) FROM provibr_some), count(*),"
+            " count(*) FILTER (WHERE owners > 1) FROM provibr_used"
+        )
+        ((rows, used, shared),) = sampler.rows(self._place, statement) or [(0, 0, 0)]
+        if noun(link.target) == "address":
+            return bool(2 * shared <= used)
+        return bool(used >= _ENOUGH_ROWS and 2 * used > rows and 5 * shared <= used)
+
     def read(self, key: Key) -> None:
-        if self._is_shared:
-            return
-        place = f"{self._query.relation.name}.{self._link.column}"
-        for own, missed, is_shared in self._scope.sampler.rows(place, self._sql, key) or []:
+        found = self._is_personal and self._scope.sampler.rows(self._place, self._sql, key)
+        for own, missed, is_shared in found or []:
             # Past the bound, the subject's own rows would pass for other people's.
-            if missed and own <= SECTION_ROWS:
-                self._is_shared = is_shared
-                self._subjects += 1
+            if own <= SECTION_ROWS and not is_shared:
                 self._rows += missed
 
     def findings(self) -> Iterator[Finding]:
         target, kind = self._link.target, self._scope.kind
-        needed = 1 if noun(target) == "address" else _ENOUGH_SUBJECTS
-        if not self._is_shared and self._subjects >= needed:
+        if self._rows:
             message = (
                 f"Table {target.name} has {count(self._rows, 'row')} that only one {kind} refers "
                 f"to, through {self._query.relation.name}.{self._link.column}, and that their "
@@ -63,7 +80,7 @@ class Referred:
             yield Finding("missed_rows", message, str(target.name), None, None, kind)
 
 
-def referred_from(scope: Scope, query: SectionQuery) -> Iterator[Referred]:
+def referred_from(scope: Scope, query: SectionQuery, owner: Claim) -> Iterator[Referred]:
     subjects = {subject.table for subject in scope.plan.catalog.table_subjects.values()}
     for link in scope.graph.links.get(query.relation, []):
         target = link.target
@@ -75,4 +92,4 @@ def referred_from(scope: Scope, query: SectionQuery) -> Iterator[Referred]:
         )
         is_plain = is_sure(link) and not link.as_text and len(link.columns) == 1
         if is_plain and not stands_alone and scope.sampler.readable(query.relation, link.columns):
-            yield Referred(scope, query, link)
+            yield Referred(scope, query, link, owner)

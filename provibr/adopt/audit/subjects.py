@@ -40,10 +40,16 @@ class Directory:
         values = [as_text(column_sql(table, c)) for c in scope.sampler.readable(table, texts)]
         key = f"{column_sql(table, scope.key_column)}::text"
         rows = scope.sampler.scan(table, [key, *values], TABLE_ROWS)
-        for number, value in enumerate(values, 1):
-            filled = [(row[0], row[number]) for row in rows if row[number]]
+        columns = {
+            value: [(row[0], row[number]) for row in rows if row[number]]
+            for number, value in enumerate(values, 1)
+        }
+        # The subjects' own addresses come first: few are missing, and none repeats.
+        for value in sorted(values, key=lambda each: -len({text for _, text in columns[each]})):
+            filled = columns[value]
+            own = [t for holder, t in filled if is_contact(t) and not self.names_another(t, holder)]
             # With no rows to go by, as under row security, each subject's own values decide.
-            if not rows or 2 * sum(is_contact(text) for _, text in filled) > len(filled):
+            if not rows or 2 * len(own) > len(filled):
                 self._values.append(value)
                 for holder, text in filled:
                     self._add(holder, text)

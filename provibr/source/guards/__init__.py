@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 
 from provibr.catalog.fragments import enclose
+from provibr.catalog.model import Kind
 from provibr.catalog.names import TableName, quote
 from provibr.db import Connection, one, query
 from provibr.source.binding import bind
-from provibr.source.guards.borrowing import bare_outer_names, borrowed_columns
-from provibr.source.guards.branches import loose_branches
+from provibr.source.guards.borrowing import bare_outer_names, self_comparisons
+from provibr.source.guards.branches import has_direct_term, loose_branches
 from provibr.source.guards.fault import Fault
 from provibr.source.guards.tree import Node, query_tree
 from provibr.source.guards.twins import Twins
 from provibr.source.guards.wording import written_branch
 from provibr.source.introspect import Relation, Schema
+from provibr.source.policies import no_policy, policy_problem
 
 __all__ = ["Fault", "Guards"]
 
 # Postgres also writes each query tree to its log, so a worker asks again only after a change.
 _remembered: dict[tuple[object, ...], list[Fault]] = {}
 _MOST_REMEMBERED = 10_000
+_MATERIALISED_VIEW = "m"
 
 
 class Guards:
@@ -27,12 +30,9 @@ class Guards:
     def __init__(self, connection: Connection, schema: Schema) -> None:
         self._connection = connection
         self._relations = {str(relation.oid): relation for relation in schema.values()}
-        self._out_of_reach = {
-            str(row["oid"]): row["schema"]
-            for row in connection.execute(query("source_operator_schemas"))
-            if not row["is_usable"]
-        }
-        self._twins = Twins(connection)
+        types = connection.execute(query("source_operator_schemas")).fetchall()
+        self._out_of_reach = {str(t["oid"]): t["schema"] for t in types if not t["is_usable"]}
+        self._twins = Twins(connection, {str(t["oid"]): t["base"] for t in types})
         self._state = (
             one(connection.execute(query("source_definitions")))["definitions"],
             hash(tuple(map(_shape, schema.values()))),
@@ -40,34 +40,29 @@ class Guards:
         )
 
     def of_condition(
-        self, table: TableName, condition: str, key_type: str, *, is_address: bool
+        self, table: TableName, condition: str, subject: Kind, key_type: str
     ) -> list[Fault]:
         """Raises Postgres's error if the condition does not compile."""
-        return self._judge(
-            table, enclose(condition), key_type, is_condition=True, is_address=is_address
-        )
+        return self._judge(table, enclose(condition), subject, key_type, is_condition=True)
 
-    def of_value(self, table: TableName, expression: str, key_type: str) -> list[Fault]:
-        return self._judge(table, f"{enclose(expression)} IS NULL", key_type, is_condition=False)
+    def of_value(
+        self, table: TableName, expression: str, subject: Kind, key_type: str
+    ) -> list[Fault]:
+        where = f"{enclose(expression)} IS NULL"
+        return self._judge(table, where, subject, key_type, is_condition=False)
 
     def _judge(
-        self,
-        table: TableName,
-        where: str,
-        key_type: str,
-        *,
-        is_condition: bool,
-        is_address: bool = False,
+        self, table: TableName, where: str, subject: Kind, key_type: str, *, is_condition: bool
     ) -> list[Fault]:
         def faults(sql: str, _parameters: int) -> list[Fault]:
             tree = query_tree(self._connection, sql)
             return [
-                *self._of_reading(tree),
-                *self._twins.of(tree, key_type, is_address=is_address),
+                *self._of_reading(tree, subject),
+                *(self._twins.of(tree, subject, key_type) if is_condition else ()),
                 *_of_logic(sql, tree, is_condition),
             ]
 
-        question = (self._state, table, where, key_type, is_address)
+        question = (self._state, table, where, key_type, repr(subject))
         if (found := _remembered.get(question)) is None:
             found = bind(f"SELECT FROM {table.sql} WHERE {where}", key_type, faults)
             if len(_remembered) >= _MOST_REMEMBERED:
@@ -75,7 +70,7 @@ class Guards:
             _remembered[question] = found
         return found
 
-    def _of_reading(self, tree: Node) -> Iterator[Fault]:
+    def _of_reading(self, tree: Node, subject: Kind) -> Iterator[Fault]:
         """What this role would read wrongly, or not from the snapshot."""
         for node in tree.walk():
             if node.location >= 0 and (schema := self._out_of_reach.get(node.word("vartype"))):
@@ -87,15 +82,17 @@ class Guards:
             if not (relation := self._relations.get(node.word("relid"))):
                 continue
             if any(map(_is_false, node.nodes("securityQuals"))):
+                yield Fault("row_security", no_policy(relation), "row_security")
+            elif node.nodes("securityQuals") and (
+                problem := policy_problem(self._connection, relation, subject)
+            ):
+                yield Fault("row_security", problem, "row_security")
+            is_foreign = any(table.is_foreign for table in (relation, *relation.descendants()))
+            if is_foreign or node.word("relkind") == _MATERIALISED_VIEW:
+                where = "on another server" if is_foreign else "from its last refresh"
                 message = (
-                    f"No policy on {relation.name} lets this role see any row. Grant it the role "
-                    "that the policies are for, add a SELECT policy for it, or give it BYPASSRLS."
-                )
-                yield Fault("row_security", message, "row_security")
-            if any(table.is_foreign for table in (relation, *relation.descendants())):
-                message = (
-                    f"{relation.name} has rows on another server, outside the export's snapshot. "
-                    "They may be newer than the other rows, and the envelope says so."
+                    f"{relation.name} has rows {where}, so they may be older or newer than the "
+                    "export's snapshot. The envelope says so."
                 )
                 yield Fault("outside_snapshot", message)
 
@@ -111,13 +108,21 @@ def _is_false(node: Node) -> bool:
 
 
 def _of_logic(sql: str, tree: Node, is_condition: bool) -> Iterator[Fault]:
-    for problem in borrowed_columns(sql, tree):
-        message = (
-            f"{problem}, so it could match everyone's rows. Write the column with its table's name."
-        )
-        yield Fault("borrowed_column", message, "catalog")
-        return
-    for branch in loose_branches(tree) if is_condition else ():
+    branches = loose_branches(tree) if is_condition else []
+    is_broken = any(branch.is_broken_join for branch in branches)
+    # Beside `user_id = :subject`, a subquery that has slipped lets in only the subject's own rows.
+    is_harmless = is_condition and has_direct_term(tree)
+    for slip in self_comparisons(sql, tree):
+        if slip.is_borrowed or not (is_broken or is_harmless):
+            message = (
+                f"{slip.sentence}, so it could match everyone's rows. "
+                "Write the column with its table's name."
+            )
+            yield Fault(
+                "borrowed_column" if slip.is_borrowed else "broken_join", message, "catalog"
+            )
+            return
+    for branch in branches:
         written = written_branch(sql, branch.node)
         if branch.is_broken_join:
             message = (

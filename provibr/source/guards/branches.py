@@ -13,8 +13,7 @@ from provibr.source.guards.scopes import Scope
 from provibr.source.guards.tree import Node
 
 _SUBJECT = Node("the subject")
-# What makes the rows of a FROM entry that is a function, XMLTABLE or VALUES.
-_ARGUMENTS = ("functions", "tablefunc", "values_lists")
+_UNION = "1"
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,16 @@ def loose_branches(tree: Node) -> list[LooseBranch]:
         return [LooseBranch(node, any(inside.tag == "SUBLINK" for inside in node.walk()))]
 
     return loose(tree.nodes("jointree")[0].nodes("quals")[0])
+
+
+def has_direct_term(tree: Node) -> bool:
+    """Whether the condition is an AND, of which one term ties the row without any subquery."""
+    (condition,) = tree.nodes("jointree")[0].nodes("quals")
+    return condition.word("boolop") == "and" and any(
+        all(node.tag != "SUBLINK" and node.word("boolop") != "or" for node in term.walk())
+        and _leads_to_the_row(term, tree)
+        for term in condition.nodes("args")
+    )
 
 
 def _has_subject(node: Node) -> bool:
@@ -70,8 +79,11 @@ def _subquery_ties(term: Node, outer: Scope) -> Iterator[set[Node]]:
             yield from _predicate_ties(predicate, scope)
         for limit in node.nodes("limitCount", "limitOffset"):
             yield _sources(limit, scope) | {*node.nodes("rtable")}
+        # INTERSECT and EXCEPT compare what their two sides select.
+        if any(operation.word("op") != _UNION for operation in node.nodes("setOperations")):
+            yield _selected_sources(scope)
         if node.tag in ("RTE", "RANGETBLENTRY"):
-            yield {node}.union(*(_sources(part, scope) for part in node.nodes(*_ARGUMENTS)))
+            yield {node}.union(*(_sources(part, scope) for part in node.nodes(*scopes.ARGUMENTS)))
             if inner := scopes.inner_query(node, scope):
                 yield {node, *inner[-1].nodes("rtable"), *_selected_sources(inner)}
 

@@ -3,10 +3,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Fault:
-    # The kind that `provibr check` reports it as.
-    kind: str
+    # The kind that `provibr check` reports it as. None if the export mends it.
+    kind: str | None
     message: str
     # The code that an export fails with. None lets the export go ahead.
     failure: str | None = None
-    # A comparison with :subject. The export fails if it holds for another subject's key too.
+    # SQL on `key` and :subject. The export fails if it holds for another subject's key too.
     twin_test: str | None = None
+    # Which :subject of the condition, counting from 1, the export must cast, and to which type.
+    cast: tuple[int, str] | None = None

@@ -9,6 +9,8 @@ from provibr.source.guards.tree import Node
 Scope = tuple[Node, ...]
 
 _EXISTS = "0"
+# What makes the rows of a FROM entry that is a function, XMLTABLE or VALUES.
+ARGUMENTS = ("functions", "tablefunc", "values_lists")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""Finds comparisons that can take two different keys for the same."""
+"""Finds comparisons with the key that do not follow the rules of the key or of the column."""
 
 from collections.abc import Iterator
 
+from provibr.catalog.model import Kind, Subject
 from provibr.db import Connection, query
 from provibr.source.guards.fault import Fault
 from provibr.source.guards.scopes import is_subject
@@ -9,42 +10,85 @@ from provibr.source.guards.tree import Node
 from provibr.source.keys import is_text_key
 
 _PATTERNS = {"~~": "LIKE", "~~*": "ILIKE", "~": "~", "~*": "~*"}
+_IMPLICIT = "2"
+_NUMBERS = ("20", "21", "23", "700", "701", "1700")
+_AS_NUMBER = r"CASE WHEN {0} ~ '^\s*[+-]?[0-9]+(\.[0-9]*)?\s*$' THEN {0}::numeric END"
 
 
 class Twins:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, own_operators: dict[str, str]) -> None:
+        """`own_operators` gives, by oid, the name of each type such as citext."""
+        self._own_operators = own_operators
         self._named: dict[tuple[str, str], str] = {
             (row["sort"], str(row["oid"])): row["name"]
             for row in connection.execute(query("source_loose_comparisons"))
         }
 
-    def of(self, tree: Node, key_type: str, *, is_address: bool) -> Iterator[Fault]:
+    def of(self, tree: Node, subject: Kind, key_type: str) -> Iterator[Fault]:
         if not is_text_key(key_type):
             return
-        collations = {self._named.get(("collation", n.word("inputcollid"))) for n in tree.walk()}
+        nodes = list(tree.walk())
+        collations = {self._named.get(("collation", node.word("inputcollid"))) for node in nodes}
         for name in sorted(filter(None, collations)):
             # An address is meant to be compared without regard to case.
-            if not (is_address or key_type.endswith(f" COLLATE {name}")):
+            if isinstance(subject, Subject) and not key_type.endswith(f" COLLATE {name}"):
                 message = (
                     f"It compares in collation {name}, in which two subjects can have the same "
                     'key. Add COLLATE "C" to the column.'
                 )
-                yield Fault(
-                    "loose_collation", message, twin_test=f"= :subject::text COLLATE {name}"
-                )
-        for node in tree.walk():
-            operator = _PATTERNS.get(self._named.get(("operator", node.word("opno")), ""))
-            if operator and any(map(self._has_raw_subject, node.nodes("args")[1:])):
+                yield Fault("loose_key", message, twin_test=f"key = :subject::text COLLATE {name}")
+        for node in nodes:
+            yield from self._as_pattern(node, subject)
+            yield from self._as_text(node)
+            is_cast = node.tag == "COERCEVIAIO" and is_subject(_unlabelled(node.nodes("arg")[0]))
+            if is_cast and node.word("resulttype") in _NUMBERS:
                 message = (
-                    f"With {operator}, a character such as _ or . in :subject is a wildcard and "
-                    "matches other people's keys. Use =, starts_with() or strpos()."
+                    "It casts :subject to a number, and 007 and 7 can be two subjects. Cast the "
+                    "column to text instead."
                 )
-                # Anyone can choose an address, and there is no table of them to look for twins in.
-                failure = "catalog" if is_address else None
-                yield Fault("subject_as_pattern", message, failure, f"{operator} :subject::text")
+                test = f"{_AS_NUMBER.format('key')} = {_AS_NUMBER.format(':subject::text')}"
+                yield Fault("loose_key", message, twin_test=test)
+
+    def _as_pattern(self, node: Node, subject: Kind) -> Iterator[Fault]:
+        operator = _PATTERNS.get(self._named.get(("operator", node.word("opno")), ""))
+        if operator and any(map(self._has_raw_subject, node.nodes("args")[1:])):
+            message = (
+                f"With {operator}, a character such as _ or . in :subject is a wildcard and "
+                "matches other people's keys. Use =, starts_with() or strpos()."
+            )
+            if isinstance(subject, Subject):
+                yield Fault("loose_key", message, twin_test=f"key {operator} :subject::text")
+            else:
+                # Anyone can choose an address, and there is no table to look for twins in.
+                yield Fault("subject_as_pattern", message, "catalog")
 
     def _has_raw_subject(self, node: Node) -> bool:
         """Whoever passes the key through replace() has thought of escaping it."""
         if node.tag == "SUBLINK" or ("function", node.word("funcid")) in self._named:
             return False
         return is_subject(node) or any(map(self._has_raw_subject, node.children()))
+
+    def _as_text(self, node: Node) -> Iterator[Fault]:
+        """Between citext and text, Postgres compares as text, unasked."""
+        sides = node.nodes("args") if node.tag in ("OPEXPR", "DISTINCTEXPR") else []
+        for side, other in zip(sides, sides[::-1], strict=True):
+            if side.word("relabelformat") != _IMPLICIT or side.word("resulttype") != "25":
+                continue
+            value, other = _unlabelled(side), _unlabelled(other)
+            name = self._own_operators.get(value.word("vartype"))
+            if name and is_subject(other):
+                message = f"As {name}, two subjects have the same key. Cast the column to text."
+                test = f"key::{name} = :subject::{name}"
+                yield Fault(None, message, twin_test=test, cast=(other.number("paramid"), name))
+            elif is_subject(value) and (name := self._own_operators.get(value.word("paramtype"))):
+                message = (
+                    f"The key is {name}, but it is compared as text, so rows in another letter "
+                    f"case are missed. Cast the column to {name}."
+                )
+                yield Fault("exact_key", message)
+
+
+def _unlabelled(node: Node) -> Node:
+    while node.word("relabelformat") == _IMPLICIT:
+        (node,) = node.nodes("arg")
+    return node

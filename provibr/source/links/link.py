@@ -100,3 +100,8 @@ def _shared_prefix(columns: tuple[str, ...]) -> frozenset[str]:
 def column_prefix(table: Relation) -> frozenset[str]:
     """The tag that every column starts with, if any: {"wl"} for `wl_user` and `wl_title`."""
     return _shared_prefix(tuple(table.columns))
+
+
+def is_a_deed(link: Link) -> bool:
+    """Like `updated_by`: someone acted on the row, which does not make it theirs."""
+    return not nouns.ACTOR.isdisjoint(stem(link.column))

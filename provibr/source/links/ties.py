@@ -6,7 +6,7 @@ from provibr.db import Connection
 from provibr.source.datatypes import data_types
 from provibr.source.introspect import Relation, Schema
 from provibr.source.links.graph import Graph
-from provibr.source.links.link import Link
+from provibr.source.links.link import Link, is_a_deed
 from provibr.source.links.people import address_columns, has_password
 
 
@@ -60,13 +60,16 @@ def _tied_to(kind: str, catalog: Catalog, schema: Schema, graph: Graph) -> set[T
     else:
         tied = {t.name for t in graph.tables if address_columns(t) and is_open_to_guests(graph, t)}
         starts = tied - ends - catalog.exclusions.keys()
-    waiting = [schema[table] for table in starts if table in schema]
+    waiting, walked = [schema[table] for table in starts if table in schema], ends | starts
     while waiting:
         for link in graph.incoming[waiting.pop()]:
             is_open = own or is_open_to_guests(graph, link.table)
-            if is_open and link.table.name not in tied and (link.declared or not link.doubt):
-                tied.add(link.table.name)
-                if link.table.name not in ends:
+            # A list of ids, or ids kept as text, are doubtful only as a ready-made condition.
+            is_plain = link.declared or not link.doubt or link.is_array or link.as_text
+            if is_open and is_plain:
+                tied.add(name := link.table.name)
+                if name not in walked and not is_a_deed(link):
+                    walked.add(name)
                     waiting.append(link.table)
     # A child table with a section of its own is taken out of its parent's rows.
     for table in exported & schema.keys():

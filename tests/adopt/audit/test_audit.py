@@ -145,6 +145,49 @@ def test_a_slow_section_is_given_up_once(store):
     ]
 
 
+@pytest.mark.parametrize(
+    ("columns", "values", "sound"),
+    [
+        ("created_by int REFERENCES users", "9 - n", "created_by = :subject"),
+        ("user_id text", "9 - n", "user_id = :subject"),
+        (
+            "owner_id int, owner_type text",
+            "9 - n, 'User'",
+            "owner_type = 'User' AND owner_id = :subject",
+        ),
+    ],
+)
+def test_a_wrong_join_is_found_however_the_owner_is_kept(host, columns, values, sound):
+    host.execute(f"""{SCHEMA} CREATE TABLE files (id int PRIMARY KEY, {columns});
+        INSERT INTO files SELECT n, {values} FROM generate_series(1, 8) n""")
+    text = catalog() + '[section.files]\ntable = "files"\ncolumns = ["id"]\nrows.user = "{}"'
+    assert found(run(host, text.format(sound))) == []
+    assert found(run(host, text.format("id = :subject"))) == [
+        ("others_rows", "files", columns.split()[0])
+    ]
+
+
+def test_a_section_that_cannot_be_read_does_not_pass(store):
+    broken = catalog(letters="address::int = :subject")
+    assert found(run(store, broken)) == [("not_checked", "letters", None)]
+
+
+def test_a_referrers_address_is_not_the_subjects_own(host):
+    host.execute(f"""{SCHEMA} ALTER TABLE users ADD a_friend text;
+        UPDATE users SET a_friend = 'value' || id - 1 || '@example.com' WHERE id > 1""")
+    assert found(run(host, catalog())) == []
+    exported = catalog().replace('"tel"]', '"tel", "a_friend"]')
+    assert found(run(host, exported)) == [("other_person", "users", "a_friend")]
+
+
+def test_an_address_book_is_told_from_a_price_list_by_who_refers_to_it(host):
+    host.execute(f"""{SCHEMA} INSERT INTO products SELECT generate_series(3, 50);
+        UPDATE lines SET product_id = id; UPDATE orders SET luogo = 1 WHERE id = 2""")
+    for subjects in ([], ["1"]):
+        report = run(host, catalog(luoghi=None), "user", subjects)
+        assert found(report) == [("missed_rows", "luoghi", None)]
+
+
 def test_a_rare_section_is_tried_on_the_subjects_that_its_rows_name(store):
     assert run(store, catalog(), "user", ["5"]).errors == []
     broken = catalog(messages="sender_id = :subject AND id < 0")
@@ -174,7 +217,7 @@ def test_a_locked_table_is_passed_over(store):
         report = run(store, catalog())
     assert report.errors == []
     assert [w.message for w in report.warnings] == [
-        "For user, could not check products: a table was locked."
+        "For user, could not check lines.product_id, products: a table was locked."
     ]
 
 

@@ -15,6 +15,15 @@ from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
         ("https://example.com/help/reset/how-to-choose-a-new-password", None),
         ('{"api_key": "0123456789abcdef0123"}', "a token"),
         ("q7Zk2LmX9vRt4BnW8cYp3HdF6sJg1AeU", "a token"),
+        ("Your key is q7Zk2LmX9vRt4BnW8cYp3HdF6sJg1AeU.", "a token"),
+        ("q7Zk2LmX9v/t4BnW8cYp3Hd+6sJg1AeUq7Zk2Lm=", "a token"),
+        ("npm_" + "a1" * 18, "a token"),
+        ('{"password": "made-up!x"}', "a token"),
+        ('{"password": "[FILTERED]"}', None),
+        ("https://example.com/login?code=q7Zk2LmX9vRt4BnW8cYp3HdF", "a link that carries a secret"),
+        ("https://example.com/order-confirmation/ORD-2026-00012345", None),
+        ("https://example.com/how-to-reset/Getting-Started-With-Routers", None),
+        ("https://example.com/image?key=products/summer/lamp.jpg", None),
         ("da39a3ee5e6b4b0d3255bfef95601890afd80709", None),
         ("123e4567-e89b-12d3-a456-426614174000", None),
         ("https://example.com:8080/search?q=a-long-question-about-tea", None),
@@ -28,6 +37,9 @@ def test_a_secret_is_told_by_its_form(text, form):
 def test_spellings_of_one_contact_agree():
     assert contacts_in(r"Hi,\nA@Example.com: (020) 7946-0018.") == contacts_in(
         "a@example.com +442079460018"
+    )
+    assert contacts_in("請聯絡a@example.com謝謝 06.12.34.56.02") == contacts_in(
+        "?to=a%40example.com +33.6.12.34.56.02"
     )
 
 
