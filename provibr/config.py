@@ -34,8 +34,13 @@ log = logging.getLogger(__name__)
 
 PREFIX = "PROVIBR_"
 LANGUAGES = ("en", "it", "fr", "uk")
-# How a key file starts in base64, and how the lines between its armour start.
-_ENCODED_KEYS = ("LS0tLS1CRUdJTi", "b3BlbnNzaC1rZXk")
+# What no path looks like: a key file, the lines between its armour, a public key, or any base64
+# that ends in padding. A key file in base64 may have none, so its first line is named.
+_KEY_ITSELF = re.compile(
+    r"PRIVATE KEY|b3BlbnNzaC1rZXk|\bAAAA[\w+/]{40}|^[\"']?[A-Za-z0-9+/\s]{42,}=+[\"']?$"
+    r"|LS0tLS1CRUdJTi|LS0tQkVHSU4g|LS0tLUJFR0lO"
+)
+_ENCODE = "percent-encode the user and the password, with %2F for / and %23 for #"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -65,13 +70,25 @@ def _database_url(value: str) -> str:
 
 def _url(*schemes: str) -> AfterValidator:
     def check(value: str) -> str:
-        parts = urlsplit(value)
-        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+        try:
+            parts = urlsplit(value)
+            port = parts.port
+        except ValueError:
+            # Its message would quote the password that it took for a port.
+            raise ValueError(f"check its host and port, and {_ENCODE}") from None
+        if parts.scheme not in schemes or not parts.hostname or port == 0:
             starts = " or ".join(f"{scheme}://" for scheme in schemes)
             raise ValueError(f"write a whole address, starting with {starts}")
         return value
 
     return AfterValidator(check)
+
+
+def _whole_login(value: str) -> str:
+    """A slash in the password ends the host part, and the user would be taken for the server."""
+    if value.count("@") > urlsplit(value).netloc.count("@"):
+        raise ValueError(_ENCODE)
+    return value
 
 
 def _base_url(value: str) -> str:
@@ -137,8 +154,8 @@ def _storage_key(value: str) -> str:
 
 
 def _path_or_key(value: object) -> object:
-    """A private key itself becomes a secret, so that no message shows it as a path."""
-    if isinstance(value, str) and ("PRIVATE KEY" in value or value.startswith(_ENCODED_KEYS)):
+    """A key itself becomes a secret, so that no message shows it as a path."""
+    if isinstance(value, str) and _KEY_ITSELF.search(value):
         return SecretStr(value)
     return Path(value) if isinstance(value, str) else value
 
@@ -154,6 +171,7 @@ Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Timeout = Annotated[Duration, Field(le=timedelta(days=24))]
 DatabaseUrl = Annotated[str, AfterValidator(_database_url)]
 HttpUrl = Annotated[str, _url("http", "https")]
+SmtpUrl = Annotated[str, _url("smtp", "smtp+starttls", "smtps"), AfterValidator(_whole_login)]
 Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
@@ -211,9 +229,7 @@ class Settings(BaseSettings):
     templates: DirectoryPath | None = None
     locale: Literal["en", "it", "fr", "uk"] = "en"
 
-    smtp_url: Annotated[str, _url("smtp", "smtp+starttls", "smtps")] | None = Field(
-        None, repr=False
-    )
+    smtp_url: SmtpUrl | None = Field(None, repr=False)
     mail_from: Annotated[str, AfterValidator(_mail_address)] | None = None
     webhook_url: HttpUrl | None = Field(None, repr=False)
     webhook_secret: Annotated[str, AfterValidator(_webhook_secret)] | None = Field(None, repr=False)

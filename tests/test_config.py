@@ -52,6 +52,9 @@ def test_values_as_an_environment_file_leaves_them(monkeypatch):
         ("PUBLIC_URL", "http://example.com:port"),
         ("COLOUR", "red; background: url(x)"),
         ("SMTP_URL", "smtp://user:hunter2@127.0.0.1"),
+        ("SMTP_URL", "smtps://user:hunter2/more@127.0.0.1:465"),
+        ("SMTP_URL", "smtps://user:hunter2℀@127.0.0.1"),
+        ("WEBHOOK_URL", "https://user:hunter2#more@127.0.0.1"),
         ("WEBHOOK_SECRET", "hunter2"),
         ("STORE", "gs://bucket"),
         ("STORE", "s3://key:hunter2@bucket/prefix"),
@@ -68,6 +71,11 @@ def test_a_bad_value_names_its_variable_and_repeats_no_secret(monkeypatch, name,
     with pytest.raises(SettingsError, match=f"^PROVIBR_{name}") as raised:
         load_settings()
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_slash_in_a_password_does_not_make_the_user_the_mail_server():
+    with pytest.raises(SettingsError, match=r"^PROVIBR_SMTP_URL: percent-encode"):
+        load_settings(smtp_url="smtps://user:12/34@127.0.0.1")
 
 
 def test_a_misspelt_variable_is_pointed_out(monkeypatch, caplog):

@@ -66,10 +66,14 @@ class SigningKey:
     @classmethod
     def from_variable(cls, value: SecretStr) -> Self:
         """The key file's text, whatever became of its line breaks, or that file in base64."""
-        text = value.get_secret_value()
+        text = re.sub(r"\\[rn]|[\"']", "", value.get_secret_value())
         with suppress(ValueError):
-            text = base64.b64decode("".join(text.split()), validate=True).decode("ascii")
-        body = "".join(re.sub(r"-----[A-Z ]+-----|\\[rn]|[\"']", "", text).split())
+            encoded = "".join(text.split())
+            padded = encoded + "=" * (-len(encoded) % 4)
+            text = base64.b64decode(padded, validate=True).decode("ascii")
+        if text.startswith("ssh-"):
+            return cls._parse(text.encode(errors="replace"), "its value", "FILE")
+        body = "".join(re.sub(r"-----[A-Z ]+-----", "", text).split())
         armoured = f"-----BEGIN {_PRIVATE}-----\n{body}\n-----END {_PRIVATE}-----\n"
         return cls._parse(armoured.encode(errors="replace"), "its value", "FILE")
 

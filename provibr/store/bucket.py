@@ -19,6 +19,7 @@ except ModuleNotFoundError:
     raise SettingsError("An s3:// address needs a client. Run: pip install 'provibr[s3]'") from None
 
 REMEDY = "Check the bucket's name and rights, AWS_ENDPOINT_URL and the other AWS_ variables."
+_PASTED = ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
 _RESUMPTIONS = 3
 _FULL = ("QuotaExceeded", "XMinioStorageFull", "InsufficientStorage")
 
@@ -41,6 +42,9 @@ class Bucket:
     """Names are relative to the prefix. An error is a RemoteError whose text is the S3 code."""
 
     def __init__(self, url: str) -> None:
+        for name in (f"AWS_{name}" for name in _PASTED):
+            if any(map(str.isspace, os.environ.get(name, ""))):
+                raise SettingsError(f"{name} holds a space or a line break. Remove it.")
         self.url = url
         self._name, _, prefix = url.removeprefix("s3://").partition("/")
         self._prefix = prefix and f"{prefix}/"

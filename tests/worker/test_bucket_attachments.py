@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from provibr.config import Settings
-from provibr.errors import ExportFailure
+from provibr.errors import ExportFailure, SettingsError
 from provibr.store.uploads import open_uploads
 from provibr.worker.attachments import Attachments
 from tests.support import shop
@@ -87,3 +87,10 @@ def test_an_outage_is_retried(make_site, s3):
     archive = Archive(site.file(site.wait(export)).read_bytes())
     assert archive.read("data/files/notes/VALUE-note") == b"content"
     assert archive.envelope["open_checks"] == [] and "VALUE" not in site.logs()
+
+
+@pytest.mark.parametrize("name", ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"])
+def test_a_key_that_was_pasted_with_its_line_break_is_named(s3, monkeypatch, name):
+    monkeypatch.setenv(name, s3.environment[name] + "\n")
+    with pytest.raises(SettingsError, match=f"^{name} holds a space or a line break"):
+        read(s3.new_url(), ["file"])
