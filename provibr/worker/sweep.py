@@ -40,14 +40,14 @@ def sweep(state: Connection, stores: Stores) -> Swept:
 
     reached = [store for store in found.values() if not isinstance(store, StoreAway)]
     for store in dict.fromkeys([stores.current, *reached]):
-        _remove_strays(state, store, swept)
+        _remove_strays(state, store, swept, is_former=store is not stores.current)
 
     if trails := call(state, "expire_rows"):
         swept.done.append(f"expired trails removed: {trails}")
     return swept
 
 
-def _remove_strays(state: Connection, store: Store, swept: Swept) -> None:
+def _remove_strays(state: Connection, store: Store, swept: Swept, *, is_former: bool) -> None:
     try:
         strays = _strays(state, store) if own_identity(state, store) else []
     except ExportFailure:
@@ -56,6 +56,9 @@ def _remove_strays(state: Connection, store: Store, swept: Swept) -> None:
     except OSError as error:
         swept.problems.append(f"Cannot list {store.location} ({error.strerror}). {store.remedy}")
         return
+    if is_former:
+        # If this database is a copy, the original still writes there, under the same owner.
+        strays = _of_known_exports(state, strays)
     for stray in strays:
         if _remove(store, stray.name, swept, unfinished=stray.is_unfinished):
             swept.done.append(f"stray file {stray.name} deleted")
@@ -75,6 +78,12 @@ def _strays(state: Connection, store: Store) -> list[Entry]:
         return bool(entries[entry]) or (entry.is_unfinished and entry.age_seconds > _STRAY_SECONDS)
 
     return list(filter(is_stray, entries))
+
+
+def _of_known_exports(state: Connection, entries: list[Entry]) -> list[Entry]:
+    exports = [export_of(entry.name) for entry in entries]
+    known = {row["id"] for row in state.execute(query("known_exports"), [exports])}
+    return [entry for entry in entries if export_of(entry.name) in known]
 
 
 def _remove(store: Store, name: str, swept: Swept, *, unfinished: bool = False) -> bool:

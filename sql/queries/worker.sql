@@ -59,6 +59,9 @@ FROM provibr.exports
 WHERE id = ANY (%s::uuid[]) AND state IN ('collecting', 'packaging', 'ready')
   AND file_deleted_at IS NULL;
 
+-- name: known_exports
+SELECT id FROM provibr.exports WHERE id = ANY (%s::uuid[]);
+
 -- name: newest_is_encrypted
 SELECT (SELECT wrapped_key IS NOT NULL FROM provibr.exports
         WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL

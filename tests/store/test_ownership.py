@@ -63,3 +63,20 @@ def test_in_a_bucket_the_sweep_touches_only_this_deployments_archives(site, make
         assert held_by(below.current) == [(name, False)]
         assert s3.client.head_object(Bucket=BUCKET, Key=f"{prefix}/{name}")
         assert s3.client.list_multipart_uploads(Bucket=BUCKET, Prefix=prefix)["Uploads"]
+
+
+def test_a_copy_of_the_database_leaves_the_originals_later_archives(site, s3):
+    site.build()
+    site.worker.stop()
+    (original,) = site.files()
+    later = [f"{uuid.uuid4()}-1.zip", f"{uuid.uuid4()}-1.zip.part"]
+    leftover = original.replace("-1.zip", "-2.zip")
+    for name in (*later, leftover):
+        (site.exports / name).touch()
+    # The copy has the original's id and exports, and a store of its own.
+    with (
+        connect(site.database_url, "") as copy,
+        stores_of(site, store=s3.new_url(), storage_key=KEY) as own,
+    ):
+        assert sweep(copy, own).done == [f"stray file {leftover} deleted"]
+    assert site.files() == sorted([original, *later])
