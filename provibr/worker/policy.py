@@ -17,6 +17,7 @@ from provibr.db import Connection, one, query
 from provibr.errors import SettingsError
 from provibr.proof.signature import SigningKey, default_key_path, fingerprint
 from provibr.store import Store
+from provibr.store.encryption import ArchiveKey, WrongKey
 
 log = logging.getLogger(__name__)
 
@@ -76,20 +77,36 @@ def refuse_foreign_defaults(state: Connection, settings: Settings, store: Store)
             "default one. Set it to the deployment's key: any other would be published as trusted."
         )
     if not (settings.store or settings.export_dir):
-        standing = one(state.execute(query("store_standing"), [store.identity()]))
-        if standing["known_locations"] and not standing["is_known"]:
+        used = {row["marker"]: row["path"] for row in state.execute(query("deployments_stores"))}
+        if used and store.identity() not in used:
             problems.append(
                 "Neither PROVIBR_STORE nor PROVIBR_EXPORT_DIR is set, and web would not find "
                 f"archives in {store.location}. Name the deployment's store: "
-                f"{standing['known_locations']}."
+                f"{', '.join(sorted(set(used.values())))}."
             )
-    if not settings.storage_key and one(state.execute(query("newest_is_encrypted")))["encrypted"]:
-        problems.append(
+    if problem := storage_key_problem(state, settings):
+        problems.append(f"{problem} If that key is lost, run the worker without --drain.")
+    if problems:
+        raise SettingsError("\n".join(problems))
+
+
+def storage_key_problem(state: Connection, settings: Settings) -> str | None:
+    """A worker that cannot open the newest archive is unlikely to have web's key."""
+    if not (wrapped := one(state.execute(query("newest_wrapped_key")))["wrapped_key"]):
+        return None
+    if not settings.storage_key:
+        return (
             "PROVIBR_STORAGE_KEY is not set, and this deployment encrypts its archives. "
             "Set it to the deployment's key."
         )
-    if problems:
-        raise SettingsError("\n".join(problems))
+    try:
+        ArchiveKey.unwrap(wrapped, settings.storage_keys)
+    except WrongKey:
+        return (
+            "PROVIBR_STORAGE_KEY lacks the key of the deployment's newest archive, so web may be "
+            "unable to open what this worker builds. Give both the same keys."
+        )
+    return None
 
 
 def _default_public_key() -> str | None:

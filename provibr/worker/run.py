@@ -26,7 +26,12 @@ from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker import tasks
 from provibr.worker.build import Builder
 from provibr.worker.export import Exporter
-from provibr.worker.policy import publish_key, refuse_foreign_defaults, store_policy
+from provibr.worker.policy import (
+    publish_key,
+    refuse_foreign_defaults,
+    storage_key_problem,
+    store_policy,
+)
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +53,8 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
             try:
                 if drain:
                     refuse_foreign_defaults(state, settings, store)
+                elif problem := storage_key_problem(state, settings):
+                    log.warning("%s", problem)
                 identity = stores.prepare(state)
             except (OSError, ExportFailure) as error:
                 failure = store.failure(error) if isinstance(error, OSError) else error

@@ -5,9 +5,8 @@ UPDATE provibr.policy SET deployment = gen_random_uuid() WHERE deployment IS NUL
 SELECT deployment FROM provibr.policy;
 
 -- name: store_standing
--- Whether a worker of this deployment has used the store that has this marker, or any store.
-SELECT deployment, EXISTS (SELECT FROM provibr.directories WHERE marker = %s) AS is_known,
-       (SELECT string_agg(DISTINCT path, ', ') FROM provibr.directories) AS known_locations
+-- Whether a worker of this deployment has used the store that has this marker.
+SELECT deployment, EXISTS (SELECT FROM provibr.directories WHERE marker = %s) AS is_known
 FROM provibr.policy;
 
 -- name: register_store

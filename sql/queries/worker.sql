@@ -62,7 +62,15 @@ WHERE id = ANY (%s::uuid[]) AND state IN ('collecting', 'packaging', 'ready')
 -- name: known_exports
 SELECT id FROM provibr.exports WHERE id = ANY (%s::uuid[]);
 
--- name: newest_is_encrypted
-SELECT (SELECT wrapped_key IS NOT NULL FROM provibr.exports
+-- name: newest_wrapped_key
+SELECT (SELECT wrapped_key FROM provibr.exports
         WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL
-        ORDER BY ended_at DESC LIMIT 1) AS encrypted;
+        ORDER BY ended_at DESC LIMIT 1) AS wrapped_key;
+
+-- name: deployments_stores
+-- Those of the live workers, else that of the newest archive, else any that a worker has used.
+SELECT marker, path FROM provibr.directories
+WHERE coalesce(
+  marker = ANY ((SELECT array_agg(marker) FROM provibr.live_workers WHERE marker IS NOT NULL)::uuid[]),
+  marker = (SELECT marker FROM provibr.exports WHERE marker IS NOT NULL ORDER BY ended_at DESC LIMIT 1),
+  true);

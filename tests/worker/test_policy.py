@@ -4,7 +4,12 @@ import socket
 
 import pytest
 
-from tests.support.stores import KEY
+from provibr.config import Settings
+from provibr.db import connect
+from provibr.errors import SettingsError
+from provibr.store.directory import DirectoryStore
+from provibr.worker.policy import refuse_foreign_defaults
+from tests.support.stores import KEY, OTHER_KEY
 
 POLICY = "SELECT file_ttl::text, link_ttl::text, webhook FROM provibr.policy"
 
@@ -42,3 +47,35 @@ def test_a_worker_that_drains_takes_no_default_that_is_not_the_deployments(make_
         assert named in casual.stderr.partition("Error:")[2]
     assert "does not exist" in site.run("worker", "--drain", signing_key="mistyped").stderr
     assert (len(site.sql("TABLE provibr.signing_keys")), site.row(export)["state"]) == (1, "queued")
+
+
+@pytest.mark.long
+def test_a_worker_with_another_storage_key_drains_nothing_and_warns_if_it_stays(make_site):
+    site = make_site(storage_key=KEY)
+    site.build()
+    site.worker.stop()
+    export = site.queue()
+    complaint = "PROVIBR_STORAGE_KEY lacks the key of the deployment's newest archive"
+    assert complaint in site.run("worker", "--drain", storage_key=OTHER_KEY).stderr
+    assert site.row(export)["state"] == "queued"
+    assert site.run("worker", "--drain", storage_key=f"{OTHER_KEY},{KEY}").returncode == 0
+    assert complaint in site.start_worker().log
+
+
+def test_a_default_directory_that_the_deployment_has_left_is_not_its_own(site):
+    site.build()
+    site.worker.stop()
+    moved = site.start_worker(store="postgres", storage_key=KEY)
+    settings = Settings(signing_key=site.settings["signing_key"], storage_key=KEY)
+
+    def assert_refused():
+        with (
+            connect(site.database_url, "") as state,
+            pytest.raises(SettingsError, match=r"Name the deployment's store: postgres\.$"),
+        ):
+            refuse_foreign_defaults(state, settings, DirectoryStore(site.exports))
+
+    assert_refused()
+    site.wait(site.queue())
+    moved.stop()
+    assert_refused()
