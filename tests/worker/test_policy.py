@@ -9,6 +9,7 @@ from provibr.db import connect
 from provibr.errors import SettingsError
 from provibr.store.directory import DirectoryStore
 from provibr.worker.policy import refuse_foreign_defaults
+from tests.support.roles import grant_roles, url_of
 from tests.support.stores import KEY, OTHER_KEY
 
 POLICY = "SELECT file_ttl::text, link_ttl::text, webhook FROM provibr.policy"
@@ -79,3 +80,11 @@ def test_a_default_directory_that_the_deployment_has_left_is_not_its_own(site):
     site.wait(site.queue())
     moved.stop()
     assert_refused()
+
+
+def test_a_worker_with_the_grants_of_an_earlier_version_fails_no_export(site):
+    role, export = grant_roles(site)["worker"], site.queue()
+    site.sql(f"REVOKE EXECUTE ON FUNCTION provibr.publish_export FROM {role}")
+    refused = site.run("worker", "--drain", database_url=url_of(site, role))
+    assert "lacks EXECUTE on publish_export. Apply the SQL that `provibr grants`" in refused.stderr
+    assert (refused.returncode, site.row(export)["state"]) == (1, "queued")
