@@ -74,6 +74,15 @@ class SnapshotNotJoined(ExportFailure):
     pass
 
 
+class NoConnection(ExportFailure):
+    def __init__(self) -> None:
+        message = (
+            "The source database cannot be reached, or has no connection to spare. "
+            "Check PROVIBR_SOURCE_URL, and the limits of its role and its pool."
+        )
+        super().__init__("source_unavailable", message, transient=True)
+
+
 def join_snapshot(reader: Connection, snapshot_id: str) -> None:
     try:
         reader.execute(sql.SQL("SET TRANSACTION SNAPSHOT {}").format(snapshot_id))
@@ -119,9 +128,9 @@ class Connections:
         with reading():
             try:
                 connection = _connect(self.settings, self._server, snapshot_id)
-            except DatabaseUnavailable:
-                message = "The source database cannot be reached. Check PROVIBR_SOURCE_URL."
-                raise ExportFailure("source_unavailable", message, transient=True) from None
+            # A full pool accepts the connection, and gives up on its first statement.
+            except (DatabaseUnavailable, psycopg.errors.ProtocolViolation):
+                raise NoConnection from None
             except UnfitDatabase as error:
                 raise ExportFailure("source_error", str(error)) from None
             info = connection.info

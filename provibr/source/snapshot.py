@@ -16,7 +16,7 @@ from datetime import datetime
 from provibr.db import Connection, Row, one, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import run
-from provibr.source.connections import Connections, SnapshotNotJoined
+from provibr.source.connections import Connections, NoConnection, SnapshotNotJoined
 from provibr.source.failures import reading
 from provibr.source.plan import Plan
 from provibr.source.subject import apply_row_security
@@ -93,8 +93,7 @@ def take_snapshot(connections: Connections, guard: Connection, plan: Plan) -> It
             first = _first_reader(connections, server)
             taken = one(first.execute("SELECT pg_export_snapshot() AS id, clock_timestamp() AS at"))
             count = min(len(plan.queries), connections.settings.source_connections)
-            others = (_reader(connections, server, taken["id"]) for _ in range(count - 1))
-            readers = [first, *filter(None, others)]
+            readers = [first, *_further_readers(connections, server, taken["id"], count - 1)]
             for reader in readers:
                 apply_row_security(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
         yield Snapshot(taken["at"], readers, connections, watch)
@@ -114,6 +113,16 @@ def _reader(connections: Connections, server: Row, snapshot_id: str | None) -> C
         return reader
     connections.discard(reader)
     return None
+
+
+def _further_readers(
+    connections: Connections, server: Row, snapshot_id: str, count: int
+) -> Iterator[Connection]:
+    """They only add speed, so a source that has no more connections to give fails no export."""
+    try:
+        yield from filter(None, (_reader(connections, server, snapshot_id) for _ in range(count)))
+    except NoConnection:
+        connections.work.check()
 
 
 def _first_reader(connections: Connections, server: Row) -> Connection:

@@ -6,6 +6,7 @@ import pytest
 from provibr.embedded_postgres import Cluster
 from tests.support import shop
 from tests.support.programs import from_conda_forge
+from tests.support.roles import grant_roles, url_of
 from tests.support.site import assertion
 
 REFUSE_EXTENSIONS = """
@@ -65,3 +66,12 @@ def test_postgresql_13_is_named_as_the_cause(make_site):
             assert "is PostgreSQL 13, and Provibr needs 14" in result.stderr
         row = site.build()
         assert (row["attempt"], "is PostgreSQL 13" in row["reason"]["message"]) == (1, True)
+
+
+def test_an_export_reads_with_the_connections_that_its_role_may_have(site):
+    role = grant_roles(site)["source"]
+    site.sql(f"ALTER ROLE {role} CONNECTION LIMIT 2")
+    site.start_worker(source_url=url_of(site, role))
+    row = site.wait(site.queue())
+    assert (row["state"], row["attempt"]) == ("ready", 1), row["reason"]
+    assert [section["rows"] for section in row["contents"]["sections"]] == [1, 1, 5]
