@@ -218,6 +218,8 @@ class Settings(BaseSettings):
 
     public_url: Annotated[HttpUrl, AfterValidator(_base_url)] | None = None
     sign_in_url: HttpUrl | None = None
+    sign_out_url: HttpUrl | None = None
+    home_url: HttpUrl | None = None
     host_origin: Annotated[HttpUrl, AfterValidator(origin_of)] | None = None
     operations_view: str | None = None
     operations_url: DatabaseUrl | None = Field(None, repr=False)

@@ -1,6 +1,7 @@
 """Templates in the reader's language: pages, mail and the archive's README."""
 
 import io
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, partial
 from gettext import GNUTranslations, NullTranslations
@@ -15,6 +16,8 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 from babel.units import format_unit
 from jinja2.bccache import Bucket
+from jinja2.nodes import EvalContext
+from markupsafe import Markup
 
 from provibr.config import LANGUAGES, Settings
 from provibr.resources import TEMPLATES
@@ -26,6 +29,10 @@ def choose_language(*wishes: str | None, default: str) -> str:
     """The first wish that we speak. Each is a tag such as it, fr-CH or uk_UA."""
     spoken = (wish.strip().lower().replace("_", "-").split("-")[0] for wish in wishes if wish)
     return next((language for language in spoken if language in LANGUAGES), default)
+
+
+def accepted_languages(headers: Mapping[str, str]) -> list[str]:
+    return [part.split(";")[0] for part in headers.get("Accept-Language", "").split(",")]
 
 
 def localise(text: str | dict[str, str] | None, language: str) -> str | None:
@@ -52,9 +59,13 @@ def _day(value: date | str, locale: Locale) -> str:
     )
 
 
-def _moment(value: datetime | str, locale: Locale) -> str:
+def _moment(context: EvalContext, value: datetime | str, locale: Locale) -> str:
+    """In UTC. On a page, times.js rewrites it in the reader's time zone."""
     instant = (datetime.fromisoformat(value) if isinstance(value, str) else value).astimezone(UTC)
-    return f"{_day(instant.date(), locale)}, {instant:%H:%M}\N{NO-BREAK SPACE}UTC"
+    text = f"{_day(instant.date(), locale)}, {instant:%H:%M}\N{NO-BREAK SPACE}UTC"
+    if not context.autoescape:
+        return text
+    return Markup('<time datetime="{}">{}</time>').format(instant.isoformat("T", "seconds"), text)
 
 
 def _next_minute(value: datetime) -> datetime:
@@ -125,7 +136,7 @@ class Renderer:
         environment.filters.update(
             text=partial(localise, language=language),
             day=partial(_day, locale=locale),
-            moment=partial(_moment, locale=locale),
+            moment=jinja2.pass_eval_context(partial(_moment, locale=locale)),
             next_minute=_next_minute,
             size=partial(_size, locale=locale),
             number=partial(format_decimal, locale=locale),

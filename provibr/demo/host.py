@@ -16,6 +16,7 @@ from provibr.demo.people import CAST, LANGUAGE_NAMES, Person
 from provibr.demo.servers import Servers
 from provibr.demo.source import Source
 from provibr.errors import ProvibrError
+from provibr.render import accepted_languages, choose_language
 from provibr.resources import TEMPLATES
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ class Host:
                 web.get("/activity", self.activity),
                 web.get("/sign-in", self.sign_in_page),
                 web.post("/sign-in", self.sign_in),
+                web.get("/sign-out", self.sign_out_page),
                 web.post("/sign-out", self.sign_out),
                 web.post("/assertion", self.assertion),
                 web.post("/servers/{server:[0-9]+}/rebuild", self.rebuild),
@@ -63,7 +65,7 @@ class Host:
 
     async def home(self, request: web.Request) -> web.Response:
         if not (person := self._person(request)):
-            return self._choice_of_person({})
+            return self._choice_of_person(request, {})
         return await self._page_with_activity("home.html", person)
 
     async def activity(self, request: web.Request) -> web.Response:
@@ -75,14 +77,14 @@ class Host:
         if person and destination:
             assertion = person.hand_off(self.secret)
             return self._page("hand_off.html", person, assertion=assertion, next=destination)
-        return self._choice_of_person({"next": destination})
+        return self._choice_of_person(request, {"next": destination})
 
     async def sign_in(self, request: web.Request) -> web.Response:
         form = {name: str(value) for name, value in (await request.post()).items()}
         try:
-            person = await self._chosen_person(form)
+            person = await self._chosen_person({"locale": _language(request)} | form)
         except ProvibrError as error:
-            return self._choice_of_person(form, str(error))
+            return self._choice_of_person(request, form, str(error))
         await self._end_session(request)
         session = secrets.token_urlsafe()
         self._sessions[session] = person
@@ -90,6 +92,13 @@ class Host:
         response = _redirect(URL("/sign-in").with_query(next=destination) if destination else "/")
         response.set_cookie(COOKIE, session, httponly=True, samesite="Lax")
         return response
+
+    async def sign_out_page(self, request: web.Request) -> web.Response:
+        """Where Provibr's own "Sign out" leads. Any other site's link has to be confirmed."""
+        if not (person := self._person(request)):
+            return _redirect("/")
+        is_confirmed = request.headers.get("Referer") == f"{self.provibr_url}/"
+        return self._page("sign_out.html", person, is_confirmed=is_confirmed)
 
     async def sign_out(self, request: web.Request) -> web.Response:
         await self._end_session(request)
@@ -109,7 +118,7 @@ class Host:
         return _redirect("/")
 
     async def _chosen_person(self, form: dict[str, str]) -> Person:
-        who, locale = form.get("who"), form.get("locale", "en")
+        who, locale = form.get("who"), form["locale"]
         if locale not in LANGUAGE_NAMES:
             raise ProvibrError(f"Choose one of the languages: {', '.join(LANGUAGE_NAMES)}.")
         if self.source and who != "support":
@@ -145,7 +154,10 @@ class Host:
             raise web.HTTPUnauthorized(text=f"You are signed out. Sign in at {self.url}.")
         return person
 
-    def _choice_of_person(self, form: dict[str, str], problem: str = "") -> web.Response:
+    def _choice_of_person(
+        self, request: web.Request, form: dict[str, str], problem: str = ""
+    ) -> web.Response:
+        form = {"locale": _language(request)} | form
         response = self._page(
             "sign_in.html", None, form=form, problem=problem, cast=CAST, languages=LANGUAGE_NAMES
         )
@@ -168,6 +180,10 @@ class Host:
             **values,
         )
         return web.Response(text=html, content_type="text/html")
+
+
+def _language(request: web.Request) -> str:
+    return choose_language(*accepted_languages(request.headers), default="en")
 
 
 def _redirect(location: URL | str) -> web.Response:

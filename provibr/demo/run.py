@@ -74,6 +74,7 @@ class Demo:
         shared = _shared_settings(host, database_url, folder, _port_of(mail))
         for_worker = shared | {"signing_key": folder / "signing_key"}
         for_web = shared | {"secret": host.secret, "sign_in_url": f"{host.url}/sign-in"}
+        for_web |= {"sign_out_url": f"{host.url}/sign-out"}
         SigningKey.create(folder / "signing_key")
 
         with Child(shared, "migrate") as migration:

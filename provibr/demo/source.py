@@ -1,6 +1,7 @@
 """`provibr demo --source`: the user's own database and catalog in place of the sample's."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
@@ -63,4 +64,6 @@ class Source:
             found = find_subject(connection, self.catalog, kind, key)
         subject = f"{kind}:{found.key.value}"
         name = found.label or f"{kind} {found.key.value}"
-        return Person(subject, name, "requester@demo.example", subjects=(subject,))
+        # One address each, or all would read the same mail. A key may be any text.
+        address = f"requester-{sha256(subject.encode()).hexdigest()[:12]}@demo.example"
+        return Person(subject, name, address, subjects=(subject,))

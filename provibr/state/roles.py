@@ -15,11 +15,11 @@ WEB_FUNCTIONS = (
     *("request_export", "request_on_behalf", "cancel_export", "ask_deletion"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),
     *("report_transfer", "end_transfer", "record_refusal", "report_damage"),
-    *("use_assertion", "hand_off", "open_session", "sign_out"),
+    *("use_assertion", "hand_off", "open_session", "use_session", "sign_out"),
 )
 WEB_RELATIONS = (
     *("migrations", "policy", "signing_keys", "export_status"),
-    *("signed_in", "drawer", "counted_today", "receipts", "downloads"),
+    *("signed_in", "known_sessions", "drawer", "counted_today", "receipts", "downloads"),
     *("trail", "timeline", "attention", "broken_transfers", "contacts"),
     *("live_workers", "metrics"),
     *("stored_files", "stored_pieces"),

@@ -9,7 +9,7 @@ from aiohttp import web
 from provibr.config import Settings, load_settings
 from provibr.errors import SettingsError
 from provibr.state.migrate import connect_migrated
-from provibr.web import guards, health, identity, public
+from provibr.web import guards, health, public, sessions
 from provibr.web.context import CONTEXT, Context, Identify
 from provibr.web.delivery import download
 from provibr.web.delivery.transfer import TRANSFERS
@@ -19,7 +19,7 @@ from provibr.web.support import export, trail
 
 log = logging.getLogger(__name__)
 
-_MODULES = (identity, drawer, live, api, download, receipt, trail, export, public, health)
+_MODULES = (sessions, drawer, live, api, download, receipt, trail, export, public, health)
 ROUTES = [
     route for module in _MODULES for route in module.routes if isinstance(route, web.RouteDef)
 ]

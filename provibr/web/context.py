@@ -29,6 +29,7 @@ class Person:
     modules: dict[str, list[str]]
     labels: dict[str, str]
     cookie_hash: bytes = b""
+    is_renewal_due: bool = False
 
     def may_export(self, kind: str, subject_id: str) -> bool:
         return has_right(self.subjects, kind, subject_id)
@@ -88,6 +89,10 @@ class Context:
         """An HMAC under a key that is derived for this purpose alone."""
         key = hmac.digest(self.secret.encode(), f"provibr {purpose}".encode(), "sha256")
         return hmac.digest(key, message, "sha256")
+
+    def viewer(self, sub: str) -> str:
+        """What a page remembers of whom it was made for. It may appear in an address."""
+        return self.mac("viewer", sub.encode()).hex()[:24]
 
     async def rows(self, query: str, *values: Any) -> list[db.Row]:
         return await fetch(self.pool, db.query(query), values)

@@ -11,7 +11,6 @@ import psycopg
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from markupsafe import Markup
-from yarl import URL
 
 from provibr.config import origin_of
 from provibr.errors import (
@@ -21,7 +20,7 @@ from provibr.errors import (
     describe_unexpected,
     is_beyond_encoding,
 )
-from provibr.web import pages
+from provibr.web import pages, returning
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
 
@@ -36,10 +35,12 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.method not in ("GET", "HEAD") and _is_cross_origin(request):
             raise Problem(403, "foreign_host" if _is_hand_off(request) else "cross_origin")
         response = await handler(request)
+        if response.status == 200 and response.content_type == "text/html":
+            returning.start_saving(request, response)
     except ConnectionError:
         raise
     except Exception as error:
-        response = _refuse(request, _as_problem(request, error))
+        response = await _refuse(request, _as_problem(request, error))
     if _is_hand_off(request) and "Origin" in request.headers and not _is_cross_origin(request):
         response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
         response.headers["Access-Control-Allow-Credentials"] = "true"
@@ -127,21 +128,31 @@ def _as_problem(request: web.Request, error: Exception) -> Problem:
     return Problem(500, "unavailable")
 
 
-def _refuse(request: web.Request, problem: Problem) -> web.Response:
+async def _refuse(request: web.Request, problem: Problem) -> web.Response:
     values = {"code": problem.code, "values": problem.values}
-    if "text/html" in request.headers.get("Accept", "") and "/api/" not in _route(request):
-        sign_in = _sign_in_url(request) if problem.code == "signed_out" else None
-        # A frame must not show the host's sign-in, and the policy stops a form's redirect to it.
-        if sign_in and request.method in ("GET", "HEAD") and not pages.is_embedded(request):
+    # A browser that resumes a download would save a sign-in page in the file's place.
+    is_page = "text/html" in request.headers.get("Accept", "") and "Range" not in request.headers
+    if is_page and "/api/" not in _route(request):
+        sign_in = await returning.sign_in_url(request) if problem.code == "signed_out" else None
+        # A frame must not show the host's sign-in.
+        if not sign_in or pages.is_embedded(request) or _is_hand_off(request):
+            response = pages.page(
+                request, "problem.html", problem.status, sign_in=sign_in, **values
+            )
+        elif request.method in ("GET", "HEAD") and not _is_from_our_page(request):
             return web.Response(status=303, headers={"Location": sign_in})
-        response = pages.page(request, "problem.html", problem.status, sign_in=sign_in, **values)
+        else:
+            response = pages.page(request, "onward.html", 401, url=sign_in, is_leaving=False)
     else:
+        sentence = pages.render(request, "problems.html", **values)
         body = {
             "type": f"urn:provibr:problem:{problem.code}",
             "title": HTTPStatus(problem.status).phrase,
             "status": problem.status,
-            "detail": Markup(pages.render(request, "problems.html", **values)).striptags(),
+            "detail": Markup(sentence).striptags(),
         }
+        if "viewer" in request.query:
+            body["html"] = sentence
         if lifts_at := problem.values.get("lifts_at"):
             body["lifts_at"] = lifts_at.isoformat()
         response = web.json_response(
@@ -157,16 +168,8 @@ def _refuse(request: web.Request, problem: Problem) -> web.Response:
     return response
 
 
-def _sign_in_url(request: web.Request) -> str | None:
-    """The way back never holds a token: the link's page works without one."""
-    sign_in_url, base = request.app[CONTEXT].settings.sign_in_url, pages.base(request)
-    if not sign_in_url:
-        return None
-    if "token" in request.match_info:
-        back = f"{base}/exports/{request.match_info['id']}/download"
-    elif request.method in ("GET", "HEAD"):
-        # A proxy may or may not have taken the prefix off.
-        back = request.path if request.path.startswith(f"{base}/") else base + request.path
-    else:
-        back = f"{base}/"
-    return str(URL(sign_in_url).update_query(next=back))
+def _is_from_our_page(request: web.Request) -> bool:
+    """Over plain HTTP, a browser sends no Sec-Fetch-Site."""
+    own = f"{origin_of(pages.public_url(request))}/"
+    site, referrer = request.headers.get("Sec-Fetch-Site"), request.headers.get("Referer")
+    return site == "same-origin" or referrer == own

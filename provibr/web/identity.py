@@ -1,8 +1,6 @@
 """Who is asking: the host's hand-off, and the session that it opens."""
 
 import hashlib
-import re
-import secrets
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -13,11 +11,8 @@ from aiohttp import web
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field, ValidationError
 
-from provibr.web import pages
 from provibr.web.context import CONTEXT, PERSON, Context, Person
 from provibr.web.pages import Problem
-
-routes = web.RouteTableDef()
 
 COOKIE = "provibr_session"
 MAX_ASSERTION_BYTES = 32 * 1024
@@ -27,7 +22,6 @@ _CLOCK_SKEW_SECONDS = 5
 _NOT_BEFORE_LEEWAY_SECONDS = 30
 _AUDIENCE, _API_AUDIENCE = "provibr", "provibr-api"
 _EXPIRED = "The assertion has expired. Make a new one, and check the clocks."
-_LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f\\]{0,2000}")
 
 _Text = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
 _Subject = Annotated[str, Field(max_length=1000, pattern=r"^[^:\x00]+:[^\x00]+$")]
@@ -49,7 +43,7 @@ def _refused(detail: str) -> Problem:
     return Problem(401, "hand_off", detail=detail)
 
 
-async def _accept(context: Context, assertion: str, *, for_api: bool = False) -> Mapping[str, Any]:
+async def accept(context: Context, assertion: str, *, for_api: bool = False) -> Mapping[str, Any]:
     """The claims of a good assertion, which is used up."""
     if len(assertion) > MAX_ASSERTION_BYTES:
         raise Problem(413, "invalid", detail="The assertion is over 32 KiB. Send fewer subjects.")
@@ -87,7 +81,7 @@ async def _accept(context: Context, assertion: str, *, for_api: bool = False) ->
     return claims
 
 
-async def _hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
+async def hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
     """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
     try:
         claims = Claims.model_validate(dict(raw))
@@ -118,29 +112,35 @@ async def _hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
     return Person(modules=modules, labels=labels, **facts)
 
 
-async def _session_of(context: Context, cookie: str) -> Person | None:
-    row = await context.row("signed_in", [_hash(context, cookie)])
+async def session_of(context: Context, cookie: str) -> Person | None:
+    row = await context.row("signed_in", [cookie_hash(context, cookie)])
     return Person(**row) if row else None
 
 
-def _hash(context: Context, cookie: str) -> bytes:
+def cookie_hash(context: Context, cookie: str) -> bytes:
     return context.mac("session", cookie.encode(errors="replace"))
 
 
-async def identify(request: web.Request, *, bearer: bool = False) -> Person:
-    """The person asking, or a 401. Only the API takes an assertion in place of a session."""
+async def identify(request: web.Request, *, bearer: bool = False, is_use: bool = True) -> Person:
+    """The person asking, or a 401. Only the API takes an assertion in place of a session.
+
+    What a page asks for by itself is no use of the session, and does not renew it.
+    """
     context = request.app[CONTEXT]
     scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
     person = None
     if context.identify:
         if claims := await context.identify(request):
-            person = await _hand_off(context, claims)
+            person = await hand_off(context, claims)
     elif bearer and scheme.lower() == "bearer":
-        person = await _hand_off(context, await _accept(context, credential.strip(), for_api=True))
+        person = await hand_off(context, await accept(context, credential.strip(), for_api=True))
     elif cookie := request.cookies.get(COOKIE):
-        person = await _session_of(context, cookie)
-    if not person:
+        person = await session_of(context, cookie)
+    # A page's script names whom the page was made for, and must not get the next person's data.
+    if not person or request.query.get("viewer") not in (None, context.viewer(person.sub)):
         raise Problem(401, "signed_out")
+    if is_use and person.is_renewal_due:
+        await context.call("use_session", cookie_hash=person.cookie_hash)
     request[PERSON] = person
     return person
 
@@ -150,47 +150,3 @@ async def identify_support(request: web.Request) -> Person:
     if not person.is_support:
         raise Problem(403, "support_only")
     return person
-
-
-@routes.post("/session")
-async def open_session(request: web.Request) -> web.Response:
-    context, base = request.app[CONTEXT], pages.base(request)
-    form = await pages.read_form(request)
-    person = await _hand_off(context, await _accept(context, form.get("assertion", "")))
-    request[PERSON] = person
-
-    # A renewal keeps its cookie, so that the open drawers of that session stay live.
-    cookie = request.cookies.get(COOKIE, "")
-    current = await _session_of(context, cookie)
-    if not current or current.sub != person.sub:
-        cookie = secrets.token_urlsafe(32)
-    await context.call("open_session", cookie_hash=_hash(context, cookie), sub=person.sub)
-
-    if request.headers.get("Accept") == "application/json":
-        labels = pages.render(request, "drawer/labels.json")
-        response = web.Response(text=labels, content_type="application/json")
-    else:
-        target = form.get("next", "") if _LOCAL_PATH.fullmatch(form.get("next", "")) else "/"
-        response = pages.redirect(
-            request, target.removeprefix(base) if target.startswith(f"{base}/") else target
-        )
-    secure = pages.public_url(request).startswith("https:")
-    response.set_cookie(
-        COOKIE, cookie, path=base or "/", httponly=True, samesite="Lax", secure=secure
-    )
-    return response
-
-
-@routes.post("/session/end")
-async def end_sessions(request: web.Request) -> web.Response:
-    """Ends all sessions of the person whom the assertion names, or else the cookie."""
-    context, form = request.app[CONTEXT], await pages.read_form(request)
-    if "assertion" in form:
-        await context.call("sign_out", sub=(await _accept(context, form["assertion"]))["sub"])
-        return web.Response(status=204)
-    await context.call("sign_out", sub=(await identify(request)).sub)
-    del request[PERSON]
-    sign_in = context.settings.sign_in_url
-    response = pages.page(request, "problem.html", code="signed_out", values={}, sign_in=sign_in)
-    response.del_cookie(COOKIE, path=pages.base(request) or "/")
-    return response

@@ -1,16 +1,18 @@
 """Addresses, forms in and pages out."""
 
 import asyncio
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from provibr.render import choose_language
+from provibr.render import accepted_languages, choose_language
 from provibr.web.context import CONTEXT, PERSON
 
 MAX_BODY_BYTES = 64 * 1024
 _BODY_SECONDS = 15
+_LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f\\]{0,8000}")
 
 
 class Problem(Exception):
@@ -37,13 +39,30 @@ def base(request: web.Request) -> str:
     return request.app.router["drawer"].canonical.rstrip("/")
 
 
+def local_path(request: web.Request, address: str) -> str | None:
+    """One of our own addresses, without the prefix, which a proxy may or may not have taken off."""
+    prefix = base(request)
+    path = address.removeprefix(prefix) if address.startswith(f"{prefix}/") else address
+    return path if _LOCAL_PATH.fullmatch(path) else None
+
+
+def _home(request: web.Request) -> str | None:
+    """The way back to the host. Under a path prefix, the rest of the origin is the host's."""
+    context = request.app[CONTEXT]
+    return context.settings.home_url or context.host_origin or ("/" if base(request) else None)
+
+
 def language(request: web.Request) -> str:
+    """An open page names its own, so that what it fetches later matches."""
     person = request.get(PERSON)
-    accepted = [
-        part.split(";")[0] for part in request.headers.get("Accept-Language", "").split(",")
-    ]
+    accepted = accepted_languages(request.headers)
     default = request.app[CONTEXT].settings.locale
-    return choose_language(person and person.locale, *accepted, default=default)
+    named = request.query.get("language")
+    return choose_language(named, person and person.locale, *accepted, default=default)
+
+
+def wants_json(request: web.Request) -> bool:
+    return request.headers.get("Accept") == "application/json"
 
 
 def is_embedded(request: web.Request) -> bool:
@@ -51,11 +70,17 @@ def is_embedded(request: web.Request) -> bool:
 
 
 def render(request: web.Request, template: str, **values: Any) -> str:
-    return request.app[CONTEXT].renderer.render(
+    context, person = request.app[CONTEXT], request.get(PERSON)
+    return context.renderer.render(
         template,
         language(request),
         base=base(request),
-        person=request.get(PERSON),
+        home=_home(request),
+        here="" if request.method == "GET" else f"{base(request)}/",
+        person=person,
+        viewer=person and context.viewer(person.sub),
+        may_sign_out=bool(context.settings.sign_out_url),
+        is_unsent="unsent" in request.query,
         embedded=is_embedded(request),
         **values,
     )
@@ -68,6 +93,13 @@ def page(request: web.Request, template: str, status: int = 200, **values: Any) 
 
 def redirect(request: web.Request, path: str) -> web.Response:
     return web.Response(status=303, headers={"Location": base(request) + path})
+
+
+def set_cookie(request: web.Request, response: web.Response, name: str, value: str) -> None:
+    secure = public_url(request).startswith("https:")
+    response.set_cookie(
+        name, value, path=base(request) or "/", httponly=True, samesite="Lax", secure=secure
+    )
 
 
 def attachment(file_name: str) -> dict[str, str]:

@@ -32,7 +32,8 @@ BEGIN
   DELETE FROM exports
   WHERE trail_expires_at <= now() AND (file_name IS NULL OR file_deleted_at IS NOT NULL);
   GET DIAGNOSTICS removed = ROW_COUNT;
-  DELETE FROM sessions WHERE expires_at <= now();
+  -- For a day, an open page can tell a session that ran out from one that was signed out.
+  DELETE FROM sessions WHERE expires_at <= now() - interval '1 day';
   DELETE FROM used_assertions WHERE expires_at <= now();
   DELETE FROM people p
   WHERE handed_off_at < now() - greatest((SELECT trail_ttl FROM policy), '1 day')

@@ -21,11 +21,24 @@ CREATE OR REPLACE FUNCTION provibr.hand_off(
   SELECT ($9 < p.issued_at) IS NOT TRUE FROM people p WHERE p.sub = $1
 $$;
 
--- Opening the same session again renews it.
-CREATE OR REPLACE FUNCTION provibr.open_session(cookie_hash bytea, sub text)
+-- Opening the same session again renews it. `previous` is the session that the browser had: if that
+-- was someone else's it ends, and their tabs clear.
+CREATE OR REPLACE FUNCTION provibr.open_session(
+  cookie_hash bytea, sub text, locale text DEFAULT NULL, previous bytea DEFAULT NULL
+) RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  WITH ended AS (DELETE FROM sessions s WHERE s.cookie_hash = $4 AND s.sub <> $2 RETURNING s.sub)
+  SELECT wake(ended.sub) FROM ended;
+  INSERT INTO sessions (cookie_hash, sub, locale, expires_at, ends_by)
+  VALUES ($1, $2, $3, now() + interval '15 minutes', now() + interval '1 hour')
+  ON CONFLICT (cookie_hash) DO UPDATE
+  SET expires_at = excluded.expires_at, ends_by = excluded.ends_by, locale = excluded.locale
+$$;
+
+-- Use alone never takes it past `ends_by`: only the host knows whether the person still has rights.
+CREATE OR REPLACE FUNCTION provibr.use_session(cookie_hash bytea)
 RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  INSERT INTO sessions VALUES ($1, $2, now() + interval '15 minutes')
-  ON CONFLICT (cookie_hash) DO UPDATE SET expires_at = excluded.expires_at
+  UPDATE sessions s SET expires_at = least(now() + interval '15 minutes', s.ends_by)
+  WHERE s.cookie_hash = $1 AND s.expires_at > now()
 $$;
 
 -- Public. Ends all of a person's sessions.

@@ -1,6 +1,9 @@
 -- name: signed_in
 SELECT * FROM provibr.signed_in WHERE cookie_hash = ANY (%s::bytea[]);
 
+-- name: known_session
+SELECT * FROM provibr.known_sessions WHERE cookie_hash = %s;
+
 -- name: policy
 SELECT kind_titles, daily_limit, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
 

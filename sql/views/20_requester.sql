@@ -1,8 +1,13 @@
 CREATE OR REPLACE VIEW provibr.signed_in AS
-SELECT s.cookie_hash, p.sub, p.name, p.email, p.locale, p.is_support, p.subjects, p.modules,
-       p.labels
+SELECT s.cookie_hash, p.sub, p.name, p.email, s.locale, p.is_support, p.subjects, p.modules,
+       p.labels,
+       s.expires_at < least(now() + interval '14 minutes', s.ends_by) AS is_renewal_due
 FROM provibr.sessions s JOIN provibr.people p USING (sub)
 WHERE s.expires_at > now();
+
+-- Also those that have run out, which open nothing.
+CREATE OR REPLACE VIEW provibr.known_sessions AS
+SELECT cookie_hash, sub, expires_at <= now() AS has_run_out FROM provibr.sessions;
 
 -- Resource type `account` belongs to no permission module: the requester alone sees the row.
 CREATE OR REPLACE VIEW provibr.drawer AS

@@ -1,11 +1,13 @@
 // Keeps the drawer live. Without it, the same forms work by loading the page again.
+import { address, ask, checkSession, isEmbedded, keepPlace, life } from "./page.js";
+import { showLocalTimes } from "./times.js";
 
 const byId = (id) => document.getElementById(id);
-const drawer = byId("drawer");
-const base = drawer.dataset.base;
-const isEmbedded = parent !== window;
+const [drawer, offline, refusal] = ["drawer", "offline", "refusal"].map(byId);
+const view = drawer.dataset.view ?? "";
 const RETRY_MILLISECONDS = 2000;
-const RENEWAL_MILLISECONDS = 15000;
+// The server sends a ping every five seconds.
+const SILENCE_MILLISECONDS = 12000;
 
 // Each card as the server last sent it: the reader may have opened or pressed a part of it since.
 const sent = new WeakMap([...drawer.children].map((card) => [card, card.outerHTML]));
@@ -27,8 +29,12 @@ function patch(old, fresh) {
 }
 
 function show(html) {
+  if (life.signal.aborted) return;
+  if (!offline.hidden) refusal.hidden = true;
+  offline.hidden = true;
   const template = document.createElement("template");
   template.innerHTML = html;
+  showLocalTimes(template.content);
   const cards = [...template.content.children];
   const wanted = new Set(cards.map((card) => card.id));
   const focused = drawer.contains(document.activeElement) ? document.activeElement : null;
@@ -65,91 +71,157 @@ function show(html) {
   }
 }
 
-// Resolves once the panel around this frame has tried a new hand-off.
-function askForRenewal() {
-  return new Promise((resolve) => {
-    onmessage = ({ source, data }) => source === parent && data === "provibr:renewed" && resolve();
-    setTimeout(resolve, RENEWAL_MILLISECONDS);
-    parent.postMessage("provibr:signed-out", "*");
-  });
-}
-
-// The answer, or null if none came. In a panel, a session that ran out is renewed on the way.
-let renewal = null;
-async function call(url, options) {
-  const attempt = () => fetch(url, options).catch(() => null);
-  const answer = await attempt();
-  if (answer?.status !== 401 || !isEmbedded) return answer;
-  await (renewal ??= askForRenewal().finally(() => (renewal = null)));
-  return attempt();
-}
-
-function listen() {
-  const events = new EventSource(`${base}/events?${drawer.dataset.view ?? ""}`);
-  events.onmessage = ({ data }) => {
-    if (!byId("offline").hidden) byId("refusal").hidden = true;
-    byId("offline").hidden = byId("signed-out").hidden = true;
-    show(data);
+// Shows each event of the live channel until it ends. EventSource would hide the pings, without
+// which a frozen server looks like a quiet one.
+let stream = new AbortController();
+async function follow() {
+  stream = new AbortController();
+  let timer;
+  const expectMore = () => {
+    clearTimeout(timer);
+    timer = setTimeout(lose, SILENCE_MILLISECONDS);
   };
-  // The browser gives up by itself on any answer but 200, so the retrying is ours.
-  events.onerror = async () => {
-    events.close();
-    const answer = await call(`${base}/api/exports`);
-    const signedOut = answer?.status === 401;
-    byId("signed-out").hidden = !signedOut;
-    byId("offline").hidden = signedOut || Boolean(answer?.ok);
-    if (signedOut) show("");
-    setTimeout(listen, RETRY_MILLISECONDS * (signedOut ? 2 : 0.5 + Math.random()));
-  };
+  try {
+    expectMore();
+    const answer = await fetch(address(`events?${view}`), { signal: stream.signal });
+    const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "", piece; !(piece = await reader.read()).done; expectMore()) {
+      const events = (rest + piece.value).split("\r\n\r\n");
+      rest = events.pop();
+      for (const event of events) {
+        const lines = event.split("\r\n").filter((line) => line.startsWith("data: "));
+        if (lines.length) show(lines.map((line) => line.slice(6)).join("\n"));
+      }
+    }
+  } catch {
+    // `glance` finds out why.
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-async function send(form) {
-  const refusal = byId("refusal");
+function lose() {
+  offline.hidden = false;
+  stream.abort();
+}
+
+async function glance() {
+  const answer = await ask(`cards?${view}`);
+  const html = answer?.ok && (await answer.text().catch(() => null));
+  if (html) return show(html);
+  const state = answer?.status === 401 ? await checkSession() : "unreachable";
+  offline.hidden = !["unreachable", "failed"].includes(state);
+  // The host either hands off again at once or asks who is there.
+  if (state === "ran-out" && !isLeaving) {
+    isLeaving = true;
+    location.reload();
+  }
+}
+
+// Over HTTP/1.1 a browser has six connections for a site, so only one of its drawers holds one.
+// The others look every few seconds, and one that nobody sees does neither.
+let [isClosed, isLeaving, wake] = [false, false, () => {}];
+async function keepLive() {
+  const isSeen = () => !document.hidden && !isClosed && !life.signal.aborted;
+  const followIf = (hasTurn) => hasTurn && isSeen() && follow();
+  while (!life.signal.aborted) {
+    const turn = navigator.locks?.request("provibr-events", { ifAvailable: true }, followIf);
+    await (turn?.catch(() => followIf(true)) ?? followIf(true));
+    if (isSeen()) await glance();
+    await new Promise((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, RETRY_MILLISECONDS * (0.5 + Math.random()));
+    });
+  }
+}
+
+function refuse(state, problem) {
+  if (problem?.html) refusal.innerHTML = problem.html;
+  else refusal.textContent = refusal.dataset[state] ?? refusal.dataset.unreachable;
+  showLocalTimes(refusal);
+  refusal.hidden = false;
+  refusal.scrollIntoView({ block: "nearest" });
+}
+
+// A navigation that fails leaves the browser's error page, and in a panel it cannot renew a session.
+async function mayNavigate() {
+  const state = await checkSession();
+  if (["unreachable", "failed"].includes(state)) refuse(state);
+  isLeaving ||= state === "ran-out";
+  return ["live", "ran-out"].includes(state);
+}
+
+function go(url) {
+  const target = new URL(url, location);
+  if (isEmbedded) target.searchParams.set("embed", "");
+  location.assign(target);
+}
+
+function submit(form, button) {
+  keepPlace(button);
+  // A live update may have taken the form off the page meanwhile.
+  if (!form.isConnected) document.body.append(Object.assign(form, { hidden: true }));
+  form.submit();
+}
+
+async function send(form, button) {
+  const body = new URLSearchParams(new FormData(form));
+  const post = () => ask(form.action, { method: "POST", body, headers: { Accept: "application/json" } });
   awaitsNewExport = "asks" in form.dataset;
-  const answer = await call(form.action, {
-    method: "POST",
-    body: new URLSearchParams(new FormData(form)),
-    headers: { Accept: "application/json" },
-  });
-  refusal.hidden = Boolean(answer?.ok);
-  // Only the page of the newest exports shows a new one.
-  if (answer?.ok && awaitsNewExport && drawer.dataset.view) {
-    location.assign(answer.headers.get("Location") + (isEmbedded ? "?embed" : ""));
+  let answer = await post();
+  if (answer?.status === 401) {
+    if (!(await mayNavigate())) return;
+    if (isLeaving) return submit(form, button);
+    answer = await post();
   }
   if (!answer?.ok) {
     awaitsNewExport = false;
-    const problem = await answer?.json().catch(() => null);
-    refusal.textContent = problem?.detail ?? refusal.dataset.unreachable;
-    refusal.scrollIntoView({ block: "nearest" });
+    return refuse(answer ? "failed" : "unreachable", await answer?.json().catch(() => null));
   }
+  refusal.hidden = true;
+  // Only the page of the newest exports shows a new one.
+  if (view && "asks" in form.dataset) go(answer.headers.get("Location"));
+  wake();
 }
 
+// The panel then keeps this frame for a while, because removing it would drop the request.
+const announceDownload = () => parent.postMessage("provibr:downloading", "*");
+
 drawer.addEventListener("submit", async (event) => {
+  event.preventDefault();
   const form = event.target;
   const button = form.querySelector("button");
-  // A second click would drop the download that the first one paid for with the link.
-  if (button.ariaDisabled) return event.preventDefault();
+  if (button.ariaDisabled) return;
   button.ariaDisabled = "true";
   if ("live" in form.dataset) {
-    event.preventDefault();
-    await send(form);
+    await send(form, button);
     button.ariaDisabled = null;
-  } else if (isEmbedded) {
-    // A download is a navigation, which cannot renew the session by itself.
-    event.preventDefault();
-    await call(`${base}/api/exports`);
-    if (button.isConnected) form.submit();
+  } else {
+    announceDownload();
+    const isSent = await mayNavigate();
+    if (isSent) submit(form, button);
+    // A second press would cancel the request that is on its way.
+    setTimeout(() => (button.ariaDisabled = null), isSent ? SILENCE_MILLISECONDS : 0);
   }
 });
 
-// By the second click of a double click, another button may stand where the first one stood.
-drawer.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+drawer.addEventListener("click", async (event) => {
+  const link = event.target.closest("a:not([target])");
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if ("once" in link.dataset) announceDownload();
+  if (await mayNavigate()) go(link.href);
 });
 
-// A key pressed in a frame does not reach the panel around it.
-addEventListener("keydown", ({ key }) => {
-  if (key === "Escape") parent.postMessage("provibr:close", "*");
+addEventListener("message", ({ source, data }) => {
+  if (source !== parent || data !== "provibr:closed") return;
+  isClosed = true;
+  stream.abort();
 });
+document.addEventListener("visibilitychange", () => (document.hidden ? stream.abort() : wake()));
+life.signal.addEventListener("abort", () => stream.abort());
+addEventListener("offline", lose);
+addEventListener("online", () => wake());
+addEventListener("pageshow", () => (isLeaving = false));
 
-listen();
+keepLive();

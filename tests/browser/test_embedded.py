@@ -1,18 +1,13 @@
-import threading
+import signal
 import uuid
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.site import assertion
+from tests.support.stub_host import stub_host
 from tests.support.visitor import barriers, button, cards, expect_state, overflow, visiting
 from tests.support.waiting import wait_for
-
-PAGE = """<!doctype html><html lang="en"><title>Host</title><link rel="icon" href="data:,">
-<meta name="viewport" content="width=device-width">
-<script src="{provibr}/static/embed.js" data-assertion-url="/assertion" defer></script>
-<main><h1>Host</h1><a href="/elsewhere" data-provibr-open>Privacy</a></main>"""
 
 # Keeps the id of every warning that the drawer shows, however briefly.
 WATCH_WARNINGS = """() => {
@@ -26,32 +21,11 @@ WATCH_WARNINGS = """() => {
 }"""
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.answer(200, PAGE.format(provibr=self.server.provibr))
-
-    def do_POST(self):
-        claims = self.server.claims
-        self.answer(*((200, assertion(**claims)) if claims else (403, "")))
-
-    def answer(self, status, text):
-        self.send_response(status)
-        self.send_header("Content-Type", "text/html")
-        self.end_headers()
-        self.wfile.write(text.encode())
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def host():
-    """On another origin of the same site. `claims` says who is signed in to it."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    """On another origin of the same site."""
+    with stub_host() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -158,3 +132,39 @@ def test_it_empties_once_the_host_has_signed_the_person_out(shop, host, visitor,
     shop.client().post("/session/end", data={"assertion": assertion(**claims)})
     expect(panel.get_by_text("You are signed out.")).to_be_visible()
     expect(cards(panel)).to_have_count(0)
+
+
+def test_offline_it_says_so_can_be_closed_and_recovers(page, visitor, panel):
+    for text in ("net::ERR_", "hand-off failed"):
+        visitor.tolerate(text)
+    page.context.set_offline(True)
+    expect(panel.get_by_text("The connection was lost.")).to_be_visible()
+    button(panel, "Request a copy").click()
+    expect(panel.get_by_role("alert")).to_contain_text("Check your connection")
+    page.keyboard.press("Escape")
+    for _ in range(2):
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        button(page, "Your data").click()
+        expect(page.get_by_role("status")).to_contain_text("Check your connection")
+        page.keyboard.press("Escape")
+    button(page, "Your data").click()
+    expect(button(page, "Try again")).to_be_visible()
+    page.context.set_offline(False)
+    button(page, "Try again").click()
+    expect(button(panel, "Request a copy")).to_be_visible()
+
+
+@pytest.mark.long
+def test_a_frozen_web_process_is_named_and_escape_still_works(page, shop, visitor, panel):
+    visitor.tolerate("hand-off failed")
+    shop.web.send_signal(signal.SIGSTOP)
+    try:
+        expect(panel.get_by_text("The connection was lost.")).to_be_visible()
+        button(page, "Close").click()
+        button(page, "Your data").click()
+        expect(page.get_by_role("status")).to_have_text("Loading…")
+        expect(page.get_by_role("status")).to_contain_text("No answer came.")
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_be_hidden()
+    finally:
+        shop.web.send_signal(signal.SIGCONT)

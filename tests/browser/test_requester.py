@@ -70,7 +70,7 @@ def test_a_double_click_downloads_once_and_does_nothing_else(page, shop, visitor
     page.get_by_text("Delete the file now").click()
     button(page, "Yes, delete the file").click()
     expect(cards(page).last).to_contain_text("The file was deleted")
-    assert posts == [f"{shop.url}/exports/{export['id']}/delete"]
+    assert [url.split("?")[0] for url in posts] == [f"{shop.url}/exports/{export['id']}/delete"]
 
 
 def test_cancel_and_ask_again(page, shop, visitor):
@@ -203,7 +203,7 @@ def test_the_drawer_catches_up_after_web_restarts(page, shop, visitor):
         shop.web.kill()
         expect(page.get_by_text("The connection was lost.")).to_be_visible()
         button(page, "Cancel").click()
-        expect(page.get_by_role("alert")).to_contain_text("Try again in a minute.")
+        expect(page.get_by_role("alert")).to_contain_text("Check your connection")
     shop.wait(export["id"])
     shop.start_web()
     expect_state(cards(page), "ready")

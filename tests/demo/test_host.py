@@ -1,9 +1,12 @@
 """The sample host, as a browser without scripts uses it."""
 
 import re
+import tomllib
 
 import pytest
 
+from provibr.config import LANGUAGES
+from provibr.demo.seed import CATALOG
 from tests.support.site import Client
 from tests.support.waiting import wait_for
 
@@ -65,3 +68,15 @@ def test_mail_is_shown_to_its_recipient_alone(demo):
     provibr.ready("person", "3")
     assert wait_for(lambda: f'<a href="{provibr.base}/' in host.get("/activity").text)
     assert "No mail yet" in demo.at_host("member").get("/activity").text
+
+
+def test_the_sign_in_starts_from_the_browsers_language(demo):
+    page = Client(demo.url).get("/", headers={"Accept-Language": "de,fr-FR;q=0.9"}).text
+    assert re.findall(r'value="(\w+)" lang="\w+" selected', page) == ["fr"]
+
+
+def test_every_title_is_in_every_language():
+    catalog = tomllib.loads(CATALOG.read_text())
+    for part in ("subject", "section", "exclude"):
+        for name, entry in catalog[part].items():
+            assert set(entry["title"]) == set(LANGUAGES), name

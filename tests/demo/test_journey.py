@@ -56,6 +56,8 @@ def test_an_owner_exports_a_colleague_looks_and_support_finds_it(demo, page):
     page.keyboard.press("Enter")
     page.wait_for_url("**/trail?*")
     expect(page.locator("main")).to_contain_text("Aurora Games")
+    press(page, "Sign out")
+    expect(page.get_by_role("button", name="Support desk")).to_be_visible()
     assert errors == []
 
 

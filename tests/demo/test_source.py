@@ -8,6 +8,7 @@ import pytest
 from tests.support.archive import Archive
 from tests.support.demo import RunningDemo
 from tests.support.site import Client
+from tests.support.waiting import wait_for
 
 SCHEMA = """
 CREATE TABLE reader (id integer PRIMARY KEY, name text, photo text);
@@ -103,3 +104,10 @@ def test_a_wrong_subject_is_explained_and_signs_nobody_in(demo, form, message):
     assert response.status_code == 400
     assert message in html.unescape(response.text)
     assert visitor.post("/assertion").status_code == 401
+
+
+def test_a_reader_sees_only_their_own_mail(demo):
+    first, second = (demo.at_host("", kind="reader", key=key) for key in "12")
+    export = demo.at_provibr(first).ready("reader", "1")
+    wait_for(lambda: export["id"] in first.get("/activity").text)
+    assert export["id"] not in second.get("/activity").text

@@ -7,6 +7,7 @@ from tests.support.hosts import (
     download_from_the_drawer,
     example_environment,
     python_with_only,
+    sign_out_from_our_page,
     start_host,
 )
 from tests.support.site import Client, free_port
@@ -17,6 +18,7 @@ def site(make_module_site):
     site, port = make_module_site(), free_port()
     site.host_url = f"http://127.0.0.1:{port}"
     site.settings |= {"public_url": site.url, "sign_in_url": f"{site.host_url}/your-data/hand-off"}
+    site.settings["sign_out_url"] = f"{site.host_url}/your-data/sign-out"
     command = [python_with_only(site.folder, "aiohttp", "pyjwt"), EXAMPLES / "aiohttp" / "host.py"]
     site.host = start_host(site, command, port, env=example_environment(site, port))
     return site.start()
@@ -40,6 +42,7 @@ def test_a_link_opened_signed_out_comes_back_through_the_hosts_login(site, page)
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("button", name="Download").wait_for()
     assert page.url == f"{site.url}/exports/{export['id']}/download"
+    sign_out_from_our_page(page)
 
 
 def test_a_person_can_log_out_while_provibr_is_down(site):

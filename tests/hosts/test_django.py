@@ -8,6 +8,7 @@ from tests.support.hosts import (
     download_from_the_drawer,
     example_environment,
     python_with_only,
+    sign_out_from_our_page,
     start_host,
 )
 from tests.support.site import Client, free_port
@@ -61,6 +62,7 @@ def site(make_module_site, new_database):
     port = free_port()
     site.host_url = f"http://127.0.0.1:{port}"
     site.settings |= {"public_url": site.url, "sign_in_url": f"{site.host_url}/your-data/hand-off"}
+    site.settings["sign_out_url"] = f"{site.host_url}/your-data/sign-out"
     command = [site.python, EXAMPLES / "django" / "host.py", "runserver", "--noreload", str(port)]
     site.host = start_host(site, command, port, env=environment(site))
     return site.start()
@@ -91,6 +93,7 @@ def test_a_link_opened_signed_out_comes_back_through_djangos_login(site, page):
     log_in(page)
     page.get_by_role("button", name="Download").wait_for()
     assert page.url.startswith(f"{site.url}/exports/")
+    sign_out_from_our_page(page)
 
 
 def test_a_person_can_log_out_while_provibr_is_down(site):

@@ -10,7 +10,14 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support import shop
-from tests.support.hosts import EXAMPLES, download_from_the_drawer, example_environment, start_host
+from tests.support.hosts import (
+    EXAMPLES,
+    download_from_the_drawer,
+    example_environment,
+    sign_out_from_our_page,
+    start_host,
+    start_nginx,
+)
 from tests.support.site import Client, free_port
 from tests.support.waiting import wait_for
 
@@ -26,25 +33,6 @@ FROM generate_series(10, 260) n;
 """
 
 
-def start_nginx(program, site, port, host_port):
-    example = (EXAMPLES / "nginx.conf").read_text()
-    for written, here in {
-        "listen 80;": f"listen 127.0.0.1:{port};",
-        "127.0.0.1:3000;": f"127.0.0.1:{host_port};",
-        "127.0.0.1:8080;": f"127.0.0.1:{site.port};",
-        "/var/log/nginx": str(site.folder),
-    }.items():
-        assert written in example
-        example = example.replace(written, here)
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    spools = "".join(f"{kind}_temp_path {site.folder}/spool;" for kind in kinds)
-    (site.folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; error_log error.log info; events {{}}\n"
-        f"http {{ access_log access.log; {spools}\n{example} }}"
-    )
-    start_host(site, [program, "-p", site.folder, "-e", "error.log", "-c", "nginx.conf"], port)
-
-
 @pytest.fixture(scope="module")
 def site(make_module_site, require):
     node, npm, nginx = require("node"), require("npm"), require("nginx")
@@ -54,6 +42,7 @@ def site(make_module_site, require):
         shop.SCHEMA + BULK,
         public_url=f"{origin}/privacy",
         sign_in_url=f"{origin}/your-data/hand-off",
+        sign_out_url=f"{origin}/your-data/sign-out",
     )
     site.origin, site.direct_url, site.url = origin, site.url, f"{origin}/privacy"
     app = shutil.copytree(EXAMPLES / "express", site.folder / "express")
@@ -87,6 +76,7 @@ def test_a_link_opened_signed_out_comes_back_under_the_prefix(site, page):
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("button", name="Download").wait_for()
     assert page.url == f"{site.url}/exports/{export['id']}/download"
+    sign_out_from_our_page(page)
 
 
 def test_the_hand_off_page_escapes_next(site):

@@ -76,6 +76,25 @@ def wait_until_listening(process, port):
     wait_for(is_listening)
 
 
+def start_nginx(program, site, port, host_port):
+    example = (EXAMPLES / "nginx.conf").read_text()
+    for written, here in {
+        "listen 80;": f"listen 127.0.0.1:{port};",
+        "127.0.0.1:3000;": f"127.0.0.1:{host_port};",
+        "127.0.0.1:8080;": f"127.0.0.1:{site.port};",
+        "/var/log/nginx": str(site.folder),
+    }.items():
+        assert written in example
+        example = example.replace(written, here)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    spools = "".join(f"{kind}_temp_path {site.folder}/spool;" for kind in kinds)
+    (site.folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; error_log error.log info; events {{}}\n"
+        f"http {{ access_log access.log; {spools}\n{example} }}"
+    )
+    start_host(site, [program, "-p", site.folder, "-e", "error.log", "-c", "nginx.conf"], port)
+
+
 def download_from_the_drawer(page, site):
     """From the host's page to the file. Only the event stream can bring the button."""
     page.get_by_role("button", name="Your data").click()
@@ -88,3 +107,12 @@ def download_from_the_drawer(page, site):
     (export,) = site.sql("SELECT sha256 FROM provibr.exports WHERE delivered_at IS NOT NULL")
     assert hashlib.sha256(content).hexdigest() == export["sha256"]
     return Archive(content)
+
+
+def sign_out_from_our_page(page):
+    """Coming back must meet the host's own sign-in, and not a silent hand-off."""
+    address = page.url
+    page.get_by_role("button", name="Sign out").click()
+    page.get_by_role("button", name="Log in").wait_for()
+    page.goto(address)
+    page.get_by_role("button", name="Log in").wait_for()

@@ -1,4 +1,7 @@
+import html
+import re
 import time
+from urllib.parse import parse_qs, urlsplit
 
 import jwt
 import pytest
@@ -97,7 +100,7 @@ def test_next_is_followed_only_if_it_is_local(site, wish, location):
 def test_a_session_lasts_15_minutes_and_its_stream_ends_with_it(site):
     client = site.sign_in("brief")
     lasts = "SELECT expires_at - handed_off_at AS time"
-    lasts += " FROM provibr.sessions NATURAL JOIN provibr.people"
+    lasts += " FROM provibr.sessions JOIN provibr.people USING (sub)"
     assert round(site.sql(f"{lasts} WHERE sub = 'brief'")[0]["time"].total_seconds() / 60) == 15
     with Events(client) as events:
         events.until("subjects")
@@ -170,3 +173,85 @@ def test_the_host_can_name_subjects_until_they_are_forgotten(site):
     assert "Seventh &amp; Co" in client.get("/").text
     site.sql("SELECT provibr.forget('org', '7')")
     assert site.sql("SELECT labels FROM provibr.people WHERE sub = 'labelled'") == [{"labels": {}}]
+
+
+def minutes_left(site, sub):
+    (row,) = site.sql("SELECT expires_at - now() AS left FROM provibr.sessions WHERE sub = %s", sub)
+    return round(row["left"].total_seconds() / 60)
+
+
+def test_use_renews_a_session_up_to_an_hour_after_its_hand_off(site):
+    client = site.sign_in("busy")
+    earlier = "UPDATE provibr.sessions SET expires_at = now() + '2 minutes', ends_by = ends_by - %s"
+    site.sql(earlier + "::interval WHERE sub = 'busy'", "13 minutes")
+    with Events(client) as events:
+        events.until("subjects")
+    assert client.get("/cards").ok and client.get("/session").ok
+    assert minutes_left(site, "busy") == 2
+    client.get("/")
+    assert minutes_left(site, "busy") == 15
+    site.sql(earlier + "::interval WHERE sub = 'busy'", "40 minutes")
+    client.get("/")
+    assert minutes_left(site, "busy") == 7
+
+
+def test_a_cookie_that_ran_out_is_never_revived(site):
+    client, thief = site.sign_in("lapsed"), site.client()
+    thief.cookies.update(client.cookies)
+    site.sql("UPDATE provibr.sessions SET expires_at = now() WHERE sub = 'lapsed'")
+    client.post("/session", data={"assertion": assertion("lapsed")})
+    assert (client.get("/").status_code, thief.get("/").status_code) == (200, 401)
+
+
+def test_a_pages_script_gets_nothing_of_the_next_person(site):
+    client = site.sign_in("earlier")
+    own = {"viewer": client.get("/session").json()["viewer"]}
+    assert client.get("/cards", params=own).status_code == 200
+    client.post("/session", data={"assertion": assertion("later")})
+    assert client.get("/cards", params=own).status_code == 401
+    assert client.post("/exports", params=own, data={"subject": "user:1"}).status_code == 401
+
+
+def test_there_is_no_sign_out_button_without_the_hosts_sign_out(site):
+    assert "Sign out<" not in site.sign_in().get("/").text
+
+
+def test_a_second_devices_language_stays_on_that_device(site):
+    laptop = site.sign_in("bilingual", locale="it")
+    with Events(laptop) as events:
+        events.until("subjects")
+        phone = site.sign_in("bilingual", ["user:1", "user:2"], locale="fr")
+        assert "Richiedi" in events.until("user:2")
+    assert 'lang="it"' in laptop.get("/").text and 'lang="fr"' in phone.get("/").text
+
+
+def way_back(response):
+    address = response.headers.get("Location") or re.search('url=([^"]+)', response.text)[1]
+    assert address.startswith(f"{HOST}/sign-in?")
+    return parse_qs(urlsplit(html.unescape(address)).query)["next"][0]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "back"),
+    [
+        ("/trail?q=a%2Bb%26c&outcome=failed", "/trail?q=a%2Bb%26c&outcome=failed"),
+        ("/trail.csv?q=7", "/trail?q=7&save=.csv"),
+        ("/trail?q=https://a.example/x/download/TOKEN", "/trail?q=https://a.example/x/download"),
+    ],
+)
+@pytest.mark.parametrize("source", ["none", "same-origin"])
+def test_the_way_back_keeps_the_query_and_no_token(site, wanted, back, source):
+    headers = {"Accept": "text/html", "Sec-Fetch-Site": source}
+    response = site.client().get(wanted, headers=headers, allow_redirects=False)
+    assert (response.status_code, way_back(response)) == (303 if source == "none" else 401, back)
+
+
+def test_without_scripts_a_form_comes_back_filled_in_and_says_it_is_unsent(site):
+    form = {"kind": "user", "id": "7", "requester": "7", "reason": "<Named> wrote", "full": "on"}
+    back = way_back(
+        site.client().post("/trail/request", data=form, headers={"Accept": "text/html"})
+    )
+    page = site.support().get(back).text
+    assert "Named" not in back and 'value="&lt;Named&gt; wrote"' in page
+    assert " checked" in page and "not done yet" in page
+    assert site.support().get("/trail/request?unsent=é").status_code == 200

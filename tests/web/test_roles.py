@@ -22,6 +22,8 @@ def own(status):
 EXPECTED = {
     "GET /": SIGNED_IN,
     "GET /events": SIGNED_IN,
+    "GET /cards": SIGNED_IN,
+    "GET /session": PUBLIC,
     "GET /api/exports": SIGNED_IN,
     "GET /api/exports/{id}": own(200),
     "GET /exports/{id}": own(200),

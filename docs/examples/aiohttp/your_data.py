@@ -48,6 +48,17 @@ async def hand_off(request):
     return web.Response(text=text, content_type="text/html")
 
 
+@routes.get("/your-data/sign-out")
+async def sign_out_page(request):
+    """PROVIBR_SIGN_OUT_URL. It presses the button for someone who has pressed Provibr's."""
+    text = f"""<!doctype html><title>Log out</title>
+    <form method="post" action="/logout"><button>Log out</button></form>
+    <script>
+      if (document.referrer === new URL("/", "{PROVIBR}").href) document.forms[0].submit()
+    </script>"""
+    return web.Response(text=text, content_type="text/html")
+
+
 async def sign_out(user):
     """Ends the person's Provibr sessions. They can log out even while Provibr is down."""
     try:

@@ -12,6 +12,7 @@ urlpatterns = [
     path("logout", LogoutView.as_view()),
     path("your-data/assertion", your_data.assertion),
     path("your-data/hand-off", your_data.hand_off),
+    path("your-data/sign-out", your_data.sign_out_page),
 ]
 
 

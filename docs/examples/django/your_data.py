@@ -47,6 +47,11 @@ def hand_off(request):
     return render(request, "hand_off.html", values)
 
 
+def sign_out_page(request):
+    """PROVIBR_SIGN_OUT_URL. It presses the button for someone who has pressed Provibr's."""
+    return render(request, "sign_out.html")
+
+
 @receiver(user_logged_out)
 def sign_out(user, **_):
     """Ends the person's Provibr sessions. They can log out even while Provibr is down."""

@@ -29,6 +29,14 @@ router.get("/hand-off", (req, res) =>
     </form>
     <script>document.forms[0].submit()</script>`));
 
+// PROVIBR_SIGN_OUT_URL. It presses the button for someone who has pressed Provibr's.
+router.get("/sign-out", (req, res) =>
+  res.send(`<!doctype html><title>Log out</title>
+    <form method="post" action="/logout"><button>Log out</button></form>
+    <script>
+      if (document.referrer === new URL("/", "${provibr}").href) document.forms[0].submit()
+    </script>`));
+
 // Ends the person's Provibr sessions. They can log out even while Provibr is down.
 export async function signOut(user) {
   try {

@@ -1,11 +1,12 @@
 """The drawer's pages and forms."""
 
+from typing import Any
 from uuid import UUID
 
 from aiohttp import web
 
 from provibr.web import links, pages
-from provibr.web.context import CONTEXT
+from provibr.web.context import CONTEXT, Person
 from provibr.web.identity import identify
 from provibr.web.pages import not_found
 from provibr.web.requester import actions, contents
@@ -15,23 +16,36 @@ routes = web.RouteTableDef()
 
 
 def _done(request: web.Request, export_id: UUID) -> web.Response:
-    if request.headers.get("Accept") == "application/json":
+    if pages.wants_json(request):
         location = f"{pages.base(request)}/exports/{export_id}"
         return web.Response(status=204, headers={"Location": location})
     return pages.redirect(request, "/")
 
 
+async def _load(request: web.Request, person: Person, view: contents.View) -> dict[str, Any]:
+    (drawer,) = await contents.load(request.app[CONTEXT], [(person, view)])
+    await request.app[OPERATIONS].read([person])
+    return drawer | {"operations": request.app[OPERATIONS].seen_by(person)}
+
+
 @routes.get("/", name="drawer")
 @routes.get(f"/exports/{links.ID}")
 async def show(request: web.Request) -> web.Response:
-    person, operations = await identify(request), request.app[OPERATIONS]
+    person = await identify(request)
     before = {"before": request.query["before"]} if "before" in request.query else {}
     view = contents.View.parse(request.match_info or before)
-    (drawer,) = await contents.load(request.app[CONTEXT], [(person, view)])
+    drawer = await _load(request, person, view)
     if view.only and not drawer["exports"]:
         raise not_found()
-    await operations.read([person])
-    return pages.page(request, "drawer/page.html", operations=operations.seen_by(person), **drawer)
+    return pages.page(request, "drawer/page.html", **drawer)
+
+
+@routes.get("/cards")
+async def cards(request: web.Request) -> web.Response:
+    """What the live channel would send, for a drawer that does not hold one."""
+    person = await identify(request, is_use=False)
+    drawer = await _load(request, person, contents.View.parse(request.query))
+    return pages.page(request, "drawer/body.html", **drawer)
 
 
 @routes.post("/exports")

@@ -34,6 +34,8 @@ STREAMS_PER_PERSON = 20
 _POLL_SECONDS = 2
 # Deadlines and sessions run out without any notification.
 _POLLS_PER_REFRESH = 10
+# drawer.js takes a longer silence for a lost connection.
+_PING_SECONDS = 5
 _BATCH = 250
 
 
@@ -173,7 +175,7 @@ HUB = web.AppKey("hub", Hub)
 
 @routes.get("/events", allow_head=False)
 async def events(request: web.Request) -> web.StreamResponse:
-    person, hub = await identify(request), request.app[HUB]
+    person, hub = await identify(request, is_use=False), request.app[HUB]
     view = contents.View.parse(request.query)
     if not person.cookie_hash:
         # Under a mounting host the stream gets a session of its own, and so ends like any other.
@@ -183,7 +185,7 @@ async def events(request: web.Request) -> web.StreamResponse:
         )
     await request.app[OPERATIONS].read([person])
     stream = Stream(request, person, pages.base(request), pages.language(request), view)
-    response = EventSourceResponse(send_timeout=30)
+    response = EventSourceResponse(ping_interval=_PING_SECONDS, send_timeout=30)
     hub.add(stream)
     try:
         with suppress(ConnectionError, TimeoutError):

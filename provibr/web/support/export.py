@@ -9,7 +9,7 @@ from provibr.db import Row
 from provibr.render import choose_language
 from provibr.state import requests
 from provibr.store import StoreAway
-from provibr.web import links, pages
+from provibr.web import links, pages, returning
 from provibr.web.context import CONTEXT, Context, has_right
 from provibr.web.identity import identify_support
 from provibr.web.pages import Problem, not_found
@@ -73,6 +73,7 @@ async def show(request: web.Request) -> web.Response:
         request,
         "trail/export.html",
         export=export,
+        form=returning.unsent_form(request),
         timeline=timeline,
         diagnosis=diagnosis,
         reply=Markup(reply).striptags(),
@@ -95,7 +96,7 @@ async def change_link(request: web.Request) -> web.Response:
 @routes.get("/trail/request")
 async def request_form(request: web.Request) -> web.Response:
     await identify_support(request)
-    return await _form(request, dict(request.query))
+    return await _form(request, returning.unsent_form(request) or dict(request.query))
 
 
 async def _form(

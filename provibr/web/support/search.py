@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from email.utils import parseaddr
 from typing import Any
 from uuid import UUID
@@ -67,6 +67,14 @@ def _day(query: Mapping[str, str], name: str) -> date | None:
     return day and min(day, date.max - timedelta(days=1))
 
 
+def _zone(query: Mapping[str, str], name: str) -> timezone:
+    """The reader's on that day, in minutes east of UTC."""
+    try:
+        return timezone(timedelta(minutes=float(query.get(f"{name}_offset") or 0)))
+    except (ValueError, OverflowError):
+        raise Problem(400, "unreadable") from None
+
+
 def cursor_of(at: datetime, export_id: UUID) -> str:
     return f"{at.isoformat()}_{export_id}"
 
@@ -85,6 +93,7 @@ class Search:
     first_day: date | None
     last_day: date | None
     outcome: str
+    zones: tuple[timezone, timezone]
 
     @classmethod
     def parse(cls, query: Mapping[str, str]) -> "Search":
@@ -93,7 +102,8 @@ class Search:
             raise Problem(400, "search_too_long", limit=MAX_CHARACTERS)
         # Mail and chat programs slip invisible characters into what is copied from them.
         text = "".join(c for c in " ".join(text.split()) if c.isprintable()).strip()
-        search = cls(text, _day(query, "from"), _day(query, "to"), query.get("outcome", ""))
+        zones = _zone(query, "from"), _zone(query, "to")
+        search = cls(text, _day(query, "from"), _day(query, "to"), query.get("outcome", ""), zones)
         if search.outcome and search.outcome not in OUTCOMES:
             raise Problem(400, "invalid", detail=f"outcome: use one of {', '.join(OUTCOMES)}.")
         if search.first_day and search.last_day and search.first_day > search.last_day:
@@ -111,10 +121,12 @@ class Search:
             values += [value for _, more in readings for value in more]
         if self.first_day:
             conditions.append("requested_at >= %s::timestamptz")
-            values.append(self.first_day)
+            values.append(datetime.combine(self.first_day, time(), self.zones[0]))
         if self.last_day:
             conditions.append("requested_at < %s::timestamptz")
-            values.append(self.last_day + timedelta(days=1))
+            values.append(
+                datetime.combine(self.last_day + timedelta(days=1), time(), self.zones[1])
+            )
         if self.outcome:
             conditions.append(OUTCOMES[self.outcome])
         if before:

@@ -25,7 +25,8 @@ _CSV_COLUMNS = [
 
 
 def _query_string(request: web.Request, **changes: str) -> str:
-    kept = {name: request.query.get(name, "") for name in ("q", "from", "to", "outcome")}
+    names = ("q", "from", "to", "outcome", "from_offset", "to_offset")
+    kept = {name: request.query.get(name, "") for name in names}
     return URL().with_query({k: v for k, v in (kept | changes).items() if v}).raw_query_string
 
 

@@ -1,12 +1,20 @@
 // Saves a click and a reload. Every page works without it.
 "use strict";
 
-document.getElementById("hand-off")?.submit();
+document.querySelector("form[data-submits]")?.submit();
 
 // Compared as the server wrote them, so that a mail which the reader unfolded stays open.
 const written = new Map(
   [...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]),
 );
+
+function showLocalTimes(root) {
+  const style = { hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+  for (const time of root.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleTimeString("en-GB", style);
+  }
+}
+showLocalTimes(document);
 
 async function refresh() {
   const response = await fetch("/activity");
@@ -15,6 +23,7 @@ async function refresh() {
   for (const part of page.querySelectorAll("[data-live]")) {
     if (written.get(part.id) === part.innerHTML) continue;
     written.set(part.id, part.innerHTML);
+    showLocalTimes(part);
     document.getElementById(part.id)?.replaceWith(part);
   }
 }

@@ -1,0 +1,65 @@
+"""The way through the host's sign-in, and back to the same place with the same input."""
+
+import base64
+import json
+import re
+from contextlib import suppress
+
+from aiohttp import web
+from cryptography.fernet import Fernet, InvalidToken
+from yarl import URL
+
+from provibr.web import pages
+from provibr.web.context import CONTEXT
+
+_TOKEN = re.compile(r"(?<=/download)/[\w-]+")
+# A file's address is that of its page with one of these endings.
+_FILE = r"\.csv|\.json|\.json\.sig|/transfer/\w+"
+# For a browser that runs no script, and so does not say which page a form was on.
+_PAGE_OF_FORM = re.compile(r"/trail/request|/(trail|exports)/[0-9a-fA-F-]{36}(/download)?")
+
+
+async def sign_in_url(request: web.Request) -> str | None:
+    """The way back never holds a token: the link's page works without one."""
+    if not (sign_in := request.app[CONTEXT].settings.sign_in_url):
+        return None
+    here = URL(pages.local_path(request, request.rel_url.raw_path_qs) or "/", encoded=True)
+    if request.method not in ("GET", "HEAD"):
+        here = await _page_of_form(request, here)
+    elif file := re.search(f"(?:{_FILE})$", here.path):
+        # Sent straight to the file, the browser would stay on the host's page.
+        here = here.with_path(here.path[: file.start()], keep_query=True).update_query(save=file[0])
+    query = [(name, _TOKEN.sub("", value)) for name, value in here.query.items()]
+    back = URL.build(path=pages.base(request) + _TOKEN.sub("", here.path), query=query)
+    return str(URL(sign_in).update_query(next=str(back)))
+
+
+async def _page_of_form(request: web.Request, action: URL) -> URL:
+    form: dict[str, str] = {}
+    with suppress(pages.Problem, TimeoutError, web.HTTPError, web.RequestPayloadError):
+        form = await pages.read_form(request)
+    usual = _PAGE_OF_FORM.match(action.path)
+    page = pages.local_path(request, form.pop("page", "")) or (usual[0] if usual else "/")
+    # Encrypted, because the address passes through the host's logs, and a reason names people.
+    sealed = _seal(request).encrypt(json.dumps(form, ensure_ascii=False).encode())
+    return URL(page).update_query(unsent=sealed.decode())
+
+
+def _seal(request: web.Request) -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(request.app[CONTEXT].mac("unsent form", b"")))
+
+
+def unsent_form(request: web.Request) -> dict[str, str]:
+    """What was typed into the form that found the session gone."""
+    try:
+        return dict(json.loads(_seal(request).decrypt(request.query.get("unsent", ""))))
+    except (InvalidToken, ValueError):
+        return {}
+
+
+def start_saving(request: web.Request, page: web.StreamResponse) -> None:
+    """Has the browser fetch the file that it wanted before the sign-in."""
+    if re.fullmatch(_FILE, ending := request.query.get("save", "")):
+        path = pages.base(request) + (pages.local_path(request, request.path) or "/") + ending
+        file = URL.build(path=path, query=request.query).without_query_params("save")
+        page.headers["Refresh"] = f"0; url={file}"

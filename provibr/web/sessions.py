@@ -1,0 +1,89 @@
+"""Opening a session, asking after it, and ending it."""
+
+import json
+import secrets
+
+from aiohttp import web
+
+from provibr.db import Row
+from provibr.web import pages
+from provibr.web.context import CONTEXT, PERSON
+from provibr.web.identity import COOKIE, accept, cookie_hash, hand_off
+from provibr.web.pages import Problem
+
+routes = web.RouteTableDef()
+
+
+async def _known(request: web.Request) -> Row | None:
+    """Whose browser this is, even if their session has run out."""
+    context = request.app[CONTEXT]
+    if context.identify:
+        claims = await context.identify(request)
+        return {"sub": str(claims["sub"]), "has_run_out": False} if claims else None
+    return await context.row("known_session", cookie_hash(context, request.cookies.get(COOKIE, "")))
+
+
+@routes.post("/session")
+async def open_session(request: web.Request) -> web.Response:
+    context, form = request.app[CONTEXT], await pages.read_form(request)
+    person = await hand_off(context, await accept(context, form.get("assertion", "")))
+    request[PERSON] = person
+
+    # A renewal keeps its cookie, so that the open drawers of that session stay live.
+    cookie = request.cookies.get(COOKIE, "")
+    previous = cookie_hash(context, cookie)
+    known = await context.row("known_session", previous)
+    if not known or known["has_run_out"] or known["sub"] != person.sub:
+        cookie = secrets.token_urlsafe(32)
+    await context.call(
+        "open_session",
+        cookie_hash=cookie_hash(context, cookie),
+        sub=person.sub,
+        locale=person.locale,
+        previous=previous,
+    )
+
+    if pages.wants_json(request):
+        response = web.json_response(_labels(request))
+    else:
+        response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
+    pages.set_cookie(request, response, COOKIE, cookie)
+    return response
+
+
+def _labels(request: web.Request) -> dict[str, str]:
+    return dict(json.loads(pages.render(request, "drawer/labels.json")))
+
+
+@routes.get("/session")
+async def describe(request: web.Request) -> web.Response:
+    """What an open page asks, to learn whether it must clear. It renews nothing."""
+    known = await _known(request)
+    state = {
+        "viewer": known and request.app[CONTEXT].viewer(known["sub"]),
+        "has_run_out": bool(known and known["has_run_out"]),
+    }
+    return web.json_response(_labels(request) | state)
+
+
+@routes.post("/session/end")
+async def end_sessions(request: web.Request) -> web.Response:
+    """Ends all sessions of the person whom the assertion names, or else the cookie."""
+    context, form = request.app[CONTEXT], await pages.read_form(request)
+    if "assertion" in form:
+        await context.call("sign_out", sub=(await accept(context, form["assertion"]))["sub"])
+        return web.Response(status=204)
+    if known := await _known(request):
+        await context.call("sign_out", sub=known["sub"])
+    if url := context.settings.sign_out_url:
+        # While the host's session lasts, it would hand the person off again unasked.
+        response = pages.page(request, "onward.html", url=url, is_leaving=True)
+    elif known:
+        sign_in = context.settings.sign_in_url
+        response = pages.page(
+            request, "problem.html", code="signed_out", values={}, sign_in=sign_in
+        )
+    else:
+        raise Problem(401, "signed_out")
+    response.del_cookie(COOKIE, path=pages.base(request) or "/")
+    return response
