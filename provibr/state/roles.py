@@ -14,7 +14,7 @@ HOST_FUNCTIONS = ("request_export", "forget", "sign_out")
 WEB_FUNCTIONS = (
     *("request_export", "request_on_behalf", "cancel_export", "ask_deletion"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),
-    *("report_transfer", "end_transfer", "record_refusal", "report_damage"),
+    *("begin_response", "report_transfer", "end_transfer", "record_refusal", "report_damage"),
     *("use_assertion", "hand_off", "open_session", "use_session", "sign_out"),
 )
 WEB_RELATIONS = (

@@ -72,6 +72,18 @@ class Archive:
                     return
         raise Damaged
 
+    def span(self, wanted: range) -> Chunks:
+        """These bytes of it. It reads from the start, or the last one could not be vouched for.
+
+        A chunk before the range comes out empty, which lets the caller give up meanwhile.
+        """
+        at = 0
+        with closing(self.chunks()) as chunks:
+            for chunk in chunks:
+                yield chunk[max(wanted.start - at, 0) : wanted.stop - at]
+                if (at := at + len(chunk)) >= wanted.stop:
+                    return
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:

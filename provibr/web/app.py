@@ -11,15 +11,18 @@ from provibr.errors import SettingsError
 from provibr.state.migrate import connect_migrated
 from provibr.web import guards, health, public, sessions
 from provibr.web.context import CONTEXT, Context, Identify
-from provibr.web.delivery import download
-from provibr.web.delivery.transfer import TRANSFERS
+from provibr.web.delivery import download, transfer
+from provibr.web.delivery.response import TRANSFERS
 from provibr.web.requester import api, drawer, live, receipt
 from provibr.web.requester.operations import OPERATIONS, Operations
 from provibr.web.support import export, trail
 
 log = logging.getLogger(__name__)
 
-_MODULES = (sessions, drawer, live, api, download, receipt, trail, export, public, health)
+_MODULES = (
+    *(sessions, drawer, live, api, download, transfer),
+    *(receipt, trail, export, public, health),
+)
 ROUTES = [
     route for module in _MODULES for route in module.routes if isinstance(route, web.RouteDef)
 ]
@@ -68,6 +71,6 @@ async def _end_transfers(app: web.Application) -> None:
     """One that is cut short records itself as broken, which offers its requester a new link."""
     if transfers := set(app[TRANSFERS]):
         _, unfinished = await asyncio.wait(transfers, timeout=_GRACE_SECONDS)
-        for transfer in unfinished:
-            transfer.cancel()
+        for task in unfinished:
+            task.cancel()
         await asyncio.wait(transfers, timeout=_GRACE_SECONDS)

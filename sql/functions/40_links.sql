@@ -3,18 +3,20 @@ RETURNS provibr.exports LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT * FROM exports WHERE id = export FOR NO KEY UPDATE
 $$;
 
-CREATE OR REPLACE FUNCTION provibr.kill_links(export uuid)
+CREATE OR REPLACE FUNCTION provibr.kill_links(export uuid, why text)
 RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  was_open boolean := stop_transfers(export, why);
 BEGIN
   UPDATE links SET revoked_at = now()
   WHERE export_id = export AND revoked_at IS NULL AND transfer IS DISTINCT FROM 'sent';
-  RETURN FOUND;
+  RETURN FOUND OR was_open;
 END $$;
 
 -- A new link kills the older ones and never outlives the file.
 CREATE OR REPLACE FUNCTION provibr.add_link(export uuid, cause text)
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT kill_links(export);
+  SELECT kill_links(export, 'replaced');
   INSERT INTO links (export_id, number, cause, expires_at)
   SELECT export, (SELECT count(*) + 1 FROM links WHERE export_id = export), $2,
          least(now() + p.link_ttl, e.file_expires_at)
@@ -22,11 +24,14 @@ RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
 $$;
 
 -- Of simultaneous calls exactly one gets true.
-CREATE OR REPLACE FUNCTION provibr.spend_link(export uuid, link uuid)
-RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+CREATE OR REPLACE FUNCTION provibr.spend_link(
+  export uuid, link uuid, browser bytea DEFAULT NULL, key bytea DEFAULT NULL
+) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM lock_export(export);
-  UPDATE links SET downloaded_at = now(), transfer = 'started', transfer_seen_at = now()
+  UPDATE links SET downloaded_at = now(), transfer = 'started', transfer_seen_at = now(),
+                   transfer_browser = browser, transfer_key = key,
+                   transfer_ends_at = CASE WHEN browser IS NOT NULL THEN open_until(expires_at) END
   WHERE id = link AND export_id = export AND downloaded_at IS NULL
     AND revoked_at IS NULL AND expires_at > clock_timestamp();
   IF NOT FOUND THEN RETURN false; END IF;
@@ -35,31 +40,6 @@ BEGIN
   FROM policy WHERE id = export;
   PERFORM record(export, 'download_started');
   RETURN true;
-END $$;
-
--- The heartbeat of a transfer: one that falls silent is recorded as broken by the tick.
-CREATE OR REPLACE FUNCTION provibr.report_transfer(link uuid, sent bigint)
-RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  UPDATE links SET transfer_seen_at = now(), bytes_sent = sent
-  WHERE id = link AND transfer = 'started'
-$$;
-
-CREATE OR REPLACE FUNCTION provibr.end_transfer(export uuid, link uuid, sent bigint, whole boolean)
-RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-DECLARE
-  this exports := lock_export(export);
-BEGIN
-  -- A transfer that was taken for broken may yet finish.
-  UPDATE links SET transfer = CASE WHEN whole THEN 'sent' ELSE 'broken' END, bytes_sent = sent
-  WHERE id = link AND (transfer = 'started' OR whole AND transfer = 'broken');
-  IF NOT FOUND THEN RETURN; END IF;
-  PERFORM record(export, CASE WHEN whole THEN 'all_bytes_sent' ELSE 'transfer_broken' END,
-                 jsonb_build_object('bytes', sent));
-  IF NOT whole THEN RETURN; END IF;
-  UPDATE exports SET delivered_at = now() WHERE id = export;
-  UPDATE exports e SET answered_at = now()
-  WHERE (e.requester, e.kind, e.subject_id) = (this.requester, this.kind, this.subject_id)
-    AND e.requested_at <= this.requested_at AND e.answered_at IS NULL AND this.open_checks = '[]';
 END $$;
 
 -- At most five for each cause, so that refusals cannot flood the trail.
@@ -87,6 +67,7 @@ BEGIN
   RETURNING * INTO this;
   IF NOT FOUND THEN RETURN; END IF;
   PERFORM record(export, 'file_damaged', jsonb_build_object('why', why));
+  PERFORM stop_transfers(export, 'damaged');
   PERFORM queue_export(this.kind, this.subject_id, this.requester, this.is_full, NULL, false,
                        detail => jsonb_build_object('replaces', export),
                        full_copy_of => this.full_copy_of);
@@ -121,7 +102,7 @@ CREATE OR REPLACE FUNCTION provibr.revoke_link(export uuid, actor text, reason t
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM lock_export(export);
-  IF NOT kill_links(export) THEN RETURN false; END IF;
+  IF NOT kill_links(export, 'revoked') THEN RETURN false; END IF;
   PERFORM record(export, 'link_revoked', jsonb_build_object('reason', reason), actor);
   RETURN true;
 END $$;

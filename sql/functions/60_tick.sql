@@ -39,12 +39,21 @@ BEGIN
 
   -- While Postgres was away, no transfer could report.
   FOR orphan IN
-    SELECT l.export_id, l.id, l.bytes_sent FROM links l JOIN exports e ON e.id = l.export_id
+    SELECT l.export_id, l.id FROM links l JOIN exports e ON e.id = l.export_id
     WHERE l.transfer = 'started'
       AND greatest(l.transfer_seen_at, pg_postmaster_start_time()) < silent_since
     FOR NO KEY UPDATE OF e SKIP LOCKED
   LOOP
-    PERFORM end_transfer(orphan.export_id, orphan.id, coalesce(orphan.bytes_sent, 0), false);
+    UPDATE links SET responses_running = 0 WHERE id = orphan.id;
+    PERFORM end_transfer(orphan.export_id, orphan.id, 0, false);
+  END LOOP;
+
+  FOR orphan IN
+    SELECT l.id FROM links l JOIN exports e ON e.id = l.export_id
+    WHERE NOT l.is_end_recorded AND l.transfer_ends_at <= now()
+    FOR NO KEY UPDATE OF e SKIP LOCKED
+  LOOP
+    PERFORM record_unfinished(orphan.id, 'expired');
   END LOOP;
 
   DELETE FROM procrastinate_workers WHERE last_heartbeat < now() - interval '1 hour';

@@ -5,7 +5,7 @@ BEGIN
   UPDATE exports SET deletion_asked_at = now()
   WHERE id = export AND state = 'ready' AND deletion_asked_at IS NULL AND file_deleted_at IS NULL;
   IF NOT FOUND THEN RETURN false; END IF;
-  PERFORM kill_links(export);
+  PERFORM kill_links(export, 'file_deleted');
   PERFORM record(export, 'deletion_asked');
   PERFORM enqueue('provibr_chores', 'expire', '{}');
   RETURN true;

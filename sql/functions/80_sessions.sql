@@ -41,9 +41,13 @@ RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS
   WHERE s.cookie_hash = $1 AND s.expires_at > now()
 $$;
 
--- Public. Ends all of a person's sessions.
+-- Public. Ends all of a person's sessions and transfers.
 CREATE OR REPLACE FUNCTION provibr.sign_out(sub text)
 RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  SELECT stop_transfers(sending.id, 'signed_out') FROM (
+    SELECT e.id FROM exports e
+    WHERE e.requester = $1 AND e.handed_over_at IS NOT NULL AND e.file_deleted_at IS NULL
+    ORDER BY e.requested_at DESC FOR NO KEY UPDATE) sending;
   DELETE FROM sessions s WHERE s.sub = $1;
   SELECT wake($1)
 $$;

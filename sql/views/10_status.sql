@@ -23,7 +23,9 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
          SELECT jsonb_object_agg(section ->> 'name', section -> 'title')
          FROM jsonb_array_elements(e.contents -> 'sections') section
        ) END AS section_titles,
-       copies.full_copy_id, copies.full_copy_is_owed
+       copies.full_copy_id, copies.full_copy_is_owed,
+       coalesce(l.transfer_ends_at > now(), false) AS is_transfer_open,
+       l.transfer_browser, l.transfer_key
 FROM provibr.exports e
 CROSS JOIN LATERAL (
   SELECT CASE WHEN e.state <> 'ready' THEN NULL
@@ -43,6 +45,9 @@ LEFT JOIN LATERAL (
     AND c.requested_at > e.requested_at AND (c.trail_expires_at <= now()) IS NOT TRUE
 ) copies ON true
 LEFT JOIN LATERAL (
-  SELECT * FROM provibr.links WHERE export_id = e.id ORDER BY number DESC LIMIT 1
+  SELECT id, expires_at, revoked_at, downloaded_at, transfer_ends_at, transfer_browser, transfer_key,
+         CASE WHEN transfer = 'started' AND transfer_ends_at <= now() THEN 'broken'
+              ELSE transfer END AS transfer
+  FROM provibr.links WHERE export_id = e.id ORDER BY number DESC LIMIT 1
 ) l ON true
 WHERE (e.trail_expires_at <= now()) IS NOT TRUE;

@@ -12,6 +12,7 @@ const SILENCE_MILLISECONDS = 12000;
 // Each card as the server last sent it: the reader may have opened or pressed a part of it since.
 const sent = new WeakMap([...drawer.children].map((card) => [card, card.outerHTML]));
 let awaitsNewExport = false;
+let transferField = drawer.querySelector("[name=transfer]")?.value;
 
 // Changes only what differs. Replacing a button would lose its focus, and a click half made.
 function patch(old, fresh) {
@@ -35,6 +36,10 @@ function show(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   showLocalTimes(template.content);
+  // One value for as long as the page is open, so that a second press repeats the first.
+  for (const field of template.content.querySelectorAll("[name=transfer]")) {
+    field.value = transferField ??= field.value;
+  }
   const cards = [...template.content.children];
   const wanted = new Set(cards.map((card) => card.id));
   const focused = drawer.contains(document.activeElement) ? document.activeElement : null;

@@ -123,6 +123,7 @@ function finishUnsent() {
 
 addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
   if (target.method === "post" && submitter && !defaultPrevented) keepPlace(submitter);
+  target.querySelector("[data-once-sent]")?.removeAttribute("hidden");
 });
 
 // By the second click of a double click, another button may stand where the first one stood.

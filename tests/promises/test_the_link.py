@@ -11,6 +11,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.support.faults import open_transfer
 from tests.support.site import assertion, free_port
 
 HTML = {"Accept": "text/html"}
@@ -240,3 +241,60 @@ def test_20_a_revoked_link_cannot_be_renewed_by_its_requester(site, owner):
     site.support().post(f"/trail/{export['id']}/revoke", data={"reason": "Account taken over"})
     assert owner.post(f"/api/exports/{export['id']}/new-link").status_code == 409
     assert owner.status(export)["link"] == "revoked"
+
+
+def test_17_a_double_click_is_one_transfer_and_any_other_post_gets_410(site, owner):
+    export, together = owner.ready(), threading.Barrier(8)
+
+    def press(_):
+        client = site.client()
+        client.cookies.update(owner.cookies)
+        together.wait()
+        return open_transfer(client, export, "same")
+
+    with ThreadPoolExecutor(8) as pool:
+        (address,) = set(pool.map(press, range(8)))
+    link, other_browser = export["download_url"], site.sign_in(owner.sub)
+    for client, form in (
+        (owner, {"transfer": "other"}),
+        (owner, {}),
+        (other_browser, {"transfer": "same"}),
+    ):
+        assert client.post(link, data=form).status_code == 410
+    assert "Did not arrive? Try again" in owner.get(link, headers=HTML).text
+    assert "Did not arrive" not in other_browser.get("/").text + other_browser.get(link).text
+    assert hashlib.sha256(owner.get(address).content).hexdigest() == export["sha256"]
+    assert site.events(export["id"]).count("download_started") == 1
+
+
+def test_18_a_transfer_needs_its_browser_its_person_and_their_right(site, owner):
+    export = owner.ready()
+    address = open_transfer(owner, export)
+    assert export["download_url"].rsplit("/", 1)[1] not in address
+    bearer = {"Authorization": f"Bearer {assertion(owner.sub)}"}
+    assert site.client().get(address, headers=bearer).status_code == 401
+    assert site.sign_in(owner.sub).get(address).status_code == 410
+    next_person = site.sign_in("stranger")
+    next_person.cookies["provibr_browser"] = owner.cookies["provibr_browser"]
+    assert next_person.get(address).status_code == 404
+    site.sign_in(owner.sub, subjects=[])
+    assert owner.get(address).status_code == 403
+
+    site.sql("UPDATE provibr.sessions SET expires_at = now() WHERE sub = %s", owner.sub)
+    resumed = owner.get(address, headers={**HTML, "Range": "bytes=1-"}, allow_redirects=False)
+    assert resumed.status_code == 401
+    owner.post("/session", data={"assertion": assertion(owner.sub)})
+    assert owner.get(address).status_code == 200
+
+
+@pytest.mark.parametrize("way", ["revoke", "sign out"])
+def test_20_a_transfer_that_was_ended_stays_ended_even_after_all_was_sent(site, owner, way):
+    export = owner.ready()
+    owner.get(address := open_transfer(owner, export))
+    owner.wait(export, link="sent")
+    if way == "revoke":
+        assert site.support().post(f"/trail/{export['id']}/revoke", data={"reason": "Stolen"}).ok
+    else:
+        owner.post("/session/end")
+        owner.post("/session", data={"assertion": assertion(owner.sub)})
+    assert owner.get(address).status_code == 410

@@ -17,6 +17,7 @@ from tests.support.faults import (
     Download,
     end_last_statements,
     hold,
+    open_transfer,
     retries,
 )
 from tests.support.roles import grant_roles, url_of
@@ -46,6 +47,9 @@ def test_from_request_to_deletion_under_least_privilege(make_site, in_store):
     owner = site.sign_in()
     content = owner.post(owner.status(export)["download_url"]).content
     assert (content, sha256(content)) == (copy.read_bytes(), export["sha256"])
+    site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
+    address = open_transfer(owner, owner.status(export))
+    assert owner.get(address, headers={"Range": "bytes=100-"}).content == content[100:]
     assert owner.get("/healthz").json()["directory_shared"] is True
     assert site.exports.exists() == (not in_store["store"])
     with stores_of(site) as stores:

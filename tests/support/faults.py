@@ -4,7 +4,7 @@ import os
 import socket
 import struct
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import psycopg
 
@@ -106,14 +106,23 @@ def bound_by_permissions(require):
     return [require("setpriv"), *drop, *PROVIBR]
 
 
+def open_transfer(client, export, field="a-random-value"):
+    """Presses Download as our forms do, and returns the transfer's address."""
+    answer = client.post(export["download_url"], data={"transfer": field}, allow_redirects=False)
+    assert answer.status_code == 303, answer.text
+    return urljoin(answer.url, answer.headers["Location"])
+
+
 class Download:
     """A download on a bare socket, which takes no byte more than it is told to."""
 
-    def __init__(self, client, export):
-        url = urlsplit(export["download_url"])
+    def __init__(self, client, export, transfer=None):
+        """With a transfer's address it asks there, and not at the link."""
+        url = urlsplit(transfer or export["download_url"])
+        method = "GET" if transfer else "POST"
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in client.cookies)
         self.socket = socket.create_connection((url.hostname, url.port), timeout=60)
-        request = f"POST {url.path} HTTP/1.1\r\nHost: {url.netloc}\r\nCookie: {cookies}\r\n\r\n"
+        request = f"{method} {url.path} HTTP/1.1\r\nHost: {url.netloc}\r\nCookie: {cookies}\r\n\r\n"
         self.socket.sendall(request.encode())
         head = b""
         while not head.endswith(b"\r\n\r\n"):

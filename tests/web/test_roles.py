@@ -47,6 +47,7 @@ EXPECTED = {
     "GET /healthz": PUBLIC,
     "GET /metrics": PUBLIC,
     "POST /exports/{id}/download/{token}": own(200),
+    "GET /exports/{id}/transfer/{transfer}": own(404),
     "POST /trail/{id}/{action} issue": (401, 403, 403, 303, 403),
     "POST /trail/{id}/{action} revoke": (401, 403, 403, 303, 403),
     "POST /trail/request": (401, 403, 403, 303, 403),
@@ -101,7 +102,12 @@ def test_each_route_as_each_person(make_site):
     for name in EXPECTED:
         method, pattern, *action = name.split()
         path = pattern.format(
-            id=export["id"], token=token, action="".join(action), sha256=receipt, name="drawer.js"
+            id=export["id"],
+            token=token,
+            transfer="0",
+            action="".join(action),
+            sha256=receipt,
+            name="drawer.js",
         )
         body = {"json": {"kind": "org", "id": "1"}} if "/api/" in path else {"data": form}
         statuses = []

@@ -1,113 +1,79 @@
-"""The link that works once. Every refusal comes before it is spent."""
+"""The link that works once."""
 
 import asyncio
-import hmac
-import logging
 from contextlib import ExitStack
 
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.store import StoreAway, Stores
-from provibr.store.encryption import WrongKey
-from provibr.store.reading import Archive, Damaged, Unreadable
 from provibr.web import links, pages
-from provibr.web.context import CONTEXT, PERSON, Context, Person
-from provibr.web.delivery.transfer import TRANSFERS, Transfer
+from provibr.web.context import CONTEXT, PERSON
+from provibr.web.delivery import access
+from provibr.web.delivery.response import Sending, describe
 from provibr.web.identity import identify
 from provibr.web.offers import with_offers
-from provibr.web.pages import Problem, not_found
 
-log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
 
 _PAGE = f"/exports/{links.ID}/download"
 
 
-async def _refuse(request: web.Request, export: Row, status: int, why: str) -> Problem:
-    if request.method != "HEAD":
-        await request.app[CONTEXT].call("record_refusal", export=export["id"], why=why)
-    export = await with_offers(request.app[CONTEXT], request[PERSON], export)
-    return Problem(status, why, export=export)
-
-
-async def _usable_link(request: web.Request, person: Person) -> tuple[Row, Row]:
-    """The export and the link that the address names, if this person can use it now."""
-    context, given = request.app[CONTEXT], request.match_info.get("token")
-    export = await context.row("own_export", request.match_info["id"], person.sub)
-    candidates = await context.rows("downloads", request.match_info["id"])
-    if given:
-        candidates = [
-            link
-            for link in candidates
-            if hmac.compare_digest(links.token(context, link["link_id"]), given)
-        ]
-    if not export and given and candidates and request.method != "HEAD":
-        # The commonest cause of "my link doesn't work".
-        await context.call("record_refusal", export=candidates[0]["export_id"], why="someone_else")
-    if not export or not candidates:
-        raise not_found()
-    if not person.may_export(export["kind"], export["subject_id"]):
-        raise await _refuse(request, export, 403, "no_right")
-    link = next((link for link in candidates if link["link_id"] == export["link_id"]), None)
-    if why := _why_dead(export) if link else "replaced":
-        raise await _refuse(request, export, 410, why)
-    assert link
-    return export, link
-
-
-def _why_dead(export: Row) -> str | None:
-    if export["link"] in ("started", "sent"):
-        return "spent"
-    if export["file"] in ("deleting", "deleted"):
-        return "file_deleted"
-    return None if export["link"] == "live" else str(export["link"])
+async def _require_file(request: web.Request, export: Row, link: Row) -> None:
+    await access.require_unspent(request, export)
+    await asyncio.to_thread((await access.open_checked(request, export, link)).close)
 
 
 @routes.get(_PAGE)
 @routes.get(_PAGE + "/{token:[A-Za-z0-9_-]+}")
 async def show(request: web.Request) -> web.Response:
-    person = await identify(request)
-    export, _ = await _usable_link(request, person)
-    export = await with_offers(request.app[CONTEXT], person, export)
-    path = links.download_path(request.app[CONTEXT], person, export)
-    return pages.page(request, "download.html", export=export, download_path=path)
+    context, person = request.app[CONTEXT], await identify(request)
+    export, link = await access.named_link(request)
+    await _require_file(request, export, link)
+    page = pages.page(
+        request,
+        "download.html",
+        export=await with_offers(context, person, export),
+        download_path=links.download_path(context, person, export),
+        transfer=links.new_transfer_field(),
+    )
+    return links.mark_browser(request, page)
 
 
 @routes.post(_PAGE + "/{token:[A-Za-z0-9_-]+}")
 async def download(request: web.Request) -> web.StreamResponse:
-    context, person = request.app[CONTEXT], await identify(request)
-    export, link = await _usable_link(request, person)
-    archive = await _open_checked(request, context, export, link)
+    await identify(request)
+    export, link = await access.named_link(request)
+    field = (await pages.read_form(request)).get("transfer")
+    if field is None:
+        return await _send_at_once(request, export, link)
+    return await _open_transfer(request, export, link, field)
+
+
+async def _open_transfer(request: web.Request, export: Row, link: Row, field: str) -> web.Response:
+    context, browser = request.app[CONTEXT], links.browser(request)
+    key = context.mac("transfer field", browser + field.encode())
+    if export["link"] == "live":
+        await _require_file(request, export, link)
+        await context.call(
+            "spend_link", export=export["id"], link=link["link_id"], browser=browser, key=key
+        )
+        # Whichever click of a double click has spent it, both get the same answer.
+        export, _ = await access.named_link(request)
+    path = links.transfer_path(context, request[PERSON], browser, export)
+    if not path or export["transfer_key"] != key:
+        raise await access.refuse(request, export, 410, access.why_dead(export) or "spent")
+    return links.mark_browser(request, pages.redirect(request, path))
+
+
+async def _send_at_once(request: web.Request, export: Row, link: Row) -> web.StreamResponse:
+    """For a program, whose one use of the link is this one response."""
+    await access.require_unspent(request, export)
+    archive = await access.open_checked(request, export, link)
     with ExitStack() as unsent:
         unsent.callback(archive.close)
+        context = request.app[CONTEXT]
         if not await context.call("spend_link", export=export["id"], link=link["link_id"]):
-            await _usable_link(request, person)
-            raise await _refuse(request, export, 410, "spent")
+            export, _ = await access.named_link(request)
+            raise await access.refuse(request, export, 410, access.why_dead(export) or "spent")
         unsent.pop_all()
-    return await Transfer(request, archive, link).run(request.app[TRANSFERS])
-
-
-async def _open_checked(request: web.Request, context: Context, export: Row, link: Row) -> Archive:
-    try:
-        return await asyncio.to_thread(_open_if_intact, context.stores, link)
-    except (StoreAway, WrongKey, Unreadable) as error:
-        log.error("export=%s %s", export["id"], error)
-        why = error.why if isinstance(error, StoreAway) else "unreadable_file"
-        raise await _refuse(request, export, 503, why) from None
-    except Damaged as damage:
-        # A deletion may have overtaken this request.
-        await _usable_link(request, request[PERSON])
-        log.error("export=%s the file is %s. A fresh export is queued.", export["id"], damage.why)
-        await context.call("report_damage", export=export["id"], why=damage.why)
-        raise await _refuse(request, export, 503, "damaged") from None
-
-
-def _open_if_intact(stores: Stores, link: Row) -> Archive:
-    archive = Archive(stores, link)
-    try:
-        archive.check(whole=link["is_damaged"])
-    except BaseException:
-        archive.close()
-        raise
-    return archive
+    return await Sending(request, describe(link), archive, link).run()

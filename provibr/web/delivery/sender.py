@@ -8,7 +8,7 @@ import sys
 import termios
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from aiohttp import web
 
@@ -24,14 +24,15 @@ class Sender:
     """Closes the archive when it is done with it."""
 
     def __init__(
-        self, request: web.Request, response: web.StreamResponse, archive: Archive
+        self, request: web.Request, response: web.StreamResponse, archive: Archive, span: range
     ) -> None:
         self._request = request
         self._response = response
         self._archive = archive
-        self._chunks = self._counted_chunks()
+        self._chunks = self._counted_chunks(span)
         # Not one of the event loop's, which a few slow receivers would use up.
         self._thread = ThreadPoolExecutor(1, "provibr-sender")
+        self._is_dropped = False
         self.sent = 0
 
     async def send(self) -> bool:
@@ -44,6 +45,7 @@ class Sender:
                 whole = await self._send_to_socket(transport)
             return whole
         finally:
+            self._is_dropped = not whole
             # Asked for again: in Python 3.11, aborting a lost TLS connection raises.
             if not whole and self._request.transport:
                 self._request.transport.abort()
@@ -72,6 +74,11 @@ class Sender:
                 await self._response.prepare(self._request)
                 await self._request.writer.drain()
             return await asyncio.wrap_future(self._thread.submit(copy))
+        except asyncio.CancelledError:
+            # A transfer that is stopped must not go on from the kernel's buffer.
+            with suppress(OSError):
+                wire.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            raise
         finally:
             # Wakes a thread that still waits for the receiver.
             with suppress(OSError):
@@ -86,11 +93,16 @@ class Sender:
                 await self._response.write(bytes(chunk))
         return True
 
-    def _counted_chunks(self) -> Chunks:
+    def _counted_chunks(self, span: range) -> Chunks:
         """With sendfile, the bytes sent would not be those that the archive has checked."""
-        for chunk in self._archive.chunks():
-            yield chunk
-            self.sent += len(chunk)
+        with closing(self._archive.span(span)) as chunks:
+            for chunk in chunks:
+                if self._is_dropped:
+                    raise ConnectionAbortedError
+                # Counted first: a receiver may resume from within a chunk that was cut short.
+                self.sent += len(chunk)
+                if chunk:
+                    yield chunk
 
 
 def _was_received(wire: socket.socket) -> bool:

@@ -1,90 +1,65 @@
-"""The response to a link that has just been spent, and a truthful record of how it ended."""
+"""The transfer that a spent link opens: the file, in as many requests as the network needs."""
 
-import asyncio
-import base64
-import logging
-from contextlib import suppress
+from contextlib import ExitStack
 
-import psycopg
 from aiohttp import web
 
-from provibr.cancelling import cancel_all
 from provibr.db import Row
-from provibr.proof.envelope import download_name
-from provibr.store.reading import Archive, Damaged, Unreadable
-from provibr.web import pages
-from provibr.web.context import CONTEXT
-from provibr.web.delivery.sender import Sender
+from provibr.web import links, pages
+from provibr.web.context import CONTEXT, PERSON
+from provibr.web.delivery import access
+from provibr.web.delivery.response import Sending, describe
+from provibr.web.identity import identify
+from provibr.web.pages import Problem
 
-log = logging.getLogger(__name__)
-
-TRANSFERS = web.AppKey("transfers", set[asyncio.Task[None]])
-
-_RECORDING_SECONDS = 120
+routes = web.RouteTableDef()
 
 
-class Transfer:
-    def __init__(self, request: web.Request, archive: Archive, link: Row) -> None:
-        self._context = request.app[CONTEXT]
-        self._link = link
-        digest = base64.b64encode(bytes.fromhex(link["sha256"])).decode()
-        self._response = web.StreamResponse(
-            headers={
-                "Content-Type": "application/zip",
-                "Content-Length": str(link["size"]),
-                "Repr-Digest": f"sha-256=:{digest}:",
-                "Accept-Ranges": "none",
-                # A proxy that took the whole file would hide a broken transfer.
-                "X-Accel-Buffering": "no",
-                **pages.attachment(download_name(link["export_id"])),
-            }
-        )
-        self._response.force_close()
-        self._sender = Sender(request, self._response, archive)
+async def _open_transfer(request: web.Request) -> tuple[Row, Row]:
+    context, browser = request.app[CONTEXT], links.browser(request)
+    export, link = await access.named_link(request)
+    if links.transfer_path(context, request[PERSON], browser, export):
+        return export, link
+    if export["file"] == "damaged":
+        raise await access.refuse(request, export, 410, "damaged")
+    if why := access.why_dead(export):
+        raise await access.refuse(request, export, 410, why)
+    raise pages.not_found()
 
-    async def run(self, running: set[asyncio.Task[None]]) -> web.StreamResponse:
-        # A task of its own: a host may cancel handlers, and the outcome must still be recorded.
-        task = asyncio.create_task(self._send_and_record())
-        running.add(task)
-        task.add_done_callback(running.discard)
-        await asyncio.shield(task)
-        return self._response
 
-    async def _send_and_record(self) -> None:
-        export_id, whole = self._link["export_id"], False
-        heartbeat = asyncio.create_task(self._beat())
-        try:
-            whole = await self._sender.send()
-        except Damaged as damage:
-            log.error("export=%s the file is damaged. A fresh export is queued.", export_id)
-            await self._record("report_damage", export=export_id, why=damage.why)
-        except Unreadable as error:
-            log.error("export=%s %s", export_id, error)
-        except (OSError, asyncio.CancelledError):
-            pass
-        finally:
-            await cancel_all([heartbeat])
-        log.info("export=%s transfer %s", export_id, "complete" if whole else "broken")
-        link_id = self._link["link_id"]
-        await self._record(
-            "end_transfer", export=export_id, link=link_id, sent=self._sender.sent, whole=whole
-        )
+def _wanted_part(request: web.Request, size: int, etag: str) -> range | None:
+    """None for the whole file. RFC 9110 lets a server ignore a Range that it does not take."""
+    if "Range" not in request.headers or request.headers.get("If-Range", etag) != etag:
+        return None
+    try:
+        wanted = request.http_range
+    except ValueError:
+        return None
+    return range(size)[wanted]
 
-    async def _beat(self) -> None:
-        # Five beats fit in the silence after which the tick calls a transfer broken.
-        pause = self._context.settings.min_lease.total_seconds() * 2 / 5
-        while True:
-            await asyncio.sleep(pause)
-            with suppress(psycopg.OperationalError):
-                link_id = self._link["link_id"]
-                await self._context.call("report_transfer", link=link_id, sent=self._sender.sent)
 
-    async def _record(self, function: str, **arguments: object) -> None:
-        """Outlasts a restart of the database. Failing that, the tick records a broken transfer."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_RECORDING_SECONDS):
-                while True:
-                    with suppress(psycopg.OperationalError):
-                        await self._context.call(function, **arguments)
-                        return
-                    await asyncio.sleep(1)
+@routes.get(f"/exports/{links.ID}/transfer/{{transfer:[0-9a-f]+}}")
+async def send(request: web.Request) -> web.StreamResponse:
+    await identify(request)
+    export, link = await _open_transfer(request)
+    # Firefox resumes with If-Match, and Chromium with If-Range.
+    if request.if_match and not {"*", link["sha256"]} & {tag.value for tag in request.if_match}:
+        return web.Response(status=412)
+    etag = f'"{link["sha256"]}"'
+    part = _wanted_part(request, link["size"], etag) if request.method == "GET" else None
+    if part is not None and not part:
+        return web.Response(status=416, headers={"Content-Range": f"bytes */{link['size']}"})
+    response = describe(link, part)
+    response.headers.update({"Accept-Ranges": "bytes", "ETag": etag})
+    if request.method == "HEAD":
+        return response
+
+    archive = await access.open_checked(request, export, link)
+    with ExitStack() as unsent:
+        unsent.callback(archive.close)
+        context = request.app[CONTEXT]
+        if not await context.call("begin_response", export=export["id"], link=link["link_id"]):
+            await _open_transfer(request)
+            raise Problem(429, "too_many_streams")
+        unsent.pop_all()
+    return await Sending(request, response, archive, link, part).run()

@@ -1,10 +1,12 @@
 """What a drawer shows: a projection of a person's exports."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 from uuid import UUID
+
+from aiohttp import web
 
 from provibr.db import Row
 from provibr.web import links
@@ -20,15 +22,19 @@ CARDS = 20
 class View:
     """The newest exports, unless it names `only` one, or the one `before` which it starts."""
 
-    only: UUID | None = None
-    before: UUID | None = None
+    only: UUID | None
+    before: UUID | None
+    browser: bytes
+    transfer_field: str
 
     @classmethod
-    def parse(cls, given: Mapping[str, str]) -> Self:
+    def of(cls, request: web.Request) -> Self:
+        given = {**request.query, **request.match_info}
         try:
-            return cls(*(UUID(given[key]) if key in given else None for key in ("id", "before")))
+            only, before = (UUID(given[key]) if key in given else None for key in ("id", "before"))
         except ValueError:
             raise not_found() from None
+        return cls(only, before, links.browser(request), links.new_transfer_field())
 
     @property
     def query(self) -> str:
@@ -75,6 +81,8 @@ def _drawer(
     exports = [offers.for_export(person, row) for row in rows[:CARDS]]
     for export in exports:
         export["download_path"] = links.download_path(context, person, export)
+        export["retry_path"] = links.transfer_path(context, person, view.browser, export)
+        export["transfer_field"] = view.transfer_field
         export["subject"] = subjects.get(f"{export['kind']}:{export['subject_id']}")
         export["is_current"] = _is_current(export)
         if not actions.may_read(person, export):
@@ -92,5 +100,6 @@ def _drawer(
 
 def _is_current(export: Row) -> bool:
     """Whether its requester is waiting for it, or it for them."""
-    is_to_be_had = export["download_path"] or export["may_renew"] or export["link"] == "started"
-    return not export["ended_at"] or bool(is_to_be_had and export["file"] == "present")
+    ways = ("download_path", "retry_path", "may_renew")
+    is_to_be_had = any(export[way] for way in ways) or export["link"] == "started"
+    return not export["ended_at"] or (is_to_be_had and export["file"] == "present")

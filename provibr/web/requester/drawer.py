@@ -32,19 +32,18 @@ async def _load(request: web.Request, person: Person, view: contents.View) -> di
 @routes.get(f"/exports/{links.ID}")
 async def show(request: web.Request) -> web.Response:
     person = await identify(request)
-    before = {"before": request.query["before"]} if "before" in request.query else {}
-    view = contents.View.parse(request.match_info or before)
+    view = contents.View.of(request)
     drawer = await _load(request, person, view)
     if view.only and not drawer["exports"]:
         raise not_found()
-    return pages.page(request, "drawer/page.html", **drawer)
+    return links.mark_browser(request, pages.page(request, "drawer/page.html", **drawer))
 
 
 @routes.get("/cards")
 async def cards(request: web.Request) -> web.Response:
     """What the live channel would send, for a drawer that does not hold one."""
     person = await identify(request, is_use=False)
-    drawer = await _load(request, person, contents.View.parse(request.query))
+    drawer = await _load(request, person, contents.View.of(request))
     return pages.page(request, "drawer/body.html", **drawer)
 
 

@@ -176,7 +176,7 @@ HUB = web.AppKey("hub", Hub)
 @routes.get("/events", allow_head=False)
 async def events(request: web.Request) -> web.StreamResponse:
     person, hub = await identify(request, is_use=False), request.app[HUB]
-    view = contents.View.parse(request.query)
+    view = contents.View.of(request)
     if not person.cookie_hash:
         # Under a mounting host the stream gets a session of its own, and so ends like any other.
         person = dataclasses.replace(person, cookie_hash=secrets.token_bytes(32))

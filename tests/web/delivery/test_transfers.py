@@ -3,14 +3,15 @@ import signal
 import subprocess
 import time
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from datetime import timedelta
 
 import psutil
 import pytest
 import requests
 
 from tests.support import shop
-from tests.support.faults import LARGE_USER, QUICK, Download
+from tests.support.faults import LARGE_USER, QUICK, Download, open_transfer
 from tests.support.site import free_port
 from tests.support.waiting import wait_for
 
@@ -113,7 +114,10 @@ def test_a_whole_download_is_never_called_broken(site, owner, subject, require):
 def test_a_damaged_file_is_refused_and_replaced(site, owner, subject, harm):
     export = owner.ready(id=subject)
     harm(site.file(export))
-    assert owner.post(export["download_url"]).status_code == 503
+    page = owner.get(export["download_url"], headers={"Accept": "text/html"})
+    assert (page.status_code, "ready to download" in page.text) == (503, False)
+    for form in ({}, {"transfer": "a"}):
+        assert owner.post(export["download_url"], data=form).status_code == 503
     assert "download_started" not in site.events(export["id"])
     assert_replaced(site, owner, export)
 
@@ -170,12 +174,155 @@ def test_receivers_that_stall_hold_up_nobody_and_leave_nothing_open(site, owner)
         return sum(file.path.endswith(".zip") for file in psutil.Process(site.web.pid).open_files())
 
     stalled, other = owner.ready(id=LARGE), owner.ready(id=SMALL)
+    address = open_transfer(owner, stalled)
     with ExitStack() as downloads:
-        # More than the event loop has threads.
-        for _ in range(33):
-            downloads.enter_context(Download(owner, owner.status(stalled)))
-            site.sql("SELECT provibr.add_link(%s, 'support')", stalled["id"])
+        # More than the event loop has threads, and so more than one transfer may have.
+        for number in range(1, 34):
+            downloads.enter_context(Download(owner, stalled, address))
+            if number % 16 == 0:
+                assert owner.get(address).status_code == 429
+                site.sql("UPDATE provibr.links SET responses_running = 0")
         assert_delivered(site, owner, other)
         assert open_archives() >= 33
-    wait_for(lambda: site.events(stalled["id"]).count("transfer_broken") == 33)
+    owner.wait(stalled, link="broken")
     wait_for(lambda: open_archives() == 0)
+
+
+def story(site, export):
+    """What the trail says from the first download on, without the refusals."""
+    events = site.events(export["id"])
+    told = events[events.index("download_started") :]
+    return [event for event in told if not event.startswith(("refused", "notice"))]
+
+
+def seconds_left(site, export):
+    statement = "SELECT transfer_ends_at - now() AS left FROM provibr.links WHERE export_id = %s"
+    return site.sql(statement, export["id"])[0]["left"].total_seconds()
+
+
+def end_in(site, export, interval):
+    statement = "UPDATE provibr.links SET transfer_ends_at = now() + %s WHERE export_id = %s"
+    site.sql(statement, interval, export["id"])
+
+
+def test_a_transfer_resumes_where_it_broke_and_tells_one_story(site, owner):
+    export = owner.ready(id=LARGE)
+    address = open_transfer(owner, export)
+    with Download(owner, export, address) as download:
+        download.read_up_to(export["size"] * 4 // 10)
+    owner.wait(export, link="broken")
+    assert "Did not arrive? Try again" in owner.get("/").text
+    end_in(site, export, timedelta(minutes=1))
+    headers = {"Range": f"bytes={len(download.content)}-", "If-Range": f'"{export["sha256"]}"'}
+    rest = owner.get(address, headers=headers)
+    assert hashlib.sha256(download.content + rest.content).hexdigest() == export["sha256"]
+    owner.wait(export, link="sent")
+    assert 540 < seconds_left(site, export) <= 600
+    assert len(owner.get(address).content) == export["size"]
+    assert story(site, export) == ["download_started", "all_bytes_sent"]
+
+
+def test_ranges_follow_the_standard_and_a_part_is_no_delivery(site, owner):
+    export = owner.ready()
+    address, size, whole = (
+        open_transfer(owner, export),
+        export["size"],
+        site.file(export).read_bytes(),
+    )
+    head = owner.head(address).headers
+    assert (head["Accept-Ranges"], head["Content-Length"]) == ("bytes", str(size))
+    for asked, first, last in (
+        ("0-0", 0, 0),
+        ("-5", size - 5, size - 1),
+        (f"9-{size + 9}", 9, size - 1),
+    ):
+        part = owner.get(address, headers={"Range": f"bytes={asked}", "If-Match": head["ETag"]})
+        assert (part.status_code, part.content) == (206, whole[first : last + 1])
+        assert part.headers["Content-Range"] == f"bytes {first}-{last}/{size}"
+    beyond = owner.get(address, headers={"Range": f"bytes={size}-"})
+    assert (beyond.status_code, beyond.headers["Content-Range"]) == (416, f"bytes */{size}")
+    assert owner.get(address, headers={"If-Match": '"other"'}).status_code == 412
+    owner.wait(export, link="broken")
+    owner.get(address, headers={"Range": "bytes=1-8"})
+    owner.wait(export, link="sent")
+    for ignored in (
+        {"Range": "bytes=5-", "If-Range": '"other"'},
+        {"Range": "bytes=0-1,5-6"},
+        {"Range": "bytes=5-2"},
+    ):
+        answer = owner.get(address, headers=ignored)
+        assert (answer.status_code, answer.content) == (200, whole)
+
+
+def test_a_transfer_that_was_never_finished_ends_as_broken_once(site, owner):
+    export = owner.ready()
+    address = open_transfer(owner, export)
+    for _ in range(2):
+        owner.get(address, headers={"Range": "bytes=0-704"})
+    owner.wait(export, link="broken")
+    assert story(site, export) == ["download_started"]
+    end_in(site, export, timedelta(0))
+    assert owner.get(address).status_code == 410
+    assert "Did not arrive" not in owner.get("/").text
+    wait_for(lambda: story(site, export) == ["download_started", "transfer_broken"])
+    trail = site.support().get(f"/trail/{export['id']}").text
+    assert "About 705 bytes of" in trail and "arrived is not known" in trail
+    take_new_link(owner, export)
+    assert story(site, export) == ["download_started", "transfer_broken", "link_renewed"]
+
+
+def test_a_transfer_never_outlasts_its_link(site, owner):
+    export = owner.ready()
+    statement = "UPDATE provibr.links SET expires_at = now() + '1 minute' WHERE export_id = %s"
+    site.sql(statement, export["id"])
+    owner.get(open_transfer(owner, export))
+    owner.wait(export, link="sent")
+    assert seconds_left(site, export) <= 60
+
+
+def test_damage_never_arrives_whole_in_parts_either(site, owner):
+    export = owner.ready(id=LARGE)
+    flip_a_bit(site.file(export))
+    hide_the_change(site, export)
+    address = open_transfer(owner, export)
+    with pytest.raises(requests.exceptions.ChunkedEncodingError):
+        owner.get(address, headers={"Range": f"bytes={export['size'] // 2}-"})
+    wait_for(lambda: "file_damaged" in site.events(export["id"]))
+    assert owner.get(address).status_code == 410
+
+
+STOPS = {
+    "revoked": "SELECT provibr.revoke_link(id, 'agent', 'Stolen')",
+    "replaced": "SELECT provibr.issue_link(id, 'agent', 'Lost')",
+    "file_deleted": "SELECT provibr.ask_deletion(id)",
+    "signed_out": "SELECT provibr.sign_out(requester)",
+    "forgotten": "SELECT provibr.forget('nothing', '0', requester)",
+}
+
+
+@pytest.mark.parametrize(
+    "has_field", [True, pytest.param(False, marks=pytest.mark.long)], ids=["browser", "program"]
+)
+def test_each_way_of_ending_access_stops_it_in_mid_stream(site, has_field):
+    people = {why: site.sign_in(str(uuid.uuid4()), ["user:3"]) for why in STOPS}
+    asked = {why: person.ask(id=LARGE) for why, person in people.items()}
+    with ExitStack() as running:
+        started = {}
+        for why, person in people.items():
+            export = person.wait(asked[why])
+            address = open_transfer(person, export) if has_field else None
+            started[why] = export, address, running.enter_context(Download(person, export, address))
+            site.sql(f"{STOPS[why]} FROM provibr.exports WHERE id = %s", export["id"])
+        for why, (export, address, download) in started.items():
+            site.web.wait_for_log(f"export={export['id']} transfer broken")
+            with suppress(ConnectionResetError):
+                download.read_up_to(export["size"])
+            assert len(download.content) < export["size"] / 2
+            assert not address or people[why].get(address).status_code in (401, 410)
+            ends = site.sql(
+                "SELECT kind, detail ->> 'why' AS why FROM provibr.events"
+                " WHERE export_id = %s AND kind ~ '^transfer|^all_bytes'",
+                export["id"],
+            )
+            cause = "file_deleted" if why == "forgotten" else why
+            assert ends == [{"kind": "transfer_stopped", "why": cause}]
