@@ -1,5 +1,6 @@
 // The one tag that adds the drawer to a host's page:
-//   <script src="…/static/embed.js" data-assertion-url="/your/route" defer></script>
+//   <script src=".../static/embed.js" data-assertion-url="/your/route" defer></script>
+// It is all ASCII, because a browser reads it in the encoding of the host's page.
 (() => {
   const script = document.currentScript;
   const base = new URL("..", script.src);
@@ -19,12 +20,12 @@
   const labels = {
     open: "Your data",
     close: "Close",
-    loading: "Loading…",
+    loading: "Loading\u2026",
     retry: "Try again",
     unreachable: "No answer came. Check your connection, then try again.",
     signedOut: "You are signed out. Sign in again to go on.",
   };
-  const close = make("button", { className: "close" }, "×");
+  const close = make("button", { className: "close" }, "\u00d7");
   const message = make("p", { role: "status" });
   const retry = make("button", { className: "retry" });
   const notice = make("div", { className: "notice" }, message, retry);

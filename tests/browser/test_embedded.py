@@ -94,7 +94,8 @@ def test_escape_closes_it_and_gives_the_focus_back(page, panel):
     expect(button(page, "Your data")).to_be_focused()
 
     page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog")).to_be_visible()
+    # The host's page does not say that it is in UTF-8.
+    expect(button(page, "Close")).to_have_text("×")
     button(page, "Close").click()
     expect(page.get_by_role("dialog")).to_be_hidden()
 

@@ -1,4 +1,4 @@
-"""Servers that Debian lacks. Only long tests use them; docs/design.md says how to get them."""
+"""Programs that Debian lacks. Only long tests use them; docs/design.md says how to get them."""
 
 import os
 import shutil
