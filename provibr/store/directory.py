@@ -43,12 +43,12 @@ class DirectoryStore:
         except FileNotFoundError:
             return None
 
-    def claim(self, deployment: UUID) -> None:
+    def claim(self, deployment: UUID, identity: UUID) -> None:
         try:
             self.path.mkdir(mode=0o750, parents=True, exist_ok=True)
         except FileExistsError:
             raise OSError(errno.ENOENT, "the path does not lead to a directory") from None
-        for name, value in ((OWNER, deployment), (MARKER, uuid4())):
+        for name, value in ((OWNER, deployment), (MARKER, identity)):
             draft = self.path / f"{name}-{uuid4()}{_UNFINISHED}"
             try:
                 with _synced(draft) as file:

@@ -47,7 +47,7 @@ class Store(Protocol):
     def owner(self) -> UUID | None:
         """The deployment that has claimed it."""
 
-    def claim(self, deployment: UUID) -> None:
+    def claim(self, deployment: UUID, identity: UUID) -> None:
         """Gives it an owner and then an identity, each unless it has one."""
 
     def is_writable(self) -> bool:

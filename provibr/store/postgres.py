@@ -64,7 +64,7 @@ class PostgresStore(RemoteStore):
     def owner(self) -> UUID | None:
         return self.identity()
 
-    def claim(self, deployment: UUID) -> None:
+    def claim(self, deployment: UUID, identity: UUID) -> None:
         """It is part of the deployment's own schema."""
 
     @contextmanager

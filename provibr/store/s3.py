@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from provibr.store.bucket import REMEDY, Bucket
 from provibr.store.interface import Chunks, Entry, StoredFile, Writer
@@ -44,8 +44,8 @@ class S3Store(RemoteStore):
             raise
         return id_in(b"".join(self._bucket.chunks(name, reply)))
 
-    def claim(self, deployment: UUID) -> None:
-        for name, value in ((OWNER, deployment), (MARKER, uuid4())):
+    def claim(self, deployment: UUID, identity: UUID) -> None:
+        for name, value in ((OWNER, deployment), (MARKER, identity)):
             if not self._label(name):
                 self._bucket.call("put_object", name, Body=f"{value}\n".encode())
 

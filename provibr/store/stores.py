@@ -4,7 +4,7 @@ import errno
 import threading
 from pathlib import Path
 from typing import Self
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from provibr.config import Settings
 from provibr.db import Connection, one, query
@@ -37,6 +37,7 @@ class Stores:
         self._settings = settings
         self._opened: dict[str, Store] = {}
         self._opening = threading.Lock()
+        self._prepared: UUID | None = None
         self.storage_keys = settings.storage_keys
         self.current = self._at(settings.store or str(settings.export_path))
 
@@ -98,7 +99,7 @@ class Stores:
             # Not every bucket can refuse to overwrite, so this deployment's workers take turns.
             state.execute(f"SELECT pg_advisory_lock({_CLAIMING})")
             try:
-                store.claim(deployment)
+                store.claim(deployment, self._lost_identity(state) or uuid4())
             finally:
                 state.execute(f"SELECT pg_advisory_unlock({_CLAIMING})")
             identity = own_identity(state, store)
@@ -106,7 +107,23 @@ class Stores:
             raise OSError(errno.EIO, f"{MARKER} cannot be read")
         if not store.is_writable():
             raise OSError(errno.EACCES, "it is read-only")
+        self._prepared = identity
         return identity
+
+    def restore_marker(self, state: Connection) -> None:
+        is_bucket = kind_of(self.current.location) == "s3"
+        if is_bucket and not self.current.identity() and self._lost_identity(state):
+            self.prepare(state)
+
+    def _lost_identity(self, state: Connection) -> UUID | None:
+        """A lifecycle rule deletes a bucket's marker too. Unlike a mount, it is the same place."""
+        if kind_of(self.current.location) != "s3":
+            return None
+        if self._prepared:
+            return self._prepared
+        names = [entry.name for entry in self.current.list() if not entry.is_unfinished]
+        found = state.execute(query("marker_of_files"), [names]).fetchone()
+        return found["marker"] if found else None
 
 
 def own_identity(state: Connection, store: Store) -> UUID | None:

@@ -1,5 +1,6 @@
 """Expiry: files that are due, files that nothing leads to, and old trails. Safe to run twice."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -21,6 +22,9 @@ class Swept:
 
 def sweep(state: Connection, stores: Stores) -> Swept:
     swept = Swept()
+    # What goes wrong here is met again below, and reported there.
+    with suppress(OSError, ExportFailure):
+        stores.restore_marker(state)
     found: dict[UUID, Store | StoreAway] = {}
     due = state.execute("SELECT * FROM provibr.files_due ORDER BY due_at").fetchall()
     for row in [*due, *state.execute(query("stores_in_use"))]:

@@ -18,6 +18,10 @@ SELECT marker, path FROM provibr.directories
 WHERE marker IN (SELECT marker FROM provibr.exports
                  WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL);
 
+-- name: marker_of_files
+SELECT marker FROM provibr.exports WHERE file_name = ANY (%s) AND file_deleted_at IS NULL
+ORDER BY ended_at DESC LIMIT 1;
+
 -- name: store_begin_file
 INSERT INTO provibr.stored_files (name) VALUES (%(name)s);
 

@@ -80,3 +80,34 @@ def test_a_copy_of_the_database_leaves_the_originals_later_archives(site, s3):
     ):
         assert sweep(copy, own).done == [f"stray file {leftover} deleted"]
     assert site.files() == sorted([original, *later])
+
+
+def expire_labels(s3, url):
+    for label in (".provibr-owner", ".provibr-marker"):
+        s3.client.delete_object(Bucket=BUCKET, Key=f"{url.rpartition('/')[2]}/{label}")
+
+
+def test_a_running_worker_restores_the_marker_that_a_lifecycle_rule_deleted(site, s3):
+    url = s3.new_url()
+    with (
+        connect(site.database_url, "") as state,
+        stores_of(site, store=url, storage_key=KEY) as stores,
+    ):
+        identity = stores.prepare(state)
+        expire_labels(s3, url)
+        sweep(state, stores)
+        assert stores.current.identity() == identity
+        expire_labels(s3, url)
+        assert stores.prepare(state) == identity
+
+
+@pytest.mark.long
+def test_a_bucket_without_its_marker_is_known_by_its_archives(make_site, s3):
+    url = s3.new_url()
+    site = make_site(store=url, storage_key=KEY)
+    site.build()
+    site.worker.stop()
+    expire_labels(s3, url)
+    site.sql("UPDATE provibr.exports SET file_expires_at = now()")
+    assert "file not deleted" in site.run("expire", store=s3.new_url()).stderr
+    assert "file deleted" in site.run("expire").stdout
