@@ -63,6 +63,7 @@ def test_a_worker_with_another_storage_key_drains_nothing_and_warns_if_it_stays(
     assert complaint in site.start_worker().log
 
 
+@pytest.mark.long
 def test_a_default_directory_that_the_deployment_has_left_is_not_its_own(site):
     site.build()
     site.worker.stop()
