@@ -37,6 +37,7 @@ def _with_trail(site: Site, events: int) -> dict[str, tuple[Client, str]]:
         "drawer": (site.sign_in("person-1", ["organisation:1"]), "/"),
         "trail": (support, "/trail"),
         "trail search by e-mail": (support, "/trail?q=person-1@example.com"),
+        "trail search by name": (support, "/trail?q=Person+1"),
         "trail search by checksum": (support, f"/trail?q={export['sha256']}"),
         "trail search by outcome": (support, "/trail?outcome=delivered"),
         "trail attention": (support, "/trail/attention"),

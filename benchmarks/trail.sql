@@ -2,16 +2,29 @@
 -- Every second person never collected theirs, so that each list fills a page at any size.
 SET session_replication_role = replica;
 
+CREATE TEMPORARY TABLE asked AS
+SELECT gen_random_uuid() AS case_id, n, at, CASE WHEN n % 2 = 0 THEN at END AS delivered
+FROM generate_series(1, :exports) n,
+     LATERAL (SELECT now() - interval '8 days' - interval '72 days' * n / :exports) t (at);
+
+INSERT INTO provibr.cases (id, kind, subject_id, requester, opened_at, received_at, ending, ended_at)
+SELECT case_id, (SELECT kind FROM provibr.exports), n, 'person-' || n, at, at,
+       CASE WHEN delivered IS NOT NULL THEN 'delivered' END, delivered
+FROM asked;
+
+INSERT INTO provibr.people (sub, name, email, is_support, subjects, modules, labels)
+SELECT 'person-' || n, 'Person ' || n, 'person-' || n || '@example.com', false,
+       ARRAY[(SELECT kind FROM provibr.exports) || ':' || n], '{}', '{}'
+FROM asked ON CONFLICT DO NOTHING;
+
 INSERT INTO provibr.exports (
-  kind, subject_id, requester, requester_email, requested_at, first_asked_at, answered_at, state,
+  kind, subject_id, requester, requester_email, requester_name, requested_at, case_id, state,
   ended_at, marker, file_name, size, sha256, snapshot_at, contents, delivered_at, file_expires_at,
   file_deleted_at, trail_expires_at)
-SELECT e.kind, n, 'person-' || n, 'person-' || n || '@example.com', at, at, delivered,
+SELECT e.kind, n, 'person-' || n, 'person-' || n || '@example.com', 'Person ' || n, at, asked.case_id,
        'ready', at, e.marker, 'gone', e.size, encode(sha256(n::text::bytea), 'hex'), at, '{}',
        delivered, at + '7 days', at + '7 days', at + '90 days'
-FROM provibr.exports e, generate_series(1, :exports) n,
-     LATERAL (SELECT now() - interval '8 days' - interval '72 days' * n / :exports) t (at),
-     LATERAL (SELECT CASE WHEN n % 2 = 0 THEN at END) d (delivered);
+FROM provibr.exports e, asked;
 
 INSERT INTO provibr.links (export_id, number, cause, expires_at, downloaded_at, transfer)
 SELECT id, 1, 'ready', ended_at + '1 day', delivered_at,

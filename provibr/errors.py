@@ -51,6 +51,10 @@ class DailyLimitReached(RequestRefused):
         self.lifts_at = lifts_at
 
 
+class OnHold(RequestRefused):
+    pass
+
+
 class ExportFailure(ProvibrError):
     """Why an export cannot be built. Never holds Postgres's message, which can quote data."""
 

@@ -12,7 +12,7 @@ def as_text(value: str) -> str:
     return "'" + value if value.startswith(tuple(FORMULA_STARTS)) else value
 
 
-def csv_line(cells: Iterable[str | int | None]) -> str:
+def csv_line(cells: Iterable[str | float | None]) -> str:
     line = io.StringIO()
     writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in cells)

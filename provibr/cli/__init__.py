@@ -17,6 +17,7 @@ _MODULES = {
     "draft": ("draft",),
     "exports": ("request", "forget"),
     "operate": ("migrate", "worker", "web", "expire", "signers", "doctor"),
+    "report": ("report",),
     "verify": ("verify",),
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}

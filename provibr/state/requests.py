@@ -11,7 +11,7 @@ from psycopg.rows import scalar_row
 
 from provibr.config import Settings
 from provibr.db import Row, invocation
-from provibr.errors import DailyLimitReached, RequestRefused
+from provibr.errors import DailyLimitReached, OnHold, RequestRefused
 
 
 @contextmanager
@@ -23,6 +23,8 @@ def refusals() -> Iterator[None]:
         if error.sqlstate == "PV429":
             lifts_at = datetime.fromisoformat(error.diag.message_detail or "")
             raise DailyLimitReached(lifts_at) from None
+        if error.sqlstate == "PV423":
+            raise OnHold(error.diag.message_primary) from None
         if error.sqlstate == "PV400":
             raise RequestRefused(error.diag.message_primary) from None
         raise

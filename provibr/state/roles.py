@@ -13,6 +13,8 @@ from provibr.errors import SettingsError
 HOST_FUNCTIONS = ("request_export", "forget", "sign_out")
 WEB_FUNCTIONS = (
     *("request_export", "request_on_behalf", "cancel_export", "ask_deletion"),
+    *("stop_export", "open_case", "correct_case", "extend_case", "close_case"),
+    *("hold_on", "place_hold", "lift_hold"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),
     *("begin_response", "report_transfer", "end_transfer", "record_refusal", "report_damage"),
     *("use_assertion", "hand_off", "open_session", "use_session", "sign_out"),
@@ -21,6 +23,8 @@ WEB_RELATIONS = (
     *("migrations", "policy", "signing_keys", "export_status"),
     *("signed_in", "known_sessions", "drawer", "counted_today", "receipts", "downloads"),
     *("trail", "timeline", "attention", "broken_transfers", "contacts"),
+    *("fresh_refusals", "export_names", "hold_list"),
+    *("case_facts", "case_status", "case_history", "case_tallies"),
     *("live_workers", "metrics"),
     *("stored_files", "stored_pieces"),
 )

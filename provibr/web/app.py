@@ -15,13 +15,13 @@ from provibr.web.delivery import download, transfer
 from provibr.web.delivery.response import TRANSFERS
 from provibr.web.requester import api, drawer, live, receipt
 from provibr.web.requester.operations import OPERATIONS, Operations
-from provibr.web.support import export, trail
+from provibr.web.support import cases, export, holds, on_behalf, report, trail
 
 log = logging.getLogger(__name__)
 
 _MODULES = (
-    *(sessions, drawer, live, api, download, transfer),
-    *(receipt, trail, export, public, health),
+    *(sessions, drawer, live, api, download, transfer, receipt),
+    *(trail, export, on_behalf, cases, holds, report, public, health),
 )
 ROUTES = [
     route for module in _MODULES for route in module.routes if isinstance(route, web.RouteDef)

@@ -30,6 +30,11 @@ class Person:
     labels: dict[str, str]
     cookie_hash: bytes = b""
     is_renewal_due: bool = False
+    is_auditor: bool = False
+
+    @property
+    def reads_trail(self) -> bool:
+        return self.is_support or self.is_auditor
 
     def may_export(self, kind: str, subject_id: str) -> bool:
         return has_right(self.subjects, kind, subject_id)

@@ -16,6 +16,7 @@ from provibr.config import origin_of
 from provibr.errors import (
     BEYOND_ENCODING,
     DailyLimitReached,
+    OnHold,
     RequestRefused,
     describe_unexpected,
     is_beyond_encoding,
@@ -112,6 +113,8 @@ def _as_problem(request: web.Request, error: Exception) -> Problem:
             raise error
         case DailyLimitReached():
             return Problem(429, "daily_limit", lifts_at=error.lifts_at)
+        case OnHold():
+            return Problem(403, "on_hold")
         case RequestRefused():
             return Problem(400, "invalid", detail=str(error))
         case psycopg.Error() if is_beyond_encoding(error):

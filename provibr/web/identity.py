@@ -95,6 +95,7 @@ async def hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
         "email": (claims.email or "").strip() or None,
         "locale": claims.locale,
         "is_support": claims.role == "support",
+        "is_auditor": claims.role == "auditor",
         "subjects": list(dict.fromkeys(claims.subjects)),
     }
     # One dated ahead would keep every later hand-off from governing.
@@ -107,7 +108,7 @@ async def hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
         "hand_off", modules=Jsonb(modules), labels=Jsonb(labels), issued_at=issued_at, **facts
     )
     if not is_newest:
-        facts |= {"subjects": [], "is_support": False}
+        facts |= {"subjects": [], "is_support": False, "is_auditor": False}
         modules, labels = {}, {}
     return Person(modules=modules, labels=labels, **facts)
 
@@ -145,8 +146,16 @@ async def identify(request: web.Request, *, bearer: bool = False, is_use: bool =
     return person
 
 
-async def identify_support(request: web.Request) -> Person:
+async def identify_reader(request: web.Request) -> Person:
+    """Support or an auditor."""
     person = await identify(request)
-    if not person.is_support:
+    if not person.reads_trail:
         raise Problem(403, "support_only")
+    return person
+
+
+async def identify_support(request: web.Request) -> Person:
+    person = await identify_reader(request)
+    if not person.is_support:
+        raise Problem(403, "read_only")
     return person

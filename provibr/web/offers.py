@@ -16,6 +16,7 @@ class Offers:
     policy: Row
     daily_limit: int
     allowances: dict[tuple[str, str], Row]
+    on_hold: set[str]
 
     @classmethod
     async def load(cls, context: Context, subs: Collection[str]) -> Self:
@@ -23,17 +24,19 @@ class Offers:
         limit = requests.own_daily_limit(context.settings) or policy["daily_limit"]
         values = {"people": list(subs), "limit": limit}
         rows = await fetch(context.pool, query("allowances"), values)
-        return cls(policy, limit, {(row["requester"], row["subject"]): row for row in rows})
+        on_hold = {row["sub"] for row in await context.rows("on_hold", list(subs))}
+        allowances = {(row["requester"], row["subject"]): row for row in rows}
+        return cls(policy, limit, allowances, on_hold)
 
-    def for_subject(self, person: Person, subject: str) -> Row:
-        row = self.allowances.get((person.sub, subject), _UNUSED)
-        return {name: row[name] for name in _UNUSED}
+    def for_subject(self, sub: str, subject: str) -> Row:
+        row = self.allowances.get((sub, subject), _UNUSED)
+        return {name: row[name] for name in _UNUSED} | {"on_hold": sub in self.on_hold}
 
     def for_export(self, person: Person, export: Row) -> Row:
         """The export with what its pages may offer."""
-        allowance = self.for_subject(person, f"{export['kind']}:{export['subject_id']}")
+        allowance = self.for_subject(person.sub, f"{export['kind']}:{export['subject_id']}")
         has_right = person.may_export(export["kind"], export["subject_id"])
-        is_free = has_right and not allowance["in_progress"]
+        is_free = has_right and not (allowance["in_progress"] or allowance["on_hold"])
         return export | {
             "allowance": allowance if has_right else None,
             "may_ask": is_free and not allowance["lifts_at"],

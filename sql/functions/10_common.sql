@@ -1,6 +1,7 @@
 -- Every function sets its search_path: procrastinate's functions follow the caller's, and would
 -- queue into the tables of a host that has its own. SECURITY DEFINER lets the web and host roles
--- change state through these functions alone. Each locks subject, then export, then the rest.
+-- change state through these functions alone. Each locks requester, subject and export, in that
+-- order, and then the rest.
 
 CREATE OR REPLACE FUNCTION provibr.enqueue(
   queue text, task text, arguments jsonb, delay interval DEFAULT NULL

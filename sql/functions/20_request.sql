@@ -6,6 +6,18 @@ CREATE OR REPLACE FUNCTION provibr.limit_lifts_at(
   WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3) AND c.place = coalesce($4, c.stored_limit)
 $$;
 
+CREATE OR REPLACE FUNCTION provibr.lock_request(kind text, id text, requester text)
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  IF (octet_length(kind) BETWEEN 1 AND 100 AND octet_length(id) BETWEEN 1 AND 1000
+      AND octet_length(requester) BETWEEN 1 AND 1000) IS NOT TRUE THEN
+    RAISE 'An export needs a kind of up to 100 bytes, and an id and a requester of up to 1000.'
+      USING ERRCODE = 'PV400';
+  END IF;
+  PERFORM pg_advisory_xact_lock_shared(requester_lock(requester));
+  PERFORM lock_subject(kind, id);
+END $$;
+
 -- The one way in. The row and its job commit with the caller's transaction.
 CREATE OR REPLACE FUNCTION provibr.queue_export(
   kind text, id text, requester text, full_copy boolean, daily_limit integer,
@@ -17,12 +29,8 @@ DECLARE
   export uuid;
   lifts_at timestamptz;
 BEGIN
-  IF (octet_length(kind) BETWEEN 1 AND 100 AND octet_length(id) BETWEEN 1 AND 1000
-      AND octet_length(requester) BETWEEN 1 AND 1000) IS NOT TRUE THEN
-    RAISE 'An export needs a kind of up to 100 bytes, and an id and a requester of up to 1000.'
-      USING ERRCODE = 'PV400';
-  END IF;
-  PERFORM lock_subject(kind, id);
+  PERFORM lock_request(kind, id, requester);
+  PERFORM refuse_on_hold(requester);
 
   SELECT e.id INTO export FROM exports e
   WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL
@@ -55,21 +63,23 @@ BEGIN
       AND (e.trail_expires_at <= now()) IS NOT TRUE
   )
   INSERT INTO exports (id, kind, subject_id, requester, requester_name, requester_email, locale,
-                       is_full, full_copy_of, counts_today, first_asked_at, job_id)
+                       is_full, full_copy_of, counts_today, case_id, job_id)
   SELECT export, kind, id, requester, p.name, p.email, p.locale, full_copy,
          coalesce(full_copy_of, (
            SELECT e.id FROM earlier e WHERE full_copy AND e.open_checks @> '[{"kind": "truncated"}]'
            ORDER BY e.requested_at DESC LIMIT 1)),
          counts_today,
-         (SELECT least(min(e.first_asked_at), clock_timestamp()) FROM earlier e
-          WHERE e.answered_at IS NULL AND e.state <> 'cancelled'),
+         -- To replace a damaged file is no new request.
+         coalesce((SELECT e.case_id FROM earlier e WHERE e.id = (detail ->> 'replaces')::uuid),
+                  case_for(kind, id, requester)),
          enqueue_build(export)
   FROM (SELECT) one LEFT JOIN people p ON p.sub = requester;
   PERFORM record(export, 'requested', detail || jsonb_build_object('full', full_copy), actor);
   RETURN export;
 END $$;
 
--- Public. Raises SQLSTATE PV429 at the daily limit, with the time that it lifts as the detail.
+-- Public. Raises SQLSTATE PV429 at the daily limit, with the time that it lifts as the detail, and
+-- PV423 for a requester on hold.
 CREATE OR REPLACE FUNCTION provibr.request_export(
   kind text, id text, requester text, full_copy boolean DEFAULT false,
   daily_limit integer DEFAULT NULL, full_copy_of uuid DEFAULT NULL
@@ -77,12 +87,31 @@ CREATE OR REPLACE FUNCTION provibr.request_export(
   SELECT queue_export(kind, id, requester, full_copy, daily_limit, full_copy_of => full_copy_of)
 $$;
 
+-- `shown_at` is when the form was drawn: sent twice, it makes one export.
 CREATE OR REPLACE FUNCTION provibr.request_on_behalf(
-  kind text, id text, requester text, full_copy boolean, actor text, reason text
-) RETURNS uuid LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  SELECT queue_export(kind, id, requester, full_copy, NULL, false, actor,
-                      jsonb_build_object('reason', reason))
-$$;
+  kind text, id text, requester text, full_copy boolean, actor text, reason text,
+  received date DEFAULT current_date, channel text DEFAULT 'other',
+  shown_at timestamptz DEFAULT NULL
+) RETURNS uuid LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  export uuid;
+  its_case uuid;
+BEGIN
+  PERFORM lock_request(kind, id, requester);
+  SELECT e.id INTO export FROM exports e JOIN events v ON v.export_id = e.id
+  WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.is_full >= full_copy
+    AND e.state <> 'cancelled' AND e.deletion_asked_at IS NULL
+    AND v.kind = 'requested' AND v.actor = actor AND v.at > shown_at;
+  IF FOUND THEN RETURN export; END IF;
+
+  its_case := open_case(kind, id, requester, actor, reason, received, channel);
+  export := queue_export(kind, id, requester, full_copy, NULL, false, actor,
+                         jsonb_build_object('reason', reason));
+  -- One that was already being built may be of a case that has ended.
+  UPDATE exports e SET case_id = its_case WHERE e.id = export AND e.case_id <> its_case;
+  RETURN export;
+END $$;
 
 -- The worker notices at its next heartbeat, which no longer matches.
 CREATE OR REPLACE FUNCTION provibr.cancel_export(export uuid, why text DEFAULT 'requester')
@@ -90,11 +119,27 @@ RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_
 BEGIN
   UPDATE exports
   SET state = 'cancelled', ended_at = now(), trail_expires_at = now() + policy.trail_ttl,
-      reason = jsonb_build_object('code', 'cancelled', 'section', NULL, 'sqlstate', NULL,
+      reason = jsonb_build_object('section', NULL, 'sqlstate', NULL,
+        'code', CASE why WHEN 'support' THEN 'cancelled_by_support' ELSE 'cancelled' END,
         'message', CASE why WHEN 'requester' THEN 'The requester cancelled it.'
+                            WHEN 'support' THEN 'Support cancelled it.'
                             ELSE 'The account was deleted.' END)
   FROM policy WHERE id = export AND ended_at IS NULL;
   IF NOT FOUND THEN RETURN false; END IF;
   PERFORM record(export, 'cancelled');
+  PERFORM close_as_withdrawn(export) WHERE why = 'requester';
   RETURN true;
+END $$;
+
+-- Support's cancelling. An export can be ready before the button is pressed, so its file goes too.
+CREATE OR REPLACE FUNCTION provibr.stop_export(export uuid, actor text, reason text)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM lock_export(export);
+  IF EXISTS (SELECT FROM export_status
+             WHERE id = export AND (ended_at IS NULL OR file IN ('present', 'damaged'))) THEN
+    PERFORM record(export, 'stopped', jsonb_build_object('reason', reason), actor);
+    PERFORM cancel_export(export, 'support'), ask_deletion(export), drop_mail(export);
+  END IF;
+  RETURN EXISTS (SELECT FROM events WHERE export_id = export AND kind = 'stopped');
 END $$;

@@ -42,14 +42,14 @@ BEGIN
   RETURN true;
 END $$;
 
--- At most five for each cause, so that refusals cannot flood the trail.
+-- At most five for each cause since the newest link was made, so that refusals cannot flood the
+-- trail.
 CREATE OR REPLACE FUNCTION provibr.record_refusal(export uuid, why text)
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   -- A statement of its own, so that the count sees what was committed during the wait.
   IF (lock_export(export)).id IS NULL THEN RETURN; END IF;
-  IF (SELECT count(*) < 5 FROM events
-      WHERE export_id = export AND kind = 'refused' AND detail ->> 'why' = why) THEN
+  IF (SELECT count(*) < 5 FROM fresh_refusals r WHERE r.export_id = export AND r.why = $2) THEN
     PERFORM record(export, 'refused', jsonb_build_object('why', why));
   END IF;
 END $$;
@@ -60,7 +60,8 @@ RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_tem
 DECLARE
   this exports;
 BEGIN
-  PERFORM lock_subject(kind, subject_id) FROM exports WHERE id = export;
+  PERFORM lock_request(kind, subject_id, requester) FROM exports
+  WHERE id = export AND forgotten_at IS NULL;
   UPDATE exports SET damaged_at = now(), counts_today = false
   WHERE id = export AND damaged_at IS NULL AND deletion_asked_at IS NULL
     AND file_expires_at > now() AND forgotten_at IS NULL
@@ -68,6 +69,7 @@ BEGIN
   IF NOT FOUND THEN RETURN; END IF;
   PERFORM record(export, 'file_damaged', jsonb_build_object('why', why));
   PERFORM stop_transfers(export, 'damaged');
+  IF hold_on(this.requester) IS NOT NULL THEN RETURN; END IF;
   PERFORM queue_export(this.kind, this.subject_id, this.requester, this.is_full, NULL, false,
                        detail => jsonb_build_object('replaces', export),
                        full_copy_of => this.full_copy_of);
@@ -85,10 +87,17 @@ BEGIN
   RETURN true;
 END $$;
 
-CREATE OR REPLACE FUNCTION provibr.issue_link(export uuid, actor text, reason text)
-RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+-- `after` is the number of the link that the form showed: sent twice, it makes one link.
+CREATE OR REPLACE FUNCTION provibr.issue_link(
+  export uuid, actor text, reason text, after integer DEFAULT NULL
+) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
-  PERFORM lock_export(export);
+  PERFORM pg_advisory_xact_lock_shared(requester_lock(requester)) FROM exports WHERE id = export;
+  PERFORM refuse_on_hold((lock_export(export)).requester);
+  IF EXISTS (SELECT FROM links WHERE export_id = export AND number > after) THEN
+    RETURN (SELECT cause = 'support' AND revoked_at IS NULL FROM links
+            WHERE export_id = export ORDER BY number DESC LIMIT 1);
+  END IF;
   IF NOT EXISTS (SELECT FROM export_status WHERE id = export AND file = 'present') THEN
     RETURN false;
   END IF;
@@ -102,9 +111,15 @@ CREATE OR REPLACE FUNCTION provibr.revoke_link(export uuid, actor text, reason t
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM lock_export(export);
-  IF NOT kill_links(export, 'revoked') THEN RETURN false; END IF;
-  PERFORM record(export, 'link_revoked', jsonb_build_object('reason', reason), actor);
-  RETURN true;
+  IF kill_links(export, 'revoked') THEN
+    PERFORM record(export, 'link_revoked', jsonb_build_object('reason', reason), actor);
+    PERFORM drop_mail(export);
+    RETURN true;
+  END IF;
+  -- The second of two clicks has got what it asked for.
+  RETURN (SELECT kind FROM events
+          WHERE export_id = export AND kind IN ('link_revoked', 'link_issued', 'link_renewed')
+          ORDER BY id DESC LIMIT 1) IS NOT DISTINCT FROM 'link_revoked';
 END $$;
 
 -- Before `provibr request --output` reads the archive. False if it is no longer to be had.

@@ -77,9 +77,7 @@ RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM record(this.id, 'all_bytes_sent', jsonb_build_object('bytes', this.size));
   UPDATE exports SET delivered_at = now() WHERE id = this.id;
-  UPDATE exports e SET answered_at = now()
-  WHERE (e.requester, e.kind, e.subject_id) = (this.requester, this.kind, this.subject_id)
-    AND e.requested_at <= this.requested_at AND e.answered_at IS NULL AND this.open_checks = '[]';
+  PERFORM close_as_delivered(this.id);
 END $$;
 
 -- `why` is what stopped it, should it still be running. Otherwise it had broken before.

@@ -12,7 +12,18 @@ RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   )
   INSERT INTO notices (id, export_id, channel, job_id)
   SELECT id, export, channel, enqueue_notice(id) FROM wanted
-  ON CONFLICT (export_id, channel) DO NOTHING
+  ON CONFLICT (export_id, channel) DO NOTHING;
+  -- Support may have named the wrong person.
+  SELECT drop_mail(export, 'no_right') FROM exports e JOIN people p ON p.sub = e.requester
+  WHERE e.id = export AND e.kind || ':' || e.subject_id <> ALL (p.subjects)
+    AND EXISTS (SELECT FROM events
+                WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL)
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.drop_mail(export uuid, why text DEFAULT 'stopped')
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT settle_notice(id, 'notice_skipped', why) FROM notices
+  WHERE export_id = export AND channel = 'mail'
 $$;
 
 -- `event` is notice_sent, notice_skipped or notice_failed. With a delay, the notice is tried

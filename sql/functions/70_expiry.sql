@@ -32,11 +32,14 @@ BEGIN
   DELETE FROM exports
   WHERE trail_expires_at <= now() AND (file_name IS NULL OR file_deleted_at IS NOT NULL);
   GET DIAGNOSTICS removed = ROW_COUNT;
+  PERFORM expire_cases();
+  DELETE FROM requester_holds WHERE id IN (SELECT id FROM hold_list WHERE is_past_keeping);
   -- For a day, an open page can tell a session that ran out from one that was signed out.
   DELETE FROM sessions WHERE expires_at <= now() - interval '1 day';
   DELETE FROM used_assertions WHERE expires_at <= now();
   DELETE FROM people p
   WHERE handed_off_at < now() - greatest((SELECT trail_ttl FROM policy), '1 day')
-    AND NOT EXISTS (SELECT FROM exports WHERE requester = p.sub);
+    AND NOT EXISTS (SELECT FROM exports WHERE requester = p.sub)
+    AND NOT EXISTS (SELECT FROM cases WHERE requester = p.sub);
   RETURN removed;
 END $$;

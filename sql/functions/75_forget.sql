@@ -12,13 +12,15 @@ RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
     ELSE id END
 $$;
 
--- Takes every name out of these exports, and out of the record of who may ask for `ids`.
+-- Takes every name out of these exports, the cases about `ids`, and the record of who may ask for
+-- `ids`.
 CREATE OR REPLACE FUNCTION provibr.forget_exports(
   forgotten uuid[], kind text, ids text[], requester text DEFAULT NULL
 ) RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
   this exports;
+  their_cases uuid[] := '{}';
   requesters text[] := ARRAY[requester];
   names text[] := ARRAY(SELECT kind || ':' || unnest(ids));
 BEGIN
@@ -33,16 +35,30 @@ BEGIN
     SET forgotten_at = now(), subject_id = NULL, subject_key = NULL, subject_label = NULL,
         requester = NULL, requester_name = NULL, requester_email = NULL, locale = NULL,
         contents = NULL, open_checks = '[]', receipt = NULL, receipt_sha256 = NULL,
-        receipt_signature = NULL, forgotten_if = NULL
+        receipt_signature = NULL
     WHERE e.id = this.id;
     UPDATE events SET actor = NULL, detail = detail - 'reason' WHERE export_id = this.id;
     PERFORM record(this.id, 'forgotten');
     requesters := requesters || this.requester;
+    their_cases := their_cases || this.case_id;
   END LOOP;
 
-  DELETE FROM people p
-  WHERE (p.sub = ANY (requesters) OR p.subjects && names)
-    AND NOT EXISTS (SELECT FROM exports e WHERE e.requester = p.sub);
+  their_cases := their_cases || ARRAY(
+    SELECT c.id FROM cases c
+    WHERE c.kind = kind AND c.subject_id = ANY (ids) OR c.requester = requester);
+  requesters := requesters || ARRAY(SELECT c.requester FROM cases c WHERE c.id = ANY (their_cases))
+                           || ARRAY(SELECT p.sub FROM people p WHERE p.subjects && names);
+  PERFORM forget_cases(their_cases);
+  -- Someone who has asked for another subject is still known.
+  requesters := ARRAY(
+    SELECT r FROM unnest(requesters) r
+    WHERE NOT EXISTS (SELECT FROM exports e WHERE e.requester = r)
+      AND NOT EXISTS (SELECT FROM cases c WHERE c.requester = r));
+  PERFORM forget_holds(requesters, ARRAY(
+    SELECT r FROM unnest(requesters) r LEFT JOIN people p ON p.sub = r
+    WHERE r = requester OR (p.subjects <@ names) IS NOT FALSE));
+
+  DELETE FROM people p WHERE p.sub = ANY (requesters);
   UPDATE people
   SET subjects = ARRAY(SELECT s FROM unnest(subjects) s WHERE s <> ALL (names)),
       labels = labels - names
@@ -62,14 +78,20 @@ DECLARE
                      THEN ARRAY[id, lower(id), upper(id)] ELSE ARRAY[id] END;
 BEGIN
   PERFORM lock_subject(kind, id);
-  -- Keeps a worker from recording the form between our reading it and our marking exports.
+  -- Keeps a worker from recording the form between our reading it and our marking cases.
   PERFORM lock_subject(kind, NULL) FROM policy WHERE NOT key_forms ? kind;
   SELECT key_forms ->> kind INTO form FROM policy;
   ids := ids || plain_key(form, id) || ARRAY(
     SELECT e.subject_id FROM exports e
     -- A ready export has the key as the source writes it, which an index finds below.
     WHERE form <> 'exact' AND e.kind = kind AND (e.state <> 'ready' OR form = 'caseless')
-      AND plain_key(form, e.subject_id) = plain_key(form, id));
+      AND plain_key(form, e.subject_id) = plain_key(form, id)
+  ) || ARRAY(
+    WITH bare AS MATERIALIZED (
+      SELECT c.subject_id FROM cases c
+      WHERE form <> 'exact' AND c.kind = kind
+        AND NOT EXISTS (SELECT FROM exports e WHERE e.case_id = c.id))
+    SELECT subject_id FROM bare WHERE plain_key(form, subject_id) = plain_key(form, id));
   forgotten := ARRAY(
     SELECT e.id FROM exports e
     WHERE e.kind = kind AND (e.subject_id = ANY (ids)
@@ -78,12 +100,12 @@ BEGIN
     ORDER BY e.requested_at DESC);
   PERFORM forget_exports(forgotten, kind, ids, requester);
 
-  UPDATE exports e SET forgotten_if = e.forgotten_if || alike.forms
+  UPDATE cases c SET forgotten_if = c.forgotten_if || alike.forms
   FROM (SELECT x.id, array_agg(f) AS forms
-        FROM exports x, unnest('{number,uuid,caseless,padded}'::text[]) f
+        FROM cases x, unnest('{number,uuid,caseless,padded}'::text[]) f
         WHERE form IS NULL AND x.kind = kind AND plain_key(f, x.subject_id) = plain_key(f, id)
         GROUP BY x.id) alike
-  WHERE e.id = alike.id;
+  WHERE c.id = alike.id;
   RETURN forgotten;
 END $$;
 
@@ -95,7 +117,8 @@ BEGIN
   IF (SELECT key_forms ->> kind FROM policy) = form THEN RETURN; END IF;
   PERFORM lock_subject(kind, NULL);
   UPDATE policy SET key_forms = key_forms || jsonb_build_object(kind, form);
-  PERFORM forget_exports(array_agg(e.id), kind, array_agg(e.subject_id))
-  FROM exports e WHERE e.kind = kind AND form = ANY (e.forgotten_if);
-  UPDATE exports e SET forgotten_if = NULL WHERE e.kind = kind AND e.forgotten_if IS NOT NULL;
+  PERFORM forget_exports(array_agg(e.id), kind, array_agg(c.subject_id))
+  FROM cases c LEFT JOIN exports e ON e.case_id = c.id
+  WHERE c.kind = kind AND form = ANY (c.forgotten_if);
+  UPDATE cases c SET forgotten_if = NULL WHERE c.kind = kind AND c.forgotten_if IS NOT NULL;
 END $$;

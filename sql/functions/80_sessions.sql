@@ -10,12 +10,14 @@ END $$;
 -- False for one that a newer has overruled.
 CREATE OR REPLACE FUNCTION provibr.hand_off(
   sub text, name text, email text, locale text, is_support boolean, subjects text[],
-  modules jsonb, labels jsonb, issued_at timestamptz
+  modules jsonb, labels jsonb, issued_at timestamptz, is_auditor boolean DEFAULT false
 ) RETURNS boolean LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  INSERT INTO people AS p VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+  INSERT INTO people AS p (
+    sub, name, email, locale, is_support, subjects, modules, labels, issued_at, is_auditor)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
   ON CONFLICT (sub) DO UPDATE
   SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
-      labels = $8, issued_at = $9, handed_off_at = now()
+      labels = $8, issued_at = $9, is_auditor = $10, handed_off_at = now()
   WHERE ($9 < p.issued_at) IS NOT TRUE;
   SELECT wake($1);
   SELECT ($9 < p.issued_at) IS NOT TRUE FROM people p WHERE p.sub = $1

@@ -5,7 +5,7 @@ SELECT * FROM provibr.signed_in WHERE cookie_hash = ANY (%s::bytea[]);
 SELECT * FROM provibr.known_sessions WHERE cookie_hash = %s;
 
 -- name: policy
-SELECT kind_titles, daily_limit, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
+SELECT kind_titles, daily_limit, mail, now() - trail_ttl AS reaches_back_to FROM provibr.policy;
 
 -- name: drawers
 -- The newest exports of each of these people.
@@ -49,21 +49,8 @@ SELECT * FROM provibr.live_workers;
 -- name: metrics
 SELECT * FROM provibr.metrics;
 
--- name: trail_export
-SELECT t.*, c.subjects AS requester_subjects, c.locale AS requester_locale, r.contents
-FROM provibr.trail t
-LEFT JOIN provibr.contacts c ON c.sub = t.requester
-LEFT JOIN (SELECT id, contents FROM provibr.receipts) r ON r.id = t.id
-WHERE t.id = %s;
-
--- name: timeline
-SELECT * FROM provibr.timeline WHERE export_id = %s ORDER BY id;
-
--- name: attention
--- The most urgent first.
-SELECT * FROM provibr.attention
-WHERE (first_asked_at, id) > (%s, %s)
-ORDER BY first_asked_at, id LIMIT %s;
+-- name: on_hold
+SELECT sub FROM unnest(%s::text[]) sub WHERE provibr.hold_on(sub) IS NOT NULL;
 
 -- name: newest_operations
 -- Exports have resource type `account`, which no module may claim.

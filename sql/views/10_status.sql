@@ -17,7 +17,7 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
             THEN (SELECT count(*) < 3 FROM provibr.links
                   WHERE export_id = e.id AND cause = 'broken')
             ELSE false END AS may_renew,
-       e.requester_name, e.requester_email, e.subject_key, e.first_asked_at, e.answered_at,
+       e.requester_name, e.requester_email, e.subject_key, e.case_id,
        e.forgotten_at, e.marker,
        CASE WHEN e.open_checks <> '[]' THEN (
          SELECT jsonb_object_agg(section ->> 'name', section -> 'title')

@@ -88,8 +88,9 @@ function nameOf(button) {
 export function keepPlace(button) {
   const form = button.form;
   const field = form.elements.page ?? form.appendChild(document.createElement("input"));
-  const value = location.pathname.replace(/(\/download)\/.*/, "$1") + location.search;
-  Object.assign(field, { type: "hidden", name: "page", value });
+  const here = location.pathname.replace(/(\/download)\/.*/, "$1") + location.search;
+  // A form that names its page may be shown at the address that it was posted to.
+  Object.assign(field, { type: "hidden", name: "page", value: field.value || here });
   try {
     const pressed = { viewer, name: nameOf(button), at: Date.now() };
     sessionStorage.setItem("provibr-pressed", JSON.stringify(pressed));

@@ -1,6 +1,7 @@
 """What holds on every page. Each text that comes from outside is markup with a long word in it."""
 
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -60,6 +61,15 @@ PAGES = {
     "failed export": (AGENT, "/trail/{failed[id]}", 200, ("key",)),
     "attention": (AGENT, "/trail/attention", 200, ("sub", "key")),
     "request": (AGENT, f"/trail/request?id={markup('typed')}", 200, ("agent",)),
+    "confirm": (
+        AGENT,
+        f"/trail/request?kind=user&id={quote(markup('typed'))}&requester={quote(markup('sub'))}",
+        200,
+        ("typed", "name", "key"),
+    ),
+    "case": (AGENT, "/trail/cases/{case}", 200, ("sub", "label", "reason")),
+    "holds": (AGENT, "/trail/holds", 200, ("held", "reason")),
+    "report": (AGENT, "/trail/report", 200, ("agent",)),
     "readme": (None, "{readme}", 200, ("label", "description", "cell", "contact", *CONTENTS)),
 }
 
@@ -83,13 +93,21 @@ def states(shop, browser):
         visitor.sign_in(**OWNER).break_transfer(broken)
     wait_for(lambda: "transfer_broken" in shop.events(broken["id"]))
     agent.post(f"/trail/{cut['id']}/issue", data={"reason": markup("reason")})
+    case = shop.row(cut["id"])["case_id"]
+    agent.post(f"/trail/cases/{case}/extend", data={"reason": markup("reason")})
+    agent.post(
+        "/trail/holds",
+        data={"requester": markup("held"), "reason": markup("reason"), "checked": ""},
+    )
     owner.post(f"/exports/{owner.ready('org', '1')['id']}/delete")
     with shop.gate() as reached:
         owner.post(f"/exports/{owner.ask('user', '2')['id']}/cancel")
         owner.wait(owner.ask("user", "2"), state="collecting")
         reached()
         readme = readme_of(archive, shop.folder)
-        yield SimpleNamespace(failed=failed, spent=spent, cut=owner.status(cut), readme=readme)
+        yield SimpleNamespace(
+            failed=failed, spent=spent, cut=owner.status(cut), case=case, readme=readme
+        )
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.stub_host import stub_host
-from tests.support.visitor import button, cards, expect_state, visiting
+from tests.support.visitor import button, cards, expect_state, reason, visiting
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def test_the_trail_loses_nothing_to_a_session_that_ran_out(page, shop, host, vis
     expect(page.get_by_role("searchbox")).to_have_value(visitor.sub)
 
     page.locator("tbody a").click()
-    page.get_by_label("Reason, for the trail").fill("Laptop stolen")
+    reason(page, "Revoke the link").fill("Laptop stolen")
     run_out(shop, visitor)
     button(page, "Revoke the link").click()
     expect(page.locator(".link_revoked")).to_contain_text("“Laptop stolen”")
@@ -110,7 +110,7 @@ def test_the_next_person_does_not_finish_what_the_first_had_pressed(
     page, shop, host, visitor, export
 ):
     visitor.open(f"/trail/{export['id']}")
-    page.get_by_label("Reason, for the trail").fill("A mistake")
+    reason(page, "Revoke the link").fill("A mistake")
     run_out(shop, visitor)
     host.claims = {"sub": "colleague", "role": "support"}
     button(page, "Revoke the link").click()
@@ -157,7 +157,7 @@ def test_every_link_survives_a_session_that_ran_out(page, shop, host, visitor, e
     one = export["id"]
     starts = [
         *("/", f"/exports/{one}", export["download_url"], f"/exports/{one}/receipt"),
-        *(f"/trail?q={one}", f"/trail/{one}", "/trail/attention"),
+        *(f"/trail?q={one}", f"/trail/{one}", "/trail/attention", "/trail/report"),
     ]
     tried = set()
     for start in starts:
@@ -186,9 +186,7 @@ def test_every_link_survives_a_session_that_ran_out(page, shop, host, visitor, e
                     "([url, text]) => !window.isOld && location.href === url"
                     " && document.querySelector('h1')?.textContent === text",
                     arg=[
-                        shop.url + href.replace("&full", "&full=")
-                        if "&full" in href
-                        else shop.url + href,
+                        shop.url + href,
                         re.search("<h1>(.*?)</h1>", expected.text())[1],
                     ],
                 )
@@ -218,7 +216,7 @@ def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
         visitor.open(address)
         assert visitor.download(lambda: press("Download")) == cut["sha256"]
         visitor.open(f"/trail/{cut['id']}")
-        page.get_by_label("Reason, for the trail").fill(f"Again & again: {len(address)}")
+        reason(page, "Issue a new link").fill(f"Again & again: {len(address)}")
         press("Issue a new link")
         expect(page.locator(".link_issued").last).to_contain_text(f"again: {len(address)}”")
     assert "/download/" not in str(host.returns_to)
@@ -236,12 +234,27 @@ def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
     expect(cards(page).first).to_contain_text("Full copy")
 
     visitor.open("/trail/request")
-    for label, text in (("Subject’s ID", "1"), ("Requester’s ID", "ще"), ("Reason", "Лист " * 99)):
+    for label, text in (("Subject’s ID", "1"), ("Requester’s ID", "ще")):
         page.get_by_label(label).fill(text)
-    page.get_by_label("Full copy").check()
-    press("Request a copy")
+    press("Continue")
+    page.get_by_label("Reason").fill("Лист " * 99)
+    for box in ("Full copy", "I have checked"):
+        page.get_by_label(box).check()
+    press("Confirm")
     expect(page.locator(".timeline .requested")).to_contain_text(
         re.compile("Full copy.*Лист", re.S)
     )
+
+    def act(name):
+        reason(page, name).fill(f"Why: {name}")
+        press(name)
+        expect(page.locator(".timeline")).to_contain_text(f"“Why: {name}”")
+
+    act("Put on hold")
+    act("Lift the hold")
+    link(page, "Case").click()
+    act("Extend by two months")
+    page.get_by_label("How it ended").select_option("refused")
+    act("Close the case")
     press("Sign out")
     expect(page.get_by_text("Who are you?")).to_be_visible()

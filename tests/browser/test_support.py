@@ -4,7 +4,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.visitor import button, cards, expect_state, visiting
+from tests.support.visitor import button, cards, expect_state, reason, visiting
 from tests.support.waiting import wait_for
 
 
@@ -100,18 +100,17 @@ def test_the_reply_is_in_the_customers_language(page, shop, agent, customer):
 def test_revoking_and_issuing_reach_the_open_drawer(page, shop, agent, customer, export):
     card = cards(customer.open())
     agent.open(f"/trail/{export['id']}")
-    reason = page.get_by_label("Reason, for the trail")
     button(page, "Revoke the link").click()
-    expect(reason).to_be_focused()
+    expect(reason(page, "Revoke the link")).to_be_focused()
     assert "link_revoked" not in shop.events(export["id"])
 
-    reason.fill("Laptop stolen")
-    button(page, "Revoke the link").click()
+    reason(page, "Revoke the link").fill("Laptop stolen")
+    page.keyboard.press("Enter")
     expect(page.locator(".link_revoked")).to_contain_text("By agent: “Laptop stolen”")
     expect(card).to_contain_text("Our support withdrew this link.")
 
-    reason.fill("Laptop found")
-    button(page, "Issue a new link").click()
+    reason(page, "Issue a new link").fill("Laptop found")
+    button(page, "Issue a new link").dblclick()
     expect(page.locator(".link_issued")).to_contain_text("By agent: “Laptop found”")
     expect_state(card, "ready")
     assert "/download/" not in page.content()
@@ -122,13 +121,13 @@ def test_from_the_attention_list_to_a_full_copy_on_their_behalf(page, agent, cus
     drawer = customer.open()
     agent.open("/trail")
     page.get_by_role("link", name="Needs attention").click()
-    row = page.get_by_role("row").filter(has_text=export["id"])
-    expect(row).to_contain_text(re.compile(r"Incomplete\s+(2[7-9]|3[01]) days left"))
-    row.get_by_role("link").click()
+    row = page.get_by_role("row").filter(has_text=customer.sub)
+    expect(row).to_contain_text(re.compile(r"Incomplete.*(2[7-9]|3[01]) days left", re.DOTALL))
+    row.get_by_role("link").first.click()
     page.get_by_role("link", name="Request the full copy for them").click()
     expect(page.get_by_label("Full copy, with every row")).to_be_checked()
     page.get_by_label("Reason, for the trail").fill("Asked by letter")
-    button(page, "Request a copy").click()
+    button(page, "Confirm").click()
     expect(page.locator(".timeline .requested")).to_contain_text("By agent: “Asked by letter”")
 
     expect(cards(drawer)).to_have_count(2)
@@ -143,7 +142,6 @@ def test_a_refused_request_keeps_what_was_typed(page, agent):
     agent.open("/trail/request")
     page.get_by_label("Subject’s ID").fill("1")
     page.get_by_label("Requester’s ID").fill("agent")
-    page.get_by_label("Reason, for the trail").fill("Curious")
-    button(page, "Request a copy").click()
+    button(page, "Continue").click()
     expect(page.get_by_role("alert")).to_contain_text("Support cannot be the requester.")
-    expect(page.get_by_label("Reason, for the trail")).to_have_value("Curious")
+    expect(page.get_by_label("Subject’s ID")).to_have_value("1")

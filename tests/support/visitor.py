@@ -84,6 +84,11 @@ def button(scope, name):
     return scope.get_by_role("button", name=name)
 
 
+def reason(page, act):
+    """The reason field of one of support's forms."""
+    return page.get_by_role("form", name=act).get_by_label("Reason, for the trail")
+
+
 def cards(scope):
     return scope.locator("article[id^=export-]")
 

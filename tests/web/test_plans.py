@@ -9,6 +9,7 @@ import pytest
 
 from provibr.db import query
 from provibr.resources import CHECKOUT
+from provibr.web.support import cases, people
 from provibr.web.support.search import Search
 
 EXPORTS = 5000
@@ -40,6 +41,8 @@ STATEMENTS = {
     "newest": search(),
     "by subject": search(q="user:7"),
     "by e-mail": search(q="person-7@example.com"),
+    "by name": search(q="Person 7"),
+    "by the start of an id": search(q="0a1b2c3d"),
     "by checksum": search(q="7902699be42c"),
     "failed": search(outcome="failed"),
     "waiting": search(outcome="waiting"),
@@ -47,6 +50,12 @@ STATEMENTS = {
     "incomplete": search(outcome="incomplete"),
     "broken": search(outcome="broken"),
     "attention": (query("attention"), [datetime.fromtimestamp(0, UTC), UUID(int=0), 51]),
+    "cases": cases.statement({}),
+    "open cases": cases.statement({"open": "on"}),
+    "cases by e-mail": cases.statement({"q": "person-7@example.com"}),
+    "case": (query("case"), [UUID(int=0)]),
+    "cases to expire": ("SELECT * FROM provibr.case_facts WHERE is_past_keeping", []),
+    "people": people.statement("", ["user"]),
     "timeline": (query("timeline"), [UUID(int=0)]),
     "files due": ("SELECT * FROM provibr.files_due", []),
     "metrics": (query("metrics"), []),

@@ -8,14 +8,18 @@ import pytest
 
 from provibr.web.app import ROUTES
 
-ROLES = ("signed out", "stranger", "admin", "support", "requester")
-PUBLIC = (200, 200, 200, 200, 200)
-SUPPORT = (401, 403, 403, 200, 403)
-SIGNED_IN = (401, 200, 200, 200, 200)
+ROLES = ("signed out", "stranger", "admin", "auditor", "support", "requester")
+PUBLIC = (200,) * 6
+STAFF = (401, 403, 403, 200, 200, 403)
+SIGNED_IN = (401, 200, 200, 200, 200, 200)
 
 
 def own(status):
-    return (401, 404, 404, 404, status)
+    return (401, 404, 404, 404, 404, status)
+
+
+def support(status):
+    return (401, 403, 403, 403, status, 403)
 
 
 # In an order in which each still finds the export as it needs it.
@@ -32,25 +36,31 @@ EXPECTED = {
     "GET /exports/{id}/receipt": own(200),
     "GET /exports/{id}/receipt.json": own(200),
     "GET /exports/{id}/receipt.json.sig": own(200),
-    "GET /trail": SUPPORT,
-    "GET /trail.csv": SUPPORT,
-    "GET /trail/attention": SUPPORT,
-    "GET /trail/request": SUPPORT,
-    "GET /trail/{id}": SUPPORT,
+    "GET /trail": STAFF,
+    "GET /trail.csv": STAFF,
+    "GET /trail/attention": STAFF,
+    "GET /trail/request": support(200),
+    "GET /trail/cases": STAFF,
+    "GET /trail/cases/{case}": STAFF,
+    "GET /trail/holds": STAFF,
+    "GET /trail/report": STAFF,
+    "GET /trail/report.csv": STAFF,
+    "POST /trail": (401, 403, 403, 303, 303, 403),
+    "GET /trail/{id}": STAFF,
     "GET /verify": PUBLIC,
     "GET /verify/signature/{sha256}": PUBLIC,
     "GET /allowed_signers": PUBLIC,
     "GET /api/openapi.json": PUBLIC,
     "GET /static/{name}": PUBLIC,
     "GET /theme.css": PUBLIC,
-    "GET /logo": (404,) * 5,
+    "GET /logo": (404,) * 6,
     "GET /healthz": PUBLIC,
     "GET /metrics": PUBLIC,
     "POST /exports/{id}/download/{token}": own(200),
     "GET /exports/{id}/transfer/{transfer}": own(404),
-    "POST /trail/{id}/{action} issue": (401, 403, 403, 303, 403),
-    "POST /trail/{id}/{action} revoke": (401, 403, 403, 303, 403),
-    "POST /trail/request": (401, 403, 403, 303, 403),
+    "POST /trail/{id}/{action} issue": support(303),
+    "POST /trail/{id}/{action} revoke": support(303),
+    "POST /trail/request": support(303),
     **{
         f"POST {prefix}/exports/{{id}}/{{action}} {action}": own(status)
         for prefix, done in (("", 303), ("/api", 202))
@@ -62,9 +72,17 @@ EXPECTED = {
             "delete": done,
         }.items()
     },
-    "POST /exports": (401, 403, 303, 403, 303),
-    "POST /api/exports": (401, 403, 202, 403, 202),
-    "POST /session": (401,) * 5,
+    "POST /exports": (401, 403, 303, 403, 403, 303),
+    "POST /api/exports": (401, 403, 202, 403, 403, 202),
+    "POST /trail/{id}/{action} cancel": support(409),
+    # The download above has ended the case.
+    **{
+        f"POST /trail/cases/{{case}}/{{action}} {action}": support(409)
+        for action in ("extend", "correct", "close")
+    },
+    "POST /trail/holds": support(303),
+    "POST /trail/holds/{hold}/lift": support(303),
+    "POST /session": (401,) * 6,
     "POST /session/end": SIGNED_IN,
 }
 
@@ -84,6 +102,7 @@ def test_each_route_as_each_person(make_site):
         site.client(),
         site.sign_in("stranger", ["org:2"]),
         site.sign_in("admin", ["org:1"], modules={"org:1": ["account", "servers"]}),
+        site.sign_in("auditor", [], role="auditor"),
         site.support(),
         site.sign_in("requester", ["org:1"]),
     ]
@@ -96,6 +115,8 @@ def test_each_route_as_each_person(make_site):
         "id": "1",
         "requester": str(uuid.uuid4()),
         "reason": "A",
+        "channel": "letter",
+        "ending": "refused",
     }
 
     found = {}
@@ -103,6 +124,8 @@ def test_each_route_as_each_person(make_site):
         method, pattern, *action = name.split()
         path = pattern.format(
             id=export["id"],
+            case=site.row(export["id"])["case_id"],
+            hold=uuid.uuid4(),
             token=token,
             transfer="0",
             action="".join(action),
@@ -121,6 +144,6 @@ def test_each_route_as_each_person(make_site):
                 text = "" if path == "/events" else answer.text
             if role != "requester":
                 assert token not in text, (name, role)
-                assert role == "support" or export["id"] not in text, (name, role)
+                assert role in ("auditor", "support") or export["id"] not in text, (name, role)
         found[name] = tuple(statuses)
     assert found == EXPECTED

@@ -41,8 +41,9 @@ async def named_link(request: web.Request) -> tuple[Row, Row]:
                 for link in candidates
                 if hmac.compare_digest(name_of(context, link["link_id"]), named[part])
             ]
-    if not export and len(named) > 1 and candidates and request.method != "HEAD":
-        # The commonest cause of "my link doesn't work".
+    is_stranger = not export and not person.reads_trail
+    if is_stranger and len(named) > 1 and candidates and request.method != "HEAD":
+        # The commonest cause of "my link doesn't work". Staff who try the link are not it.
         await context.call("record_refusal", export=candidates[0]["export_id"], why="someone_else")
     if not export or not candidates:
         raise not_found()

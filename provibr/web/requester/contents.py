@@ -76,7 +76,7 @@ def _drawer(
             "kind_title": offers.policy["kind_titles"].get(kind),
             "subject_label": person.labels.get(subject),
             "is_only_of_kind": of_kind[kind] == 1,
-            **offers.for_subject(person, subject),
+            **offers.for_subject(person.sub, subject),
         }
     exports = [offers.for_export(person, row) for row in rows[:CARDS]]
     for export in exports:

@@ -1,18 +1,17 @@
 """Support's search of the trail: what was typed or pasted, as a query."""
 
-import base64
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
-from email.utils import parseaddr
 from typing import Any
-from uuid import UUID
 
 from provibr.web.pages import Problem
+from provibr.web.support import pasted
+from provibr.web.support.paging import parse_cursor
 
-MAX_CHARACTERS = 500
-UUID_IN_TEXT = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+# SQL and the values of its placeholders.
+Reading = tuple[str, list[Any]]
 
 # Each outcome with a condition that an index can serve.
 OUTCOMES = {
@@ -25,38 +24,59 @@ OUTCOMES = {
     "cancelled": "state = 'cancelled'",
     "incomplete": "open_checks <> '[]'",
 }
+_NAMED = "words @@ to_tsquery('simple', %s)"
 
 
-def checksum_in(text: str) -> str | None:
-    """A SHA-256, or its start, in lower-case hex, from any of the ways that tools print one."""
-    if found := re.search(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", text, re.IGNORECASE):
-        return found[0].lower()
-    digits = re.sub(r"^(sha-?256|0x)|[\s:=\"'`.…-]", "", text.lower())
-    if re.fullmatch("[0-9a-f]{8,64}", digits):
-        return digits
-    if found := re.search(r"([A-Za-z0-9+/]{43})=?:?$", text):
-        return base64.b64decode(found[1] + "=").hex()
-    return None
+def any_of(column: str, view: str, readings: Iterable[Reading], *, as_: str = "") -> Reading:
+    """That `as_`, or else `column`, is that of a row of the view which fits one of the readings."""
+    readings = list(readings)
+    # A union, so that each reading uses its own index.
+    union = " UNION ".join(f"SELECT {column} FROM provibr.{view} WHERE {c}" for c, _ in readings)
+    values = [value for _, more in readings for value in more]
+    return f"{as_ or column} = ANY (ARRAY({union}))", values
 
 
-def _readings(text: str) -> Iterator[tuple[str, list[Any]]]:
-    """Everything that the text could mean."""
+def all_of(readings: Iterable[Reading]) -> Reading:
+    readings = [("true", []), *readings]
+    return " AND ".join(c for c, _ in readings), [value for _, more in readings for value in more]
+
+
+def people_readings(text: str) -> Iterator[Reading]:
+    for address in pasted.addresses(text):
+        yield "lower(email) = lower(%s)", [address]
+    if names := pasted.name_query(text):
+        yield _NAMED, [names]
+
+
+def _subject_readings(text: str, condition: str) -> Iterator[Reading]:
+    yield condition, [text]
+    if named := re.fullmatch(r"([\w.-]+)\s*[: ]\s*(.+)", text):
+        yield f"lower(kind) = lower(%s) AND {condition}", list(named.groups())
+
+
+def request_readings(text: str) -> Iterator[Reading]:
+    """What the text could mean for an export and for a case alike."""
     yield "requester = %s", [text]
-    for subject in ("subject_id = %s", "subject_key = %s AND subject_key <> subject_id"):
-        yield subject, [text]
-        if named := re.fullmatch(r"([\w.-]+)\s*[: ]\s*(.+)", text):
-            yield f"lower(kind) = lower(%s) AND {subject}", list(named.groups())
-    if found := UUID_IN_TEXT.search(text):
-        yield "id = %s", [found[0]]
-    if checksum := checksum_in(text):
+    yield from _subject_readings(text, "subject_id = %s")
+    for address in pasted.addresses(text):
+        yield "subject_id = %s", [address.lower()]
+    if ids := pasted.id_range(text):
+        yield "id BETWEEN %s AND %s", list(ids)
+    if people := list(people_readings(text)):
+        yield any_of("sub", "contacts", people, as_="requester")
+
+
+def export_readings(text: str) -> Iterator[Reading]:
+    yield from request_readings(text)
+    yield from _subject_readings(text, "subject_key = %s AND subject_key <> subject_id")
+    if ids := pasted.id_range(text):
+        yield "case_id BETWEEN %s AND %s", list(ids)
+    if checksum := pasted.checksum(text):
         yield 'sha256 COLLATE "C" BETWEEN %s AND %s', [checksum, checksum + "g"]
-    if "@" in text:
-        address = parseaddr(text.removeprefix("mailto:").rstrip(".,;"))[1] or text
+    for address in pasted.addresses(text):
         yield "lower(requester_email) = lower(%s)", [address]
-        yield (
-            "requester IN (SELECT sub FROM provibr.contacts WHERE lower(email) = lower(%s))",
-            [address],
-        )
+    if names := pasted.name_query(text):
+        yield any_of("id", "export_names", [(_NAMED, [names])])
 
 
 def _day(query: Mapping[str, str], name: str) -> date | None:
@@ -75,18 +95,6 @@ def _zone(query: Mapping[str, str], name: str) -> timezone:
         raise Problem(400, "unreadable") from None
 
 
-def cursor_of(at: datetime, export_id: UUID) -> str:
-    return f"{at.isoformat()}_{export_id}"
-
-
-def parse_cursor(text: str) -> tuple[datetime, UUID]:
-    try:
-        at, export_id = text.split("_")
-        return datetime.fromisoformat(at), UUID(export_id)
-    except ValueError:
-        raise Problem(400, "unreadable") from None
-
-
 @dataclass(frozen=True)
 class Search:
     text: str
@@ -97,11 +105,7 @@ class Search:
 
     @classmethod
     def parse(cls, query: Mapping[str, str]) -> "Search":
-        text = query.get("q", "")
-        if len(text) > MAX_CHARACTERS:
-            raise Problem(400, "search_too_long", limit=MAX_CHARACTERS)
-        # Mail and chat programs slip invisible characters into what is copied from them.
-        text = "".join(c for c in " ".join(text.split()) if c.isprintable()).strip()
+        text = pasted.plain(query.get("q", ""))
         zones = _zone(query, "from"), _zone(query, "to")
         search = cls(text, _day(query, "from"), _day(query, "to"), query.get("outcome", ""), zones)
         if search.outcome and search.outcome not in OUTCOMES:
@@ -110,30 +114,23 @@ class Search:
             raise Problem(400, "bad_date")
         return search
 
-    def statement(self, limit: int, before: str | None = None) -> tuple[str, list[Any]]:
-        conditions: list[str] = ["true"]
-        values: list[Any] = []
+    def _conditions(self, before: str | None) -> Iterator[Reading]:
         if self.text:
-            # A union, so that each reading uses its own index.
-            readings = list(_readings(self.text))
-            union = " UNION ".join(f"SELECT id FROM provibr.trail WHERE {c}" for c, _ in readings)
-            conditions.append(f"id = ANY (ARRAY({union}))")
-            values += [value for _, more in readings for value in more]
+            yield any_of("id", "trail", export_readings(self.text))
         if self.first_day:
-            conditions.append("requested_at >= %s::timestamptz")
-            values.append(datetime.combine(self.first_day, time(), self.zones[0]))
+            yield "requested_at >= %s", [datetime.combine(self.first_day, time(), self.zones[0])]
         if self.last_day:
-            conditions.append("requested_at < %s::timestamptz")
-            values.append(
-                datetime.combine(self.last_day + timedelta(days=1), time(), self.zones[1])
-            )
+            day_after = self.last_day + timedelta(days=1)
+            yield "requested_at < %s", [datetime.combine(day_after, time(), self.zones[1])]
         if self.outcome:
-            conditions.append(OUTCOMES[self.outcome])
+            yield OUTCOMES[self.outcome], []
         if before:
-            conditions.append("(requested_at, id) < (%s, %s)")
-            values += parse_cursor(before)
+            yield "(requested_at, id) < (%s, %s)", list(parse_cursor(before))
+
+    def statement(self, limit: int, before: str | None = None) -> Reading:
+        condition, values = all_of(self._conditions(before))
         return (
-            f"SELECT * FROM provibr.trail WHERE {' AND '.join(conditions)}"
+            f"SELECT * FROM provibr.trail WHERE {condition}"
             f" ORDER BY requested_at DESC, id DESC LIMIT {limit}",
             values,
         )

@@ -3,10 +3,12 @@ import csv
 import html
 import io
 import re
+from urllib.parse import quote
 
 import pytest
 
 from tests.support import shop
+from tests.support.desk import Desk, alert, forms
 from tests.support.waiting import wait_for
 
 
@@ -15,18 +17,11 @@ def listed(response):
     return re.findall(r'href="/trail/([0-9a-f-]{36})"', response.text)
 
 
-def diagnosis(support, export):
-    page = support.get(f"/trail/{export['id']}").text
-    reply = html.unescape(re.search(r'id="reply"[^>]*>(.*?)</textarea>', page, re.DOTALL)[1])
-    assert len(reply) > 20
-    return re.search(r'data-diagnosis="(\w+)"', page)[1]
-
-
 @pytest.fixture(scope="module")
 def history(make_module_site):
     """A delivered export of user 1, a waiting one of user 2 from March, and a failed one."""
     site = make_module_site().start()
-    owner = site.sign_in("=owner", email="Owner@Example.com")
+    owner = site.sign_in("=owner", email="Owner@Example.com", name="Олена d’Arc-Müller")
     delivered = owner.ready()
     owner.post(delivered["download_url"])
     owner.wait(delivered, link="sent")
@@ -35,7 +30,7 @@ def history(make_module_site):
         "UPDATE provibr.exports SET requested_at = '2026-03-31 23:59Z' WHERE id = %s", waiting["id"]
     )
     failed = site.build("user", "99", "third")
-    site.sign_in("=owner", email="moved@example.com")
+    site.sign_in("=owner", email="moved@example.com", name="Newly Wed")
     return site.support(), delivered, waiting, {"id": str(failed["id"])}
 
 
@@ -62,15 +57,45 @@ def test_an_export_is_found_however_it_was_pasted(history):
         *(f"SHA256 (data.zip) = {checksum}", f"sha-256=:{digest}:", digest, f"\u200b{checksum}"),
         *(" ".join(re.findall("..", checksum)), ":".join(re.findall("..", checksum))),
         f"{checksum[:30]}\n{checksum[30:]}",
+        *("олена", "MÜLLER Олена", "d’arc", "müll", "wed", "(owner@example.com)"),
+        *("[owner@example.com]", "Arc, O. owner@example.com.", "From: 'owner@example.com' (Owner)"),
+        *(id_[:8], f"{id_[:13].upper()}…", f"export-{id_[:6]}"),
     ):
         assert listed(support.get("/trail", params={"q": pasted})) == [id_], pasted
 
 
 def test_a_pasted_link_finds_its_export_and_its_token_is_dropped(history):
     support, export, *_ = history
-    response = support.get("/trail", params={"q": export["download_url"]})
-    assert listed(response) == [export["id"]]
-    assert export["download_url"].rsplit("/", 1)[1] not in response.text + response.url
+    link = export["download_url"]
+    escaped, token = quote(link, safe=""), link.rsplit("/", 1)[1]
+    for pasted, expected in (
+        *(
+            (text, [export["id"]])
+            for text in (
+                link,
+                f"{link[:50]}\n{link[50:]}",
+                f"https://safe.example/?url={escaped}&data={'0' * 600}",
+                f"https://safe.example/?u={quote(f'https://other.example/?q={escaped}', safe='')}",
+                "https://safe.example/url?u=" + link.replace("-", "-2D").replace("/", "_"),
+            )
+        ),
+        (escaped[-60:], []),
+    ):
+        posted = support.post("/trail", data={"q": pasted})
+        for response in (posted, support.get("/trail", params={"q": pasted})):
+            assert listed(response) == expected, pasted
+            assert token[:12] not in response.text + response.url
+        assert token[:12] not in posted.history[0].url
+
+
+def test_a_refused_search_keeps_the_form(history):
+    typed = {"q": "wed", "from": "2026-02-01", "to": "2026-01-01", "outcome": "failed"}
+    for method, fields in (("GET", "params"), ("POST", "data")):
+        page = history[0].request(
+            method, "/trail", headers={"Accept": "text/html"}, **{fields: typed}
+        )
+        assert "earlier one first" in alert(page)
+        assert typed.items() <= forms(page)["/trail"].items()
 
 
 def test_dates_and_outcomes_narrow_the_search(history):
@@ -123,6 +148,7 @@ def test_paging_shows_each_export_once_and_a_csv_is_never_cut(site):
         older = re.search(r'rel="next" href="(.*?)"', response.text)
         path = older and html.unescape(older[1])
     assert len(seen) == len(set(seen)) == 120
+    assert Desk(site).diagnosis({"id": seen[0]})[0] == "no_worker"
     site.sql(fill, 121, 10_001)
     assert "shorter range" in support.get("/trail.csv").json()["detail"]
 
@@ -147,74 +173,3 @@ def test_the_page_shows_the_export_as_it_was_and_no_content(make_site):
     for words in ("already used", "3 of 5", "One row per probe"):
         assert words in page
     assert "VALUE" not in page
-
-
-def test_each_trouble_with_a_link_has_its_diagnosis(site):
-    site.start_web()
-    support, client = site.support(), site.sign_in()
-    export = client.ask()
-    assert diagnosis(support, export) == "no_worker"
-    site.start_worker()
-    link = client.wait(export)["download_url"]
-    assert diagnosis(support, export) == "live"
-    wait_for(lambda: "notice_skipped" in site.events(export["id"]))
-    site.sign_in("stranger").get(link)
-    assert diagnosis(support, export) == "someone_else"
-    site.sign_in(subjects=[])
-    assert diagnosis(support, export) == "no_right"
-    site.sign_in()
-    site.sql("UPDATE provibr.links SET expires_at = now()")
-    assert diagnosis(support, export) == "expired"
-    support.post(f"/trail/{export['id']}/issue", data={"reason": "Late"})
-    support.post(f"/trail/{export['id']}/revoke", data={"reason": "Wrong ticket"})
-    assert diagnosis(support, export) == "revoked"
-    client.post(f"/api/exports/{export['id']}/delete")
-    assert diagnosis(support, export) == "file_deleted"
-    assert diagnosis(support, site.build(requester="unseen")) == "never_signed_in"
-    assert diagnosis(support, site.build("user", "99")) == "failed"
-
-
-def test_attention_lists_what_has_no_complete_answer_with_the_days_left(make_site):
-    site = make_site(row_cap=4).start()
-    support = site.support()
-    cut_client = site.sign_in("cut")
-    cut = cut_client.ready()
-    cut_client.post(cut["download_url"])
-    uncollected = site.build("user", "2", "late")
-    site.build("user", "2", "still-in-time")
-    site.sql("UPDATE provibr.links SET expires_at = now() WHERE export_id = %s", uncollected["id"])
-    site.build("user", "99", "unlucky")
-    site.sql(
-        "UPDATE provibr.exports SET first_asked_at = now() - interval '40 days'"
-        " WHERE state = 'failed'"
-    )
-    failed_again = site.build("user", "99", "unlucky")
-
-    page = support.get("/trail/attention")
-    assert listed(page) == [str(failed_again["id"]), cut["id"], str(uncollected["id"])]
-    assert re.search(r"\b(9|10|11|12) days overdue", page.text)
-    assert re.search(r"\b(27|28|29|30|31) days left", page.text)
-
-    full = cut_client.ready(full=True)
-    cut_client.post(full["download_url"])
-    cut_client.wait(full, link="sent")
-    assert listed(support.get("/trail/attention")) == [
-        str(failed_again["id"]),
-        str(uncollected["id"]),
-    ]
-
-
-def test_support_asks_on_someones_behalf_and_gets_nothing_itself(make_site):
-    site = make_site(daily_limit=1).start()
-    support, client = site.support(), site.sign_in()
-    client.ready()
-    form = {"kind": "user", "id": " 1 ", "requester": "owner", "reason": "Asked by letter"}
-    no_reason = support.post("/trail/request", data=form | {"reason": ""})
-    assert (no_reason.status_code, 'value="owner"' in no_reason.text) == (400, True)
-    assert support.post("/trail/request", data=form | {"requester": "agent"}).status_code == 403
-
-    page = support.post("/trail/request", data=form)
-    assert "By agent: “Asked by letter”" in page.text
-    export = client.wait({"id": page.url.rsplit("/", 1)[1]})
-    assert support.post(export["download_url"]).status_code == 404
-    assert client.post(export["download_url"]).status_code == 200

@@ -1,0 +1,70 @@
+"""What support types into a form, which no refusal may throw away."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Any, Self
+
+from aiohttp import web
+
+from provibr.state import report
+from provibr.web import pages, returning
+from provibr.web.context import CONTEXT
+from provibr.web.pages import Problem
+
+MAX_REASON = 500
+CHANNELS = tuple(channel for channel in report.CHANNELS if channel != "self_service")
+# An older date is a slip of the hand.
+_OLDEST_YEARS = 5
+
+
+@dataclass(frozen=True)
+class Typed:
+    values: Mapping[str, str] = field(default_factory=dict)
+    problem: Problem | None = None
+
+    @classmethod
+    def unsent(cls, request: web.Request) -> Self:
+        return cls(returning.unsent_form(request))
+
+    @classmethod
+    def refused(cls, request: web.Request, values: Mapping[str, str], problem: Problem) -> Self:
+        """A program has no form to get back, and gets the problem alone."""
+        if "text/html" not in request.headers.get("Accept", ""):
+            raise problem
+        return cls(values, problem)
+
+    def of(self, act: str) -> Mapping[str, str]:
+        """A page has a form for each act. One's reason must never appear in another."""
+        return self.values if self.values.get("act") == act else {}
+
+
+def page(request: web.Request, template: str, typed: Typed, **values: Any) -> web.Response:
+    status = typed.problem.status if typed.problem else 200
+    return pages.page(request, template, status, typed=typed, **values)
+
+
+def reason(form: Mapping[str, str]) -> str:
+    if not 0 < len(form.get("reason", "")) <= MAX_REASON:
+        raise Problem(400, "reason_needed", limit=MAX_REASON)
+    return form["reason"]
+
+
+def choice(form: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str:
+    if form.get(name) not in choices:
+        raise Problem(400, "invalid", detail=f"{name}: use one of {', '.join(choices)}.")
+    return form[name]
+
+
+async def received(request: web.Request, form: Mapping[str, str]) -> date:
+    """Today, unless the form says otherwise."""
+    (moment,) = await request.app[CONTEXT].rows("this_moment")
+    today: date = moment["today"]
+    try:
+        day = date.fromisoformat(form["received"]) if form.get("received") else today
+    except ValueError:
+        raise Problem(400, "bad_received", years=_OLDEST_YEARS) from None
+    # East of UTC it may already be tomorrow.
+    if not timedelta(days=-1) <= today - day <= timedelta(days=366 * _OLDEST_YEARS):
+        raise Problem(400, "bad_received", years=_OLDEST_YEARS)
+    return min(day, today)

@@ -1,0 +1,137 @@
+"""Requesting for someone: pick the person, see what will happen, confirm."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from aiohttp import web
+
+from provibr.db import Row
+from provibr.errors import OnHold, RequestRefused
+from provibr.state import requests
+from provibr.web import pages
+from provibr.web.context import CONTEXT, PERSON, has_right
+from provibr.web.identity import identify_support
+from provibr.web.pages import Problem
+from provibr.web.support import forms, pasted, people
+from provibr.web.support.forms import Typed
+
+routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True)
+class Whom:
+    kind: str
+    id: str
+    requester: str
+
+
+async def _kinds(request: web.Request) -> list[str]:
+    """Empty until a worker has run."""
+    (policy,) = await request.app[CONTEXT].rows("policy")
+    return list(policy["kind_titles"])
+
+
+async def _whom(request: web.Request, form: Mapping[str, str]) -> Whom:
+    """Whose data the form asks for, and who is to get it."""
+    whom = Whom(*(form.get(field, "").strip() for field in ("kind", "id", "requester")))
+    if not (whom.kind and whom.id and whom.requester):
+        raise Problem(400, "fields_needed")
+    if whom.requester == request[PERSON].sub:
+        raise Problem(403, "own_request")
+    if (kinds := await _kinds(request)) and whom.kind not in kinds:
+        raise Problem(400, "invalid", detail=f"kind: use one of {', '.join(kinds)}.")
+    return whom
+
+
+def _doubt(whom: Whom, contact: Row | None) -> str | None:
+    """Why this may be the wrong person."""
+    if not contact:
+        return "address" if pasted.addresses(whom.requester) else "unknown"
+    return None if has_right(contact["subjects"], whom.kind, whom.id) else "no_right"
+
+
+async def _picking_page(request: web.Request, typed: Typed) -> web.Response:
+    kinds, found = await _kinds(request), []
+    try:
+        text = pasted.plain(typed.values.get("q", ""))
+        found = await people.find(request.app[CONTEXT], text, kinds)
+    except Problem as problem:
+        typed = Typed(typed.values, problem)
+    values = {"people": found[: people.LISTED], "has_more": len(found) > people.LISTED}
+    return forms.page(request, "trail/request.html", typed, kinds=kinds, **values)
+
+
+async def _confirming_page(request: web.Request, whom: Whom, typed: Typed) -> web.Response:
+    context = request.app[CONTEXT]
+    contact = await context.row("contact", whom.requester)
+    doubt = _doubt(whom, contact)
+    meant = [contact] if contact and doubt else []
+    if doubt == "address":
+        meant = await people.find(context, whom.requester, [])
+    return forms.page(
+        request,
+        "trail/confirm.html",
+        typed,
+        whom=asdict(whom),
+        contact=contact,
+        doubt=doubt,
+        people=meant,
+        case=await context.row("open_case", whom.kind, whom.id, whom.requester),
+        hold=await context.row("hold_on", whom.requester),
+        moment=await context.row("this_moment"),
+        policy=await context.row("policy"),
+        channels=forms.CHANNELS,
+    )
+
+
+@routes.get("/trail/request")
+async def show(request: web.Request) -> web.Response:
+    await identify_support(request)
+    values = Typed.unsent(request).values or dict(request.query)
+    if "requester" not in values:
+        return await _picking_page(request, Typed(values))
+    try:
+        whom = await _whom(request, values)
+    except Problem as problem:
+        return await _picking_page(request, Typed(values, problem))
+    return await _confirming_page(request, whom, Typed(values))
+
+
+async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> str:
+    """Returns the page of what it started."""
+    context = request.app[CONTEXT]
+    arguments = asdict(whom) | {
+        "actor": request[PERSON].sub,
+        "reason": forms.reason(form),
+        "received": await forms.received(request, form),
+        "channel": forms.choice({"channel": "other", **form}, "channel", forms.CHANNELS),
+    }
+    # Someone unknown needs no tick from a program: no mail can reach them, and a suspended user
+    # may never have been handed off.
+    doubt = _doubt(whom, await context.row("contact", whom.requester))
+    if doubt not in (None, "unknown") and "checked" not in form:
+        raise Problem(409, "check_needed")
+    try:
+        with requests.refusals():
+            if "case_only" in form:
+                return f"/trail/cases/{await context.call('open_case', **arguments)}"
+            arguments |= {"full_copy": "full" in form, "shown_at": form.get("shown_at") or None}
+            return f"/trail/{await context.call('request_on_behalf', **arguments)}"
+    except OnHold:
+        raise Problem(409, "lift_hold_first") from None
+    except RequestRefused as refusal:
+        raise Problem(400, "invalid", detail=str(refusal)) from None
+
+
+@routes.post("/trail/request")
+async def confirm(request: web.Request) -> web.Response:
+    await identify_support(request)
+    form = await pages.read_form(request)
+    try:
+        whom = await _whom(request, form)
+    except Problem as problem:
+        return await _picking_page(request, Typed(form, problem))
+    try:
+        return pages.redirect(request, await _start(request, whom, form))
+    except Problem as problem:
+        return await _confirming_page(request, whom, Typed(form, problem))

@@ -1,0 +1,27 @@
+"""Finding the people whom the host has handed off, for support to pick from."""
+
+from collections.abc import Iterable
+
+from provibr.db import Row
+from provibr.web.context import Context, fetch
+from provibr.web.support.search import Reading, any_of, people_readings
+
+LISTED = 20
+
+
+def statement(text: str, kinds: Iterable[str]) -> Reading:
+    """With no text, those who were here last."""
+    condition, values = "subjects <> '{}'", list[object]()
+    if text:
+        subjects = [text, *(f"{kind}:{text}" for kind in kinds)]
+        readings = [*people_readings(text), ("sub = %s OR subjects && %s", [text, subjects])]
+        condition, values = any_of("sub", "contacts", readings)
+    return (
+        f"SELECT * FROM provibr.contacts WHERE {condition}"
+        f" ORDER BY handed_off_at DESC LIMIT {LISTED + 1}",
+        values,
+    )
+
+
+async def find(context: Context, text: str, kinds: Iterable[str]) -> list[Row]:
+    return await fetch(context.pool, *statement(text, kinds))

@@ -1,0 +1,74 @@
+-- A requester on hold gets no export and no link until support lifts the hold.
+
+CREATE OR REPLACE FUNCTION provibr.hold_key(requester text)
+RETURNS bytea LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
+  SELECT sha256(convert_to(requester, 'UTF8'))
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.hold_on(requester text)
+RETURNS uuid LANGUAGE sql STABLE SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  SELECT id FROM requester_holds WHERE requester_hash = hold_key($1) AND lifted_at IS NULL
+$$;
+
+-- Whatever makes an export or a link shares this lock, before any other, so a hold misses nothing.
+CREATE OR REPLACE FUNCTION provibr.requester_lock(requester text)
+RETURNS bigint LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
+  SELECT hashtextextended('provibr requester ' || requester, 0)
+$$;
+
+CREATE OR REPLACE FUNCTION provibr.refuse_on_hold(requester text)
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  IF hold_on(requester) IS NOT NULL THEN
+    RAISE 'Support has put this requester on hold. Support can lift the hold at /trail/holds.'
+      USING ERRCODE = 'PV423';
+  END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.place_hold(requester text, actor text, reason text)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  export uuid;
+BEGIN
+  PERFORM pg_advisory_xact_lock(requester_lock(requester));
+  IF hold_on(requester) IS NOT NULL THEN RETURN; END IF;
+  INSERT INTO requester_holds (requester_hash, requester, placed_by, placed_because)
+  VALUES (hold_key(requester), requester, actor, reason);
+  FOR export IN
+    SELECT e.id FROM exports e WHERE e.requester = requester
+    ORDER BY e.requested_at DESC FOR NO KEY UPDATE
+  LOOP
+    PERFORM record(export, 'hold_placed', jsonb_build_object('reason', reason), actor);
+    PERFORM cancel_export(export, 'support'), drop_mail(export);
+    PERFORM kill_links(export, 'revoked') FROM export_status s
+    WHERE s.id = export AND s.file IN ('present', 'damaged');
+  END LOOP;
+  PERFORM wake(requester);
+END $$;
+
+-- The links that the hold revoked stay dead.
+CREATE OR REPLACE FUNCTION provibr.lift_hold(hold uuid, actor text, reason text)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+DECLARE
+  lifted text := (SELECT requester FROM requester_holds WHERE id = hold);
+  their_exports uuid[] := ARRAY(
+    SELECT id FROM exports WHERE requester = lifted ORDER BY requested_at DESC FOR NO KEY UPDATE);
+BEGIN
+  UPDATE requester_holds SET lifted_at = now(), lifted_by = actor, lifted_because = reason
+  WHERE id = hold AND lifted_at IS NULL;
+  IF NOT FOUND THEN RETURN; END IF;
+  PERFORM record(unnest(their_exports), 'hold_lifted', jsonb_build_object('reason', reason), actor);
+  PERFORM wake(lifted);
+END $$;
+
+-- A thief must not end a hold by deleting one of the account's organisations. So the hold of
+-- someone who still has other subjects stands, with no name.
+CREATE OR REPLACE FUNCTION provibr.forget_holds(requesters text[], gone text[])
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  DELETE FROM requester_holds WHERE requester_hash IN (SELECT hold_key(unnest(gone)));
+  UPDATE requester_holds
+  SET requester = NULL, placed_by = NULL, placed_because = NULL, lifted_by = NULL,
+      lifted_because = NULL
+  WHERE requester = ANY (requesters)
+$$;
