@@ -12,7 +12,7 @@ from provibr.adopt.draft.selves import find_selves, is_organisation
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns
 from provibr.source.links.graph import Graph
-from provibr.source.links.link import Basis
+from provibr.source.links.link import Basis, Link
 from provibr.source.links.people import noun
 
 # Beyond this, nobody could review the way to a table.
@@ -124,11 +124,14 @@ class Ownership:
                 if is_likely or not claim.doubt:
                     self._record(claim)
 
+    def _unlikeliness(self, link: Link) -> tuple[bool, bool]:
+        """A guessed type is suggested after any plain link, and a way that rows refute last."""
+        return (link, False) in self._rulings, link.basis is Basis.NAME and role(link) is Role.THING
+
     def _suggest_children(self) -> None:
         """Whoever accepts a suggested table wants to be asked about its parts too."""
         for claims in self.unsure.values():
-            # A way that the rows have refuted is the last to suggest.
-            claims.sort(key=lambda claim: (claim.steps[0].link, False) in self._rulings)
+            claims.sort(key=lambda claim: self._unlikeliness(claim.steps[0].link))
         parents = [found[0] for table, found in self.unsure.items() if table not in self.sure]
         for parent in parents:
             links = [] if parent.upward else self._graph.incoming[parent.table]

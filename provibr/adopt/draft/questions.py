@@ -17,11 +17,16 @@ def questions(graph: Graph, reached: Iterable[Relation]) -> dict[Relation, str]:
     """The draft does not propose to exclude these, since nothing shows that they are nobody's."""
     known = dict.fromkeys(reached, "")
     names = {table_words(table.name.name): table for table in known}
+    personal = _subjects_columns(graph)
     found = {
         table: evidence
         for table in graph.tables
         if table not in known
-        and (evidence := _persons_columns(graph, table) or _kinship(graph, table, known, names))
+        and (
+            evidence := _persons_columns(graph, table)
+            or _kinship(graph, table, known, names)
+            or _likeness(graph, table, personal)
+        )
     }
     parents = [*known, *(table for table in found if table in graph.people)]
     for parent in parents:
@@ -30,6 +35,26 @@ def questions(graph: Graph, reached: Iterable[Relation]) -> dict[Relation, str]:
                 found[link.table] = f"{link.evidence}, which may hold personal data"
                 parents.append(link.table)
     return found
+
+
+def _subjects_columns(graph: Graph) -> dict[str, Relation]:
+    """The text columns that make a subject's row a person's, in whatever language."""
+    return {
+        column: table
+        for table in graph.subjects
+        for column in table.columns
+        if graph.type_of(table, column).family == "text"
+        if nouns.OF_ANYTHING.isdisjoint(words(column))
+    }
+
+
+def _likeness(graph: Graph, table: Relation, personal: dict[str, Relation]) -> str | None:
+    shared = [
+        c for c in table.columns if c in personal and graph.type_of(table, c).family == "text"
+    ]
+    if len(shared) < 2:
+        return None
+    return f"it has {shared[0]} and {shared[1]}, as {personal[shared[0]].name} does"
 
 
 def _kinship(

@@ -22,7 +22,7 @@ def is_organisation(graph: Graph, kind: str, table: Relation) -> bool:
 
 
 def clientele(graph: Graph, organisation: Collection[Relation]) -> set[Relation]:
-    """People who are an organisation's records. One who signs in has an export of tchild own."""
+    """People who are an organisation's records. One who signs in has an export of their own."""
     return {
         link.table
         for table in organisation

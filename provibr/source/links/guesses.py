@@ -16,7 +16,7 @@ from provibr.source.links.link import (
 )
 from provibr.source.links.people import PERSON_NOUNS, has_password, noun
 from provibr.source.links.spelling import is_content_types, tables_spelled, usual_spellings
-from provibr.source.links.words import table_words, words
+from provibr.source.links.words import is_same_word, table_words, words
 
 if TYPE_CHECKING:
     from provibr.source.links.graph import Graph
@@ -25,6 +25,20 @@ if TYPE_CHECKING:
 def _tells_its_table(column: str, table: Relation) -> bool:
     """As `memid` and `custno` do, and `code` and `email` do not."""
     return "".join(stem(column))[:3] == noun(table)[:3]
+
+
+def _is_a_telling_key(key: str, table: Relation, is_subject: bool) -> bool:
+    """Whether a column of the same name elsewhere, such as `bestell_nr`, refers to this table."""
+    is_a_number = len(words(key)) > 1 and words(key)[-1] in nouns.NUMBER - {"code", "key"}
+    return (is_subject or is_a_number) and _tells_its_table(key, table)
+
+
+def _before_the_role(column: str) -> tuple[str, ...]:
+    """In `issue_from_id` and `fk_user_valid`, the table comes first and the role last."""
+    name = stem(column)
+    if name[-1] in nouns.ENDS:
+        return name[:-1]
+    return name[:1] if name[0] == "user" and words(column)[-1] not in nouns.KEY else ()
 
 
 def _content_type_beside(column: str, links: list[Link]) -> Link | None:
@@ -49,6 +63,7 @@ class Guesser:
         self._graph = graph
         self._by_name: dict[str, list[Relation]] = defaultdict(list)
         self._by_suffix: dict[str, list[Relation]] = defaultdict(list)
+        self._by_start: dict[str, list[Relation]] = defaultdict(list)
         self._by_column: dict[str, set[tuple[Relation, str]]] = defaultdict(set)
         self._index()
         self._logins = self._find_logins()
@@ -66,7 +81,8 @@ class Guesser:
                 self._by_name["".join(name)].append(table)
                 for start in range(1, len(name)):
                     self._by_suffix["".join(name[start:])].append(table)
-                if table in self._graph.subjects and _tells_its_table(key, table):
+                self._by_start[noun(table)[:3]].append(table)
+                if _is_a_telling_key(key, table, table in self._graph.subjects):
                     self._by_column[key].add((table, key))
             for link in self._graph.links[table]:
                 # A name such as parent_id or source_id means something else in every table.
@@ -124,6 +140,31 @@ class Guesser:
                 found = self._by_its_name(table, column)
                 doubt = f"{type_column} may say that it refers to something else"
                 links += [replace(link, doubt=doubt) for link in found] if type_column else found
+        if not any(link.declared or link.target in self._logins for link in links):
+            taken = {name for link in links for name in link.columns} | {self._graph.key_of(table)}
+            for column in table.columns:
+                links += [] if column in taken else self._loosely(table, column)
+
+    def _loosely(self, table: Relation, column: str) -> list[Link]:
+        """`repo_id`, `order_no` or `course`: too weak to follow, but enough to ask about."""
+        name = [word for word in stem(column) if word not in nouns.NUMBER]
+        is_an_id = is_named_as_a_link(column)
+        if len(name) != 1 or self._graph.type_of(table, column).family not in ("number", "uuid"):
+            return []
+        if column.lower().endswith("s") or column.lower() in nouns.MEASURE:
+            return []
+        alike = [
+            target
+            for target in self._by_start.get(name[0][:3], ())
+            if is_same_word(name[0], noun(target))
+            or (is_an_id and noun(target).startswith(name[0]))
+            if target is not table
+        ]
+        target = min(alike, key=lambda target: len(table_words(target.name.name)), default=None)
+        link = target and self._graph.link_to(table, column, target, self._graph.key_of(target))
+        if not link or link.as_text:
+            return []
+        return [replace(link, doubt=f"its name is only like that of {link.target.name}")]
 
     def _is_an_identity(self, table: Relation, column: str) -> bool:
         """`node_id` in the key of `nodes`, or declared to refer to that, is no other table's id."""
@@ -178,9 +219,8 @@ class Guesser:
             return []
         candidates: list[tuple[Relation, str | None]] = []
         if is_named_as_a_link(column):
-            candidates = [
-                (target, self._graph.key_of(target)) for target in self._named(table, name)
-            ]
+            named = self._named(table, name) or self._named(table, _before_the_role(column))
+            candidates = [(target, self._graph.key_of(target)) for target in named]
         elif self._graph.type_of(table, column).family != "text" and not column.lower().endswith(
             "s"
         ):
@@ -194,8 +234,9 @@ class Guesser:
             return held
         if len(candidates) != 1 and column in self._by_column:
             candidates = sorted(self._by_column[column], key=lambda found: found[0].name)
-        is_an_end = name in (("from",), ("to",)) and noun(table) in nouns.LETTER
-        if not candidates and is_named_as_a_link(column) and (is_an_end or name[-1] in ROLE_WORDS):
+        is_an_end = len(name) == 1 and name[0] in nouns.ENDS and noun(table) in nouns.LETTER
+        is_a_role = is_an_end or name == ("assigned", "to") or not ROLE_WORDS.isdisjoint(name[-1:])
+        if not candidates and is_named_as_a_link(column) and is_a_role:
             targets = self._logins + (self._organisations if name == ("owner",) else [])
             candidates = [
                 (t, self._graph.key_of(t)) for t in targets if t in self._logins or t is not table
@@ -214,17 +255,24 @@ class Guesser:
         return found
 
     def _bare(self, table: Relation, column: str) -> list[Link]:
-        """`sender`, or `user_name` where the name is the key, if it has just the key's type."""
+        """`sender`, `post_author`, or `user_name` where the name is the key, if the types fit."""
         if len(self._logins) != 1 or (key := self._graph.key_of(target := self._logins[0])) is None:
             return []
         name = words(column)
-        is_role = len(name) == 1 and name[0] in nouns.BARE_ROLE
+        own, theirs = self._graph.type_of(table, column), self._graph.type_of(target, key)
+        is_text = own.family == "text"
+        if is_text:
+            is_alike, is_role = own == theirs, len(name) == 1 and name[0] in nouns.BARE_ROLE
+        else:
+            is_alike = own.family == theirs.family and not own.is_array
+            rest = set(name) - {noun(table), noun(target)} - column_prefix(table)
+            has_ends = noun(target) in name or noun(table) in nouns.LETTER
+            roles = nouns.BARE_ID_ROLE | nouns.ENDS if has_ends else nouns.BARE_ID_ROLE
+            is_role = len(rest) == 1 and rest <= roles
         is_key = name in ((noun(target), *words(key)), (noun(target),)) and table is not target
-        is_alike = self._graph.type_of(table, column) == self._graph.type_of(target, key)
         if column.endswith("s") or not (is_alike and (is_role or is_key)):
             return []
         # Anyone can type a name into an `author` field, and it may be the subject's.
-        is_text = self._graph.type_of(table, column).family == "text"
         is_free = is_text and name in (("author",), ("recipient",))
         doubt = "it may be a name that someone typed" if is_free else None
         return [Link(table, (column,), target, (key,), doubt=doubt)]
@@ -232,13 +280,13 @@ class Guesser:
     def _is_plainly(self, link: Link) -> bool:
         """A `customer_id` with no table of customers is as likely a payment provider's id."""
         head = stem(link.column)[-1]
-        if link.column in self._by_column or head in "".join(table_words(link.target.name.name)):
+        spelled = "".join(table_words(link.target.name.name))
+        is_named = head in spelled or _before_the_role(link.column) == ("user",)
+        if link.column in self._by_column or is_named:
             return True
         if link.target not in self._logins:
             return head not in ROLE_WORDS
-        return (
-            head not in PERSON_NOUNS - {"author", "recipient"} and noun(link.target) in nouns.LOGIN
-        )
+        return head not in PERSON_NOUNS - nouns.ALWAYS_A_USER and noun(link.target) in nouns.LOGIN
 
     def _named(self, table: Relation, name: tuple[str, ...]) -> list[Relation]:
         """The tables that the longest ending of the name spells."""

@@ -1,5 +1,6 @@
 """A reference from one table to another, and what its column's name says."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -12,6 +13,10 @@ from provibr.source.links.words import words
 ROLE_WORDS = nouns.AUTHOR | nouns.RECIPIENT | nouns.ACTOR | nouns.TARGET | PERSON_NOUNS | {"owner"}
 ROLE_WORDS -= nouns.ALSO_A_THING
 _MEANINGFUL = ROLE_WORDS | PERSON_NOUNS | nouns.AUTHOR | nouns.RECIPIENT | nouns.TARGET
+
+_DID = "|".join(sorted(nouns.ACTOR | nouns.ENDS))
+# As `relateduserid`, `useridfrom` and `usermodified`.
+_GLUED_USER = re.compile(rf"([a-z]*?)(user)(?:id([a-z]*)|({_DID}))")
 
 
 class Basis(IntEnum):
@@ -77,6 +82,8 @@ def stem(column: str) -> tuple[str, ...]:
     if parts and parts[-1] == "uid":
         parts[-1] = "user"
     elif len(words(column)) == 1 and parts and len(parts[0]) > 4:
+        if glued := _GLUED_USER.fullmatch(parts[0]):
+            return tuple(filter(None, glued.groups()))
         if parts[0].endswith("id"):
             return words(parts[0][:-2])
         if parts[0].endswith("edby"):

@@ -4,6 +4,10 @@ from provibr.source.links.words import vocabulary
 
 # The last word of a column that refers to a row, and of one that says in which table.
 KEY = vocabulary("id uuid guid fk pk ref")
+# Beside a table's name, such a word may mean its key, as in `order_no` and `cod_pedido`.
+NUMBER = vocabulary("no nr nro num number numero cod code codigo key")
+# A number of such a name is mostly a rank or an amount, even if a table has that name.
+MEASURE = vocabulary("order position rank level version rating score point credit price vote view")
 TYPE = vocabulary("type kind model class table")
 
 # Sorts of people. Of two people on one row, it belongs to the one who is served.
@@ -22,7 +26,7 @@ STAFF = vocabulary("""
 THIRD_PARTY = vocabulary("""
     contact lead prospect partner party spouse guardian parent kin dependent dependant child
     beneficiary referee reference friend recipient invitee visitor guest relative payee witness
-    author signer guarantor
+    author signer guarantor mother father
 """)
 # People whom an organisation keeps records of, as opposed to its members.
 CLIENTELE = vocabulary("customer client contact lead prospect subscriber supplier vendor payer")
@@ -46,7 +50,7 @@ RECIPIENT = vocabulary("recipient receiver to addressee notifiable")
 ACTOR = vocabulary("""
     by create created creator write update updated updater modifier modified editor edited deleter
     approver assignee assigned actor acting causer performer resolver closer assigner supervisor
-    impersonator whodunnit doer
+    impersonator whodunnit doer originator
 """)
 # What is done to a row that someone else wrote.
 AFTERWARDS = vocabulary("""
@@ -56,7 +60,7 @@ AFTERWARDS = vocabulary("""
 TARGET = vocabulary("""
     target followee followed following blocked blockee muted reported reviewee mentioned other
     followable blockable reportable flaggable likeable likable votable rateable reviewable
-    commentable noteable notable ignored offender accused
+    commentable noteable notable ignored offender accused banned
 """)
 AIMED = vocabulary("viewed visited flagged banned rated liked")
 # By sort of row: who did it. The row is theirs, even where a plain `user_id` names the other.
@@ -83,6 +87,11 @@ ALSO_A_THING = vocabulary("""
 """)
 # Such a column can hold a user's key though its name has no "id".
 BARE_ROLE = vocabulary("sender creator author owner recipient")
+# These too, if the column is no text.
+BARE_ID_ROLE = BARE_ROLE | vocabulary("receiver poster uploader reporter requester assignee buyer")
+ENDS = vocabulary("from to")
+# With no table of its name, `buyer_id` is a user. A `customer_id` may be a payment provider's.
+ALWAYS_A_USER = vocabulary("author recipient buyer purchaser")
 # Before "user_id", these mean an id in someone else's system.
 ELSEWHERE = vocabulary("""
     external remote provider legacy google facebook github gitlab twitter instagram apple
@@ -111,6 +120,9 @@ BACK_OFFICE = vocabulary("moderation moderator mod modlog admin fraud abuse inte
 # Work that an operator starts, on other people's data.
 OPERATION = vocabulary("import importer csv batch bulk mass redaction quarantine impersonation")
 OPERATION_AT_THE_END = vocabulary("merge purge takedown broadcast")
+# A record of changes to rows of any table, and the columns in which it repeats those rows.
+AUDIT = vocabulary("audit auditlog log logentry history revision version changelog")
+COPY = vocabulary("name label str repr description change old new before after snapshot")
 RECEIPT = {("file", "name"), ("content", "type"), ("type",), ("status",), ("state",)}
 SHUT_OUT = vocabulary("blocked banned quarantined suspended")
 # A report with such a column is computed from the database. It is no complaint.
@@ -119,6 +131,7 @@ ACCUSED = vocabulary("reported reportable flagged flaggable accused offender")
 COMPLAINT = vocabulary("report flag complaint")
 PURCHASE = vocabulary("order basket cart invoice purchase")
 LINE = vocabulary("line item detail orderline orderitem")
+PART_OF_A_PURCHASE = LINE | vocabulary("payment refund shipment fulfillment adjustment")
 SUPPLIER = vocabulary("supplier vendor partner manufacturer")
 LETTER = vocabulary("message dm pm mail letter")
 # With such a column, some letters may never have reached their recipient.
@@ -129,7 +142,7 @@ RESPONSE = vocabulary("""
     comment reply like vote review rating reaction view visit click response answer submission
     application bid offer order booking reservation purchase sale message signup registration rsvp
     subscription follow report flag feedback donation pledge signature inquiry enquiry ticket
-    enrollment enrolment download impression share invitation invite
+    enrollment enrolment download impression pageview resume share invitation invite
 """)
 ABOUT_SOMEONE_ELSE = vocabulary("invite invitation referral share gift")
 PRIVATE_LIST = vocabulary("list circle blocklist blacklist watchlist shortlist segment audience")
@@ -143,15 +156,28 @@ FILLED_BY_OTHERS = vocabulary("""
     petition contest guestbook waitlist
 """)
 STRUCTURE = vocabulary("field question option choice setting tag label translation page")
+# Strangers visit these, so what hangs on one is its owner's only if it describes it.
+ON_SHOW = vocabulary("listing advert advertisement vacancy site website")
+DESCRIPTION = STRUCTURE - {"question"} | vocabulary("""
+    image photo picture video media file attachment price amenity feature attribute detail category
+    location address domain goal theme config configuration version revision availability
+""")
 REFERENCE_DATA = vocabulary("category tag label type upload image file theme template role plan")
 
 # Sorts of columns.
 # In a complaint, a copy of what someone else wrote.
 QUOTED = vocabulary("original reported flagged")
-DETAIL = vocabulary("name email mail phone address mobile ip")
+DETAIL = vocabulary("name email mail phone address mobile ip fname lname dob")
+# Before "number", these mean a telephone's.
+ON_THE_LINE = ENDS | vocabulary("caller callee called calling dialed sender recipient")
 COPIED_IN = vocabulary("cc bcc invite invited emergency committer assignee whodunnit")
 BY_STAFF = BACK_OFFICE | vocabulary("staff risk private")
 OPINION = JUDGEMENT | vocabulary("score reason remark memo")
+# A person has these, but so does a product or a page.
+OF_ANYTHING = vocabulary("""
+    id uuid name title description status state type kind slug code url image logo color note
+    locale language timezone zone currency country created updated
+""")
 # Best first: what gives a row a readable name.
 PERSON_LABELS = ("email", "email address", "username", "user name", "login", "name", "display name")
 THING_LABELS = ("name", "title", "display name", "label")

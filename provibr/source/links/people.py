@@ -29,6 +29,10 @@ def noun(table: Relation) -> str:
     return unglue(table_words(table.name.name)[-1], _ENDINGS)[-1]
 
 
+def column_words(table: Relation) -> set[str]:
+    return {word for column in table.columns for word in words(column)}
+
+
 def _has(table: Relation, *patterns: re.Pattern[str]) -> bool:
     names = [" ".join(words(column)) for column in table.columns]
     return any(pattern.fullmatch(name) for pattern in patterns for name in names)
@@ -79,6 +83,8 @@ def names_a_role(column: str, but: frozenset[str] = frozenset()) -> bool:
     parts = words(column)
     if len(parts) == 1:
         return parts[0] in _SOMEONE - but - nouns.TARGET - {"reference"}
+    if parts[-1:] == ("number",) and parts[-2] in nouns.ON_THE_LINE - but:
+        return True
     if parts and parts[-1] in {"author", "sender", "recipient", "reporter", "reviewer"} - but:
         return True
     return bool(parts and parts[-1] in nouns.DETAIL and (_SOMEONE - but).intersection(parts[:-1]))

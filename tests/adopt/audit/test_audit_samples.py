@@ -45,7 +45,9 @@ def test_a_sound_draft_gives_no_finding_until_it_joins_on_the_wrong_column(
 
 
 def test_it_finds_what_a_draft_of_oscar_leaves_out(cluster, host):
-    assert findings(host, drafted(cluster, host, "oscar", ["user=auth_user"])) == {
+    text = drafted(cluster, host, "oscar", ["user=auth_user"])
+    # The draft holds back the body of a stored mail. A reviewer may let it in.
+    assert findings(host, text.replace('# "body_text",', '"body_text",')) == {
         ("missed_rows", "order_billingaddress", None),
         ("missed_rows", "order_shippingaddress", None),
         ("missed_rows", "order_order", "guest_email"),

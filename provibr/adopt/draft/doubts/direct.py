@@ -2,7 +2,7 @@
 
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.downward import held_for_others
-from provibr.adopt.draft.doubts.operators import column_words, is_a_complaint, operator_evidence
+from provibr.adopt.draft.doubts.operators import is_a_complaint, operator_evidence
 from provibr.adopt.draft.roles import (
     OWNING,
     Role,
@@ -13,8 +13,8 @@ from provibr.adopt.draft.roles import (
 )
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
-from provibr.source.links.link import Link, stem
-from provibr.source.links.people import noun
+from provibr.source.links.link import Basis, Link, stem
+from provibr.source.links.people import column_words, noun
 from provibr.source.links.words import table_words, words
 
 
@@ -32,7 +32,7 @@ class Direct:
         if not cast.is_organisation and (doubt := operator_evidence(self._graph, table)):
             return doubt
         if part is Role.THING:
-            return held_for_others(cast, link)
+            return held_for_others(cast, link) or self._plainer_way(link)
         if not cast.is_organisation:
             if self._did_it(link):
                 return self._at_work(link)
@@ -51,6 +51,15 @@ class Direct:
         for other in self._cast.others(link):
             if self._is_a_peer(other, link):
                 return f"{other.column} has as good a claim"
+        return None
+
+    def _plainer_way(self, link: Link) -> str | None:
+        """A payment's `source` could be a user, but it is `order_id` that says whose it is."""
+        for other in self._graph.links[link.table] if link.basis is Basis.NAME else ():
+            is_for_anyone = noun(other.target) in nouns.REFERENCE_DATA | nouns.STORED_FILE
+            is_plain = not (other.type_column or other.doubt or other.target is link.table)
+            if is_plain and not is_for_anyone and other.target in self._cast.personal:
+                return f"the type is a guess, and {other.column} may say whose row it is"
         return None
 
     def _is_unexplained(self, link: Link) -> bool:

@@ -1,6 +1,7 @@
 """Doubts about a link to a row that is the subject's, such as a line's link to its order."""
 
 from provibr.adopt.draft.doubts.cast import Cast
+from provibr.adopt.draft.doubts.operators import audit_evidence
 from provibr.adopt.draft.roles import (
     OWNING,
     Role,
@@ -20,6 +21,18 @@ def is_named_after(table: Relation, parent: Relation) -> bool:
     whole = "".join(theirs)
     whole = next((whole.removesuffix(w) for w in nouns.MAIN_PART if whole[3:].endswith(w)), whole)
     return "".join(name).startswith(whole) or name[0] == theirs[-1]
+
+
+def _is_part_of_a_purchase(link: Link) -> bool:
+    is_part = noun(link.table) in nouns.PART_OF_A_PURCHASE and not qualifier(link)
+    return is_part and noun(link.target) in nouns.PURCHASE and not link.type_column
+
+
+def _is_left_by_others(table: Relation, parent: Relation) -> bool:
+    """As a form's entries and a site's sessions are, and its fields and pages are not."""
+    own = nouns.DESCRIPTION if noun(parent) in nouns.ON_SHOW else nouns.STRUCTURE
+    collects = noun(parent) in nouns.FILLED_BY_OTHERS | nouns.ON_SHOW
+    return collects and unglue(noun(table), own)[-1] not in own
 
 
 def held_for_others(cast: Cast, link: Link) -> str | None:
@@ -72,8 +85,12 @@ class Downward:
         table, parent = link.table, link.target
         if doubt := link.doubt or held_for_others(self._cast, link) or self._is_shared(parent):
             return doubt
-        collects = noun(parent) in nouns.FILLED_BY_OTHERS and not self._cast.is_organisation
-        if collects and unglue(noun(table), nouns.STRUCTURE)[-1] not in nouns.STRUCTURE:
+        is_its_own_log = link.type_column or is_named_after(table, parent)
+        if not (is_its_own_log or self._cast.is_organisation) and (
+            doubt := audit_evidence(self._graph, table)
+        ):
+            return doubt
+        if _is_left_by_others(table, parent) and not self._cast.is_organisation:
             return f"what is in a {noun(parent)} often comes from someone else"
         if link.type_column and role(link) in (Role.TARGET, Role.ACTOR):
             return "the name suggests that it only mentions that row"
@@ -90,8 +107,11 @@ class Downward:
 
     def weak(self, link: Link) -> str | None:
         table, parent = link.table, link.target
-        is_part = is_named_after(table, parent)
         others = [other for other in self._others(link) if other.column != link.column]
+        is_part = is_named_after(table, parent) or (
+            _is_part_of_a_purchase(link)
+            and not any(is_named_after(table, o.target) for o in others if not o.type_column)
+        )
         # A declared key may be called anything, as long as the table is plainly a part.
         is_plain_part = is_part and link.declared and all(o.target is not parent for o in others)
         if (extra := qualifier(link)) and not (is_plain_part or link.type_column):
@@ -106,7 +126,8 @@ class Downward:
             is_settled = is_above or is_beside or (is_part and link.basis <= other.basis)
             if other.target in self._cast.personal and not is_settled:
                 return f"{other.column} may lead to someone else"
-        if others and not (is_part or link.type_column or table.columns[link.column].not_null):
+        is_required = table.columns[link.column].not_null or noun(table) in nouns.LINE
+        if others and not (is_part or link.type_column or is_required):
             return "the link is optional, and the table has others"
         return None
 

@@ -10,11 +10,11 @@ from dataclasses import replace
 from provibr.adopt.draft.claims import Rulings
 from provibr.adopt.draft.conditions import Conditions
 from provibr.adopt.draft.ownership import MAX_HOPS, Ownership
-from provibr.adopt.draft.proposal import Proposal
+from provibr.adopt.draft.proposal import Place, Proposal
 from provibr.adopt.draft.sample.addresses import Addresses
 from provibr.adopt.draft.sample.columns import revise_columns
 from provibr.adopt.draft.sample.extras import find_attachments, find_lookups
-from provibr.adopt.draft.sample.links import revise_links
+from provibr.adopt.draft.sample.links import may_refer_to_a_subject, revise_links
 from provibr.adopt.draft.sample.polymorphic import resolve_types
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.draft.sample.rulings import rule
@@ -53,6 +53,7 @@ class Sample:
             if proposal.is_section:
                 proposal = replace(proposal, columns=revise_columns(reader, proposal))
             revised.append(self._addresses.without_strangers(proposal, kinds))
+        # Chance may explain a question that numbers raise, so it does not stop a look-up.
         places = {proposal.table: proposal.place for proposal in revised}
         return [
             replace(
@@ -61,9 +62,17 @@ class Sample:
                 attachments=find_attachments(reader, proposal),
             )
             if proposal.rows
-            else proposal
+            else self._questioned(proposal)
             for proposal in revised
         ]
+
+    def _questioned(self, proposal: Proposal) -> Proposal:
+        is_unrelated = proposal.place is Place.UNRELATED
+        if is_unrelated and (why := may_refer_to_a_subject(self._reader, proposal.table)):
+            note = f"No path leads to a subject, but {why}. Write rows or skip."
+            columns = revise_columns(self._reader, proposal)
+            return replace(proposal, place=Place.QUESTION, columns=columns, notes=[note])
+        return proposal
 
     def address_column(self, table: Relation) -> str | None:
         return self._addresses.column_of(table)

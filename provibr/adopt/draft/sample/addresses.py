@@ -66,7 +66,9 @@ class Addresses:
         if any((found - {mine}) & self._of_subjects for mine, found in pairs):
             return "it holds another subject's e-mail address"
         is_never_own = bool(pairs) and not any(mine in found for mine, found in pairs)
-        if seen.is_addresses and is_never_own and table not in owner.selves:
+        # The same address in every text is the host's own, as in a mail's footer.
+        is_varied = len(set().union(*(found for _, found in pairs))) > max(2, len(pairs) / 2)
+        if (seen.is_addresses or is_varied) and is_never_own and table not in owner.selves:
             return "its e-mail addresses are not the subject's"
         return None
 

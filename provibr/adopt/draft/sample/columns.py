@@ -7,6 +7,7 @@ from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.proposal import Proposal
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.source.introspect import Relation
+from provibr.source.links.link import is_named_as_a_link
 from provibr.source.links.words import words
 
 
@@ -24,10 +25,21 @@ def _revised(reader: Reader, table: Relation, verdict: Verdict) -> Verdict:
     if evidence := _secret_evidence(reader, table, column):
         return Verdict(column, f"looks secret: {evidence}", is_secret=True, is_proven=is_a_hash)
     if seen.is_serialised and not (seen.is_plain or verdict.doubt):
-        return Verdict(column, "opaque: its values are JSON or YAML", is_opaque=True)
+        return Verdict(column, "opaque: its values are JSON or the like", is_opaque=True)
+    if not verdict.doubt and (key := _key_before(reader, table, column)):
+        return Verdict(column, f"looks secret: a sampled {key} names a secret", is_secret=True)
     # In a table of settings, it is the key beside a value that shows it to be a secret.
     is_keyed = any(other.names_a_secret for other in reader.profiles(table).values())
     return Verdict(column) if verdict.is_opaque and seen.is_plain and not is_keyed else verdict
+
+
+def _key_before(reader: Reader, table: Relation, column: str) -> str | None:
+    """The key of a pair of key and value, if it names a password in some row."""
+    texts = [c for c in reader.profiles(table) if reader.graph.type_of(table, c).family == "text"]
+    if column not in texts[1:] or secret_words.DESCRIPTIVE.intersection(words(column)):
+        return None
+    key = texts[texts.index(column) - 1]
+    return key if reader.profile(table, key).names_a_password else None
 
 
 def _secret_evidence(reader: Reader, table: Relation, column: str) -> str | None:
@@ -39,6 +51,12 @@ def _secret_evidence(reader: Reader, table: Relation, column: str) -> str | None
     is_explained = name != ("id",) and not secret_words.RANDOM_BUT_HARMLESS.isdisjoint(name[-1:])
     if seen.is_random and not is_explained:
         return "its sampled values are long and random"
+    is_linked = any(column in link.columns for link in reader.graph.links[table])
+    is_an_id = is_linked or column in table.primary_key or secret_words.ID.intersection(name)
+    if seen.is_uuids and not (is_an_id or is_named_as_a_link(column)):
+        return "its sampled values are UUIDs that refer to nothing"
+    if seen.is_unguessable_links and secret_words.PICTURE.isdisjoint(name):
+        return "its sampled values are addresses that cannot be guessed"
     for other, theirs in reader.profiles(table).items():
         # As `body_html` does beside `body_text`, even where the sample has none.
         is_a_twin = (

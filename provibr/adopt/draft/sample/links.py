@@ -7,7 +7,9 @@ from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
 from provibr.source.introspect import Relation
+from provibr.source.links import nouns
 from provibr.source.links.link import Basis, Link
+from provibr.source.links.words import words
 
 _ENOUGH = 3
 
@@ -102,6 +104,24 @@ def _add_uuid_links(reader: Reader) -> None:
     for (table, _), found in targets.items():
         if len(found) == 1:
             graph.replace_links(table, graph.links[table] + found)
+
+
+def may_refer_to_a_subject(reader: Reader, table: Relation) -> str | None:
+    """Where no key is declared, a number of any name may be a subject's. Chance can explain it."""
+    graph = reader.graph
+    if any(link.declared for link in graph.links[table]):
+        return None
+    taken = {graph.key_of(table), *(link.column for link in graph.links[table])}
+    for column in table.columns:
+        if column in taken or graph.type_of(table, column).family != "number":
+            continue
+        for subject, key in graph.subjects.items():
+            link = graph.link_to(table, column, subject, key)
+            if link and not link.doubt and nouns.MEASURE.isdisjoint(words(column)):
+                found = fit(reader, link)
+                if found.is_good and found.values >= _ENOUGH:
+                    return f"the sampled values of {column} are keys of {subject.name}"
+    return None
 
 
 def _is_a_uuid(reader: Reader, table: Relation, column: str) -> bool:

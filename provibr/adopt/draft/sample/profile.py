@@ -7,14 +7,17 @@ from itertools import pairwise
 from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
 from provibr.adopt.audit.scope import VALUE_CHARACTERS
 from provibr.adopt.secrecy import secret_word
+from provibr.adopt.secret_words import BEYOND_DOUBT
 from provibr.source.links import people
 from provibr.source.links.words import words
 
 _EMPTY = {"", "{}", "[]", "null", '""'}
 _FEW = 50
 _ENOUGH = 3
-# A key in JSON, YAML, hstore or a query string.
-_KEY = re.compile(r"([^\W\d][\w-]{0,60})\\?[\"']?\s*[:=]")
+# A key in JSON, YAML, hstore, a query string, or what PHP serialises.
+_KEY = re.compile(r"([^\W\d][\w-]{0,60})(?:\\?[\"']?\s*[:=]|\";)")
+_SERIALISED = re.compile(r"""\[?\s*\{\s*["']|---\s|[aO]:\d+:["{]|<\?xml""")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _NAME = re.compile(r"(?:[^\W\d]|[.:-])+\d?(?:[^\W\d]|[.:-])*")
 _RUN = re.compile(r"[A-Za-z0-9+=_]{16,}")
 # Kinds that people upload. A path to a page or to source code is no attachment.
@@ -35,12 +38,16 @@ class Profile:
     # Long values with no space, each of them different.
     is_unique_words: bool = False
     is_random: bool = False
-    # Text that is really JSON or YAML.
+    is_uuids: bool = False
+    # Web addresses with a random part, each of them different.
+    is_unguessable_links: bool = False
+    # Text that is really JSON, YAML or the like.
     is_serialised: bool = False
     # Of such text, or an opaque column: no secret, no contact, and no key that names either.
     is_plain: bool = False
     # Some value is a secret's name, as in the key column of a table of settings.
     names_a_secret: bool = False
+    names_a_password: bool = False
     has_addresses: bool = False
     is_addresses: bool = False
     is_files: bool = False
@@ -62,6 +69,10 @@ def _is_jumbled(run: str) -> bool:
 
 def _has_jumble(text: str) -> bool:
     return any(map(_is_jumbled, _RUN.findall(text)))
+
+
+def _is_unguessable(text: str) -> bool:
+    return "://" in text and (_has_jumble(text) or bool(_UUID.search(text)))
 
 
 def _is_plain(text: str) -> bool:
@@ -90,17 +101,22 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
     addresses = [value for value in values if addresses_in(value)]
     is_addresses = sum(map(is_contact, addresses)) > half
     is_located = is_files or is_addresses or any("://" in value for value in values)
-    is_serialised = sum(value.startswith(('{"', '[{"', "---\n")) for value in values) > half
+    is_serialised = sum(bool(_SERIALISED.match(value)) for value in values) > half
     may_be_plain = (is_opaque or is_serialised) and len(filled) >= _ENOUGH and not secret
     short = [value for value in values if len(value) <= 100]
+    names = [words(value) for value in short if _NAME.fullmatch(value)]
+    names = [name for name in names if secret_word(name)]
     return Profile(
         filled=len(filled),
         secret=secret,
         is_unique_words=is_words and len(values) > 1,
         is_random=is_words and not is_located and sum(map(_has_jumble, values)) > half,
+        is_uuids=is_unique and all(map(_UUID.fullmatch, values)),
+        is_unguessable_links=is_words and sum(map(_is_unguessable, values)) > half,
         is_serialised=is_serialised,
         is_plain=may_be_plain and all(map(_is_plain, values)),
-        names_a_secret=any(_NAME.fullmatch(value) and secret_word(words(value)) for value in short),
+        names_a_secret=bool(names),
+        names_a_password=any(BEYOND_DOUBT.search(name[-1]) for name in names),
         has_addresses=bool(addresses),
         is_addresses=is_addresses,
         is_files=is_files,
