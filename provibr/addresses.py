@@ -8,7 +8,8 @@ import idna
 # The `sub` of someone who has proved an address starts with this. No host may use it.
 REQUESTER_PREFIX = "provibr:address:"
 
-_LONGEST = 254
+# With the prefix, it fits a `sub`. No real address comes near.
+_LONGEST = 255 - len(REQUESTER_PREFIX)
 _IN_BRACKETS = re.compile(r"[^<>@]*<([^<>]*)>")
 _ADDRESS = re.compile(r'[^\s@<>()\[\]\\,;:"]{1,64}@(?:[^\s@<>()\[\]\\,;:".]+\.)+[^\W\d_][\w-]*')
 

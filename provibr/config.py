@@ -25,7 +25,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from provibr.errors import SettingsError, nearest
 from provibr.resources import CHECKOUT
@@ -102,6 +102,15 @@ def origin_of(url: str) -> str:
     parts = urlsplit(url)
     default_port = ":443" if parts.scheme == "https" else ":80"
     return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"
+
+
+def _names(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    names = value.replace(",", " ").split()
+    if not all(re.fullmatch(r"[A-Za-z0-9_.-]+", name) for name in names):
+        raise ValueError("write kinds of the catalog with commas between them, such as guest")
+    return list(dict.fromkeys(names))
 
 
 def _colour(value: str) -> str:
@@ -223,6 +232,8 @@ class Settings(BaseSettings):
     host_origin: Annotated[HttpUrl, AfterValidator(origin_of)] | None = None
     operations_view: str | None = None
     operations_url: DatabaseUrl | None = Field(None, repr=False)
+    public_kinds: Annotated[list[str], NoDecode, BeforeValidator(_names)] = []
+    proxies: int = Field(0, ge=0, le=10)
     max_streams: int = Field(2_000, ge=1)
 
     name: str | None = None

@@ -12,7 +12,7 @@ from yarl import URL
 
 from provibr.demo.guard import guard
 from provibr.demo.mailbox import Mailbox
-from provibr.demo.people import CAST, LANGUAGE_NAMES, Person
+from provibr.demo.people import CAST, LANGUAGE_NAMES, READER, Person
 from provibr.demo.servers import Servers
 from provibr.demo.source import Source
 from provibr.errors import ProvibrError
@@ -52,6 +52,7 @@ class Host:
             [
                 web.get("/", self.home),
                 web.get("/activity", self.activity),
+                web.get("/guest", self.guest),
                 web.get("/sign-in", self.sign_in_page),
                 web.post("/sign-in", self.sign_in),
                 web.get("/sign-out", self.sign_out_page),
@@ -70,6 +71,12 @@ class Host:
 
     async def activity(self, request: web.Request) -> web.Response:
         return await self._page_with_activity("activity.html", self._signed_in(request))
+
+    async def guest(self, _request: web.Request) -> web.Response:
+        if self.source:
+            raise web.HTTPNotFound
+        mails = self.mailbox.not_sent_to({person.email for person in CAST.values()})
+        return self._page("guest.html", None, address=READER, mails=mails)
 
     async def sign_in_page(self, request: web.Request) -> web.Response:
         """Provibr sends signed-out browsers here. Whoever is known to us goes straight back."""

@@ -46,3 +46,6 @@ class Mailbox:
 
     def sent_to(self, address: str) -> list[Mail]:
         return [mail for mail in self._newest_first if address in mail.recipients]
+
+    def not_sent_to(self, addresses: set[str]) -> list[Mail]:
+        return [mail for mail in self._newest_first if addresses.isdisjoint(mail.recipients)]

@@ -46,6 +46,7 @@ class Person:
 
 _ALL_MODULES = ("servers", "agents", "hardware", "automations")
 
+READER = "reader@newsletter.example"
 SUPPORT = Person(
     "support",
     "Support desk",

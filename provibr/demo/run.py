@@ -83,7 +83,7 @@ class Demo:
             else:
                 seed(database_url, folder / "attachments")
                 for_worker |= {"catalog": CATALOG, "attachment_dir": folder / "attachments"}
-                for_web |= {"operations_view": OPERATIONS_VIEW}
+                for_web |= {"operations_view": OPERATIONS_VIEW, "public_kinds": "guest"}
             migration.finish()
         if self._stopping:
             return

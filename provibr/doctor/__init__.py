@@ -33,6 +33,8 @@ def examine(settings: Settings, role: str = "all") -> Iterator[Finding]:
             yield from reported("catalog", source.catalog(settings, is_reachable))
             yield from reported("mail", notices.mail(settings))
         if serves:
+            if state:
+                yield from reported("mail", notices.public_kinds(settings, state))
             yield from reported("secret", web.secret(settings))
             yield from reported("address", web.addresses(settings))
             yield from reported("operations", web.operations(settings, is_reachable))

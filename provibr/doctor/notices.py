@@ -1,10 +1,12 @@
-"""How the worker's mail is protected. It connects to nothing."""
+"""Whether mail is protected, and can carry the codes of /ask. It sends none."""
 
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from provibr import db
 from provibr.config import Settings
 from provibr.doctor.finding import Finding
+from provibr.state.guests import obstacle
 
 
 def mail(settings: Settings) -> Iterator[Finding]:
@@ -15,3 +17,8 @@ def mail(settings: Settings) -> Iterator[Finding]:
             "checks the server's certificate. Start it with smtp+starttls:// or smtps://."
         )
         yield Finding("warning", "mail", message)
+
+
+def public_kinds(settings: Settings, state: db.Connection) -> Iterator[Finding]:
+    if problem := obstacle(settings.public_kinds, db.one(state.execute(db.query("policy")))):
+        yield Finding("error", "mail", problem)

@@ -39,6 +39,11 @@ class Envelope:
     sections: list[Json] = field(default_factory=list)
     open_checks: list[Json] = field(default_factory=list)
 
+    @property
+    def holds_nothing(self) -> bool:
+        """With an open check, something may be there that was not looked at."""
+        return not self.open_checks and not any(section["rows"] for section in self.sections)
+
     def contents(self) -> Json:
         """What pages show of it, with its texts in every language."""
         return {
@@ -47,6 +52,7 @@ class Envelope:
             "exclusions": self.exclusions,
             "skipped": self.skipped,
             "notice": self.notice,
+            "holds_nothing": self.holds_nothing,
             "tables_elsewhere": self.tables_elsewhere,
         }
 
@@ -63,6 +69,7 @@ class Envelope:
             "row_cap": self.row_cap,
             "row_security": self.row_security,
             "full_copy_of": self.full_copy_of,
+            "holds_nothing": self.holds_nothing,
             "complete": not self.open_checks,
             "open_checks": self.open_checks,
             "what_to_do": what_to_do,

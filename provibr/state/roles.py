@@ -18,6 +18,7 @@ WEB_FUNCTIONS = (
     *("spend_link", "renew_link", "issue_link", "revoke_link"),
     *("begin_response", "report_transfer", "end_transfer", "record_refusal", "report_damage"),
     *("use_assertion", "hand_off", "open_session", "use_session", "sign_out"),
+    *("ask_for_code", "begin_guess", "spend_code"),
 )
 WEB_RELATIONS = (
     *("migrations", "policy", "signing_keys", "export_status"),

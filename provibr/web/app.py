@@ -13,14 +13,14 @@ from provibr.web import guards, health, public, sessions
 from provibr.web.context import CONTEXT, Context, Identify
 from provibr.web.delivery import download, transfer
 from provibr.web.delivery.response import TRANSFERS
-from provibr.web.requester import api, drawer, live, receipt
+from provibr.web.requester import api, ask, drawer, live, receipt
 from provibr.web.requester.operations import OPERATIONS, Operations
 from provibr.web.support import cases, export, holds, on_behalf, report, trail
 
 log = logging.getLogger(__name__)
 
 _MODULES = (
-    *(sessions, drawer, live, api, download, transfer, receipt),
+    *(sessions, ask, drawer, live, api, download, transfer, receipt),
     *(trail, export, on_behalf, cases, holds, report, public, health),
 )
 ROUTES = [

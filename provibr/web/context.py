@@ -14,6 +14,8 @@ from provibr.config import Settings, origin_of
 from provibr.render import Renderer
 from provibr.store import Stores
 
+COOKIE = "provibr_session"
+
 Identify = Callable[[web.Request], Awaitable[Mapping[str, Any] | None]]
 Pool = AsyncConnectionPool[db.AsyncConnection]
 

@@ -11,10 +11,11 @@ from aiohttp import web
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field, ValidationError
 
-from provibr.web.context import CONTEXT, PERSON, Context, Person
+from provibr.addresses import REQUESTER_PREFIX
+from provibr.web import guests, pages
+from provibr.web.context import CONTEXT, COOKIE, PERSON, Context, Person
 from provibr.web.pages import Problem
 
-COOKIE = "provibr_session"
 MAX_ASSERTION_BYTES = 32 * 1024
 _MAX_LIFETIME_SECONDS = 5 * 60
 _CLOCK_SKEW_SECONDS = 5
@@ -82,6 +83,13 @@ async def accept(context: Context, assertion: str, *, for_api: bool = False) -> 
 
 
 async def hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
+    # A host's user who could choose such a name would share the sessions of that address.
+    if str(raw.get("sub")).startswith(REQUESTER_PREFIX):
+        raise _refused(f"Claim sub: {REQUESTER_PREFIX} is Provibr's own. Start it otherwise.")
+    return await record_claims(context, raw)
+
+
+async def record_claims(context: Context, raw: Mapping[str, Any]) -> Person:
     """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
     try:
         claims = Claims.model_validate(dict(raw))
@@ -122,6 +130,20 @@ def cookie_hash(context: Context, cookie: str) -> bytes:
     return context.mac("session", cookie.encode(errors="replace"))
 
 
+async def start_session(
+    request: web.Request, response: web.Response, person: Person, cookie: str
+) -> None:
+    context = request.app[CONTEXT]
+    await context.call(
+        "open_session",
+        cookie_hash=cookie_hash(context, cookie),
+        sub=person.sub,
+        locale=person.locale,
+        previous=cookie_hash(context, request.cookies.get(COOKIE, "")),
+    )
+    pages.set_cookie(request, response, COOKIE, cookie)
+
+
 async def identify(request: web.Request, *, bearer: bool = False, is_use: bool = True) -> Person:
     """The person asking, or a 401. Only the API takes an assertion in place of a session.
 
@@ -131,7 +153,9 @@ async def identify(request: web.Request, *, bearer: bool = False, is_use: bool =
     scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
     person = None
     if context.identify:
-        if claims := await context.identify(request):
+        if guests.is_guest(request):
+            person = await session_of(context, request.cookies[COOKIE])
+        if not person and (claims := await context.identify(request)):
             person = await hand_off(context, claims)
     elif bearer and scheme.lower() == "bearer":
         person = await hand_off(context, await accept(context, credential.strip(), for_api=True))

@@ -9,7 +9,7 @@ from aiohttp import web
 from cryptography.fernet import Fernet, InvalidToken
 from yarl import URL
 
-from provibr.web import pages
+from provibr.web import guests, pages
 from provibr.web.context import CONTEXT
 
 _TOKEN = re.compile(r"(?<=/download)/[\w-]+")
@@ -21,7 +21,11 @@ _PAGE_OF_FORM = re.compile(r"/trail/request|/(trail|exports)/[0-9a-fA-F-]{36}(/d
 
 async def sign_in_url(request: web.Request) -> str | None:
     """The way back never holds a token: the link's page works without one."""
-    if not (sign_in := request.app[CONTEXT].settings.sign_in_url):
+    settings = request.app[CONTEXT].settings
+    sign_in = settings.sign_in_url
+    if guests.is_guest(request) or (settings.public_kinds and not sign_in):
+        sign_in = f"{pages.public_url(request)}/ask"
+    if not sign_in:
         return None
     here = URL(pages.local_path(request, request.rel_url.raw_path_qs) or "/", encoded=True)
     if request.method not in ("GET", "HEAD"):

@@ -6,9 +6,9 @@ import secrets
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.web import pages
-from provibr.web.context import CONTEXT, PERSON
-from provibr.web.identity import COOKIE, accept, cookie_hash, hand_off
+from provibr.web import guests, pages
+from provibr.web.context import CONTEXT, COOKIE, PERSON
+from provibr.web.identity import accept, cookie_hash, hand_off, start_session
 from provibr.web.pages import Problem
 
 routes = web.RouteTableDef()
@@ -17,10 +17,14 @@ routes = web.RouteTableDef()
 async def _known(request: web.Request) -> Row | None:
     """Whose browser this is, even if their session has run out."""
     context = request.app[CONTEXT]
-    if context.identify:
+    known = None
+    if not context.identify or guests.is_guest(request):
+        cookie = request.cookies.get(COOKIE, "")
+        known = await context.row("known_session", cookie_hash(context, cookie))
+    if context.identify and (not known or known["has_run_out"]):
         claims = await context.identify(request)
-        return {"sub": str(claims["sub"]), "has_run_out": False} if claims else None
-    return await context.row("known_session", cookie_hash(context, request.cookies.get(COOKIE, "")))
+        return {"sub": str(claims["sub"]), "has_run_out": False} if claims else known
+    return known
 
 
 @routes.post("/session")
@@ -31,23 +35,15 @@ async def open_session(request: web.Request) -> web.Response:
 
     # A renewal keeps its cookie, so that the open drawers of that session stay live.
     cookie = request.cookies.get(COOKIE, "")
-    previous = cookie_hash(context, cookie)
-    known = await context.row("known_session", previous)
+    known = await context.row("known_session", cookie_hash(context, cookie))
     if not known or known["has_run_out"] or known["sub"] != person.sub:
         cookie = secrets.token_urlsafe(32)
-    await context.call(
-        "open_session",
-        cookie_hash=cookie_hash(context, cookie),
-        sub=person.sub,
-        locale=person.locale,
-        previous=previous,
-    )
 
     if pages.wants_json(request):
         response = web.json_response(_labels(request))
     else:
         response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
-    pages.set_cookie(request, response, COOKIE, cookie)
+    await start_session(request, response, person, cookie)
     return response
 
 
@@ -75,7 +71,9 @@ async def end_sessions(request: web.Request) -> web.Response:
         return web.Response(status=204)
     if known := await _known(request):
         await context.call("sign_out", sub=known["sub"])
-    if url := context.settings.sign_out_url:
+    if guests.is_guest(request):
+        response = pages.redirect(request, "/ask")
+    elif url := context.settings.sign_out_url:
         # While the host's session lasts, it would hand the person off again unasked.
         response = pages.page(request, "onward.html", url=url, is_leaving=True)
     elif known:

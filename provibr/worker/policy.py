@@ -13,7 +13,7 @@ from psycopg.types.json import Jsonb
 
 from provibr.catalog.model import Catalog
 from provibr.config import Settings, variable
-from provibr.db import Connection, one, query
+from provibr.db import Connection, call, one, query
 from provibr.errors import SettingsError
 from provibr.proof.signature import SigningKey, default_key_path, fingerprint
 from provibr.store import Store
@@ -43,6 +43,12 @@ def store_policy(state: Connection, settings: Settings, catalog: Catalog, *, dra
     titles = {kind: subject.title for kind, subject in catalog.subjects.items()}
     titles = stored["kind_titles"] | titles if drain else titles
     state.execute(query("store_policy"), policy | {"kind_titles": Jsonb(titles)})
+    # Web must know, before any export, which kinds a mailbox may open.
+    for kind, subject in catalog.subjects.items():
+        if subject.address or stored["key_forms"].get(kind) == "address":
+            call(
+                state, "record_key_form", kind=kind, form="address" if subject.address else "exact"
+            )
 
 
 def publish_key(state: Connection, key: SigningKey) -> None:

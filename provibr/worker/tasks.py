@@ -14,6 +14,7 @@ from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable, describe_unexpected
 from provibr.worker.build import Builder
 from provibr.worker.notices import notify
+from provibr.worker.notices.codes import mail_code
 from provibr.worker.sweep import sweep
 
 log = logging.getLogger(__name__)
@@ -71,6 +72,11 @@ def create_app(builder: Builder) -> procrastinate.App:
     def send_notice(notice_id: str) -> None:
         with _left_to_the_tick("A notice"):
             notify(settings, builder.exporter.renderer, UUID(notice_id))
+
+    @app.task(name="mail_code", queue=NOTICES)
+    def send_code(code_id: str) -> None:
+        with _left_to_the_tick("A code"):
+            mail_code(settings, builder.exporter.renderer, UUID(code_id))
 
     @app.periodic(cron=_cron(settings.tick))
     @app.task(name="tick", queue=CHORES, queueing_lock="tick")

@@ -56,6 +56,7 @@ BEGIN
     PERFORM record_unfinished(orphan.id, 'expired');
   END LOOP;
 
+  PERFORM tend_codes();
   DELETE FROM procrastinate_workers WHERE last_heartbeat < now() - interval '1 hour';
   DELETE FROM workers WHERE seen_at < now() - interval '1 hour';
   RETURN rescued;

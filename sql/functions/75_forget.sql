@@ -8,6 +8,7 @@ RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
     WHEN form = 'uuid' AND translate(id, '{}-', '') ~* '^[0-9a-f]{32}$'
       THEN translate(id, '{}-', '')::uuid::text
     WHEN form = 'caseless' THEN lower(id)
+    WHEN form = 'address' THEN lower(btrim(id))
     WHEN form = 'padded' THEN rtrim(id)
     ELSE id END
 $$;
@@ -58,6 +59,7 @@ BEGIN
     SELECT r FROM unnest(requesters) r LEFT JOIN people p ON p.sub = r
     WHERE r = requester OR (p.subjects <@ names) IS NOT FALSE));
 
+  DELETE FROM codes WHERE address = ANY (ids);
   DELETE FROM people p WHERE p.sub = ANY (requesters);
   UPDATE people
   SET subjects = ARRAY(SELECT s FROM unnest(subjects) s WHERE s <> ALL (names)),
@@ -84,7 +86,8 @@ BEGIN
   ids := ids || plain_key(form, id) || ARRAY(
     SELECT e.subject_id FROM exports e
     -- A ready export has the key as the source writes it, which an index finds below.
-    WHERE form <> 'exact' AND e.kind = kind AND (e.state <> 'ready' OR form = 'caseless')
+    WHERE form <> 'exact' AND e.kind = kind
+      AND (e.state <> 'ready' OR form IN ('caseless', 'address'))
       AND plain_key(form, e.subject_id) = plain_key(form, id)
   ) || ARRAY(
     WITH bare AS MATERIALIZED (
@@ -102,7 +105,7 @@ BEGIN
 
   UPDATE cases c SET forgotten_if = c.forgotten_if || alike.forms
   FROM (SELECT x.id, array_agg(f) AS forms
-        FROM cases x, unnest('{number,uuid,caseless,padded}'::text[]) f
+        FROM cases x, unnest('{number,uuid,caseless,address,padded}'::text[]) f
         WHERE form IS NULL AND x.kind = kind AND plain_key(f, x.subject_id) = plain_key(f, id)
         GROUP BY x.id) alike
   WHERE c.id = alike.id;

@@ -23,6 +23,7 @@ ON CONFLICT (id) DO UPDATE SET marker = excluded.marker, seen_at = now();
 -- Each notice gets its first attempt too, and each deletion that was asked for.
 SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL)
    AND NOT EXISTS (SELECT FROM provibr.notices WHERE attempts = 0)
+   AND NOT EXISTS (SELECT FROM provibr.codes WHERE attempts = 0 AND expires_at > now())
    AND NOT EXISTS (SELECT FROM provibr.procrastinate_jobs
                    WHERE task_name = 'expire' AND queueing_lock IS NULL) AS drained;
 
@@ -74,3 +75,14 @@ WHERE coalesce(
   marker = ANY ((SELECT array_agg(marker) FROM provibr.live_workers WHERE marker IS NOT NULL)::uuid[]),
   marker = (SELECT marker FROM provibr.exports WHERE marker IS NOT NULL ORDER BY ended_at DESC LIMIT 1),
   true);
+
+-- name: store_code
+UPDATE provibr.codes SET salt = %s, hash = %s, attempts = attempts + 1
+WHERE id = %s AND NOT is_mailed AND expires_at > now()
+RETURNING address, locale, attempts;
+
+-- name: mail_code_again
+UPDATE provibr.codes SET job_id = provibr.enqueue_code(id, %s) WHERE id = %s;
+
+-- name: code_is_mailed
+UPDATE provibr.codes SET is_mailed = true WHERE id = %s;

@@ -1,11 +1,13 @@
 """The demo in Chromium, as a newcomer goes through it."""
 
 import hashlib
+import re
 
 from playwright.sync_api import expect
 
 from tests.support.archive import Archive
-from tests.support.visitor import barriers
+from tests.support.visitor import PHONE, barriers
+from tests.support.waiting import wait_for
 
 
 def press(page, name, role="button"):
@@ -82,3 +84,26 @@ def test_the_hosts_pages_fit_a_phone_and_are_accessible(demo, page):
             assert page.evaluate("document.documentElement.scrollWidth") == 320
         assert barriers(page) == []
         press(page, way_on)
+
+
+def test_a_reader_with_no_account_gets_their_subscriptions_without_scripts(demo, browser):
+    with browser.new_context(java_script_enabled=False, viewport=PHONE) as context:
+        host = context.new_page()
+        host.goto(demo.url)
+        host.get_by_role("link", name="I have no account").click()
+        with context.expect_page() as opened:
+            host.get_by_role("link", name="Ask for your data").click()
+        page = opened.value
+        page.get_by_label("E-mail address").fill("Reader@Newsletter.example ")
+        page.keyboard.press("Enter")
+        code = wait_for(lambda: host.reload() and re.search(r"\b\d{8}\b", host.inner_text("#mail")))
+        page.get_by_label("Code of eight digits").fill(code[0])
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Request a copy").click()
+        download = page.get_by_role("button", name="Download")
+        wait_for(lambda: page.reload() and download.count())
+        with page.expect_download() as saved:
+            download.click()
+        archive = Archive(saved.value.path().read_bytes())
+    assert [row["id"] for row in archive.rows("newsletter")] == [1, 2]
+    assert archive.envelope["complete"]

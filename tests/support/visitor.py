@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from provibr.web.identity import COOKIE
+from provibr.web.context import COOKIE
 from tests.support.faults import Download
 
 # The default of five seconds is too short for a loaded machine.

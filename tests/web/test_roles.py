@@ -47,6 +47,7 @@ EXPECTED = {
     "GET /trail/report.csv": STAFF,
     "POST /trail": (401, 403, 403, 303, 303, 403),
     "GET /trail/{id}": STAFF,
+    **dict.fromkeys(["GET /ask", "POST /ask", "POST /ask/code"], (404,) * 6),
     "GET /verify": PUBLIC,
     "GET /verify/signature/{sha256}": PUBLIC,
     "GET /allowed_signers": PUBLIC,

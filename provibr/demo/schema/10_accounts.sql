@@ -139,3 +139,14 @@ CREATE TABLE password_reset (
     id bigint PRIMARY KEY, person_id bigint NOT NULL REFERENCES person, token text
 );
 INSERT INTO password_reset SELECT id, person_id, secret('reset', id) FROM rows_for_people(1);
+
+-- Readers need no account, and are known only by their address.
+CREATE TABLE newsletter_subscription (
+    id bigint PRIMARY KEY, email text NOT NULL, topic text, subscribed_at timestamptz,
+    unsubscribe_token text
+);
+CREATE INDEX ON newsletter_subscription (lower(email));
+INSERT INTO newsletter_subscription VALUES
+    (1, 'Reader@newsletter.example', 'Product news', '2026-02-03 10:12Z', secret('newsletter', 1)),
+    (2, 'reader@newsletter.example', 'Status reports', '2026-04-21 18:40Z', secret('newsletter', 2)),
+    (3, 'other@newsletter.example', 'Product news', '2026-05-02 07:55Z', secret('newsletter', 3));

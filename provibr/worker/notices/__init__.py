@@ -10,7 +10,7 @@ from provibr.db import Row, call, connect_state, query
 from provibr.errors import describe_unexpected
 from provibr.render import Renderer
 from provibr.worker.attempt import backoff
-from provibr.worker.notices.mail import compose
+from provibr.worker.notices.mail import compose_notice
 from provibr.worker.notices.outcomes import Skipped, Undelivered
 from provibr.worker.notices.smtp import send_mail
 from provibr.worker.notices.webhook import send_webhook
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 # With the default delay, the attempts span nearly six hours.
 _ATTEMPTS = 12
 _LONGEST_DELAY = timedelta(hours=1)
-_TIMEOUT_SECONDS = 15
 
 
 def notify(settings: Settings, renderer: Renderer, notice_id: UUID) -> None:
@@ -50,13 +49,13 @@ async def _send(settings: Settings, renderer: Renderer, notice: Row) -> None:
     if notice["channel"] == "webhook":
         if not (settings.webhook_url and settings.webhook_secret):
             raise _not_set_up(notice)
-        await send_webhook(settings.webhook_url, settings.webhook_secret, notice, _TIMEOUT_SECONDS)
+        await send_webhook(settings.webhook_url, settings.webhook_secret, notice)
     elif not notice["email"]:
         raise Skipped("no_address")
     elif not settings.smtp_url:
         raise _not_set_up(notice)
     else:
-        await send_mail(settings.smtp_url, compose(settings, renderer, notice), _TIMEOUT_SECONDS)
+        await send_mail(settings.smtp_url, compose_notice(settings, renderer, notice))
 
 
 def _not_set_up(notice: Row) -> Exception:

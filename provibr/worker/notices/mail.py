@@ -1,4 +1,4 @@
-"""Writes the mail that tells a requester how their export ended."""
+"""Writes mail from the templates in mail/."""
 
 from email.errors import MessageError
 from email.header import Header
@@ -6,7 +6,7 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
-from provibr.addresses import with_ascii_domain
+from provibr.addresses import REQUESTER_PREFIX, with_ascii_domain
 from provibr.config import Settings
 from provibr.db import Row
 from provibr.render import Renderer, choose_language
@@ -15,35 +15,55 @@ from provibr.worker.notices.outcomes import Skipped
 _LONGEST_PLAIN_WORD = 60
 
 
-def compose(settings: Settings, renderer: Renderer, notice: Row) -> EmailMessage:
-    language = choose_language(notice["locale"], default=settings.locale)
-    links = {
-        "drawer_url": f"{settings.public_url}/",
-        "export_url": f"{settings.public_url}/exports/{notice['export_id']}",
-    }
-    text = renderer.render(f"mail/{notice['state']}.txt", language, export=notice, **links)
+def compose_notice(settings: Settings, renderer: Renderer, notice: Row) -> EmailMessage:
+    page = f"/exports/{notice['export_id']}"
+    # The host's sign-in is of no use to someone who has only an address.
+    if notice["requester"].startswith(REQUESTER_PREFIX):
+        page = f"/ask?next={page}"
+    return compose(
+        settings,
+        renderer,
+        notice["state"],
+        choose_language(notice["locale"], default=settings.locale),
+        notice["email"],
+        # The same on every attempt, so that a mail sent twice is shown once.
+        str(notice["id"]),
+        export=notice,
+        drawer_url=f"{settings.public_url}/",
+        export_url=f"{settings.public_url}{page}",
+    )
+
+
+def compose(
+    settings: Settings,
+    renderer: Renderer,
+    template: str,
+    language: str,
+    recipient: str,
+    mail_id: str,
+    **values: object,
+) -> EmailMessage:
+    text = renderer.render(f"mail/{template}.txt", language, **values)
+    links = [value for name, value in values.items() if name.endswith("_url")]
     first_line, body = text.split("\n", 1)
     subject, body = " ".join(first_line.split()), body.strip()
     sender_name, sender = parseaddr(settings.mail_from or "")
     sender = with_ascii_domain(sender)
 
     message = EmailMessage()
-    message["To"] = _recipient(notice["email"])
+    message["To"] = _recipient(recipient)
     if sender_name.isascii():
         message["From"] = Address(sender_name, *sender.rsplit("@", 1))
     else:
         message.set_raw("From", f"{_folded('From', sender_name)}\n <{sender}>")
     message.set_raw("Subject", _folded("Subject", subject))
     message["Date"] = formatdate(usegmt=True)
-    # The same on every attempt, so that a mail sent twice is shown once.
-    message.set_raw("Message-ID", f"<{notice['id']}@{sender.rpartition('@')[2]}>")
+    message.set_raw("Message-ID", f"<{mail_id}@{sender.rpartition('@')[2]}>")
     message["Auto-Submitted"] = "auto-generated"
     message["Content-Language"] = language
     message.set_content(body + "\n", cte="quoted-printable")
     # Made from the text, so that a host which overrides that has nothing else to keep in step.
-    html = renderer.render(
-        "mail/message.html", language, subject=subject, text=body, links=list(links.values())
-    )
+    html = renderer.render("mail/message.html", language, subject=subject, text=body, links=links)
     message.add_alternative(html, subtype="html", cte="quoted-printable")
     return message
 

@@ -2,6 +2,8 @@
 
 from typing import Self
 
+TIMEOUT_SECONDS = 15
+
 
 class Skipped(Exception):
     """There is nobody to send it to."""

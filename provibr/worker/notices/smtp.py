@@ -5,14 +5,14 @@ from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
 
-from provibr.worker.notices.outcomes import Undelivered
+from provibr.worker.notices.outcomes import TIMEOUT_SECONDS, Undelivered
 
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 # None uses STARTTLS if the server offers it.
 _STARTTLS = {"smtp": None, "smtp+starttls": True, "smtps": False}
 
 
-async def send_mail(address: str, message: EmailMessage, timeout: float) -> None:
+async def send_mail(address: str, message: EmailMessage) -> None:
     url = urlsplit(address)
     try:
         await aiosmtplib.send(
@@ -26,7 +26,7 @@ async def send_mail(address: str, message: EmailMessage, timeout: float) -> None
             # A relay's certificate is often self-signed. Checking it would gain nothing either, as
             # whoever could forge it could also remove the offer of TLS.
             validate_certs=url.scheme != "smtp",
-            timeout=timeout,
+            timeout=TIMEOUT_SECONDS,
         )
     except aiosmtplib.SMTPRecipientsRefused as refused:
         raise _refusal(refused.recipients[0]) from None

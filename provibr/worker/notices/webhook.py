@@ -9,10 +9,10 @@ from standardwebhooks import Webhook
 from yarl import URL
 
 from provibr.db import Row
-from provibr.worker.notices.outcomes import Undelivered
+from provibr.worker.notices.outcomes import TIMEOUT_SECONDS, Undelivered
 
 
-async def send_webhook(address: str, secret: str, notice: Row, timeout: float) -> None:
+async def send_webhook(address: str, secret: str, notice: Row) -> None:
     body, url = json.dumps(_event(notice)), URL(address)
     message_id, now = f"msg_{notice['id'].hex}", datetime.now(UTC)
     headers = {
@@ -32,7 +32,7 @@ async def send_webhook(address: str, secret: str, notice: Row, timeout: float) -
             data=body.encode(),
             headers=headers,
             allow_redirects=False,
-            timeout=aiohttp.ClientTimeout(total=timeout),
+            timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
         ) as response:
             status = response.status
     except (aiohttp.ClientError, OSError) as error:

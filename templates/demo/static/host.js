@@ -17,7 +17,7 @@ function showLocalTimes(root) {
 showLocalTimes(document);
 
 async function refresh() {
-  const response = await fetch("/activity");
+  const response = await fetch(location.pathname === "/guest" ? "/guest" : "/activity");
   if (response.status === 401) return location.assign("/");
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const part of page.querySelectorAll("[data-live]")) {

@@ -15,7 +15,7 @@ from standardwebhooks import Webhook
 from provibr.config import Settings
 from provibr.doctor.notices import mail as examine_mail
 from provibr.render import Renderer
-from provibr.worker.notices.mail import compose
+from provibr.worker.notices.mail import compose_notice
 from provibr.worker.notices.outcomes import Undelivered
 from provibr.worker.notices.smtp import send_mail
 from provibr.worker.notices.webhook import send_webhook
@@ -34,8 +34,8 @@ RENDERER = Renderer(SETTINGS)
 
 
 def send(mailbox, login="", settings=SETTINGS, **notice):
-    message = compose(settings, RENDERER, NOTICE | notice)
-    asyncio.run(send_mail(f"smtp://{login}127.0.0.1:{mailbox.port}", message, 30))
+    message = compose_notice(settings, RENDERER, NOTICE | notice)
+    asyncio.run(send_mail(f"smtp://{login}127.0.0.1:{mailbox.port}", message))
     return mailbox.wait(len(mailbox.envelopes))
 
 
@@ -61,7 +61,7 @@ def test_a_subject_keeps_every_space_wherever_it_is_folded(mailbox, locale):
 def test_a_subject_keeps_every_space_whatever_the_hosts_name():
     for length in range(1, 30):
         settings = SETTINGS.model_copy(update={"name": "x" * length})
-        wire = compose(settings, Renderer(settings), NOTICE | {"locale": "fr"}).as_bytes()
+        wire = compose_notice(settings, Renderer(settings), NOTICE | {"locale": "fr"}).as_bytes()
         subject = str(make_header(decode_header(message_from_bytes(wire)["Subject"])))
         assert "sont prêtes à être" in subject
 
@@ -136,7 +136,7 @@ def test_a_passing_refusal_is_not_final(mailbox):
 
 def test_a_webhooks_address_may_have_credentials_and_any_path(receiver):
     address = f"http://shop:p%2Fä€@127.0.0.1:{receiver.server_port}/données/a%2Fb?q=é%26"
-    asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE, 30))
+    asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE))
     ((body, headers),) = receiver.received
     assert Webhook(WEBHOOK_SECRET).verify(body, headers)["type"] == "export.ready"
     assert base64.b64decode(headers["authorization"].split()[1]).decode() == "shop:p/ä€"
@@ -150,7 +150,7 @@ def test_a_webhook_reaches_an_ipv6_host():
         pytest.skip("this machine has no IPv6 loopback")
     with receiving_webhooks("::1") as receiver:
         address = f"http://[::1]:{receiver.server_port}/"
-        asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE, 30))
+        asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE))
     assert receiver.received[0][1]["Host"] == f"[::1]:{receiver.server_port}"
 
 
@@ -158,5 +158,5 @@ def test_a_webhook_follows_no_redirect(receiver):
     receiver.statuses = [307]
     address = f"http://127.0.0.1:{receiver.server_port}/hook"
     with pytest.raises(Undelivered, match="HTTP 307"):
-        asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE, 30))
+        asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE))
     assert receiver.paths == ["/hook"]

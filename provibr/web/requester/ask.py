@@ -1,0 +1,135 @@
+"""/ask: someone with no account proves an e-mail address with a mailed code."""
+
+import asyncio
+import ipaddress
+import secrets
+from contextlib import suppress
+
+from aiohttp import web
+from yarl import URL
+
+from provibr.addresses import mailbox_of, typed_address
+from provibr.errors import DailyLimitReached
+from provibr.state.codes import code_hash, typed_code
+from provibr.state.requests import refusals
+from provibr.web import guests, pages
+from provibr.web.context import CONTEXT
+from provibr.web.identity import identify, record_claims, start_session
+from provibr.web.pages import Problem
+
+routes = web.RouteTableDef()
+
+
+async def _require_open(request: web.Request) -> None:
+    if not request.app[CONTEXT].settings.public_kinds:
+        raise pages.not_found()
+    if not await guests.can_be_served(request.app[CONTEXT]):
+        raise Problem(503, "unavailable")
+
+
+def _client(request: web.Request) -> bytes:
+    """Each proxy appends its peer, so only as many entries as we have proxies are to be trusted."""
+    context = request.app[CONTEXT]
+    forwarded = ",".join(request.headers.getall("X-Forwarded-For", [])).split(",")
+    hops = [*filter(None, map(str.strip, forwarded)), request.remote or ""]
+    client = hops[max(len(hops) - 1 - context.settings.proxies, 0)]
+    with suppress(ValueError):
+        # Some proxies add the port. One subscriber has a whole /64 of IPv6 addresses.
+        has_port = client.startswith("[") or client.count(":") == 1
+        address = ipaddress.ip_address(URL(f"//{client}").host or "" if has_port else client)
+        if isinstance(address, ipaddress.IPv6Address):
+            client = str(address.ipv4_mapped or ipaddress.ip_network((address, 64), strict=False))
+        else:
+            client = str(address)
+    return context.mac("client", client.encode(errors="replace"))
+
+
+def _limited(request: web.Request, address: str) -> dict[str, object]:
+    mailbox = request.app[CONTEXT].mac("mailbox", mailbox_of(address).encode())
+    return {"address": address, "mailbox": mailbox, "client": _client(request)}
+
+
+def _page(
+    request: web.Request, form: dict[str, str], *, is_sent: bool, problem: Problem | None = None
+) -> web.Response:
+    if problem and "text/html" not in request.headers.get("Accept", ""):
+        raise problem
+    sign_in = request.app[CONTEXT].settings.sign_in_url
+    return pages.page(
+        request,
+        "ask.html",
+        problem.status if problem else 200,
+        email=form.get("email", ""),
+        next=pages.local_path(request, form.get("next", "")) or "/",
+        form_id=secrets.token_hex(8),
+        sign_in=sign_in and URL(sign_in).update_query(next=f"{pages.base(request)}/"),
+        is_sent=is_sent,
+        problem=problem,
+    )
+
+
+@routes.get("/ask")
+async def ask_page(request: web.Request) -> web.Response:
+    await _require_open(request)
+    # A mail's link comes this way, and whoever has just proved their address need not do it again.
+    if target := pages.local_path(request, request.query.get("next", "")):
+        with suppress(Problem):
+            if target != "/" and guests.is_guest(request) and await identify(request):
+                return pages.redirect(request, target)
+    return _page(request, {"next": target or ""}, is_sent=False)
+
+
+@routes.post("/ask")
+async def ask_for_code(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    await _require_open(request)
+    form = await pages.read_form(request)
+    if not (address := typed_address(form.get("email", ""))):
+        return _page(request, form, is_sent=False, problem=Problem(400, "bad_address"))
+    form["email"] = address
+    try:
+        with refusals():
+            await context.call(
+                "ask_for_code",
+                **_limited(request, address),
+                locale=pages.language(request),
+                form=form.get("form", "")[:32] or None,
+            )
+    except DailyLimitReached as limit:
+        problem = Problem(429, "too_many_codes", lifts_at=limit.lifts_at)
+        return _page(request, form, is_sent=False, problem=problem)
+    return _page(request, form, is_sent=True)
+
+
+@routes.post("/ask/code")
+async def enter_code(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    await _require_open(request)
+    form = await pages.read_form(request)
+    if not (address := typed_address(form.get("email", ""))):
+        return _page(request, form, is_sent=False, problem=Problem(400, "bad_address"))
+    try:
+        await _prove(request, address, form.get("code", ""))
+    except Problem as problem:
+        return _page(request, form, is_sent=True, problem=problem)
+    person = await record_claims(
+        context, guests.claims_of(context, address, pages.language(request))
+    )
+    response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
+    await start_session(request, response, person, guests.new_cookie())
+    return response
+
+
+async def _prove(request: web.Request, address: str, typed: str) -> None:
+    context = request.app[CONTEXT]
+    if not (code := typed_code(typed)):
+        raise Problem(400, "not_a_code")
+    try:
+        with refusals():
+            guess = await context.call("begin_guess", **_limited(request, address))
+    except DailyLimitReached as limit:
+        raise Problem(429, "too_many_codes", lifts_at=limit.lifts_at) from None
+    # Hashed even with no code to compare with, so that the time tells nothing.
+    hashed = await asyncio.to_thread(code_hash, code, bytes.fromhex(guess["salt"] or "00"))
+    if not await context.call("spend_code", address=address, hash=hashed, guess=guess["id"]):
+        raise Problem(400, "wrong_code")
