@@ -26,12 +26,17 @@ def typed_address(text: str) -> str | None:
     if bracketed := _IN_BRACKETS.fullmatch(text):
         text = bracketed[1]
     address = as_key(text).removeprefix("mailto:").rstrip(".,;")
-    if not (address.isprintable() and _ADDRESS.fullmatch(address)):
+    if not (is_literal(address) and _ADDRESS.fullmatch(address)):
         return None
     try:
         return address if len(with_ascii_domain(address).encode()) <= _LONGEST else None
     except idna.IDNAError:
         return None
+
+
+def is_literal(address: str) -> bool:
+    """A mail library would decode =?utf-8?q?bob?=@example.com, and send to another mailbox."""
+    return address.isprintable() and "=?" not in address
 
 
 def with_ascii_domain(address: str) -> str:

@@ -27,6 +27,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from provibr.addresses import with_ascii_domain
 from provibr.errors import SettingsError, nearest
 from provibr.resources import CHECKOUT
 
@@ -120,9 +121,10 @@ def _colour(value: str) -> str:
 
 
 def _mail_address(value: str) -> str:
-    if "@" not in parseaddr(value)[1]:
-        raise ValueError("write an address, such as Example <privacy@example.com>")
-    return value
+    with suppress(UnicodeError):
+        if "@" in (address := parseaddr(value)[1]) and with_ascii_domain(address):
+            return value
+    raise ValueError("write an address, such as Example <privacy@example.com>")
 
 
 def _webhook_secret(value: str) -> str:

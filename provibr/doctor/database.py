@@ -9,7 +9,7 @@ from provibr.config import Settings
 from provibr.doctor.finding import Finding, some_of
 from provibr.errors import APPLY_GRANTS
 from provibr.state.migrate import connect_migrated, encoding_problem
-from provibr.state.roles import WEB_FUNCTIONS, WEB_RELATIONS
+from provibr.state.rights import missing_rights
 
 _LONG_WAIT_SECONDS = 300
 _WAYS = {
@@ -57,14 +57,8 @@ def schema(settings: Settings) -> Iterator[Finding]:
 
 
 def grants(settings: Settings, builds: bool) -> Iterator[Finding]:
-    """The worker's rights take in web's."""
     with db.connect_state(settings) as state:
-        if builds:
-            lacks = state.execute(db.query("doctor_worker_lacks"))
-        else:
-            needed = [list(WEB_RELATIONS), list(WEB_FUNCTIONS)]
-            lacks = state.execute(db.query("doctor_web_lacks"), needed)
-        yield verdict_on_rights(state, "PROVIBR_DATABASE_URL", [row["missing"] for row in lacks])
+        yield verdict_on_rights(state, "PROVIBR_DATABASE_URL", missing_rights(state, builds=builds))
 
 
 def verdict_on_rights(

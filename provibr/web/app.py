@@ -9,6 +9,7 @@ from aiohttp import web
 from provibr.config import Settings, load_settings
 from provibr.errors import SettingsError
 from provibr.state.migrate import connect_migrated
+from provibr.state.rights import require_rights
 from provibr.web import guards, health, public, sessions
 from provibr.web.context import CONTEXT, Context, Identify
 from provibr.web.delivery import download, transfer
@@ -41,7 +42,8 @@ def create_app(
             "PROVIBR_SECRET is not set. Give web and the host the same one, of at least "
             "32 characters. Make it with: openssl rand -hex 32"
         )
-    connect_migrated(settings).close()
+    with connect_migrated(settings) as state:
+        require_rights(state, builds=False)
     app = web.Application(middlewares=[guards.guard])
     app[CONTEXT] = Context(settings, settings.secret, identify)
     app[OPERATIONS] = Operations(settings)

@@ -17,10 +17,11 @@ from provibr import db
 from provibr.cancelling import cancel_all
 from provibr.catalog.load import load_catalog
 from provibr.config import Settings
-from provibr.errors import APPLY_GRANTS, DatabaseUnavailable, ExportFailure, SettingsError
+from provibr.errors import DatabaseUnavailable, ExportFailure, SettingsError
 from provibr.proof.signature import signing_key
 from provibr.render import Renderer
 from provibr.state.migrate import connect_migrated
+from provibr.state.rights import require_rights
 from provibr.store import Stores
 from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker import tasks
@@ -48,7 +49,7 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
     with ExitStack() as resources:
         # Stops on what a restart would not mend, and stores what web and SQL callers need.
         with connect_migrated(settings) as state:
-            _require_rights(state)
+            require_rights(state, builds=True)
             stores = resources.enter_context(Stores(settings))
             store = stores.current
             try:
@@ -66,15 +67,6 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
             store_policy(state, settings, catalog, drain=drain)
         builder = Builder(settings, Exporter(settings, stores, uploads, key, Renderer(settings)))
         asyncio.run(_Worker(builder, identity, drain).serve())
-
-
-def _require_rights(state: db.Connection) -> None:
-    """With the grants of an earlier version, the worker would start and fail every export."""
-    if lacks := state.execute(db.query("doctor_worker_lacks")).fetchall():
-        more = f" and {len(lacks) - 1} more" if lacks[1:] else ""
-        raise SettingsError(
-            f"The role of PROVIBR_DATABASE_URL lacks {lacks[0]['missing']}{more}. {APPLY_GRANTS}"
-        )
 
 
 def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

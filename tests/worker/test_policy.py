@@ -89,3 +89,10 @@ def test_a_worker_with_the_grants_of_an_earlier_version_fails_no_export(site):
     refused = site.run("worker", "--drain", database_url=url_of(site, role))
     assert "lacks EXECUTE on publish_export. Apply the SQL that `provibr grants`" in refused.stderr
     assert (refused.returncode, site.row(export)["state"]) == (1, "queued")
+
+
+def test_web_with_the_grants_of_an_earlier_version_does_not_start(site):
+    role = grant_roles(site)["web"]
+    site.sql(f"REVOKE EXECUTE ON FUNCTION provibr.use_session FROM {role}")
+    refused = site.run("web", "--port", site.port, database_url=url_of(site, role))
+    assert (refused.returncode, "use_session" in refused.stderr) == (1, True)

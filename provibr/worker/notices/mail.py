@@ -6,7 +6,7 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
-from provibr.addresses import REQUESTER_PREFIX, with_ascii_domain
+from provibr.addresses import REQUESTER_PREFIX, is_literal, with_ascii_domain
 from provibr.config import Settings
 from provibr.db import Row
 from provibr.render import Renderer, choose_language
@@ -72,7 +72,7 @@ def _recipient(address: str) -> Address:
     """Exactly one address: no list, and no second header."""
     local, _, domain = address.rpartition("@")
     try:
-        if local and domain and not any(c.isspace() or c in '<>,;"' for c in address):
+        if local and domain and is_literal(address) and not any(c in ' <>,;"' for c in address):
             return Address("", *with_ascii_domain(address).rsplit("@", 1))
     except (ValueError, MessageError):
         pass

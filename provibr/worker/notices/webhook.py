@@ -3,6 +3,8 @@
 import json
 from datetime import UTC, datetime
 from http import HTTPStatus
+from string import punctuation
+from urllib.parse import quote, urlsplit
 
 import aiohttp
 from standardwebhooks import Webhook
@@ -28,7 +30,7 @@ async def send_webhook(address: str, secret: str, notice: Row) -> None:
         # With no redirect, the notice goes only where the operator sent it.
         async with aiohttp.request(
             "POST",
-            url.with_user(None),
+            _as_written(address),
             data=body.encode(),
             headers=headers,
             allow_redirects=False,
@@ -39,6 +41,13 @@ async def send_webhook(address: str, secret: str, notice: Row) -> None:
         raise Undelivered.because_of(error) from None
     if not 200 <= status < 300:
         raise Undelivered(f"HTTP {status}", is_final=status == HTTPStatus.GONE)
+
+
+def _as_written(address: str) -> URL:
+    """Without its credentials. Encoding the rest anew could break a signature in it."""
+    parts = urlsplit(address)
+    target = quote(parts.path + (f"?{parts.query}" if parts.query else ""), safe=punctuation)
+    return URL(f"{URL(address).origin()}{target}", encoded=True)
 
 
 def _event(notice: Row) -> dict[str, object]:

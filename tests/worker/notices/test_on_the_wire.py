@@ -4,6 +4,7 @@ import asyncio
 import base64
 import re
 import socket
+import ssl
 import uuid
 from datetime import UTC, datetime
 from email import message_from_bytes
@@ -12,11 +13,12 @@ from email.header import decode_header, make_header
 import pytest
 from standardwebhooks import Webhook
 
+from provibr.addresses import typed_address
 from provibr.config import Settings
 from provibr.doctor.notices import mail as examine_mail
 from provibr.render import Renderer
 from provibr.worker.notices.mail import compose_notice
-from provibr.worker.notices.outcomes import Undelivered
+from provibr.worker.notices.outcomes import Skipped, Undelivered
 from provibr.worker.notices.smtp import send_mail
 from provibr.worker.notices.webhook import send_webhook
 from tests.support.receivers import WEBHOOK_SECRET, receiving_webhooks, serving_tls
@@ -118,6 +120,21 @@ def test_plain_smtp_uses_tls_where_it_is_offered(mailbox, tmp_path, require, is_
     assert mailbox.was_encrypted == is_offered
 
 
+def test_a_relay_whose_tls_is_broken_gets_mail_but_no_password(mailbox):
+    mailbox.start(tls_context=ssl.create_default_context(ssl.Purpose.CLIENT_AUTH))
+    assert send(mailbox)["To"] == "a@example.com"
+    with pytest.raises(Undelivered):
+        send(mailbox, login="shop:password@")
+    assert mailbox.logins == []
+
+
+@pytest.mark.parametrize("email", ["=?utf-8?q?bob?=@example.com", "a@=?utf-8?q?example.com?="])
+def test_an_address_is_never_decoded_into_another(email):
+    with pytest.raises(Skipped, match="bad_address"):
+        compose_notice(SETTINGS, RENDERER, NOTICE | {"email": email})
+    assert typed_address(email) is None
+
+
 def test_doctor_warns_of_a_password_that_may_go_in_clear():
     def levels(url):
         return [f.level for f in examine_mail(SETTINGS.model_copy(update={"smtp_url": url}))]
@@ -135,12 +152,12 @@ def test_a_passing_refusal_is_not_final(mailbox):
 
 
 def test_a_webhooks_address_may_have_credentials_and_any_path(receiver):
-    address = f"http://shop:p%2Fä€@127.0.0.1:{receiver.server_port}/données/a%2Fb?q=é%26"
+    address = f"http://shop:p%2Fä€@127.0.0.1:{receiver.server_port}/données/a%2Fb?q=é%26%2F%3d"
     asyncio.run(send_webhook(address, WEBHOOK_SECRET, NOTICE))
     ((body, headers),) = receiver.received
     assert Webhook(WEBHOOK_SECRET).verify(body, headers)["type"] == "export.ready"
     assert base64.b64decode(headers["authorization"].split()[1]).decode() == "shop:p/ä€"
-    assert receiver.paths == ["/donn%C3%A9es/a%2Fb?q=%C3%A9%26"]
+    assert receiver.paths == ["/donn%C3%A9es/a%2Fb?q=%C3%A9%26%2F%3d"]
 
 
 def test_a_webhook_reaches_an_ipv6_host():
