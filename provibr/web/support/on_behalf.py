@@ -5,12 +5,13 @@ from dataclasses import asdict, dataclass
 
 from aiohttp import web
 
+from provibr.addresses import REQUESTER_PREFIX, typed_address
 from provibr.db import Row
 from provibr.errors import OnHold, RequestRefused
 from provibr.state import requests
-from provibr.web import pages
-from provibr.web.context import CONTEXT, PERSON, has_right
-from provibr.web.identity import identify_support
+from provibr.web import guests, pages
+from provibr.web.context import CONTEXT, PERSON, Context, has_right
+from provibr.web.identity import identify_support, record_claims
 from provibr.web.pages import Problem
 from provibr.web.support import forms, pasted, people
 from provibr.web.support.forms import Typed
@@ -34,6 +35,11 @@ async def _kinds(request: web.Request) -> list[str]:
 async def _whom(request: web.Request, form: Mapping[str, str]) -> Whom:
     """Whose data the form asks for, and who is to get it."""
     whom = Whom(*(form.get(field, "").strip() for field in ("kind", "id", "requester")))
+    if whom.kind in request.app[CONTEXT].settings.public_kinds:
+        # Only the mailbox's owner may get it, whomever the form names.
+        if not (address := typed_address(whom.id)):
+            raise Problem(400, "bad_address")
+        whom = Whom(whom.kind, address, REQUESTER_PREFIX + address)
     if not (whom.kind and whom.id and whom.requester):
         raise Problem(400, "fields_needed")
     if whom.requester == request[PERSON].sub:
@@ -41,6 +47,13 @@ async def _whom(request: web.Request, form: Mapping[str, str]) -> Whom:
     if (kinds := await _kinds(request)) and whom.kind not in kinds:
         raise Problem(400, "invalid", detail=f"kind: use one of {', '.join(kinds)}.")
     return whom
+
+
+async def _contact(context: Context, whom: Whom) -> Row | None:
+    """An address needs no earlier visit: its owner proves it afterwards."""
+    if whom.kind in context.settings.public_kinds:
+        return {"name": None} | guests.claims_of(context, whom.id)
+    return await context.row("contact", whom.requester)
 
 
 def _doubt(whom: Whom, contact: Row | None) -> str | None:
@@ -58,12 +71,13 @@ async def _picking_page(request: web.Request, typed: Typed) -> web.Response:
     except Problem as problem:
         typed = Typed(typed.values, problem)
     values = {"people": found[: people.LISTED], "has_more": len(found) > people.LISTED}
-    return forms.page(request, "trail/request.html", typed, kinds=kinds, **values)
+    public = request.app[CONTEXT].settings.public_kinds
+    return forms.page(request, "trail/request.html", typed, kinds=kinds, public=public, **values)
 
 
 async def _confirming_page(request: web.Request, whom: Whom, typed: Typed) -> web.Response:
     context = request.app[CONTEXT]
-    contact = await context.row("contact", whom.requester)
+    contact = await _contact(context, whom)
     doubt = _doubt(whom, contact)
     meant = [contact] if contact and doubt else []
     if doubt == "address":
@@ -84,11 +98,15 @@ async def _confirming_page(request: web.Request, whom: Whom, typed: Typed) -> we
     )
 
 
+def _names_an_address(request: web.Request, values: Mapping[str, str]) -> bool:
+    return "id" in values and values.get("kind") in request.app[CONTEXT].settings.public_kinds
+
+
 @routes.get("/trail/request")
 async def show(request: web.Request) -> web.Response:
     await identify_support(request)
     values = Typed.unsent(request).values or dict(request.query)
-    if "requester" not in values:
+    if "requester" not in values and not _names_an_address(request, values):
         return await _picking_page(request, Typed(values))
     try:
         whom = await _whom(request, values)
@@ -108,9 +126,12 @@ async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> s
     }
     # Someone unknown needs no tick from a program: no mail can reach them, and a suspended user
     # may never have been handed off.
-    doubt = _doubt(whom, await context.row("contact", whom.requester))
+    doubt = _doubt(whom, await _contact(context, whom))
     if doubt not in (None, "unknown") and "checked" not in form:
         raise Problem(409, "check_needed")
+    is_new = not await context.row("contact", whom.requester)
+    if is_new and whom.kind in context.settings.public_kinds:
+        await record_claims(context, guests.claims_of(context, whom.id))
     try:
         with requests.refusals():
             if "case_only" in form:

@@ -57,8 +57,8 @@ def address():
 
 
 def mails(site, address, words):
-    found = [site.mailbox.wait(n + 1) for n in range(len(site.mailbox.envelopes))]
-    texts = [mail.get_body(("plain",)).get_content() for mail in found if mail["To"] == address]
+    numbers = [n for n, sent in enumerate(site.mailbox.envelopes, 1) if sent.rcpt_tos == [address]]
+    texts = [site.mailbox.wait(number).get_body(("plain",)).get_content() for number in numbers]
     return [text for text in texts if words in text]
 
 
@@ -208,6 +208,25 @@ def test_a_guest_whose_session_has_run_out_goes_back_through_ask(site, address):
         assert answer.headers["Location"] == reached
     assert client.post("/session/end").url == f"{site.url}/ask"
     assert client.get("/api/exports").status_code == 401
+
+
+def test_support_starts_one_and_only_the_mailboxs_owner_gets_it(site, address):
+    support = site.support()
+    form = {"kind": "guest", "id": f"Someone <{address.upper()}>"}
+    assert f'id="mail">{address}<' in support.get("/trail/request", params=form).text
+    assert "one e-mail address" in support.get("/trail/request", params=form | {"id": "x"}).text
+    started = support.post(
+        "/trail/request", data=form | {"requester": "agent", "reason": "A letter."}
+    )
+    export_id = started.url.rsplit("/", 1)[1]
+    (notice,) = wait_for(lambda: mails(site, address, export_id))
+    assert f"{site.url}/ask?next=/exports/{export_id}" in notice
+    assert support.get(f"/api/exports/{export_id}").status_code == 404
+
+    client = signed_in(site, address)
+    assert client.post(client.status({"id": export_id})["download_url"]).content.startswith(b"PK")
+    case = "SELECT c.* FROM provibr.cases c WHERE subject_id = %s AND ending = 'delivered'"
+    wait_for(lambda: site.sql(case, address))
 
 
 def test_no_host_can_pose_as_an_address(site):
