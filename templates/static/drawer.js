@@ -1,5 +1,5 @@
 // Keeps the drawer live. Without it, the same forms work by loading the page again.
-import { address, ask, checkSession, isEmbedded, keepPlace, life } from "./page.js";
+import { address, ask, checkSession, isEmbedded, isRefused, keepPlace, life } from "./page.js";
 import { showLocalTimes } from "./times.js";
 
 const byId = (id) => document.getElementById(id);
@@ -88,7 +88,7 @@ async function follow() {
   };
   try {
     expectMore();
-    const answer = await fetch(address(`events?${view}`), { signal: stream.signal });
+    const answer = await fetch(address(`events?${view}`), { redirect: "manual", signal: stream.signal });
     const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let rest = "", piece; !(piece = await reader.read()).done; expectMore()) {
       const events = (rest + piece.value).split("\r\n\r\n");
@@ -114,7 +114,7 @@ async function glance() {
   const answer = await ask(`cards?${view}`);
   const html = answer?.ok && (await answer.text().catch(() => null));
   if (html) return show(html);
-  const state = answer?.status === 401 ? await checkSession() : "unreachable";
+  const state = isRefused(answer) ? await checkSession() : "unreachable";
   offline.hidden = !["unreachable", "failed"].includes(state);
   // The host either hands off again at once or asks who is there.
   if (state === "ran-out" && !isLeaving) {
@@ -163,9 +163,9 @@ function go(url) {
 }
 
 function submit(form, button) {
+  // Meanwhile a live update may have turned the form into another.
+  if (!button.isConnected) return;
   keepPlace(button);
-  // A live update may have taken the form off the page meanwhile.
-  if (!form.isConnected) document.body.append(Object.assign(form, { hidden: true }));
   form.submit();
 }
 
@@ -174,7 +174,7 @@ async function send(form, button) {
   const post = () => ask(form.action, { method: "POST", body, headers: { Accept: "application/json" } });
   awaitsNewExport = "asks" in form.dataset;
   let answer = await post();
-  if (answer?.status === 401) {
+  if (isRefused(answer)) {
     if (!(await mayNavigate())) return;
     if (isLeaving) return submit(form, button);
     answer = await post();

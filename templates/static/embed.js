@@ -45,23 +45,26 @@
   }
   label({});
 
-  const call = (url, options) =>
-    fetch(url, { credentials: "include", signal: AbortSignal.timeout(ANSWER_MILLISECONDS), ...options });
+  function call(url, options) {
+    const signal = AbortSignal.timeout(ANSWER_MILLISECONDS);
+    return fetch(url, { credentials: "include", redirect: "manual", signal, ...options });
+  }
+
+  // A redirect, such as one to the host's sign-in, has the status 0.
+  const refusal = ({ url, status }) =>
+    new Error(`${url} answered ${status}`, { cause: [0, 401, 403].includes(status) && "signedOut" });
 
   // Under a host that mounts Provibr there is nothing to hand off, and this only reads the labels.
   async function handOff() {
     const options = { headers: { Accept: "application/json" } };
     if (script.dataset.assertionUrl) {
-      const assertion = await call(script.dataset.assertionUrl, { method: "POST", redirect: "manual" });
-      if (!assertion.ok) {
-        // A redirect, such as one to the host's sign-in, has the status 0.
-        const cause = [0, 401, 403].includes(assertion.status) ? "signedOut" : "unreachable";
-        throw new Error(`${assertion.url} answered ${assertion.status}`, { cause });
-      }
+      const assertion = await call(script.dataset.assertionUrl, { method: "POST" });
+      if (!assertion.ok) throw refusal(assertion);
       options.method = "POST";
       options.body = new URLSearchParams({ assertion: await assertion.text() });
     }
     const session = await call(new URL("session", base), options);
+    if (session.type === "opaqueredirect") throw refusal(session);
     const answer = await session.json();
     if (!session.ok) throw new Error(answer.detail);
     label(answer);

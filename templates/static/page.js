@@ -20,13 +20,17 @@ export function address(path) {
 }
 
 // The answer, or null if none came in time.
-export const ask = (path, options) =>
-  fetch(address(path), { ...options, signal: AbortSignal.timeout(ANSWER_MILLISECONDS) }).catch(
-    () => null,
-  );
+export function ask(path, options) {
+  const signal = AbortSignal.timeout(ANSWER_MILLISECONDS);
+  return fetch(address(path), { redirect: "manual", signal, ...options }).catch(() => null);
+}
+
+// A host that mounts Provibr may redirect to its sign-in instead.
+export const isRefused = (answer) => answer?.status === 401 || answer?.type === "opaqueredirect";
 
 async function readSession() {
   const answer = await ask("session");
+  if (isRefused(answer)) return "signed-out";
   const session = answer?.ok && (await answer.json().catch(() => null));
   if (!session) return answer ? "failed" : "unreachable";
   if (!session.viewer) return "signed-out";

@@ -106,6 +106,7 @@ def test_the_trail_loses_nothing_to_a_session_that_ran_out(page, shop, host, vis
     assert "Laptop" not in str(host.returns_to)
 
 
+@pytest.mark.long
 def test_the_next_person_does_not_finish_what_the_first_had_pressed(
     page, shop, host, visitor, export
 ):
@@ -128,6 +129,7 @@ def test_many_drawers_leave_connections_free_and_all_stay_live(page, visitor):
         expect_state(cards(tab), "ready")
 
 
+@pytest.mark.long
 def test_times_and_days_are_the_readers_own_on_every_page(browser, shop):
     with (
         browser.new_context(timezone_id="Asia/Kathmandu") as context,

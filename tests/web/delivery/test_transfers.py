@@ -280,6 +280,7 @@ def test_a_transfer_never_outlasts_its_link(site, owner):
     assert seconds_left(site, export) <= 60
 
 
+@pytest.mark.long
 def test_damage_never_arrives_whole_in_parts_either(site, owner):
     export = owner.ready(id=LARGE)
     flip_a_bit(site.file(export))
@@ -301,10 +302,15 @@ STOPS = {
 
 
 @pytest.mark.parametrize(
-    "has_field", [True, pytest.param(False, marks=pytest.mark.long)], ids=["browser", "program"]
+    ("has_field", "ways"),
+    [
+        pytest.param(True, ["forgotten"], id="one way"),
+        pytest.param(True, STOPS, id="browser", marks=pytest.mark.long),
+        pytest.param(False, STOPS, id="program", marks=pytest.mark.long),
+    ],
 )
-def test_each_way_of_ending_access_stops_it_in_mid_stream(site, has_field):
-    people = {why: site.sign_in(str(uuid.uuid4()), ["user:3"]) for why in STOPS}
+def test_each_way_of_ending_access_stops_it_in_mid_stream(site, has_field, ways):
+    people = {why: site.sign_in(str(uuid.uuid4()), ["user:3"]) for why in ways}
     asked = {why: person.ask(id=LARGE) for why, person in people.items()}
     with ExitStack() as running:
         started = {}
