@@ -11,9 +11,10 @@ RETURNS uuid LANGUAGE sql STABLE SECURITY DEFINER SET search_path = provibr, pg_
 $$;
 
 -- Whatever makes an export or a link shares this lock, before any other, so a hold misses nothing.
+-- Requesters share 1024 of them, or a host's bulk of requests would fill Postgres's table of locks.
 CREATE OR REPLACE FUNCTION provibr.requester_lock(requester text)
 RETURNS bigint LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
-  SELECT hashtextextended('provibr requester ' || requester, 0)
+  SELECT hashtextextended('provibr requester', hashtext(requester) & 1023)
 $$;
 
 CREATE OR REPLACE FUNCTION provibr.refuse_on_hold(requester text)

@@ -13,13 +13,15 @@ BEGIN
   RETURN FOUND OR was_open;
 END $$;
 
--- A new link kills the older ones and never outlives the file.
+-- A new link kills the older ones and never outlives the file. On hold it is dead from the start:
+-- a host's request under REPEATABLE READ may not have seen the hold.
 CREATE OR REPLACE FUNCTION provibr.add_link(export uuid, cause text)
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT kill_links(export, 'replaced');
-  INSERT INTO links (export_id, number, cause, expires_at)
+  INSERT INTO links (export_id, number, cause, expires_at, revoked_at)
   SELECT export, (SELECT count(*) + 1 FROM links WHERE export_id = export), $2,
-         least(now() + p.link_ttl, e.file_expires_at)
+         least(now() + p.link_ttl, e.file_expires_at),
+         CASE WHEN hold_on(e.requester) IS NOT NULL THEN now() END
   FROM exports e, policy p WHERE e.id = export
 $$;
 

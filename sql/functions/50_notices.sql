@@ -13,6 +13,7 @@ RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   INSERT INTO notices (id, export_id, channel, job_id)
   SELECT id, export, channel, enqueue_notice(id) FROM wanted
   ON CONFLICT (export_id, channel) DO NOTHING;
+  SELECT drop_mail(export) FROM exports WHERE id = export AND hold_on(requester) IS NOT NULL;
   -- Support may have named the wrong person.
   SELECT drop_mail(export, 'no_right') FROM exports e JOIN people p ON p.sub = e.requester
   WHERE e.id = export AND e.kind || ':' || e.subject_id <> ALL (p.subjects)

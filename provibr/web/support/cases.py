@@ -51,6 +51,8 @@ def statement(query: Mapping[str, str]) -> search.Reading:
 @routes.get("/trail/cases")
 async def index(request: web.Request) -> web.Response:
     await identify_reader(request)
+    if (redirect := forms.away_from_token(request, "/trail/cases")) is not None:
+        return redirect
     fields = {name: request.query.get(name, "") for name in ("q", "month", "open")}
     try:
         typed, rows = (

@@ -11,6 +11,7 @@ from provibr.state import report
 from provibr.web import pages, returning
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
+from provibr.web.support import paging, pasted
 
 MAX_REASON = 500
 CHANNELS = tuple(channel for channel in report.CHANNELS if channel != "self_service")
@@ -44,10 +45,18 @@ def page(request: web.Request, template: str, typed: Typed, **values: Any) -> we
     return pages.page(request, template, status, typed=typed, **values)
 
 
+def away_from_token(request: web.Request, path: str) -> web.Response | None:
+    """A customer's link may be pasted whole. Its token must not be shown or stay in the address."""
+    text = request.query.get("q", "")
+    if (safe := pasted.without_token(text)) == text:
+        return None
+    return pages.redirect(request, f"{path}?{paging.query_string({**request.query, 'q': safe})}")
+
+
 def reason(form: Mapping[str, str]) -> str:
     if not 0 < len(form.get("reason", "")) <= MAX_REASON:
         raise Problem(400, "reason_needed", limit=MAX_REASON)
-    return form["reason"]
+    return pasted.tokens_cut(form["reason"])
 
 
 def choice(form: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str:

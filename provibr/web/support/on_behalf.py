@@ -105,6 +105,8 @@ def _names_an_address(request: web.Request, values: Mapping[str, str]) -> bool:
 @routes.get("/trail/request")
 async def show(request: web.Request) -> web.Response:
     await identify_support(request)
+    if (redirect := forms.away_from_token(request, "/trail/request")) is not None:
+        return redirect
     values = Typed.unsent(request).values or dict(request.query)
     if "requester" not in values and not _names_an_address(request, values):
         return await _picking_page(request, Typed(values))

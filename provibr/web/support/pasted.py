@@ -9,6 +9,7 @@ from provibr.web.pages import Problem
 
 MAX_CHARACTERS = 500
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_SLASH = "(?:/|%(?:25)*2F)"
 _NOT_IN_ADDRESS = r"""\s<>()\[\]{},;:"“”«»|"""
 
 
@@ -29,7 +30,11 @@ def without_token(text: str) -> str:
         if found := re.search(rf"exports[/_]({_UUID})|({_UUID})[/_]download", link, re.IGNORECASE):
             return found[1] or found[2]
     # With no whole id, it finds nothing. Its token must still go.
-    return re.sub(r"(?i)((?:/|%(?:25)*2F)download)(?:/|%(?:25)*2F).*", r"\1", text, flags=re.DOTALL)
+    return tokens_cut(text)
+
+
+def tokens_cut(text: str) -> str:
+    return re.sub(rf"(?i)({_SLASH}download){_SLASH}[\w%-]+", r"\1", text)
 
 
 def id_range(text: str) -> tuple[UUID, UUID] | None:

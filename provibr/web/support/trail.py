@@ -26,13 +26,8 @@ _CSV_COLUMNS = [
 
 
 def _fields(given: Mapping[str, str]) -> dict[str, str]:
-    """A customer's link may be pasted whole. Its token must not be shown or kept in an address."""
     fields = {name: given.get(name, "") for name in _FIELDS}
     return fields | {"q": pasted.without_token(fields["q"])}
-
-
-def _to_results(request: web.Request, fields: Mapping[str, str]) -> web.Response:
-    return pages.redirect(request, f"/trail?{paging.query_string(fields)}")
 
 
 async def _page(request: web.Request, typed: Typed, rows: list[Row]) -> web.Response:
@@ -58,15 +53,15 @@ async def take_search(request: web.Request) -> web.Response:
         Search.parse(fields)
     except Problem as problem:
         return await _page(request, Typed.refused(request, fields, problem), [])
-    return _to_results(request, fields)
+    return pages.redirect(request, f"/trail?{paging.query_string(fields)}")
 
 
 @routes.get("/trail")
 async def search_page(request: web.Request) -> web.Response:
     await identify_reader(request)
+    if (redirect := forms.away_from_token(request, "/trail")) is not None:
+        return redirect
     fields = _fields(request.query)
-    if fields["q"] != request.query.get("q", ""):
-        return _to_results(request, fields)
     try:
         statement = Search.parse(fields).statement(paging.ROWS + 1, request.query.get("before"))
     except Problem as problem:

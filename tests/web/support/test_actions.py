@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 import provibr
-from tests.support.desk import Desk, alert, forms, text
+from tests.support.desk import Desk, alert, forms, listed_cases, text
 from tests.support.waiting import wait_for
 
 
@@ -45,6 +45,16 @@ def test_a_refused_reason_stays_in_its_own_form(desk, export):
     assert "Give a reason" in alert(desk.send(path, "/revoke", reason="  "))
     page = desk.send(path, "/revoke", reason="x" * 501)
     assert [action for action, form in forms(page).items() if form["reason"]] == [f"{path}/revoke"]
+
+
+def test_a_link_pasted_anywhere_loses_its_token(desk, export):
+    link, path = export["download_url"], f"/trail/{export['id']}"
+    noted = desk.send(path, "/revoke", reason=f"They sent {link} and say it leaked")
+    assert "/download and say it leaked" in noted.text
+    searches = [desk.get(f"/trail/{tab}", params={"q": link}) for tab in ("cases", "request")]
+    assert listed_cases(searches[0]) == [desk.case_of(export)["id"]]
+    for page in (noted, *searches):
+        assert link.rsplit("/", 1)[1] not in page.url + page.text
 
 
 def test_a_hold_stops_every_way_to_the_data_until_it_is_lifted(desk, client, export):
@@ -86,6 +96,14 @@ def test_a_hold_catches_a_request_that_is_not_committed_yet(desk, client):
         connection.commit()
         assert placing.result().status_code == 200
     assert client.wait({"id": export})["download_url"] is None
+
+
+def test_a_request_whose_snapshot_is_older_than_the_hold_gets_no_link(desk, client):
+    with desk.site.connect() as connection:
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        desk.send("/trail/holds", "/holds", requester=client.sub)
+        export = provibr.request_export(connection, "user", 2, client.sub)
+    assert client.wait({"id": export})["link"] == "revoked"
 
 
 def test_a_hold_needs_a_known_person_and_nobody_lifts_their_own(desk):
