@@ -10,6 +10,7 @@ from psycopg import sql
 from psycopg_pool import AsyncConnectionPool
 
 from provibr import db
+from provibr.addresses import REQUESTER_PREFIX
 from provibr.config import Settings, origin_of
 from provibr.render import Renderer
 from provibr.store import Stores
@@ -37,6 +38,10 @@ class Person:
     @property
     def reads_trail(self) -> bool:
         return self.is_support or self.is_auditor
+
+    @property
+    def is_guest(self) -> bool:
+        return self.sub.startswith(REQUESTER_PREFIX)
 
     def may_export(self, kind: str, subject_id: str) -> bool:
         return has_right(self.subjects, kind, subject_id)

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from contextlib import suppress
 
 from aiohttp import web
 
@@ -11,17 +12,31 @@ from provibr.web.context import CONTEXT, COOKIE, Context
 
 log = logging.getLogger(__name__)
 
-_COOKIE_START = "address."
+COOKIE_START = "address."
 
 
-def new_cookie() -> str:
-    return _COOKIE_START + secrets.token_urlsafe(32)
+async def _cookie_start(request: web.Request) -> str:
+    """Under a mounting host, it names whoever is signed in to that host, or nobody."""
+    context, claims = request.app[CONTEXT], None
+    # Such a host may answer with a redirect for someone who is signed out.
+    with suppress(web.HTTPException):
+        claims = context.identify and await context.identify(request)
+    return f"{COOKIE_START}{context.viewer(str(claims['sub'])) if claims else ''}."
+
+
+async def new_cookie(request: web.Request) -> str:
+    return await _cookie_start(request) + secrets.token_urlsafe(32)
+
+
+async def has_own_cookie(request: web.Request) -> bool:
+    """False once someone else has signed in to a mounting host, which sends no hand-off."""
+    return is_guest(request) and request.cookies[COOKIE].startswith(await _cookie_start(request))
 
 
 def is_guest(request: web.Request) -> bool:
     """Whether this browser last signed in at /ask. It gives no right, and outlasts the session."""
     is_open = bool(request.app[CONTEXT].settings.public_kinds)
-    return is_open and request.cookies.get(COOKIE, "").startswith(_COOKIE_START)
+    return is_open and request.cookies.get(COOKIE, "").startswith(COOKIE_START)
 
 
 def claims_of(context: Context, address: str, locale: str | None = None) -> dict[str, object]:

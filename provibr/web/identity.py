@@ -153,7 +153,7 @@ async def identify(request: web.Request, *, bearer: bool = False, is_use: bool =
     scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
     person = None
     if context.identify:
-        if guests.is_guest(request):
+        if await guests.has_own_cookie(request):
             person = await session_of(context, request.cookies[COOKIE])
         if not person and (claims := await context.identify(request)):
             person = await hand_off(context, claims)

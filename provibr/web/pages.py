@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from provibr.render import accepted_languages, choose_language
-from provibr.web import guests
 from provibr.web.context import CONTEXT, PERSON
 
 MAX_BODY_BYTES = 64 * 1024
@@ -80,7 +79,7 @@ def render(request: web.Request, template: str, **values: Any) -> str:
         here="" if request.method == "GET" else f"{base(request)}/",
         person=person,
         viewer=person and context.viewer(person.sub),
-        may_sign_out=bool(context.settings.sign_out_url) or guests.is_guest(request),
+        may_sign_out=bool(context.settings.sign_out_url) or bool(person and person.is_guest),
         is_unsent="unsent" in request.query,
         embedded=is_embedded(request),
         **values,

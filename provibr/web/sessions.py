@@ -5,6 +5,7 @@ import secrets
 
 from aiohttp import web
 
+from provibr.addresses import REQUESTER_PREFIX
 from provibr.db import Row
 from provibr.web import guests, pages
 from provibr.web.context import CONTEXT, COOKIE, PERSON
@@ -18,7 +19,7 @@ async def _known(request: web.Request) -> Row | None:
     """Whose browser this is, even if their session has run out."""
     context = request.app[CONTEXT]
     known = None
-    if not context.identify or guests.is_guest(request):
+    if not context.identify or await guests.has_own_cookie(request):
         cookie = request.cookies.get(COOKIE, "")
         known = await context.row("known_session", cookie_hash(context, cookie))
     if context.identify and (not known or known["has_run_out"]):
@@ -71,9 +72,12 @@ async def end_sessions(request: web.Request) -> web.Response:
         return web.Response(status=204)
     if known := await _known(request):
         await context.call("sign_out", sub=known["sub"])
-    if guests.is_guest(request):
+    if guests.is_guest(request) and not (known and not known["sub"].startswith(REQUESTER_PREFIX)):
         response = pages.redirect(request, "/ask")
-    elif url := context.settings.sign_out_url:
+        # It opens nothing, and leads their other tabs back to /ask and not to the host.
+        pages.set_cookie(request, response, COOKIE, guests.COOKIE_START)
+        return response
+    if url := context.settings.sign_out_url:
         # While the host's session lasts, it would hand the person off again unasked.
         response = pages.page(request, "onward.html", url=url, is_leaving=True)
     elif known:

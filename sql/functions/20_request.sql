@@ -29,6 +29,13 @@ DECLARE
   export uuid;
   lifts_at timestamptz;
 BEGIN
+  -- An address needs no earlier visit: the mail asks its owner to prove it.
+  IF plain_key('address', requester) = 'provibr:address:' || plain_key('address', id) THEN
+    id := plain_key('address', id);
+    requester := plain_key('address', requester);
+    INSERT INTO people (sub, email, is_support, subjects, modules, labels)
+    VALUES (requester, id, false, ARRAY[kind || ':' || id], '{}', '{}') ON CONFLICT DO NOTHING;
+  END IF;
   PERFORM lock_request(kind, id, requester);
   PERFORM refuse_on_hold(requester);
 

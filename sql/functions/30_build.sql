@@ -88,7 +88,8 @@ BEGIN
       file_changed_ns = file_changed_ns, snapshot_at = snapshot_at, subject_key = subject_key,
       subject_label = subject_label, contents = contents, open_checks = open_checks,
       receipt = receipt, receipt_sha256 = encode(pg_catalog.sha256(receipt), 'hex'),
-      receipt_signature = receipt_signature, wrapped_key = wrapped_key,
+      receipt_signature = receipt_signature,
+      holds_nothing = contents @> '{"holds_nothing": true}', wrapped_key = wrapped_key,
       -- A file never outlives the trail that would find it.
       file_expires_at = now() + least(p.file_ttl, p.trail_ttl),
       trail_expires_at = now() + p.trail_ttl

@@ -60,8 +60,9 @@ BEGIN
     IF has_last_byte AND this.delivered_at IS NULL THEN PERFORM record_delivery(this); END IF;
   ELSIF spent.transfer = 'sent' THEN
     RETURN;
-  ELSIF whole AND spent.is_last_byte_received AND spent.sent_ranges @> int8range(0, this.size) THEN
-    -- Also one that was taken for broken, or was stopped too late.
+  ELSIF (whole OR NOT spent.is_end_recorded) AND spent.is_last_byte_received
+        AND spent.sent_ranges @> int8range(0, this.size) THEN
+    -- Also one that was taken for broken, was stopped too late, or was resumed before it broke.
     UPDATE links SET transfer = 'sent', is_end_recorded = true WHERE id = link;
     PERFORM record_delivery(this);
   ELSIF spent.responses_running = 0 THEN

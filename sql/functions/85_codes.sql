@@ -47,7 +47,8 @@ DECLARE
 BEGIN
   PERFORM pg_advisory_xact_lock(hashtextextended('provibr codes', 0));
   IF EXISTS (SELECT FROM codes c
-             WHERE (c.address, c.form, c.tries) = (address, form, 0) AND c.expires_at > now()) THEN
+             WHERE (c.address, c.form, c.tries) = (address, form, 0) AND c.expires_at > now()
+               AND c.spent_by IS NULL) THEN
     RETURN;
   END IF;
   PERFORM count_code_use('send', client, mailbox);
@@ -74,12 +75,16 @@ BEGIN
     'salt', encode(salt, 'hex'));
 END $$;
 
--- True once. A right guess counts against no limit.
-CREATE OR REPLACE FUNCTION provibr.spend_code(address text, hash bytea, guess uuid)
+-- True for one form, for a moment. A right guess counts against no limit.
+CREATE OR REPLACE FUNCTION provibr.spend_code(address text, hash bytea, guess uuid, form text)
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 BEGIN
-  DELETE FROM codes c WHERE (c.address, c.hash) = (address, hash) AND c.expires_at > now();
+  UPDATE codes c
+  SET spent_by = coalesce(form, gen_random_uuid()::text), tries = c.tries - 1,
+      expires_at = least(c.expires_at, now() + interval '15 seconds')
+  WHERE (c.address, c.hash) = (address, hash) AND c.expires_at > now()
+    AND (c.spent_by IS NULL OR c.spent_by = form);
   IF NOT FOUND THEN RETURN false; END IF;
   DELETE FROM code_uses WHERE id = guess;
   RETURN true;

@@ -11,7 +11,9 @@ CREATE TABLE provibr.codes (
   is_mailed boolean NOT NULL DEFAULT false,
   salt bytea,
   hash bytea,
-  tries integer NOT NULL DEFAULT 0
+  tries integer NOT NULL DEFAULT 0,
+  -- The form that entered it, which may do so again for a moment: a double tap drops one answer.
+  spent_by text
 );
 
 -- The last day's sends and wrong guesses. `who` is an HMAC of a mailbox or a client, or empty.
@@ -24,3 +26,6 @@ CREATE TABLE provibr.code_uses (
   PRIMARY KEY (id, scope)
 );
 CREATE INDEX code_uses_counted ON provibr.code_uses (action, scope, who, at);
+
+-- Beside `contents`, which is too large to read for each card.
+ALTER TABLE provibr.exports ADD holds_nothing boolean NOT NULL DEFAULT false;

@@ -130,7 +130,11 @@ SELECT 'operator', oid, oprname FROM pg_catalog.pg_operator
 WHERE oprname IN ('~~', '~~*', '~', '~*') AND oprrest::text ~ 'likesel|regexeqsel'
 UNION ALL
 SELECT 'function', oid, proname FROM pg_catalog.pg_proc
-WHERE proname IN ('replace', 'regexp_replace');
+WHERE proname IN ('replace', 'regexp_replace')
+UNION ALL
+SELECT 'search', oid, proname FROM pg_catalog.pg_proc
+WHERE proname IN ('strpos', 'position', 'starts_with', 'regexp_like', 'regexp_match',
+                  'regexp_matches', 'regexp_count', 'regexp_instr', 'regexp_substr');
 
 -- name: source_skips_damage
 -- Only a superuser could turn these off for our session.

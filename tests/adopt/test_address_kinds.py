@@ -72,12 +72,26 @@ def test_check_warns_where_a_mailbox_would_open_an_account(shop, condition, warn
     assert kinds(report.warnings) == [("reaches_account", "orders")] * warns
 
 
-@pytest.mark.parametrize("condition", ["email ILIKE :subject", "email ~* ('^' || :subject)"])
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "email ILIKE :subject",
+        "email ~* ('^' || :subject)",
+        "strpos(lower(email), :subject) > 0",
+        "position(:subject IN email) = 1",
+        "lower(email) ^@ :subject",
+    ],
+)
 def test_an_address_is_never_a_pattern(shop, condition):
     text = CATALOG.replace(f'"{NEWSLETTER}"', f'"{condition}"')
     assert kinds(shop.check(text).errors) == [("subject_as_pattern", "newsletter")]
     with pytest.raises(ExportFailure, match="wildcard"):
         shop.rows(text, "guest", "ada_l@example.com")
+
+
+def test_check_warns_of_a_column_that_is_not_put_in_lower_case(shop):
+    report = shop.check(CATALOG.replace(f'"{NEWSLETTER}"', '"email = :subject"'))
+    assert kinds(report.warnings) == [("exact_key", "newsletter")]
 
 
 def test_a_tables_key_is_a_pattern_only_while_it_matches_no_other_subject(shop):

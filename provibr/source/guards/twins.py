@@ -11,6 +11,7 @@ from provibr.source.keys import is_text_key
 
 _PATTERNS = {"~~": "LIKE", "~~*": "ILIKE", "~": "~", "~*": "~*"}
 _IMPLICIT = "2"
+_TEXTS = ("25", "1042", "1043")
 _NUMBERS = ("20", "21", "23", "700", "701", "1700")
 _AS_NUMBER = r"CASE WHEN {0} ~ '^\s*[+-]?[0-9]+(\.[0-9]*)?\s*$' THEN {0}::numeric END"
 
@@ -40,6 +41,7 @@ class Twins:
         for node in nodes:
             yield from self._as_pattern(node, subject)
             yield from self._as_text(node)
+            yield from () if isinstance(subject, Subject) else self._as_stored(node)
             is_cast = node.tag == "COERCEVIAIO" and is_subject(_unlabelled(node.nodes("arg")[0]))
             if is_cast and node.word("resulttype") in _NUMBERS:
                 message = (
@@ -51,16 +53,36 @@ class Twins:
 
     def _as_pattern(self, node: Node, subject: Kind) -> Iterator[Fault]:
         operator = _PATTERNS.get(self._named.get(("operator", node.word("opno")), ""))
-        if operator and any(map(self._has_raw_subject, node.nodes("args")[1:])):
+        search = self._named.get(("search", node.word("funcid") or node.word("opfuncid")))
+        sought = node.nodes("args")[1:2] if operator or search else []
+        if not any(map(self._has_raw_subject, sought)):
+            return
+        if not isinstance(subject, Subject):
+            # Anyone can choose an address, and there is no table to look for twins in.
+            message = (
+                f"{operator or search} treats the address as a pattern or a part, and so matches "
+                "other people's: ann@ is in joann@, and _ is a wildcard. Compare whole addresses "
+                "with =, after splitting a list of them into an array."
+            )
+            yield Fault("subject_as_pattern", message, "catalog")
+        elif operator:
             message = (
                 f"With {operator}, a character such as _ or . in :subject is a wildcard and "
-                "matches other people's keys. Use =, starts_with() or strpos()."
+                "matches other people's keys. Use =, or escape the key with replace()."
             )
-            if isinstance(subject, Subject):
-                yield Fault("loose_key", message, twin_test=f"key {operator} :subject::text")
-            else:
-                # Anyone can choose an address, and there is no table to look for twins in.
-                yield Fault("subject_as_pattern", message, "catalog")
+            yield Fault("loose_key", message, twin_test=f"key {operator} :subject::text")
+
+    def _as_stored(self, node: Node) -> Iterator[Fault]:
+        """An address is bound in lower case, and may be stored in any."""
+        sides = [_unlabelled(side) for side in node.nodes("args")] if node.tag == "OPEXPR" else []
+        is_bare = any(side.word("vartype") in _TEXTS for side in sides)
+        is_exact = ("collation", node.word("inputcollid")) not in self._named
+        if is_bare and is_exact and any(map(is_subject, sides)):
+            message = (
+                "The address is in lower case, so rows that have it with a capital are missed. "
+                "Compare lower(the_column) with :subject."
+            )
+            yield Fault("exact_key", message)
 
     def _has_raw_subject(self, node: Node) -> bool:
         """Whoever passes the key through replace() has thought of escaping it."""

@@ -61,6 +61,8 @@ class Sending:
         self._response = response
         self._link = link
         self._span = part or range(link["size"])
+        # A resume shows that the bytes before it have arrived. A look at the file's tail does not.
+        self._is_a_peek = self._span.start > 0 and "=-" in request.headers.get("Range", "")
         self._sender = Sender(request, response, archive, self._span)
 
     async def run(self) -> web.StreamResponse:
@@ -72,7 +74,8 @@ class Sending:
         return self._response
 
     def _progress(self) -> dict[str, object]:
-        return {"link": self._link["link_id"], "first": self._span.start, "sent": self._sender.sent}
+        sent = 0 if self._is_a_peek else self._sender.sent
+        return {"link": self._link["link_id"], "first": self._span.start, "sent": sent}
 
     async def _send_and_record(self) -> None:
         export_id, whole = self._link["export_id"], False

@@ -1,5 +1,6 @@
 """The transfer that a spent link opens: the file, in as many requests as the network needs."""
 
+import re
 from contextlib import ExitStack
 
 from aiohttp import web
@@ -35,7 +36,8 @@ def _wanted_part(request: web.Request, size: int, etag: str) -> range | None:
         wanted = request.http_range
     except ValueError:
         return None
-    return range(size)[wanted]
+    # aiohttp reads the last 0 bytes as all of them.
+    return range(0) if re.fullmatch("bytes=-0+", request.headers["Range"]) else range(size)[wanted]
 
 
 @routes.get(f"/exports/{links.ID}/transfer/{{transfer:[0-9a-f]+}}")

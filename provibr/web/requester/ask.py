@@ -2,8 +2,10 @@
 
 import asyncio
 import ipaddress
+import re
 import secrets
 from contextlib import suppress
+from uuid import UUID
 
 from aiohttp import web
 from yarl import URL
@@ -49,20 +51,26 @@ def _limited(request: web.Request, address: str) -> dict[str, object]:
     return {"address": address, "mailbox": mailbox, "client": _client(request)}
 
 
+def _form_id(form: dict[str, str]) -> str | None:
+    """Tells a double click from a second request."""
+    return form.get("form", "")[:32] or None
+
+
 def _page(
     request: web.Request, form: dict[str, str], *, is_sent: bool, problem: Problem | None = None
 ) -> web.Response:
     if problem and "text/html" not in request.headers.get("Accept", ""):
         raise problem
     sign_in = request.app[CONTEXT].settings.sign_in_url
+    target = pages.local_path(request, form.get("next", "")) or "/"
     return pages.page(
         request,
         "ask.html",
         problem.status if problem else 200,
         email=form.get("email", ""),
-        next=pages.local_path(request, form.get("next", "")) or "/",
-        form_id=secrets.token_hex(8),
-        sign_in=sign_in and URL(sign_in).update_query(next=f"{pages.base(request)}/"),
+        next=target,
+        form_id=secrets.token_hex(16),
+        sign_in=sign_in and URL(sign_in).update_query(next=pages.base(request) + target),
         is_sent=is_sent,
         problem=problem,
     )
@@ -71,10 +79,12 @@ def _page(
 @routes.get("/ask")
 async def ask_page(request: web.Request) -> web.Response:
     await _require_open(request)
-    # A mail's link comes this way, and whoever has just proved their address need not do it again.
-    if target := pages.local_path(request, request.query.get("next", "")):
-        with suppress(Problem):
-            if target != "/" and guests.is_guest(request) and await identify(request):
+    target = pages.local_path(request, request.query.get("next", ""))
+    # A mail's link comes this way. Whoever has just proved that address need not do it again.
+    if target and (named := re.fullmatch("/exports/([0-9a-f-]{36})", target)):
+        with suppress(Problem, ValueError):
+            person = await identify(request)
+            if await request.app[CONTEXT].row("own_export", UUID(named[1]), person.sub):
                 return pages.redirect(request, target)
     return _page(request, {"next": target or ""}, is_sent=False)
 
@@ -93,7 +103,7 @@ async def ask_for_code(request: web.Request) -> web.Response:
                 "ask_for_code",
                 **_limited(request, address),
                 locale=pages.language(request),
-                form=form.get("form", "")[:32] or None,
+                form=_form_id(form),
             )
     except DailyLimitReached as limit:
         problem = Problem(429, "too_many_codes", lifts_at=limit.lifts_at)
@@ -109,20 +119,20 @@ async def enter_code(request: web.Request) -> web.Response:
     if not (address := typed_address(form.get("email", ""))):
         return _page(request, form, is_sent=False, problem=Problem(400, "bad_address"))
     try:
-        await _prove(request, address, form.get("code", ""))
+        await _prove(request, address, form)
     except Problem as problem:
         return _page(request, form, is_sent=True, problem=problem)
     person = await record_claims(
         context, guests.claims_of(context, address, pages.language(request))
     )
     response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
-    await start_session(request, response, person, guests.new_cookie())
+    await start_session(request, response, person, await guests.new_cookie(request))
     return response
 
 
-async def _prove(request: web.Request, address: str, typed: str) -> None:
+async def _prove(request: web.Request, address: str, form: dict[str, str]) -> None:
     context = request.app[CONTEXT]
-    if not (code := typed_code(typed)):
+    if not (code := typed_code(form.get("code", ""))):
         raise Problem(400, "not_a_code")
     try:
         with refusals():
@@ -131,5 +141,6 @@ async def _prove(request: web.Request, address: str, typed: str) -> None:
         raise Problem(429, "too_many_codes", lifts_at=limit.lifts_at) from None
     # Hashed even with no code to compare with, so that the time tells nothing.
     hashed = await asyncio.to_thread(code_hash, code, bytes.fromhex(guess["salt"] or "00"))
-    if not await context.call("spend_code", address=address, hash=hashed, guess=guess["id"]):
+    answer = {"hash": hashed, "guess": guess["id"], "form": _form_id(form)}
+    if not await context.call("spend_code", address=address, **answer):
         raise Problem(400, "wrong_code")

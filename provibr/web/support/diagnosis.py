@@ -5,6 +5,7 @@ from contextlib import closing
 
 from markupsafe import Markup
 
+from provibr.addresses import REQUESTER_PREFIX
 from provibr.db import Row
 from provibr.store import StoreAway, Stores
 from provibr.store.encryption import WrongKey
@@ -70,4 +71,6 @@ async def reply(context: Context, export: Row, diagnosis: str, language: str) ->
     sub, subject = export["requester"], f"{export['kind']}:{export['subject_id']}"
     allowance = (await Offers.load(context, [sub])).for_subject(sub, subject)
     values = {"diagnosis": diagnosis, "export": export, "allowance": allowance}
+    is_guest = (export["requester"] or "").startswith(REQUESTER_PREFIX)
+    values["ask_url"] = is_guest and f"{context.settings.public_url}/ask"
     return Markup(context.renderer.render("trail/reply.html", language, **values)).striptags()

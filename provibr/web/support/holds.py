@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from aiohttp import web
 
+from provibr.addresses import REQUESTER_PREFIX, typed_address
 from provibr.web import links, pages
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify_reader, identify_support
@@ -39,6 +40,9 @@ async def place(request: web.Request) -> web.Response:
         reason = forms.reason(form)
         # A mistyped id would look like protection, and give none.
         is_known = await context.row("is_requester", requester, requester)
+        if not is_known and context.settings.public_kinds and (address := typed_address(requester)):
+            requester = REQUESTER_PREFIX + address
+            is_known = await context.row("is_requester", requester, requester)
         if not 0 < len(requester) <= 1000 or not (is_known or "checked" in form):
             raise Problem(409, "unknown_requester")
     except Problem as problem:

@@ -11,7 +11,7 @@ from provibr.errors import OnHold, RequestRefused
 from provibr.state import requests
 from provibr.web import guests, pages
 from provibr.web.context import CONTEXT, PERSON, Context, has_right
-from provibr.web.identity import identify_support, record_claims
+from provibr.web.identity import identify_support
 from provibr.web.pages import Problem
 from provibr.web.support import forms, pasted, people
 from provibr.web.support.forms import Typed
@@ -131,9 +131,6 @@ async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> s
     doubt = _doubt(whom, await _contact(context, whom))
     if doubt not in (None, "unknown") and "checked" not in form:
         raise Problem(409, "check_needed")
-    is_new = not await context.row("contact", whom.requester)
-    if is_new and whom.kind in context.settings.public_kinds:
-        await record_claims(context, guests.claims_of(context, whom.id))
     try:
         with requests.refusals():
             if "case_only" in form:

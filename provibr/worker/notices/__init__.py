@@ -13,7 +13,6 @@ from provibr.worker.attempt import backoff
 from provibr.worker.notices.mail import compose_notice
 from provibr.worker.notices.outcomes import Skipped, Undelivered
 from provibr.worker.notices.smtp import send_mail
-from provibr.worker.notices.webhook import send_webhook
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +48,9 @@ async def _send(settings: Settings, renderer: Renderer, notice: Row) -> None:
     if notice["channel"] == "webhook":
         if not (settings.webhook_url and settings.webhook_secret):
             raise _not_set_up(notice)
+        # Its HTTP client would add to the start and the memory of every worker that has no webhook.
+        from provibr.worker.notices.webhook import send_webhook
+
         await send_webhook(settings.webhook_url, settings.webhook_secret, notice)
     elif not notice["email"]:
         raise Skipped("no_address")

@@ -18,7 +18,7 @@ _LONGEST_PLAIN_WORD = 60
 def compose_notice(settings: Settings, renderer: Renderer, notice: Row) -> EmailMessage:
     page = f"/exports/{notice['export_id']}"
     # The host's sign-in is of no use to someone who has only an address.
-    if notice["requester"].startswith(REQUESTER_PREFIX):
+    if is_guest := notice["requester"].startswith(REQUESTER_PREFIX):
         page = f"/ask?next={page}"
     return compose(
         settings,
@@ -29,6 +29,7 @@ def compose_notice(settings: Settings, renderer: Renderer, notice: Row) -> Email
         # The same on every attempt, so that a mail sent twice is shown once.
         str(notice["id"]),
         export=notice,
+        is_guest=is_guest,
         drawer_url=f"{settings.public_url}/",
         export_url=f"{settings.public_url}{page}",
     )

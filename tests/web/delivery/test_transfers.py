@@ -222,6 +222,27 @@ def test_a_transfer_resumes_where_it_broke_and_tells_one_story(site, owner):
     assert story(site, export) == ["download_started", "all_bytes_sent"]
 
 
+def test_a_resume_that_ends_before_the_first_response_is_a_delivery(site, owner):
+    export = owner.ready(id=LARGE)
+    address = open_transfer(owner, export)
+    with Download(owner, export, address) as hanging:
+        hanging.read_up_to(1_000_000)
+        owner.get(address, headers={"Range": "bytes=900000-"})
+    owner.wait(export, link="sent")
+    assert story(site, export) == ["download_started", "all_bytes_sent"]
+
+
+def test_a_look_at_the_tail_does_not_vouch_for_the_rest(site, owner):
+    export = owner.ready()
+    address = open_transfer(owner, export)
+    with Download(owner, export, address) as download:
+        download.read_up_to(100)
+    owner.wait(export, link="broken")
+    assert len(owner.get(address, headers={"Range": "bytes=-22"}).content) == 22
+    owner.wait(export, link="broken")
+    assert site.row(export["id"])["delivered_at"] is None
+
+
 def test_ranges_follow_the_standard_and_a_part_is_no_delivery(site, owner):
     export = owner.ready()
     address, size, whole = (
@@ -241,6 +262,7 @@ def test_ranges_follow_the_standard_and_a_part_is_no_delivery(site, owner):
         assert part.headers["Content-Range"] == f"bytes {first}-{last}/{size}"
     beyond = owner.get(address, headers={"Range": f"bytes={size}-"})
     assert (beyond.status_code, beyond.headers["Content-Range"]) == (416, f"bytes */{size}")
+    assert owner.get(address, headers={"Range": "bytes=-0"}).status_code == 416
     assert owner.get(address, headers={"If-Match": '"other"'}).status_code == 412
     owner.wait(export, link="broken")
     owner.get(address, headers={"Range": "bytes=1-8"})

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,12 +10,14 @@ from contextlib import closing
 import pytest
 
 from provibr.addresses import mailbox_of, typed_address
+from provibr.resources import CHECKOUT
 from provibr.state.codes import typed_code
 from tests.support import guests
 from tests.support.archive import Archive
+from tests.support.hosts import host_environment, start_host
 from tests.support.receivers import Mailbox
 from tests.support.roles import grant_roles, url_of
-from tests.support.site import assertion
+from tests.support.site import Client, assertion, free_port
 from tests.support.waiting import wait_for
 
 ADA = "ada_l@example.com"
@@ -108,7 +111,7 @@ def test_holding_nothing_looks_the_same_until_a_signed_receipt_says_so(site, add
     def seen(address):
         page = site.client().post("/ask", data={"email": address}, headers=PAGE).text
         mail = wait_for(lambda: mails(site, address, "Enter this code"))[-1]
-        return re.sub(rf"{address}|[0-9a-f]{{16}}|\d{{8}}", "", page + mail)
+        return re.sub(rf"{address}|[0-9a-f]{{32}}|\d{{8}}", "", page + mail)
 
     assert seen(address) == seen("adaxl@example.com")
     client = signed_in(site, address)
@@ -208,6 +211,7 @@ def test_a_guest_whose_session_has_run_out_goes_back_through_ask(site, address):
         assert answer.headers["Location"] == reached
     assert client.post("/session/end").url == f"{site.url}/ask"
     assert client.get("/api/exports").status_code == 401
+    assert client.get("/", headers=PAGE).url.startswith(f"{site.url}/ask")
 
 
 def test_support_starts_one_and_only_the_mailboxs_owner_gets_it(site, address):
@@ -227,6 +231,47 @@ def test_support_starts_one_and_only_the_mailboxs_owner_gets_it(site, address):
     assert client.post(client.status({"id": export_id})["download_url"]).content.startswith(b"PK")
     case = "SELECT c.* FROM provibr.cases c WHERE subject_id = %s AND ending = 'delivered'"
     wait_for(lambda: site.sql(case, address))
+
+
+def test_the_hosts_own_code_can_start_one(site, address):
+    export_id = site.queue("guest", address.upper(), f"provibr:address:{address}")
+    (notice,) = wait_for(lambda: mails(site, address, str(export_id)))
+    assert "Confirm your address" in notice
+    assert f"{site.url}/ask" in site.support().get(f"/trail/{export_id}").text
+    stranger = signed_in(site, f"x{address}")
+    assert 'name="email"' in stranger.get("/ask", params={"next": f"/exports/{export_id}"}).text
+    client = signed_in(site, address)
+    assert client.status({"id": export_id})["download_url"]
+    assert "We found no data about you" in client.get("/").text
+
+
+def test_a_hold_takes_the_plain_address(site, address):
+    signed_in(site, address)
+    site.support().post("/trail/holds", data={"requester": address.upper(), "reason": "Stolen."})
+    client = signed_in(site, address)
+    assert client.post("/api/exports", json={"kind": "guest", "id": address}).status_code == 403
+
+
+def test_a_double_tap_signs_in_and_no_other_form_does(site, address):
+    code = mailed_code(site, address)
+    forms = ({"form": "same"}, {"form": "same"}, {"form": "other"}, {})
+    answers = [enter(site, address, code, form=form).status_code for form in forms]
+    assert answers == [303, 303, 400, 400]
+
+
+def test_under_a_mounting_host_the_next_person_gets_nothing_of_the_guests(site, address):
+    port = free_port()
+    environment = host_environment(site, port) | {"PROVIBR_PUBLIC_URL": ""}
+    environment["PROVIBR_SMTP_URL"] = ""
+    start_host(
+        site, [sys.executable, CHECKOUT / "tests/hosts/mounted/host.py"], port, env=environment
+    )
+    browser = Client(f"http://127.0.0.1:{port}/privacy")
+    assert enter(site, address, mailed_code(site, address), browser).status_code == 303
+    export = browser.ready("guest", address)
+    browser.post(f"http://127.0.0.1:{port}/login")
+    assert browser.post(export["download_url"]).status_code == 404
+    assert address not in browser.get("/").text
 
 
 def test_no_host_can_pose_as_an_address(site):

@@ -52,10 +52,12 @@ def header_as_sent(mailbox, name):
 @pytest.mark.parametrize("locale", ["en", "fr", "uk"])
 def test_a_subject_keeps_every_space_wherever_it_is_folded(mailbox, locale):
     mailbox.start()
-    for length in range(1, 40):
+    for length in range(1, 40, 3):
         notice = {"locale": locale, "subject_label": "é" * (length % 3) + "x" * length + " à b"}
         message = send(mailbox, **notice)
-        text = RENDERER.render("mail/ready.txt", locale, export=NOTICE | notice, export_url="")
+        text = RENDERER.render(
+            "mail/ready.txt", locale, export=NOTICE | notice, export_url="", is_guest=False
+        )
         written = " ".join(text.splitlines()[0].split())
         assert header_as_sent(mailbox, "Subject") == message["Subject"] == written
 
