@@ -27,7 +27,7 @@ settings.register_profile(
     max_examples=25,
     suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=10)
 
 # The tests start hundreds of processes, and each would compile all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -43,6 +43,10 @@ _names = (f"test_{number}" for number in itertools.count())
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also run the tests that cannot be quick")
+
+
+def pytest_configure(config):
+    settings.load_profile("seeded" if config.getoption("--long") else "quick")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -60,6 +60,7 @@ def run_out(shop, visitor):
     shop.sql("UPDATE provibr.sessions SET expires_at = now()")
 
 
+@pytest.mark.long
 def test_it_hands_off_on_load_and_speaks_the_persons_language(page, shop, host, visitor):
     host.claims["locale"] = "it"
     visitor.open(host.url)
@@ -135,6 +136,7 @@ def test_it_empties_once_the_host_has_signed_the_person_out(shop, host, visitor,
     expect(cards(panel)).to_have_count(0)
 
 
+@pytest.mark.long
 def test_offline_it_says_so_can_be_closed_and_recovers(page, visitor, panel):
     for text in ("net::ERR_", "hand-off failed"):
         visitor.tolerate(text)

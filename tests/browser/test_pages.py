@@ -72,6 +72,7 @@ PAGES = {
     "report": (AGENT, "/trail/report", 200, ("agent",)),
     "readme": (None, "{readme}", 200, ("label", "description", "cell", "contact", *CONTENTS)),
 }
+BUSIEST = ("drawer", "link", "receipt", "trail", "export", "readme")
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +117,10 @@ def visitor(page, shop, states):
         yield visitor
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[] if name in BUSIEST else pytest.mark.long) for name in PAGES],
+)
 def test_it_is_accessible_fits_a_phone_and_keeps_markup_as_text(page, visitor, states, name):
     person, address, status, shown = PAGES[name]
     if person is not None:

@@ -193,6 +193,7 @@ def test_the_daily_limit_says_when_it_lifts(page, visitor):
     expect(button(page, re.compile("Request a copy|Ask again"))).to_have_count(0)
 
 
+@pytest.mark.long
 def test_the_drawer_catches_up_after_web_restarts(page, shop, visitor):
     visitor.tolerate("net::ERR_")
     visitor.open()

@@ -84,6 +84,7 @@ def test_old_tabs_clear_when_someone_else_signs_in(page, host, visitor, export):
 
 
 @pytest.mark.long
+@pytest.mark.long
 def test_the_trail_loses_nothing_to_a_session_that_ran_out(page, shop, host, visitor, export):
     shop.build()
     visitor.open("/trail")

@@ -17,6 +17,8 @@ from tests.support.stub_host import stub_host
 from tests.support.visitor import PHONE, button
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 RETRY = "Did not arrive? Try again"
 
 

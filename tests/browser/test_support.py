@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.support.visitor import button, cards, expect_state, reason, visiting
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def shop(make_module_site):

@@ -83,6 +83,7 @@ def test_an_alteration_is_placed_as_the_command_places_it(open_page, download, n
     assert place in text
 
 
+@pytest.mark.long
 def test_the_limits_are_the_command_s(check, original, tmp_path):
     for name, alteration in PAST_A_LIMIT.items():
         download = original.copy(tmp_path)
@@ -126,6 +127,7 @@ def test_after_the_trail_the_receipt_needs_its_signature(shop, check, tmp_path):
     assert check(download.archive, download.receipt, download.signature)[0] == "trusted"
 
 
+@pytest.mark.long
 def test_an_edited_receipt_is_never_confirmed(check, download):
     stated = json.loads(download.receipt.read_bytes())
     for edit, without_signature in [
@@ -153,6 +155,7 @@ def test_names_stay_text_and_a_verdict_goes_with_its_file(page, check, download,
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.long
 def test_the_page_is_accessible_on_a_phone(page, check, download, scheme):
     page.set_viewport_size({"width": 320, "height": 640})
     page.emulate_media(color_scheme=scheme)

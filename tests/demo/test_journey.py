@@ -3,11 +3,14 @@
 import hashlib
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.archive import Archive
 from tests.support.visitor import PHONE, barriers
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.long
 
 
 def press(page, name, role="button"):

@@ -10,6 +10,8 @@ from tests.support.demo import RunningDemo
 from tests.support.site import Client
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 SCHEMA = """
 CREATE TABLE reader (id integer PRIMARY KEY, name text, photo text);
 CREATE TABLE loan (id integer PRIMARY KEY, reader_id integer REFERENCES reader, book text);

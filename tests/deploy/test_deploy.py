@@ -131,6 +131,7 @@ def deployed(machine, make_site):
         site.close()
 
 
+@pytest.mark.long
 def test_the_units_and_the_cron_line_do_the_job(machine, deployed):
     site = deployed
     worker, web = machine.start(site, "worker"), machine.start(site, "web")

@@ -66,6 +66,7 @@ def test_a_column_dropped_during_an_export_is_a_named_failure(site):
     assert site.files() == []
 
 
+@pytest.mark.long
 def test_when_a_replica_cancels_the_query_every_section_is_rebuilt(own_cluster, make_site):
     site = make_site(database_url=own_cluster.url(), **QUICK)
     with replica_of(own_cluster) as replica:

@@ -18,8 +18,9 @@ from tests.support.waiting import wait_for
 
 @pytest.mark.parametrize(
     ("crash", "seconds_away"),
-    [(False, 0), (True, 0), pytest.param(False, 60, marks=pytest.mark.long)],
+    [(False, 0), (True, 0), (False, 60)],
 )
+@pytest.mark.long
 def test_worker_web_and_an_open_stream_recover_from_an_outage(
     own_cluster, make_site, crash, seconds_away
 ):
@@ -48,6 +49,7 @@ def test_worker_web_and_an_open_stream_recover_from_an_outage(
     site.assert_no_stack_logged()
 
 
+@pytest.mark.long
 def test_a_download_outlasts_a_restart_and_is_never_called_broken(own_cluster, make_site):
     site = make_site(shop.SCHEMA + LARGE_USER, database_url=own_cluster.url(), **QUICK).start()
     owner = site.sign_in(subjects=["user:3"])

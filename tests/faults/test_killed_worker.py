@@ -124,6 +124,7 @@ def test_sigterm_hands_the_export_back_within_seconds_and_costs_no_attempt(make_
     assert [retry["code"] for retry in retries(site, export)] == ["handed_back"]
 
 
+@pytest.mark.long
 def test_sigterm_ends_a_worker_that_hangs_on_its_own_database(site):
     with hold(site, "commit") as reached:
         site.start_worker()

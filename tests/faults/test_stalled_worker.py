@@ -66,6 +66,7 @@ def test_every_transition_refuses_an_attempt_that_was_given_up_on(site, call):
     assert (site.row(export), site.events(export)) == before
 
 
+@pytest.mark.long
 def test_three_workers_twenty_requests_one_stalled(site):
     with site.gate() as reached:
         stalled = site.start_worker()

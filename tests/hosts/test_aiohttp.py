@@ -12,6 +12,8 @@ from tests.support.hosts import (
 )
 from tests.support.site import Client, free_port
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def site(make_module_site):

@@ -22,7 +22,7 @@ from tests.support.site import Client, free_port
 from tests.support.waiting import wait_for
 
 # The first test's time takes in npm's install and the start of every server.
-pytestmark = pytest.mark.timeout(420)
+pytestmark = [pytest.mark.long, pytest.mark.timeout(420)]
 
 # User 2's file is larger than all the buffers between web and a receiver.
 BULK = """

@@ -69,6 +69,7 @@ def logged_in(site):
     return client
 
 
+@pytest.mark.long
 def test_from_the_hosts_page_to_the_file_and_a_prompt_stop(site, page):
     mount(site, "host.py")
     page.goto(site.origin)
@@ -130,6 +131,7 @@ def test_the_hosts_own_responses_are_untouched(mounted):
     assert responses[1].text == "404: Not Found"
 
 
+@pytest.mark.long
 def test_a_host_that_ends_tls_itself_delivers_and_sees_a_break(make_site, require):
     site = make_site(shop.SCHEMA + LARGE_USER)
     certificate, key = self_signed(require("openssl"), site.folder)

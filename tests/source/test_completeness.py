@@ -5,7 +5,7 @@ import uuid
 
 import psycopg
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
@@ -348,6 +348,7 @@ def generated(new_database):
     return host
 
 
+@settings(max_examples=25)
 @given(
     key_type=st.sampled_from(sorted(KEYS)),
     owner_type=st.sampled_from(

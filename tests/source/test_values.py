@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 import tomlkit
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from psycopg import sql
 from psycopg.types.json import Json
@@ -204,7 +204,6 @@ def test_a_very_wide_and_a_very_narrow_table(site):
     assert site.export("who", 1).csv("data") == [["only"], [""]]
 
 
-@settings(max_examples=15)
 @given(
     text.filter(lambda key: 0 < len(key) < 50) | st.sampled_from(["' OR true --", "%s", "0", "\\"])
 )
@@ -241,6 +240,7 @@ def test_subject_is_bound_wherever_a_condition_has_it(site, condition):
     assert site.export("who", "7").rows("data") == [{"id": 7}]
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_the_export(make_site):
     site = make_site(csv=False)
     site.export()

@@ -105,17 +105,19 @@ def overflow(page):
 
 def barriers(page):
     """What axe-core finds serious or critical, in light and in dark."""
-    found = []
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        # Preloading would fetch the styles again, which README.html's policy forbids.
-        results = Axe().run(page, options={"resultTypes": ["violations"], "preload": 0})
-        found += [
-            (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
-            for violation in results.response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-    return found
+    # Preloading would fetch the styles again, which README.html's policy forbids.
+    options = {"resultTypes": ["violations"], "preload": 0}
+    page.emulate_media(color_scheme="light")
+    light = Axe().run(page, options=options).response
+    # The dark scheme changes only colours.
+    page.emulate_media(color_scheme="dark")
+    dark = page.evaluate("(options) => axe.run(options)", options | {"runOnly": ["cat.color"]})
+    return [
+        (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
+        for scheme, results in (("light", light), ("dark", dark))
+        for violation in results["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]
 
 
 def readme_of(archive, folder):

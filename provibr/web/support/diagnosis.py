@@ -72,5 +72,5 @@ async def reply(context: Context, export: Row, diagnosis: str, language: str) ->
     allowance = (await Offers.load(context, [sub])).for_subject(sub, subject)
     values = {"diagnosis": diagnosis, "export": export, "allowance": allowance}
     is_guest = (export["requester"] or "").startswith(REQUESTER_PREFIX)
-    values["ask_url"] = is_guest and f"{context.settings.public_url}/ask"
+    values["ask_url"] = f"{context.settings.public_url}/ask" if is_guest else ""
     return Markup(context.renderer.render("trail/reply.html", language, **values)).striptags()

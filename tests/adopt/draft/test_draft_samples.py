@@ -80,6 +80,7 @@ def test_clubdata(sample):
         assert values(found, "memid") == {member}
 
 
+@pytest.mark.long
 def test_the_shapes_give_up_no_secret_and_most_of_the_rest(cluster, new_database):
     scores = []
     for name in SHAPES:

@@ -142,6 +142,7 @@ def test_a_file_that_was_only_touched_is_delivered(site, owner):
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM], ids=["kill", "term"])
+@pytest.mark.long
 def test_a_web_process_that_stops_in_mid_transfer_costs_no_export(site, owner, number):
     export, port = owner.ready(id=LARGE), free_port()
     doomed = site.spawn("web", "--port", port)
@@ -155,6 +156,7 @@ def test_a_web_process_that_stops_in_mid_transfer_costs_no_export(site, owner, n
     assert_delivered(site, owner, export)
 
 
+@pytest.mark.long
 def test_a_reset_between_the_headers_and_a_small_body_is_never_a_delivery(site, owner):
     export = owner.ready("user", SMALL)
     # The moment lasts a fraction of a millisecond, so each try resets a little later.
@@ -169,6 +171,7 @@ def test_a_reset_between_the_headers_and_a_small_body_is_never_a_delivery(site, 
     assert "all_bytes_sent" not in site.events(export["id"])
 
 
+@pytest.mark.long
 def test_receivers_that_stall_hold_up_nobody_and_leave_nothing_open(site, owner):
     def open_archives():
         return sum(file.path.endswith(".zip") for file in psutil.Process(site.web.pid).open_files())
