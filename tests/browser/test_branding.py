@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support import shop as sample
 from tests.support.visitor import MOMENT, PHONE, barriers, button, readme_of, visiting
 
+pytestmark = pytest.mark.long
+
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="48" height="16"/>'
 LAYOUT = """{% extends "provibr/layout.html" %}
 {% block footer %}<footer>Registered office of {{ host_name }}</footer>{% endblock %}"""

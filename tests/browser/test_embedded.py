@@ -87,6 +87,7 @@ def overflow_of(frame):
     return frame.evaluate("document.documentElement.scrollWidth - innerWidth")
 
 
+@pytest.mark.long
 def test_escape_closes_it_and_gives_the_focus_back(page, panel):
     page.frames[1].wait_for_load_state()
     button(panel, "Request a copy").focus()
@@ -101,6 +102,7 @@ def test_escape_closes_it_and_gives_the_focus_back(page, panel):
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
+@pytest.mark.long
 def test_a_session_that_ran_out_is_renewed_unnoticed(page, shop, visitor, panel):
     frame = page.frames[1]
     frame.wait_for_load_state()
@@ -115,6 +117,7 @@ def test_a_session_that_ran_out_is_renewed_unnoticed(page, shop, visitor, panel)
     assert frame.evaluate("warned") == []
 
 
+@pytest.mark.long
 def test_it_renews_by_the_clock_while_closed(page, shop, host, visitor):
     page.clock.install()
     visitor.open(host.url)
@@ -125,6 +128,7 @@ def test_it_renews_by_the_clock_while_closed(page, shop, host, visitor):
     assert wait_for(lambda: sessions(shop, host))
 
 
+@pytest.mark.long
 def test_it_empties_once_the_host_has_signed_the_person_out(shop, host, visitor, panel):
     for text in ("status of 401", "status of 403", "hand-off failed"):
         visitor.tolerate(text)

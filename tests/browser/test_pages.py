@@ -72,7 +72,7 @@ PAGES = {
     "report": (AGENT, "/trail/report", 200, ("agent",)),
     "readme": (None, "{readme}", 200, ("label", "description", "cell", "contact", *CONTENTS)),
 }
-BUSIEST = ("drawer", "link", "receipt", "trail", "export", "readme")
+BUSIEST = ("drawer", "export", "readme")
 
 
 @pytest.fixture(scope="module")

@@ -73,6 +73,7 @@ def test_a_double_click_downloads_once_and_does_nothing_else(page, shop, visitor
     assert [url.split("?")[0] for url in posts] == [f"{shop.url}/exports/{export['id']}/delete"]
 
 
+@pytest.mark.long
 def test_cancel_and_ask_again(page, shop, visitor):
     visitor.open()
     with shop.gate() as reached:
@@ -86,6 +87,7 @@ def test_cancel_and_ask_again(page, shop, visitor):
     expect(cards(page).first).to_be_focused()
 
 
+@pytest.mark.long
 def test_a_failure_says_what_to_do(page, visitor):
     visitor.sign_in(subjects=("user:404",)).open()
     button(page, "Request a copy").click()
@@ -93,6 +95,7 @@ def test_a_failure_says_what_to_do(page, visitor):
     expect(cards(page)).to_contain_text("We found no such account. Please contact our support.")
 
 
+@pytest.mark.long
 def test_the_links_page_spends_nothing_and_a_dead_link_offers_a_fresh_export(page, visitor, export):
     visitor.open(export["download_url"])
     page.reload()
@@ -106,6 +109,7 @@ def test_the_links_page_spends_nothing_and_a_dead_link_offers_a_fresh_export(pag
     expect_state(cards(page).first, "ready")
 
 
+@pytest.mark.long
 def test_an_expired_link_says_when(page, shop, visitor, export):
     statement = "UPDATE provibr.links SET expires_at = '2020-03-04 05:06Z' WHERE export_id = %s"
     shop.sql(statement, export["id"])
@@ -115,6 +119,7 @@ def test_an_expired_link_says_when(page, shop, visitor, export):
         expect(button(page, "Ask again")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_broken_transfer_offers_a_new_link(page, visitor, export):
     visitor.open()
     visitor.break_transfer(export)
@@ -127,6 +132,7 @@ def test_a_broken_transfer_offers_a_new_link(page, visitor, export):
     expect(page.get_by_text("This link was replaced by a newer one.")).to_be_visible()
 
 
+@pytest.mark.long
 def test_delete_now_asks_first_and_keeps_the_receipt(page, shop, visitor, export):
     file = shop.file(export)
     visitor.open()
@@ -157,6 +163,7 @@ def test_a_cut_export_says_so_beside_the_button_and_offers_the_full_copy(page, v
     expect(cards(page)).to_contain_text("Full copy")
 
 
+@pytest.mark.long
 def test_the_receipt_can_be_saved_and_printed(page, visitor):
     export = visitor.sign_in().client.ready()
     visitor.open()
@@ -176,6 +183,7 @@ def test_the_receipt_can_be_saved_and_printed(page, visitor):
         expect(receipt.get_by_text(text)).to_be_visible()
 
 
+@pytest.mark.long
 def test_download_is_on_a_phones_first_screen_with_the_warning(page, visitor):
     visitor.sign_in(subjects=("user:1", "user:2", "org:1", "user:404")).client.ready()
     visitor.client.wait(visitor.client.ask("user", "404"))
@@ -185,6 +193,7 @@ def test_download_is_on_a_phones_first_screen_with_the_warning(page, visitor):
     expect(page.get_by_text("Incomplete")).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.long
 def test_the_daily_limit_says_when_it_lifts(page, visitor):
     visitor.sign_in().client.ready()
     visitor.open()
@@ -212,6 +221,7 @@ def test_the_drawer_catches_up_after_web_restarts(page, shop, visitor):
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
+@pytest.mark.long
 def test_signing_out_elsewhere_empties_the_drawer(page, visitor, export):
     visitor.tolerate("status of 401")
     visitor.open()
@@ -229,6 +239,7 @@ def tab_to(page, target):
     pytest.fail("Tab never reached it")
 
 
+@pytest.mark.long
 def test_the_keyboard_is_enough_and_live_updates_keep_its_place(page, shop, visitor):
     visitor.open()
     card = cards(page)

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.support.stub_host import stub_host
 from tests.support.visitor import button, cards, expect_state, reason, visiting
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def host():
@@ -83,8 +85,6 @@ def test_old_tabs_clear_when_someone_else_signs_in(page, host, visitor, export):
     assert visitor.client.get("/api/exports").status_code == 401
 
 
-@pytest.mark.long
-@pytest.mark.long
 def test_the_trail_loses_nothing_to_a_session_that_ran_out(page, shop, host, visitor, export):
     shop.build()
     visitor.open("/trail")
@@ -108,7 +108,6 @@ def test_the_trail_loses_nothing_to_a_session_that_ran_out(page, shop, host, vis
     assert "Laptop" not in str(host.returns_to)
 
 
-@pytest.mark.long
 def test_the_next_person_does_not_finish_what_the_first_had_pressed(
     page, shop, host, visitor, export
 ):
@@ -123,7 +122,6 @@ def test_the_next_person_does_not_finish_what_the_first_had_pressed(
     assert "link_revoked" not in shop.events(export["id"])
 
 
-@pytest.mark.long
 def test_many_drawers_leave_connections_free_and_all_stay_live(page, visitor):
     tabs = open_tabs(visitor, *["/"] * 7)
     button(tabs[-1], "Request a copy").first.click()
@@ -131,7 +129,6 @@ def test_many_drawers_leave_connections_free_and_all_stay_live(page, visitor):
         expect_state(cards(tab), "ready")
 
 
-@pytest.mark.long
 def test_times_and_days_are_the_readers_own_on_every_page(browser, shop):
     with (
         browser.new_context(timezone_id="Asia/Kathmandu") as context,
@@ -155,7 +152,6 @@ def test_times_and_days_are_the_readers_own_on_every_page(browser, shop):
         expect(page.locator("tbody tr")).to_contain_text([export["id"]])
 
 
-@pytest.mark.long
 def test_every_link_survives_a_session_that_ran_out(page, shop, host, visitor, export):
     """Each leads where it would have led: to the same address and heading, or the same file."""
     one = export["id"]
@@ -199,7 +195,6 @@ def test_every_link_survives_a_session_that_ran_out(page, shop, host, visitor, e
     assert {"/", "/exports//receipt.json.sig", "/trail.csv?q=", "/trail/request"} <= tried
 
 
-@pytest.mark.long
 def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
     def press(name, scope=page):
         target = button(scope, name).first

@@ -70,6 +70,7 @@ def test_an_export_is_checked_without_leaving_the_browser(page, shop, check, dow
     assert errors == []
 
 
+@pytest.mark.long
 def test_an_archive_proves_itself_without_its_receipt(check, download):
     assert check(download.archive)[0] == "trusted"
 
@@ -91,6 +92,7 @@ def test_the_limits_are_the_command_s(check, original, tmp_path):
         assert check(download.archive)[0] == "past_limit", name
 
 
+@pytest.mark.long
 def test_a_receipt_covers_every_byte(check, download):
     download.alter(lambda bag: bag.flip(bag.data_offset(ORDERS) - 1))
     verdict, text = check(download.archive, download.receipt)
@@ -98,6 +100,7 @@ def test_a_receipt_covers_every_byte(check, download):
     assert "not the one on the receipt" in text
 
 
+@pytest.mark.long
 def test_zip64_members_of_every_padding_length_are_hashed_right(shop, check, download):
     def as_zip64(bag):
         for length in [*range(130), 3_000_001]:
@@ -114,11 +117,13 @@ def test_another_key_is_not_trusted(check, download):
     assert check(download.archive)[0] == "untrusted"
 
 
+@pytest.mark.long
 def test_with_no_list_of_keys_the_maker_is_not_proved(page, check, download):
     page.context.route("**/allowed_signers", lambda route: route.fulfill(status=503))
     assert check(download.archive, download.receipt)[0] == "intact"
 
 
+@pytest.mark.long
 def test_after_the_trail_the_receipt_needs_its_signature(shop, check, tmp_path):
     row = shop.build()
     download = Download.of(shop, row, tmp_path)
@@ -141,6 +146,7 @@ def test_an_edited_receipt_is_never_confirmed(check, download):
         assert check(download.archive, download.receipt, download.signature)[0] == "altered"
 
 
+@pytest.mark.long
 def test_wrong_receipts_are_explained(shop, check, download):
     other = Download.of(shop, shop.build(), download.folder / "other")
     assert "belongs to another export" in check(download.archive, other.receipt)[1]
@@ -168,6 +174,7 @@ def test_the_page_is_accessible_on_a_phone(page, check, download, scheme):
         assert Axe().run(page).response["violations"] == []
 
 
+@pytest.mark.long
 def test_without_javascript_the_page_gives_the_commands(browser, shop):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()

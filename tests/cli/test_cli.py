@@ -53,6 +53,7 @@ def test_forget_takes_a_uuid_in_either_case(site):
     assert [site.row(export)["state"] for export in exports] == ["cancelled"] * 2
 
 
+@pytest.mark.long
 def test_drain_exits_when_there_is_nothing_to_do(site):
     workers = [site.spawn("worker", "--drain") for _ in range(8)]
     assert [worker.wait(90) for worker in workers] == [0] * 8

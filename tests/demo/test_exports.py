@@ -11,6 +11,8 @@ from provibr.demo.seed import CATALOG
 from tests.support.archive import Archive
 from tests.support.demo import IDS_PER_ORGANISATION, SECRET_MARKER
 
+pytestmark = pytest.mark.long
+
 CUT = {"kind": "truncated", "section": "backups", "exported": 25_000, "total": 25_005}
 ORGANISATIONS = {1: b"aurora", 2: b"boreal"}
 

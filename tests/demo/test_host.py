@@ -10,6 +10,8 @@ from provibr.demo.seed import CATALOG
 from tests.support.site import Client
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.parametrize(
     "headers",

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 SEPARATOR = "-- next command --"
 # The page shows `echo $?`, so marking the end of a command must not change its status.
@@ -45,6 +47,7 @@ def run_in_one_shell(commands, folder, cluster):
     return result.stdout.split(f"{SEPARATOR}\n")[:-1]
 
 
+@pytest.mark.long
 def test_the_tutorial_prints_what_it_shows(cluster, require, tmp_path):
     require("unzip")
     shutil.copytree(DOCS / "examples", tmp_path / "docs" / "examples")

@@ -80,6 +80,7 @@ def test_with_default_settings_it_is_building_again_within_40_seconds(make_site)
     assert jobs_ever(site) < 16
 
 
+@pytest.mark.long
 def test_an_export_that_keeps_killing_its_worker_fails_and_takes_no_other_with_it(make_site):
     site = make_site(**QUICK, max_attempts=3, daily_limit=1)
     exports = [site.queue(id=1), site.queue(id=2)]

@@ -102,6 +102,7 @@ def test_a_worker_paused_while_it_queues_a_tick_does_not_stop_the_others(site):
     assert "The database is away" not in site.worker.log
 
 
+@pytest.mark.long
 def test_a_slow_export_stays_with_its_live_worker(site):
     def has_outlasted_the_lease():
         row = site.row(export)
@@ -120,6 +121,7 @@ def test_a_slow_export_stays_with_its_live_worker(site):
     ("limit", "code"),
     [("statement_timeout", "source_timeout"), ("attempt_timeout", "attempt_timeout")],
 )
+@pytest.mark.long
 def test_a_hung_query_ends_in_a_visible_failure_after_bounded_retries(make_site, limit, code):
     hung = shop.CATALOG.replace("gate()", "(SELECT true FROM pg_sleep(3600))")
     site = make_site(catalog=hung, **QUICK, max_attempts=2, daily_limit=1, **{limit: "1s"})

@@ -14,7 +14,7 @@ from tests.support.hosts import (
 from tests.support.site import Client, free_port
 
 # The first test's time takes in Django's migrations and the start of every server.
-pytestmark = pytest.mark.timeout(420)
+pytestmark = [pytest.mark.long, pytest.mark.timeout(420)]
 
 PRELUDE = """
 import host, your_data
@@ -88,7 +88,6 @@ def test_from_djangos_page_to_the_file_and_out(site, page):
     assert page.request.get(f"{site.url}/api/exports").status == 401
 
 
-@pytest.mark.long
 def test_a_link_opened_signed_out_comes_back_through_djangos_login(site, page):
     page.goto(site.sign_in("1").ready()["download_url"])
     log_in(page)
@@ -116,7 +115,6 @@ def test_a_person_can_log_out_while_provibr_is_down(site):
     site.host.wait_for_log("sessions were not ended")
 
 
-@pytest.mark.long
 def test_in_one_database_a_request_commits_and_rolls_back_with_djangos_transaction(make_site):
     site = install_django(make_site(schema=None))
     site.start_worker()

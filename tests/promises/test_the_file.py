@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from provibr.resources import CHECKOUT
 from provibr.store.directory import DirectoryStore
 from tests.support.waiting import wait_for
@@ -115,6 +117,7 @@ def test_15_an_unshared_directory_is_named_and_spends_nothing(make_site, tmp_pat
     assert site.row(export["id"])["file_deleted_at"] is None
 
 
+@pytest.mark.long
 def test_the_cron_script_runs_from_anywhere_and_is_silent_with_nothing_to_do(site, tmp_path):
     export = site.build()
     site.worker.stop()

@@ -89,6 +89,7 @@ def test_bagit_accepts_the_bag(unpacked):
     assert bag.validate()
 
 
+@pytest.mark.long
 def test_frictionless_accepts_every_section(unpacked):
     assert len(list(unpacked.glob("data/json/*"))) > 50
     assert frictionless_errors(unpacked) == []
@@ -147,6 +148,7 @@ def test_changing_any_byte_of_what_was_handed_over_fails(small, scratch, name, d
     assert download.verify("--receipt", download.receipt).exit_code == 1
 
 
+@pytest.mark.long
 def test_rotated_keys_and_each_worker_s_own_key_stay_trusted(site):
     site.start_web()
     keys = [site.folder / name for name in ("retired", "first", "second")]

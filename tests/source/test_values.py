@@ -119,7 +119,13 @@ def export_rows(site, columns, rows, table=None, key=1):
     return site.export("who", key)
 
 
-@pytest.mark.parametrize("encoding", ["UTF8", "LATIN1", "EUC_JP", "SQL_ASCII"])
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        "UTF8",
+        *(pytest.param(name, marks=pytest.mark.long) for name in ("LATIN1", "EUC_JP", "SQL_ASCII")),
+    ],
+)
 def test_every_type_is_exact_under_odd_settings(make_site, new_database, encoding, monkeypatch):
     url = new_database(f"TEMPLATE template0 ENCODING '{encoding}'") + "&client_encoding=UTF8"
     columns = {f"c{number}": value for number, value in enumerate(CASES)}

@@ -50,6 +50,7 @@ def test_a_full_disk_is_a_named_failure_that_leaves_nothing(small_disk):
     published_once(site, site.queue())
 
 
+@pytest.mark.long
 def test_a_disk_that_fills_while_sections_are_read_is_not_blamed_on_the_source(make_site):
     # Each copy of the notes fits, the archive of both does not, and the orders are still hanging.
     slow = "user_id = :subject AND (SELECT true FROM pg_sleep(3600))"
@@ -59,6 +60,7 @@ def test_a_disk_that_fills_while_sections_are_read_is_not_blamed_on_the_source(m
     assert_failed_cleanly(site, site.build(id=3), "disk_full")
 
 
+@pytest.mark.long
 def test_a_read_only_directory_fails_exports_by_name_and_stops_a_new_worker(site, require):
     command = bound_by_permissions(require)
     site.worker = site.spawn("worker", command=command)
@@ -75,6 +77,7 @@ def test_a_read_only_directory_fails_exports_by_name_and_stops_a_new_worker(site
     published_once(site, site.queue())
 
 
+@pytest.mark.long
 def test_web_serves_a_read_only_directory_and_waits_out_an_unreadable_file(site, require):
     export = site.build(requester="owner")
     site.exports.chmod(0o550)

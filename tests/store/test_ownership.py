@@ -38,6 +38,7 @@ def test_a_directory_of_the_first_release_goes_to_a_database_that_has_used_it(si
     assert_refused(second, site)
 
 
+@pytest.mark.long
 def test_in_a_bucket_the_sweep_touches_only_this_deployments_archives(site, make_site, s3):
     url, name = s3.new_url(), f"{uuid.uuid4()}-1.zip"
     second = make_site(None)

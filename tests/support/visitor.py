@@ -15,6 +15,7 @@ from tests.support.faults import Download
 expect.set_options(timeout=30_000)
 
 PHONE = {"width": 360, "height": 740}
+_COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
 
 class Visitor:
@@ -111,7 +112,7 @@ def barriers(page):
     light = Axe().run(page, options=options).response
     # The dark scheme changes only colours.
     page.emulate_media(color_scheme="dark")
-    dark = page.evaluate("(options) => axe.run(options)", options | {"runOnly": ["cat.color"]})
+    dark = Axe().run(page, options=options | {"runOnly": _COLOUR_RULES}).response
     return [
         (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
         for scheme, results in (("light", light), ("dark", dark))

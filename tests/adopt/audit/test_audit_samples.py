@@ -7,6 +7,8 @@ from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
 from tests.support.shared import load_shared
 
+pytestmark = pytest.mark.long
+
 
 def findings(host, text):
     with host.connect() as connection:

@@ -48,6 +48,7 @@ def values(sections, column):
     return {row[column] for rows in sections.values() for row in rows if column in row}
 
 
+@pytest.mark.long
 def test_pagila(sample):
     site = sample("pagila", "customer=customer", "staff=staff")
     for customer, number in ((1, 32), (148, 46), (182, 26)):
@@ -125,6 +126,7 @@ def test_each_version_of_a_map_node_goes_to_whoever_made_it(cluster, host):
     assert (first["messages"], second["messages"]) == (1, 1)
 
 
+@pytest.mark.long
 def test_the_manuals_catalog_for_pagila(sample):
     site = sample("pagila", "customer=customer")
     site.catalog.write_bytes(PAGILA.read_bytes())

@@ -3,7 +3,11 @@
 import difflib
 import re
 
+import pytest
+
 from tests.support.shared import load_shared
+
+pytestmark = pytest.mark.long
 
 TARGET_LINES = 60
 FILES = [

@@ -75,6 +75,7 @@ def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(sit
 
 
 @sizes
+@pytest.mark.long
 def test_a_whole_download_is_never_called_broken(site, owner, subject, require):
     export = owner.ready(id=subject)
 
@@ -123,6 +124,7 @@ def test_a_damaged_file_is_refused_and_replaced(site, owner, subject, harm):
 
 
 @sizes
+@pytest.mark.long
 def test_damage_with_no_trace_in_the_metadata_never_arrives_whole(site, owner, subject):
     export = owner.ready(id=subject)
     flip_a_bit(site.file(export))

@@ -259,6 +259,7 @@ def test_a_double_tap_signs_in_and_no_other_form_does(site, address):
     assert answers == [303, 303, 400, 400]
 
 
+@pytest.mark.long
 def test_under_a_mounting_host_the_next_person_gets_nothing_of_the_guests(site, address):
     port = free_port()
     environment = host_environment(site, port) | {"PROVIBR_PUBLIC_URL": ""}

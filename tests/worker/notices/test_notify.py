@@ -81,6 +81,7 @@ def test_24_with_no_usable_address_the_trail_says_so(site, mailbox, address, why
 
 
 @pytest.mark.parametrize("scheme", ["smtp+starttls", "smtps"])
+@pytest.mark.long
 def test_mail_goes_over_tls_with_its_password_and_only_to_a_trusted_server(
     make_site, mailbox, tmp_path, require, monkeypatch, scheme
 ):
@@ -125,6 +126,7 @@ def test_a_dead_server_fails_no_export_and_each_notice_is_retried_alone(site, ma
     assert "a@example.com" not in site.logs()
 
 
+@pytest.mark.long
 def test_a_notice_is_given_up_in_the_end(site):
     export = site.sign_in(email="a@example.com").ready()
     wait_for(lambda: notices(site, export, "mail"))
