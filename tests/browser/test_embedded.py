@@ -164,7 +164,7 @@ def test_offline_it_says_so_can_be_closed_and_recovers(page, visitor, panel):
 @pytest.mark.long
 def test_a_frozen_web_process_is_named_and_escape_still_works(page, shop, visitor, panel):
     visitor.tolerate("hand-off failed")
-    shop.web.send_signal(signal.SIGSTOP)
+    shop.web.pause()
     try:
         expect(panel.get_by_text("The connection was lost.")).to_be_visible()
         button(page, "Close").click()

@@ -14,7 +14,7 @@ def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(make_
         paused = site.start_worker()
         export = site.queue()
         reached()
-        paused.send_signal(signal.SIGSTOP)
+        paused.pause()
     site.start_worker()
     archive = published_once(site, export)
     wait_for(lambda: "notice_skipped" in site.events(export))
@@ -32,7 +32,7 @@ def test_a_worker_that_resumes_beside_its_retry_cannot_publish(make_site):
         paused = site.start_worker()
         export = site.queue()
         reached()
-        paused.send_signal(signal.SIGSTOP)
+        paused.pause()
     part = site.exports / f"{export}-1.zip.part"
     with site.gate() as reached:
         # This one sweeps elsewhere, so the paused worker finds its file and gets to the commit.
@@ -72,7 +72,7 @@ def test_three_workers_twenty_requests_one_stalled(site):
         stalled = site.start_worker()
         exports = [site.queue(requester=f"person-{n}") for n in range(20)]
         reached()
-        stalled.send_signal(signal.SIGSTOP)
+        stalled.pause()
     site.spawn("worker")
     site.spawn("worker")
     for export in exports:
@@ -92,7 +92,7 @@ def test_a_worker_paused_while_it_queues_a_tick_does_not_stop_the_others(site):
     with hold(site, "periodic job") as reached:
         paused = site.start_worker()
         reached()
-        paused.send_signal(signal.SIGSTOP)
+        paused.pause()
     site.start_worker()
     # An orphan that only a periodic tick can find.
     claim = "SELECT id FROM provibr.request_export('user', '1', 'owner') id"

@@ -57,6 +57,12 @@ class Logged:
         wait_for(lambda: text in self.log or self.poll() is not None)
         assert text in self.log, self.log
 
+    def pause(self):
+        """A signal stops one thread first, and the others may run on meanwhile."""
+        self.send_signal(signal.SIGSTOP)
+        threads = Path(f"/proc/{self.pid}/task")
+        wait_for(lambda: all(") T " in stat.read_text() for stat in threads.glob("*/stat")))
+
     def stop(self, signal_number=signal.SIGTERM):
         self.send_signal(signal_number)
         return self.wait(60)
