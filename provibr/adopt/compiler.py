@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import psycopg
@@ -71,29 +70,36 @@ class Compiler:
         self._connection = connection
         connection.execute(query("adoption_compile_session"))
 
-    def compile(self, statement: Statement, key_type: str, name: str = "") -> int:
-        """Raises Postgres's error, or returns the number of parameters. Binds as an export does."""
-        return bind(statement.sql, key_type, partial(self._prepare, name))
+    def compile(self, statement: Statement, key_type: str) -> None:
+        """Raises Postgres's error. Binds as an export does."""
+
+        def attempt(sql: str, _parameters: int) -> None:
+            # A savepoint: an error must not spoil the connection's one transaction.
+            with self._connection.transaction(force_rollback=True):
+                prepare(self._connection, sql)
+
+        bind(statement.sql, key_type, attempt)
 
     def tree(self, statement: Statement, key_type: str) -> Node:
         return bind(statement.sql, key_type, lambda sql, _: query_tree(self._connection, sql))
 
-    def _prepare(self, name: str, sql: str, parameters: int) -> int:
-        # A savepoint: an error must not spoil the connection's one transaction.
-        with self._connection.transaction(force_rollback=True):
-            prepare(self._connection, sql, name)
-        return parameters
-
     def plan(self, statement: Statement, key_type: str) -> dict[str, Any] | None:
         """Compiles, and gives the plan for any key; or None if the role may not see one."""
-        parameters = ", ".join(["NULL"] * self.compile(statement, key_type, "condition"))
+        return bind(statement.sql, key_type, self._plan)
+
+    def _plan(self, sql: str, parameters: int) -> dict[str, Any] | None:
+        nulls, is_prepared = ", ".join(["NULL"] * parameters), False
         try:
-            explain = f"EXPLAIN (FORMAT JSON, VERBOSE, COSTS OFF) EXECUTE condition({parameters})"
             with self._connection.transaction(force_rollback=True):
-                explained = one(self._connection.execute(explain, prepare=False))
-            return dict(explained["QUERY PLAN"][0]["Plan"])
+                prepare(self._connection, sql, "condition")
+                is_prepared = True
+                explain = f"EXPLAIN (FORMAT JSON, VERBOSE, COSTS OFF) EXECUTE condition({nulls})"
+                return dict(one(self._connection.execute(explain))["QUERY PLAN"][0]["Plan"])
         except (psycopg.errors.InsufficientPrivilege, psycopg.errors.UndefinedObject):
+            if not is_prepared:
+                raise
             # The second is a policy that reads a setting which only an export gives.
             return None
         finally:
-            self._connection.execute("DEALLOCATE condition", prepare=False)
+            if is_prepared:
+                self._connection.execute("DEALLOCATE condition")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from provibr.catalog.fragments import tokens
@@ -12,10 +13,15 @@ from provibr.source.introspect import Relation, Schema
 _JOIN_CONDITIONS = ("Join Filter", "Index Cond", "Hash Cond", "Merge Cond")
 
 
-def _has_index_for(table: Relation, sql: str) -> bool:
+@lru_cache(maxsize=16)
+def _names_in(sql: str) -> set[str]:
+    words = set(tokens(sql))
+    return {word if word.startswith('"') else quote(word.lower()) for word in words}
+
+
+def _has_index_for(table: Relation, *texts: str) -> bool:
     """Whether an index starts with a column that the SQL mentions."""
-    mentioned = {token if token.startswith('"') else quote(token.lower()) for token in tokens(sql)}
-    return any(quote(index[0]) in mentioned for index in table.indexes)
+    return any(quote(index[0]) in _names_in(sql) for sql in texts for index in table.indexes)
 
 
 def _nodes(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -85,4 +91,4 @@ class Indexing:
         # planner may also read one whole although a better one is there.
         searched = step.get("Index Cond")
         by_expression = searched and step["Index Name"] in self._on_expressions
-        return not (by_expression or _has_index_for(table, f"{searched} {condition}"))
+        return not (by_expression or _has_index_for(table, condition, searched or ""))

@@ -110,10 +110,9 @@ def _is_false(node: Node) -> bool:
 def _of_logic(sql: str, tree: Node, is_condition: bool) -> Iterator[Fault]:
     branches = loose_branches(tree) if is_condition else []
     is_broken = any(branch.is_broken_join for branch in branches)
-    # Beside `user_id = :subject`, a subquery that has slipped lets in only the subject's own rows.
-    is_harmless = is_condition and has_direct_term(tree)
     for slip in self_comparisons(sql, tree):
-        if slip.is_borrowed or not (is_broken or is_harmless):
+        # Beside `user_id = :subject`, a join that has slipped lets in only the subject's own rows.
+        if slip.is_borrowed or not (is_broken or (is_condition and has_direct_term(tree))):
             message = (
                 f"{slip.sentence}, so it could match everyone's rows. "
                 "Write the column with its table's name."

@@ -44,6 +44,10 @@ def self_comparisons(sql: str, tree: Node) -> Iterator[Slip]:
             sides = node.nodes("args")
             if len(sides) == 2:
                 left, right = (list(_uses(side, scope, stands_for)) for side in sides)
+                if {use.reference.column for use in left}.isdisjoint(
+                    use.reference.column for use in right
+                ):
+                    continue
                 is_alike = len(scope) > 1 and _shape(sides[0]) == _shape(sides[1])
                 for variable in _on_both_sides(sql, left, right, scope, is_alike=is_alike):
                     sentence = f"A subquery compares {written_name(sql, variable)} with itself"

@@ -76,7 +76,7 @@ def scoped(node: Node, scope: Scope = ()) -> Iterator[tuple[Node, Scope]]:
         node, scope = waiting.pop()
         scope = (*scope, node) if node.tag == "QUERY" else scope
         yield node, scope
-        inside = node.nodes(*(name for name in node.fields if name != "securityQuals"))
+        inside = node.nodes(*(name for name in node.inside if name != "securityQuals"))
         waiting += [(child, scope) for child in reversed(inside)]
 
 

@@ -11,35 +11,39 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import prepare
 
-_TOKEN = re.compile(r"[(){}]|(?:\\.|[^\s(){}\\])+", re.DOTALL | re.ASCII)
+_TOKEN = re.compile(r"[(){}]|(?:[^\s(){}\\]++|\\.)++", re.DOTALL | re.ASCII)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """A node of the query tree. Its tags and fields are those of Postgres's parsenodes.h."""
 
     tag: str
     # A field holds words, nodes and lists, as Postgres printed them.
     fields: dict[str, list[Any]] = field(default_factory=dict)
+    # The nodes alone, for the few fields that have any.
+    inside: dict[str, list["Node"]] = field(default_factory=dict)
 
     def word(self, name: str) -> str:
-        return str(self.fields.get(name, [""])[0])
+        values = self.fields.get(name)
+        return str(values[0]) if values else ""
 
     def number(self, name: str) -> int:
         return int(self.word(name))
 
     def nodes(self, *names: str) -> list["Node"]:
         """The nodes directly in these fields."""
-        return [node for name in names for node in _flatten(self.fields.get(name, []))]
+        return [node for name in names for node in self.inside.get(name, ())]
 
     def children(self) -> list["Node"]:
-        return self.nodes(*self.fields)
+        return [node for nodes in self.inside.values() for node in nodes]
 
     def walk(self) -> Iterator["Node"]:
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
-            waiting += node.children()
+            for nodes in node.inside.values():
+                waiting += nodes
 
     @property
     def location(self) -> int:
@@ -47,33 +51,30 @@ class Node:
         return int(self.word("location") or -1)
 
 
-def _flatten(values: list[Any]) -> Iterator[Node]:
-    for value in values:
-        if isinstance(value, Node):
-            yield value
-        elif isinstance(value, list):
-            yield from _flatten(value)
-
-
 def parse(text: str) -> list[Node]:
-    top: list[Any] = []
-    values, node = top, None
-    enclosing: list[tuple[list[Any], Node | None]] = []
+    top = Node("")
+    values: list[Any] = []
+    # `holder` is the innermost node, and `name` its current field. `node` is None inside a list.
+    node, holder, name = None, top, ""
+    enclosing: list[tuple[list[Any], Node | None, Node, str]] = []
     tokens = iter(_TOKEN.findall(text))
     for token in tokens:
-        if token in ("{", "("):
-            enclosing.append((values, node))
+        # A name that starts with a colon is printed as it is, but no field is ever empty.
+        if token[0] == ":" and node and (values or not node.fields):
+            values = node.fields.setdefault(name := token[1:], [])
+        elif token[0] not in "(){}":
+            values.append(token)
+        elif token in "{(":
+            enclosing.append((values, node, holder, name))
             node, inside = Node(next(tokens)) if token == "{" else None, list[Any]()
             values.append(node or inside)
             values = inside
-        elif token in ("}", ")"):
-            values, node = enclosing.pop()
-        # A name that starts with a colon is printed as it is, but no field is ever empty.
-        elif node and token[0] == ":" and (values or not node.fields):
-            values = node.fields.setdefault(token[1:], [])
+            if node:
+                holder.inside.setdefault(name, []).append(node)
+                holder = node
         else:
-            values.append(token)
-    return list(_flatten(top))
+            values, node, holder, name = enclosing.pop()
+    return top.children()
 
 
 def query_tree(connection: Connection, sql: str) -> Node:
