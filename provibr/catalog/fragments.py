@@ -17,6 +17,9 @@ _TOKEN = re.compile(
 # The same, with everything between two places of note as one: a section's query is long.
 _OF_NOTE = r":subject(?![\w$]) | /\*"
 _STRETCH = re.compile(rf"{_OF_NOTE} | (?: (?!{_OF_NOTE}) (?:{_TOKEN.pattern}) )+", _TOKEN.flags)
+_LITERAL = r"null|true|false|-?[\d.]+|e?(?:'[^']*')+"
+_TYPE = r"""[\w."]+(?:\([\d,]+\))?\w*(?:\[\])*"""
+_CONSTANT = re.compile(rf"\(*(?:(?:{_LITERAL})\)*(?:::{_TYPE})*|cast\((?:{_LITERAL})as{_TYPE})\)*")
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 
@@ -61,6 +64,12 @@ def check_expression(fragment: str) -> str:
     if not fragment.strip():
         raise ValueError("write an SQL expression here")
     return fragment
+
+
+def is_constant(fragment: str) -> bool:
+    """Whether it is one literal, such as NULL::text or '***'."""
+    words = [token for token in uncommented(fragment) if not token.isspace()]
+    return bool(_CONSTANT.fullmatch("".join(words).lower()))
 
 
 def enclose(fragment: str) -> str:

@@ -21,6 +21,7 @@ _ENTRIES: dict[tuple[str, int], type[model.Entry]] = {
     ("section", 2): model.Section,
     ("section", 4): model.Mask,
     ("exclude", 2): model.Exclusion,
+    ("group", 2): model.Group,
     ("accept", 2): model.Acceptance,
     ("notice", 1): model.Notice,
 }

@@ -26,6 +26,7 @@ from provibr.catalog.fields import (
     subject_condition,
     table_name,
 )
+from provibr.catalog.fragments import is_constant
 from provibr.catalog.names import TableName, quote
 from provibr.catalog.via import conditions_as_sql
 from provibr.errors import ExportFailure, nearest
@@ -78,6 +79,10 @@ class Mask(Entry):
     expression: Expression = Field(alias="as")
     reason: Text
 
+    @cached_property
+    def hides_all(self) -> bool:
+        return is_constant(self.expression)
+
 
 class Via(Entry):
     """Rows that refer to a row which another section gives the subject."""
@@ -129,6 +134,7 @@ class Section(Entry):
     skip: dict[str, Text] = {}
     lookup: dict[str, Lookup] = {}
     describe: dict[str, Text] = {}
+    heading: dict[str, Text] = {}
     order_by: OrderBy = []
     attachments: str | None = None
     title: Text | None = None
@@ -171,8 +177,9 @@ class Section(Entry):
                 raise ValueError(
                     f"add {column} to columns, as mask, lookup or attachments names it"
                 )
-        for column in self.describe.keys() - {*self.exported_columns}:
-            raise ValueError(f"add {column} to columns, as describe names it")
+        for key, texts in (("describe", self.describe), ("heading", self.heading)):
+            for column in texts.keys() - {*self.exported_columns}:
+                raise ValueError(f"add {column} to columns, as {key} names it")
         for column, lookup in self.lookup.items():
             if column in self.mask:
                 raise ValueError(f"a look-up would reveal what mask.{column} hides. Keep one")
@@ -194,10 +201,18 @@ class Section(Entry):
 class Exclusion(Entry):
     tables: Annotated[list[Table], Field(min_length=1)] | None = None
     reason: Text
+    reason_for: dict[str, Text] = {}
     decided: date
     title: Text | None = None
     reconsider_if: Text | None = None
     review_by: date | None = None
+
+
+class Group(Entry):
+    """Sections that the archive's README lists under one heading."""
+
+    title: Text
+    sections: list[str] = Field(min_length=1)
 
 
 class Notice(Entry):
@@ -234,6 +249,7 @@ class Catalog(Entry):
     subjects: dict[Name, AnySubject] = Field(alias="subject", min_length=1)
     sections: dict[Name, Section] = Field({}, alias="section")
     exclusion_entries: dict[str, Exclusion] = Field({}, alias="exclude")
+    groups: dict[Name, Group] = Field({}, alias="group")
     notice: Notice = Notice()
     acceptances: list[Acceptance] = Field([], alias="accept")
     _sha256: str = PrivateAttr("")
@@ -297,6 +313,29 @@ class Catalog(Entry):
                 raise ValueError(f"section.{name} and {other} would share a file. Rename one")
         for name, rows in conditions_as_sql(self.sections).items():
             self.sections[name]._rows = rows
+        return self
+
+    @model_validator(mode="after")
+    def _texts_have_readers(self) -> Self:
+        for name, exclusion in self.exclusion_entries.items():
+            for kind in exclusion.reason_for.keys() - self.subjects.keys():
+                raise ValueError(
+                    f"exclude.{name}: there is no [subject.{kind}]."
+                    + (nearest(kind, self.subjects) or " Add it")
+                )
+        grouped: dict[str, str] = {}
+        for name, group in self.groups.items():
+            for section in group.sections:
+                if section not in self.sections:
+                    raise ValueError(
+                        f"group.{name}: there is no [section.{section}]."
+                        + (nearest(section, self.sections) or " Remove it here")
+                    )
+                if section in grouped:
+                    raise ValueError(
+                        f"group.{name}: {section} is already in group.{grouped[section]}. Keep one"
+                    )
+                grouped[section] = name
         return self
 
     def subject(self, kind: str) -> AnySubject:

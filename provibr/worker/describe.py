@@ -28,7 +28,10 @@ def describe_section(collected: Collected) -> Json:
         "truncated": collected.is_cut,
         "columns": section.exported_columns,
         "omitted": [{"column": column, "reason": why} for column, why in section.omit.items()],
-        "masked": [{"column": column, "reason": m.reason} for column, m in section.mask.items()],
+        "masked": [
+            {"column": column, "reason": mask.reason, "entirely": mask.hides_all}
+            for column, mask in section.mask.items()
+        ],
     }
 
 
@@ -45,12 +48,12 @@ def describe_fields(query: SectionQuery, language: str) -> list[Field]:
     return fields
 
 
-def describe_exclusions(catalog: Catalog) -> list[Json]:
+def describe_exclusions(catalog: Catalog, kind: str) -> list[Json]:
     return [
         {
             "table": str(table),
             "title": exclusion.title or _title(table.name),
-            "reason": exclusion.reason,
+            "reason": exclusion.reason_for.get(kind, exclusion.reason),
             "decided": exclusion.decided.isoformat(),
             "reconsider_if": exclusion.reconsider_if,
         }

@@ -64,7 +64,7 @@ class Package:
             row_security=self._subject.row_security is not None,
             full_copy_of=export["first_copy"],
             notice={topic: text for topic, text in catalog.notice if text},
-            exclusions=describe.describe_exclusions(catalog),
+            exclusions=describe.describe_exclusions(catalog, export["kind"]),
             skipped=describe.describe_skipped(catalog, export["kind"]),
             outside_snapshot=plan.outside_snapshot,
             tables_elsewhere=describe.tables_elsewhere(catalog, plan.gaps),

@@ -1,10 +1,14 @@
 import pytest
 
+from provibr.catalog.fragments import is_constant
 from provibr.catalog.load import load_catalog
 from provibr.errors import CatalogError
 from tests.support.shop import CATALOG
 
 ORDERS = 'rows.user = "user_id = :subject"'
+
+EXCLUDE = "[exclude.probes]"
+GROUP = '[group.shop]\ntitle = "Shop"\nsections = '
 
 
 @pytest.fixture
@@ -45,6 +49,11 @@ def test_a_catalog_saved_on_windows_reads_the_same(path):
         ('table = "orders"', 'table = "provibr.exports"', "not the host's data"),
         ("[section.orders]", '[section."../orders"]', "Rename it"),
         ("[section.orders]", "[section.Notes]", "would share a file"),
+        ("describe.price", "heading.prize", "add prize to columns, as heading names it"),
+        ("decided =", 'reason_for.usr = "x"\ndecided =', "no [subject.usr]. Did you mean user?"),
+        (EXCLUDE, f'{GROUP}["order"]\n{EXCLUDE}', "no [section.order]. Did you mean orders?"),
+        (EXCLUDE, f'{GROUP}["notes", "notes"]\n{EXCLUDE}', "notes is already in group.shop"),
+        (EXCLUDE, f'{GROUP}["notes"]\ntitel = ""\n{EXCLUDE}', "Did you mean title?"),
         ('table = "orders"', "table = “orders”", "Use straight quotes"),
         ('table = "orders"', 'table =\xa0"orders"', "no-break spaces"),
         ("[section.orders]", "[section.orders", "is not valid TOML"),
@@ -70,3 +79,10 @@ def test_a_missing_huge_or_utf16_file_is_refused_with_its_cause(path):
     path.write_bytes(b"#" * 10_000_001)
     with pytest.raises(CatalogError, match="over 10 MB"):
         load_catalog(path)
+
+
+def test_a_mask_hides_all_only_if_it_is_one_literal():
+    whole = ["NULL", "null::text", "(NULL) :: numeric(9, 2)[]", "CAST(NULL AS date) -- x", "0"]
+    whole += ["'***'", "'it''s hidden'", "NULL::timestamp(3) with time zone", "'{}'::jsonb"]
+    partial = ["left(a, 2)", "nullable", "NULLIF(a, '')", "'*' || a", "NULL::text || a", "e"]
+    assert [mask for mask in whole + partial if is_constant(mask)] == whole
