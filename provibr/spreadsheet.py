@@ -2,14 +2,22 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 BYTE_ORDER_MARK = "\ufeff"
-FORMULA_STARTS = "=+-@\t\r\n"
+# A spreadsheet that expects another separator than the comma does not see our quotes, so for it
+# a cell begins after each of these.
+CELL_BREAKS = ";\t\r\n"
+# The patterns mean the same to Python and to Postgres. Quotes and spaces may be dropped on import.
+FORMULA = '[ "]*[-+=@]'
+FORMULA_AT_START = f"^({FORMULA}|[\t\r\n])"
+FORMULA_AFTER_BREAK = f"([{CELL_BREAKS}])({FORMULA})"
 
 
 def as_text(value: str) -> str:
-    return "'" + value if value.startswith(tuple(FORMULA_STARTS)) else value
+    """With an apostrophe wherever a cell could begin with a formula."""
+    return re.sub(FORMULA_AT_START, r"'\1", re.sub(FORMULA_AFTER_BREAK, r"\1'\2", value))
 
 
 def csv_line(cells: Iterable[str | float | None]) -> str:

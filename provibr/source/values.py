@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from psycopg import sql
+
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
-from provibr.spreadsheet import FORMULA_STARTS
+from provibr.spreadsheet import CELL_BREAKS, FORMULA, FORMULA_AFTER_BREAK, FORMULA_AT_START
 
 # Table Schema's names for the built-in types that it knows.
 _TABLE_SCHEMA = {
@@ -124,25 +126,40 @@ def render(value: str, type_: ValueType, text: str) -> Rendering:
     if type_.builtin in ("text", "varchar", "bytea"):
         return Rendering(f"{value}::text", f"to_json({text})::text", _csv_text(text))
     if type_.builtin == "jsonb":
-        return Rendering(f"{value}::text", text, _csv_quoted(text))
+        return Rendering(f"{value}::text", text, _csv_json(text))
     # json keeps the line breaks that it was written with, and a custom type may cast to it.
     one_line = f"replace(replace({as_json} COLLATE \"C\", E'\\n', ' '), E'\\r', ' ')"
     # Of all JSON only a negative number starts like a formula, and it stays a number.
     if type_.element or type_.fields or type_.builtin == "json":
-        return Rendering(one_line, text, _csv_quoted(text))
+        # json also keeps its tabs, where they stand for spaces.
+        return Rendering(one_line, text, _csv_json(f"replace({text} COLLATE \"C\", E'\\t', ' ')"))
     return Rendering(one_line, text, _csv_text(f"({text}::json #>> '{{}}')"))
 
 
-def _csv_quoted(text: str, opening: str = "'\"'") -> str:
-    # Searching is not defined under every collation.
-    return f"""{opening} || replace({text} COLLATE "C", '"', '""') || '"'"""
+def _csv_quoted(text: str) -> str:
+    return f"""'"' || replace({text}, '"', '""') || '"'"""
 
 
 def _csv_text(text: str) -> str:
-    """Never a formula. Most text starts with a letter, which is the cheaper thing to test."""
-    starts = ", ".join(f"chr({ord(character)})" for character in FORMULA_STARTS)
-    is_formula = f"""{text} COLLATE "C" < 'A' AND left({text} COLLATE "C", 1) IN ({starts})"""
-    return _csv_quoted(text, f"""CASE WHEN {is_formula} THEN '"''' ELSE '"' END""")
+    """The twin of `spreadsheet.as_text`. Cheaper tests spare most text the patterns."""
+    # Searching is not defined under every collation.
+    text = f'{text} COLLATE "C"'
+    guarded = _replaced(_replaced(text, FORMULA_AFTER_BREAK, r"\1'\2"), FORMULA_AT_START, r"'\1")
+    # "+", "-" and what may precede them sort before the digits, "=" and "@" before the letters.
+    suspect = [f"{text} < 'A' AND ({text} < '0' OR {text} >= '=')"]
+    suspect += [f"strpos({text}, chr({ord(character)})) > 0" for character in CELL_BREAKS]
+    return _csv_quoted(f"CASE WHEN {' OR '.join(suspect)} THEN {guarded} ELSE {text} END")
+
+
+def _csv_json(text: str) -> str:
+    """JSON can spell a semicolon another way, and so needs no apostrophe that would change it."""
+    text = f'{text} COLLATE "C"'
+    guarded = _replaced(text, f";({FORMULA})", r"\\u003b\1")
+    return _csv_quoted(f"CASE WHEN strpos({text}, ';') > 0 THEN {guarded} ELSE {text} END")
+
+
+def _replaced(text: str, pattern: str, replacement: str) -> str:
+    return f"regexp_replace({text}, {sql.quote(pattern)}, {sql.quote(replacement)}, 'g')"
 
 
 def sort_key(value: str, type_: ValueType) -> str:

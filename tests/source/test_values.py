@@ -18,6 +18,7 @@ from psycopg.types.json import Json
 
 from provibr.catalog.names import TableName, quote
 from provibr.source.queries import PIECE_BYTES
+from provibr.spreadsheet import as_text
 from tests.support.archive import Archive
 
 TYPES = """
@@ -180,8 +181,33 @@ def test_any_value_comes_back_in_both_copies(site, rows):
         assert base64.b64decode(row["bytes"], validate=True) == content
         assert float(row["float"]) == real
         assert datetime.fromisoformat(row["at"]) == at
-        assert line[2] == ("'" if words.startswith(tuple("=+-@\t\r\n")) else "") + words
+        assert line[2] == as_text(words)
         assert (Decimal(line[4]), float(line[5]), line[6]) == (number, real, row["at"])
+
+
+def test_no_text_starts_a_formula_under_any_separator(site):
+    texts = ["".join(each) for each in itertools.product(';\t\r\n"\\ =-@+1a', repeat=3)]
+    site.sql(
+        "CREATE TABLE formulas AS SELECT id, t AS text, t::bpchar AS other, ARRAY[t] AS list,"
+        " to_jsonb(t) AS jsonb, (E'[\\t' || to_json(t) || ']')::json AS json"
+        " FROM unnest(%s::text[]) WITH ORDINALITY each (t, id)",
+        texts,
+    )
+    columns = ["id", "text", "other", "list", "jsonb", "json"]
+    site.catalog.write_text(catalog_of("formulas", "id", columns, "id >= :subject"))
+    archive = site.export("who", 1, full=True)
+
+    lines = archive.csv("data")[1:]
+    assert len(lines) == len(texts)
+    for row, line in zip(archive.rows("data"), lines, strict=True):
+        assert line[1:3] == [as_text(row["text"])] * 2
+        assert [json.loads(cell) for cell in line[3:]] == [
+            [row["text"]],
+            row["text"],
+            [row["text"]],
+        ]
+        for piece in re.split("[;\t\r\n]", ";".join(line[:4])):
+            assert not piece.lstrip('" ').startswith(tuple("=+-@")), line
 
 
 @given(identifier, identifier, st.lists(identifier, min_size=1, max_size=4, unique=True))
