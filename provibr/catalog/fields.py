@@ -63,6 +63,13 @@ def _as_list(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
+def _columns(value: object) -> list[str]:
+    names: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError('write one column or several, like "photo" or ["photo", "scans"]')
+    return [name for name in names if name]
+
+
 def _table_and_column(value: object) -> tuple[TableName, str]:
     table, _, column = value.rpartition(".") if isinstance(value, str) else ("", "", "")
     if not (table and column):
@@ -75,5 +82,6 @@ Table = Annotated[TableName, PlainValidator(table_name, str)]
 Expression = Annotated[str, AfterValidator(check_expression)]
 Name = Annotated[str, AfterValidator(_name)]
 OneOrMore = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list, str | list[str])]
+Columns = Annotated[list[str], PlainValidator(_columns, str | list[str])]
 OrderBy = Annotated[list[str], PlainValidator(_order, str | list[str])]
 TableAndColumn = Annotated[tuple[TableName, str], PlainValidator(_table_and_column, str)]

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from provibr.catalog.fields import (
+    Columns,
     Expression,
     Name,
     OneOrMore,
@@ -136,7 +137,7 @@ class Section(Entry):
     describe: dict[str, Text] = {}
     heading: dict[str, Text] = {}
     order_by: OrderBy = []
-    attachments: str | None = None
+    attachments: Columns = []
     title: Text | None = None
     description: Text | None = None
     origin: Literal["provided", "observed", "derived"] | None = None
@@ -172,7 +173,7 @@ class Section(Entry):
             if column in self.omit:
                 raise ValueError(f"column {column} is both listed and omitted. Keep one")
             listed.add(column)
-        for column in [*self.mask, *self.lookup, *filter(None, [self.attachments])]:
+        for column in [*self.mask, *self.lookup, *self.attachments]:
             if column not in listed:
                 raise ValueError(
                     f"add {column} to columns, as mask, lookup or attachments names it"

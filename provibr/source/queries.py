@@ -98,8 +98,16 @@ class SectionQuery:
         )
 
     def attachment_paths(self, limit: int | None) -> str:
-        path = f'r.{quote(self.section.attachments or "")}::text COLLATE "C"'
-        return f"SELECT DISTINCT {path} FROM ({self.rows(limit)}) r WHERE {path} <> '' ORDER BY 1"
+        """The values of the `attachments` columns as JSON, for `paths_in`."""
+        values = []
+        for name in self.section.attachments:
+            type_ = self.types[name]
+            cast = "" if type_.element or type_.builtin in ("json", "jsonb") else "::text"
+            values.append(f'(to_json(r.{quote(name)}{cast})::text COLLATE "C")')
+        return (
+            f"SELECT DISTINCT held.value FROM ({self.rows(limit)}) r,"
+            f" LATERAL (VALUES {', '.join(values)}) held (value) WHERE held.value IS NOT NULL"
+        )
 
 
 def _csv(values: list[Rendering]) -> str:

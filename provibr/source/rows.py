@@ -15,6 +15,7 @@ from psycopg.pq.abc import PGresult
 from provibr.db import Connection
 from provibr.source.binding import run
 from provibr.source.failures import reading
+from provibr.source.paths import paths_in
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
 from provibr.source.snapshot import Snapshot
@@ -89,8 +90,8 @@ class Collector:
                 self._read(reader, section)
                 section.total = self._count(reader, query) if section.is_cut else section.rows
                 if query.section.attachments:
-                    paths = run(reader, query.attachment_paths(self._row_cap), self._key)
-                    section.attachment_paths = [path for (path,) in paths]
+                    values = run(reader, query.attachment_paths(self._row_cap), self._key)
+                    section.attachment_paths = paths_in(value for (value,) in values)
         except Exception as error:
             # At once, so that the first cause is reported and not what it leads to.
             self._work.stop(error)

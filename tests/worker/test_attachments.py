@@ -84,3 +84,34 @@ def test_only_the_files_of_exported_rows_go_in(make_site, folder):
 def test_the_worker_does_not_start_without_the_folder(make_site):
     result = make_site(catalog=shop.WITH_ATTACHMENTS).run("worker")
     assert (result.returncode, "Set PROVIBR_ATTACHMENT_DIR" in result.stderr) == (1, True)
+
+
+def test_arrays_json_lists_and_several_columns(make_site, folder):
+    schema = r"""
+        CREATE DOMAIN album AS varchar[];
+        CREATE TABLE users (id int PRIMARY KEY);
+        INSERT INTO users VALUES (1), (2);
+        CREATE TABLE posts (user_id int, cover text, photos album, scans jsonb, old json);
+        INSERT INTO posts VALUES
+          (1, '[draft]', '{{a,"b, c"},{NULL,""}}', '["d", ["a"], null]', '"e"'),
+          (1, '["f"]', '{}', '[]', 'null'),
+          (1, '[]', NULL, '[7, {"path": "a"}]', '["\u0000"]'),
+          (2, 'theirs', '{theirs}', '["theirs"]', '"theirs"');
+    """
+    catalog = """
+        subject.user = { table = "users", key = "id" }
+        [section.posts]
+        table = "posts"
+        columns = ["user_id", "cover", "photos", "scans", "old"]
+        rows.user = "user_id = :subject"
+        attachments = ["cover", "photos", "scans", "old"]
+    """
+    names = ["7", "[draft]", "a", "b, c", "d", "e", "f"]
+    for name in [*names, "theirs"]:
+        (folder / name).write_text(name)
+    site = make_site(schema, catalog, attachment_dir=folder)
+    assert site.export().envelope["attachments"]["posts"] == {
+        "included": {name: f"data/files/posts/{name}" for name in names},
+        "missing": [r'"\u0000"', '{"path": "a"}'],
+        "outside": [],
+    }

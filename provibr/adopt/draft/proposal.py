@@ -60,7 +60,7 @@ class Proposal:
     # Set on a further section for the same table: the link that it follows.
     side: str | None = None
     lookups: list[Lookup] = field(default_factory=list)
-    attachments: str | None = None
+    attachments: tuple[str, ...] = ()
 
     @property
     def is_sure(self) -> bool:

@@ -161,7 +161,10 @@ class Writer:
         lines += map(_lookup_line, proposal.lookups)
         if proposal.attachments:
             note = remark("Needs PROVIBR_ATTACHMENT_DIR.")
-            lines.append(f"attachments = {string(proposal.attachments)}  {note}")
+            first, *more = proposal.attachments
+            lines.append(
+                f"attachments = {array([first, *more]) if more else string(first)}  {note}"
+            )
         return lines if proposal.is_sure else suggested(lines)
 
     def _exclusion(self, group: str | None, tables: list[Relation], reason: str) -> list[str]:

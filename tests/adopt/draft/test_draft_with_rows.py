@@ -127,8 +127,18 @@ def test_attachments_and_lookups_into_tables_about_no_person(host):
         UPDATE orders SET bill = 'bills/' || id || '.pdf'"""
     text = drafted(host, schema)
     orders = parse_catalog(text).sections["orders"]
-    assert (orders.attachments, list(orders.lookup)) == ("bill", ["product_id"])
+    assert (orders.attachments, list(orders.lookup)) == (["bill"], ["product_id"])
     assert host.rows(text)["orders"][0]["product_name"] == "Teapot"
+
+
+def test_attachments_in_several_columns_and_in_lists(host):
+    schema = """
+        ALTER TABLE orders ADD bill text, ADD photos text[], ADD scans jsonb, ADD tags text[];
+        UPDATE orders SET bill = 'bills/' || id || '.pdf', tags = '{a,b}',
+          photos = ARRAY['photos/no ' || id || '.jpg', 'photos/box.jpg'],
+          scans = jsonb_build_array('scans/' || id || '.png')"""
+    orders = parse_catalog(drafted(host, schema)).sections["orders"]
+    assert orders.attachments == ["bill", "photos", "scans"]
 
 
 def test_a_schema_with_no_english_in_it(host):

@@ -18,9 +18,9 @@ from provibr.source.links.words import words
 _LONGEST_NAME = 63
 
 
-def find_attachments(reader: Reader, proposal: Proposal) -> str | None:
+def find_attachments(reader: Reader, proposal: Proposal) -> tuple[str, ...]:
     safe = (verdict.column for verdict in proposal.columns if not verdict.doubt)
-    return next((c for c in safe if reader.profile(proposal.table, c).is_files), None)
+    return tuple(column for column in safe if reader.profile(proposal.table, column).is_files)
 
 
 def find_lookups(

@@ -26,6 +26,8 @@ _FILE = re.compile(
     r"|od[tsp]|rtf|txt|csv|zip|mp[34]|m4a|wav|ogg|webm|mov|gpx|eml)",
     re.IGNORECASE,
 )
+# The first item of an array or of a JSON list. The sample may have cut off the rest.
+_FIRST_ITEM = re.compile(r'[{\[][{\[\s]*(?:"([^"]+)"|([^",{}\[\]]+))\s*[,}\]]')
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,11 @@ def _is_plain(text: str) -> bool:
     )
 
 
+def _names_files(text: str) -> bool:
+    item = _FIRST_ITEM.match(text)
+    return bool(_FILE.fullmatch((item[1] or item[2]) if item else text))
+
+
 def _is_a_full_name(text: str) -> bool:
     return 2 <= len(text.split()) <= 3 and text.istitle() and not any(map(str.isdigit, text))
 
@@ -97,7 +104,7 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
     secret = min(filter(None, map(secret_form, values)), default=None)
     is_unique = len(values) == len(filled)
     is_words = is_unique and all(len(value) >= 12 and len(value.split()) == 1 for value in values)
-    is_files = sum(bool(_FILE.fullmatch(value)) for value in values) > half
+    is_files = sum(map(_names_files, values)) > half
     addresses = [value for value in values if addresses_in(value)]
     is_addresses = sum(map(is_contact, addresses)) > half
     is_located = is_files or is_addresses or any("://" in value for value in values)
