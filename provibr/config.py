@@ -21,6 +21,7 @@ from pydantic import (
     DirectoryPath,
     Field,
     FilePath,
+    PrivateAttr,
     SecretStr,
     ValidationError,
     model_validator,
@@ -34,6 +35,9 @@ from provibr.resources import CHECKOUT
 log = logging.getLogger(__name__)
 
 PREFIX = "PROVIBR_"
+# The name of the source that PROVIBR_SOURCE_URL leads to.
+MAIN = "main"
+_OTHER_SOURCE = re.compile(r"(?:PROVIBR_)?SOURCE_URL_([A-Z][A-Z0-9_]*)", re.IGNORECASE)
 LANGUAGES = ("en", "it", "fr", "uk")
 # What no path looks like: a key file, the lines between its armour, a public key, or any base64
 # that ends in padding. A key file in base64 may have none, so its first line is named.
@@ -183,6 +187,7 @@ Timeout = Annotated[Duration, Field(le=timedelta(days=24))]
 DatabaseUrl = Annotated[str, AfterValidator(_database_url)]
 HttpUrl = Annotated[str, _url("http", "https")]
 SmtpUrl = Annotated[str, _url("smtp", "smtp+starttls", "smtps"), AfterValidator(_whole_login)]
+WebhookSecret = Annotated[str, AfterValidator(_webhook_secret)]
 Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
@@ -191,6 +196,8 @@ class Settings(BaseSettings):
 
     database_url: DatabaseUrl | None = Field(None, repr=False)
     source_url: DatabaseUrl | None = Field(None, repr=False)
+    # By name. `load_settings` gathers them, from one variable each.
+    source_urls: Annotated[dict[str, DatabaseUrl], NoDecode] = Field({}, repr=False)
     catalog: Path = Path("catalog.toml")
     export_dir: Place | None = None
     store: Annotated[str, AfterValidator(_store)] | None = None
@@ -247,7 +254,13 @@ class Settings(BaseSettings):
     smtp_url: SmtpUrl | None = Field(None, repr=False)
     mail_from: Annotated[str, AfterValidator(_mail_address)] | None = None
     webhook_url: HttpUrl | None = Field(None, repr=False)
-    webhook_secret: Annotated[str, AfterValidator(_webhook_secret)] | None = Field(None, repr=False)
+    webhook_secret: WebhookSecret | None = Field(None, repr=False)
+
+    fetch_secret: WebhookSecret | None = Field(None, repr=False)
+    fetch_timeout: Timeout = timedelta(minutes=5)
+    fetch_max_mb: int = Field(1_000, ge=1, le=1_000_000)
+
+    _source_name: str = PrivateAttr(MAIN)
 
     @model_validator(mode="before")
     @classmethod
@@ -275,6 +288,34 @@ class Settings(BaseSettings):
         if self.attachment_dir and self.attachment_url:
             raise ValueError("PROVIBR_ATTACHMENT_URL takes PROVIBR_ATTACHMENT_DIR's place: set one")
         return self
+
+    @property
+    def source_variable(self) -> str:
+        """The variable that leads to the source."""
+        if self._source_name != MAIN:
+            return variable(f"source_url_{self._source_name}")
+        return "PROVIBR_SOURCE_URL" if self.source_url else "PROVIBR_DATABASE_URL"
+
+    def for_database(self, name: str) -> Self:
+        """The same settings, with that database as the source."""
+        if name == MAIN:
+            return self
+        if name not in self.source_urls:
+            raise SettingsError(
+                f"The catalog has source {name}, but {variable(f'source_url_{name}')} is not set. "
+                f"Set it to that database, or correct the name.{nearest(name, self.source_urls)}"
+            )
+        settings = self.model_copy(update={"source_url": self.source_urls[name]})
+        settings._source_name = name
+        return settings
+
+    def require_fetch_secret(self) -> str:
+        if not self.fetch_secret:
+            raise SettingsError(
+                "The catalog has a section with fetch, but PROVIBR_FETCH_SECRET is not set. Give "
+                'the worker and the host the same one: echo "whsec_$(openssl rand -base64 32)"'
+            )
+        return self.fetch_secret
 
     @property
     def storage_keys(self) -> list[bytes]:
@@ -321,19 +362,30 @@ def variable(field: str) -> str:
     return PREFIX + field.upper()
 
 
+def _variable_at(place: tuple[int | str, ...]) -> str:
+    if place[:1] == ("source_urls",):
+        return f"{variable(f'source_url_{place[1]}')}: "
+    return "".join(f"{variable(str(field))}: " for field in place[:1])
+
+
 def load_settings(**overrides: Any) -> Settings:
     """The environment's settings. A keyword, such as `row_cap=100`, wins over its variable."""
-    known = [variable(field) for field in Settings.model_fields]
-    for name in os.environ:
-        if name.startswith(PREFIX) and name not in known:
+    known = [variable(field) for field in Settings.model_fields if field != "source_urls"]
+    given = {name: value for name, value in os.environ.items() if name.startswith(PREFIX)}
+    urls: dict[str, str] = {}
+    for name, value in (given | overrides).items():
+        if other := _OTHER_SOURCE.fullmatch(name):
+            urls[other[1].lower()] = (value or "").strip()
+            overrides.pop(name, None)
+        elif name in given and name not in known:
             log.warning("%s is not a setting and has no effect.%s", name, nearest(name, known, 0.8))
+    if MAIN in urls:
+        raise SettingsError("PROVIBR_SOURCE_URL_MAIN: the main source is PROVIBR_SOURCE_URL.")
     try:
-        return Settings(**overrides)
+        return Settings(source_urls={name: url for name, url in urls.items() if url}, **overrides)
     except ValidationError as error:
         problems = [
-            "".join(f"{variable(str(field))}: " for field in problem["loc"][:1])
-            + problem["msg"].removeprefix("Value error, ")
-            + "."
+            f"{_variable_at(problem['loc'])}{problem['msg'].removeprefix('Value error, ')}."
             for problem in error.errors()
         ]
         raise SettingsError("\n".join(problems)) from None

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 
 APPLY_GRANTS = "Apply the SQL that `provibr grants` prints."
@@ -69,6 +69,8 @@ class ExportFailure(ProvibrError):
     ) -> None:
         self.reason = {"code": code, "section": section, "sqlstate": sqlstate, "message": message}
         self.transient = transient
+        self.uses_attempt = True
+        self.retry_after: timedelta | None = None
         super().__init__(describe_failure(self.reason))
 
 

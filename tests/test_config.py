@@ -87,4 +87,5 @@ def test_a_misspelt_variable_is_pointed_out(monkeypatch, caplog):
 def test_the_manual_has_every_setting_and_no_other():
     manual = (CHECKOUT / "docs" / "settings.md").read_text()
     documented = set(re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE))
-    assert {variable(name) for name in documented} == set(map(variable, Settings.model_fields))
+    fields = Settings.model_fields.keys() - {"source_urls"} | {"source_url_name"}
+    assert {variable(name) for name in documented} == set(map(variable, fields))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from provibr.adopt import compiler
 from provibr.adopt.compiler import Compiler
 from provibr.adopt.findings import Finding
-from provibr.catalog.model import Catalog, Section
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
 from provibr.db import Connection, query
 from provibr.source.guards.tree import Node
 from provibr.source.introspect import Relation, Schema

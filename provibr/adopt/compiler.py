@@ -7,7 +7,8 @@ from typing import Any
 import psycopg
 
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import Kind, Section
+from provibr.catalog.sections import Section
+from provibr.catalog.subjects import Kind
 from provibr.db import Connection, one, query
 from provibr.source.binding import bind, prepare
 from provibr.source.guards.tree import Node, query_tree

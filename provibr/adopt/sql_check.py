@@ -11,7 +11,9 @@ from provibr.adopt.accounts import AccountCheck
 from provibr.adopt.compiler import Compiler, Statement
 from provibr.adopt.findings import Finding, Report
 from provibr.adopt.indexing import Indexing
-from provibr.catalog.model import Catalog, Section
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
+from provibr.catalog.subjects import Subject
 from provibr.db import Connection
 from provibr.source.guards import Fault, Guards
 from provibr.source.introspect import Schema
@@ -28,10 +30,10 @@ class SqlCheck:
         self._key_types = {
             kind: key_type(connection, schema, subject)
             for kind, subject in catalog.subjects.items()
-            if subject.address is True
+            if not isinstance(subject, Subject)
             or (subject.table in schema and subject.key in schema[subject.table].columns)
         }
-        has_addresses = catalog.subjects.keys() != catalog.table_subjects.keys()
+        has_addresses = any(subject.address for subject in catalog.subjects.values())
         self._accounts = has_addresses and AccountCheck(connection, catalog, schema, self._compiler)
 
     def run(self) -> None:

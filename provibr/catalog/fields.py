@@ -5,13 +5,19 @@ from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     PlainValidator,
 )
 
 from provibr.catalog.fragments import check_expression, tokens
 from provibr.catalog.names import TableName
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 def _text(value: object) -> object:
@@ -52,6 +58,23 @@ def _name(value: str) -> str:
     return value
 
 
+def _source_name(value: str) -> str:
+    """In lower case, since PROVIBR_SOURCE_URL_DESK could not tell Desk from desk."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", value):
+        raise ValueError(
+            "a source's name has up to 40 letters (a to z), digits and _, like desk. "
+            "Its address goes in PROVIBR_SOURCE_URL_DESK"
+        )
+    return value.lower()
+
+
+def _key_columns(value: object) -> object:
+    names = value.values() if isinstance(value, dict) else [value]
+    if not all(isinstance(name, str) and name for name in names):
+        raise ValueError('name a column of the subject\'s table, like "customer_number"')
+    return value
+
+
 def _order(value: object) -> list[str]:
     terms: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(term, str) for term in terms):
@@ -81,6 +104,8 @@ Text = Annotated[str | dict[str, str], PlainValidator(_text, str | dict[str, str
 Table = Annotated[TableName, PlainValidator(table_name, str)]
 Expression = Annotated[str, AfterValidator(check_expression)]
 Name = Annotated[str, AfterValidator(_name)]
+SourceName = Annotated[str, AfterValidator(_source_name)]
+KeyColumns = Annotated[str | dict[str, str], PlainValidator(_key_columns, str | dict[str, str])]
 OneOrMore = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list, str | list[str])]
 Columns = Annotated[list[str], PlainValidator(_columns, str | list[str])]
 OrderBy = Annotated[list[str], PlainValidator(_order, str | list[str])]

@@ -8,27 +8,30 @@ from pathlib import Path
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from provibr.catalog import model
+from provibr.catalog import model, sections, subjects
+from provibr.catalog.fields import Entry
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError, nearest
 
 MAX_BYTES = 10_000_000
 
 # Which entry stands at a place, by the place's first key and its depth.
-_ENTRIES: dict[tuple[str, int], type[model.Entry]] = {
-    ("subject", 2): model.Subject,
-    ("subject", 3): model.RowSecurity,
-    ("section", 2): model.Section,
-    ("section", 4): model.Mask,
+_ENTRIES: dict[tuple[str, int], type[Entry]] = {
+    ("subject", 2): subjects.Subject,
+    ("subject", 3): subjects.RowSecurity,
+    ("source", 2): model.Source,
+    ("source", 4): subjects.RowSecurity,
+    ("section", 2): sections.Section,
+    ("section", 4): sections.Mask,
     ("exclude", 2): model.Exclusion,
     ("group", 2): model.Group,
     ("accept", 2): model.Acceptance,
     ("notice", 1): model.Notice,
 }
-_IN_SECTION: dict[str, type[model.Entry]] = {
-    "mask": model.Mask,
-    "rows": model.Via,
-    "lookup": model.Lookup,
+_IN_SECTION: dict[str, type[Entry]] = {
+    "mask": sections.Mask,
+    "rows": sections.Via,
+    "lookup": sections.Lookup,
 }
 _REMEDIES = {
     "date": "write a date like 2026-01-31",
@@ -84,7 +87,7 @@ def _describe(problem: ErrorDetails) -> str:
     place = [str(part) for part in problem["loc"] if part != "[key]"]
     if problem["type"] == "extra_forbidden":
         entry = _ENTRIES.get((place[0], len(place) - 1), Catalog)
-        if entry is model.Mask:
+        if entry is sections.Mask:
             entry = _IN_SECTION[place[2]]
         keys = [field.alias or name for name, field in entry.model_fields.items()]
         message = f"unknown key.{nearest(place[-1], keys, 0)} Valid here: {', '.join(keys)}"

@@ -1,205 +1,43 @@
-"""The catalog's keys and what each may hold. docs/catalog.md describes them."""
+"""The catalog as a whole, and its smaller entries. docs/catalog.md describes the keys."""
 
-import re
-from collections.abc import Container
+from collections.abc import Collection, Mapping
 from datetime import date
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
-    PlainValidator,
     PrivateAttr,
     model_validator,
 )
 
 from provibr.catalog.fields import (
-    Columns,
-    Expression,
+    Entry,
     Name,
-    OneOrMore,
-    OrderBy,
+    SourceName,
     Table,
-    TableAndColumn,
     Text,
-    subject_condition,
     table_name,
 )
-from provibr.catalog.fragments import is_constant
-from provibr.catalog.names import TableName, quote
+from provibr.catalog.names import TableName
+from provibr.catalog.sections import AnySection, FetchedSection, Section
+from provibr.catalog.sources import inherit_keys
+from provibr.catalog.subjects import AnySubject, KeyType, RowSecurity, Subject, SubjectElsewhere
 from provibr.catalog.via import conditions_as_sql
+from provibr.config import MAIN
 from provibr.errors import ExportFailure, nearest
 
-# Postgres cuts a longer name.
-_LONGEST_COLUMN = 63
 
+class Source(Entry):
+    """What is said of another database as a whole. It needs no such entry."""
 
-class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class RowSecurity(Entry):
-    settings: dict[str, Expression] = Field(min_length=1)
-
-
-class Kind(Entry):
     title: Text | None = None
-    row_security: RowSecurity | None = None
-
-
-class Subject(Kind):
-    table: Table
-    key: str
-    label: str | None = None
-    address: Literal[False] = False
-
-
-class AddressSubject(Kind):
-    """A kind with no table, whose key is an e-mail address."""
-
-    address: Literal[True]
-
-
-def _subject(value: object) -> Subject | AddressSubject:
-    entry = value if isinstance(value, dict) else {}
-    if not isinstance(entry.get("address", False), bool):
-        raise ValueError("write address = true, with no quotes")
-    if not entry.get("address"):
-        return Subject.model_validate(value)
-    if extra := sorted(entry.keys() & {"table", "key", "label"}):
-        raise ValueError(f"with address = true, the subject is in no table. Remove {extra[0]}")
-    return AddressSubject.model_validate(value)
-
-
-AnySubject = Annotated[Subject | AddressSubject, PlainValidator(_subject, Subject | AddressSubject)]
-
-
-class Mask(Entry):
-    expression: Expression = Field(alias="as")
-    reason: Text
-
-    @cached_property
-    def hides_all(self) -> bool:
-        return is_constant(self.expression)
-
-
-class Via(Entry):
-    """Rows that refer to a row which another section gives the subject."""
-
-    via: OneOrMore
-    to: OneOrMore
-
-    @model_validator(mode="after")
-    def _columns_pair_up(self) -> Self:
-        if len(self.to) not in (1, len(self.via)):
-            raise ValueError("give to either one column, or one for each column of via")
-        return self
-
-
-def _conditions(value: object) -> list[str | Via]:
-    parts: list[Any] = value if isinstance(value, list) else [value]
-    if not parts or not all(isinstance(part, str | dict) for part in parts):
-        raise ValueError('write SQL in quotes, or { via = "order_id", to = "orders.id" }')
-    return [subject_condition(p) if isinstance(p, str) else Via.model_validate(p) for p in parts]
-
-
-Conditions = Annotated[list[str | Via], PlainValidator(_conditions, str | Via | list[str | Via])]
-
-
-class Lookup(Entry):
-    """A value from the row that an id refers to, exported beside the id."""
-
-    to: TableAndColumn
-    column: str
-    name: str | None = Field(None, alias="as")
-
-    def sql(self, table: TableName, id_column: str) -> str:
-        target, key = self.to
-        return (
-            f"SELECT looked_up.{quote(self.column)} FROM {target.sql} looked_up"
-            f" WHERE looked_up.{quote(key)} = {table.sql}.{quote(id_column)}"
-        )
-
-    def name_beside(self, id_column: str) -> str:
-        return self.name or f"{re.sub('(?<=.)(_id|Id|ID)$', '', id_column)}_{self.column}"
-
-
-class Section(Entry):
-    table: Table
-    columns: list[str] = Field(min_length=1)
-    conditions: dict[str, Conditions] = Field({}, alias="rows")
-    omit: dict[str, Text] = {}
-    mask: dict[str, Mask] = {}
-    skip: dict[str, Text] = {}
-    lookup: dict[str, Lookup] = {}
-    describe: dict[str, Text] = {}
-    heading: dict[str, Text] = {}
-    order_by: OrderBy = []
-    attachments: Columns = []
-    title: Text | None = None
-    description: Text | None = None
-    origin: Literal["provided", "observed", "derived"] | None = None
-    purpose: Text | None = None
-    retention: Text | None = None
-    _rows: dict[str, str] = PrivateAttr({})
-
-    @property
-    def rows(self) -> dict[str, str]:
-        """Each kind's conditions as one piece of SQL. The catalog sets it, as via needs others."""
-        return self._rows
-
-    @cached_property
-    def exported_columns(self) -> list[str]:
-        """`columns`, with each look-up after its id."""
-        beside = {column: [lookup.name_beside(column)] for column, lookup in self.lookup.items()}
-        return [name for column in self.columns for name in (column, *beside.get(column, ()))]
-
-    @cached_property
-    def computed(self) -> dict[str, str]:
-        """The SQL of each exported column that is a mask or a look-up."""
-        return {column: mask.expression for column, mask in self.mask.items()} | {
-            lookup.name_beside(column): f"({lookup.sql(self.table, column)})"
-            for column, lookup in self.lookup.items()
-        }
-
-    @model_validator(mode="after")
-    def _decides_once(self) -> Self:
-        listed: set[str] = set()
-        for column in self.columns:
-            if column in listed:
-                raise ValueError(f"column {column} is listed twice. Remove one")
-            if column in self.omit:
-                raise ValueError(f"column {column} is both listed and omitted. Keep one")
-            listed.add(column)
-        for column in [*self.mask, *self.lookup, *self.attachments]:
-            if column not in listed:
-                raise ValueError(
-                    f"add {column} to columns, as mask, lookup or attachments names it"
-                )
-        for key, texts in (("describe", self.describe), ("heading", self.heading)):
-            for column in texts.keys() - {*self.exported_columns}:
-                raise ValueError(f"add {column} to columns, as {key} names it")
-        for column, lookup in self.lookup.items():
-            if column in self.mask:
-                raise ValueError(f"a look-up would reveal what mask.{column} hides. Keep one")
-            name = lookup.name_beside(column)
-            if name in listed or name in self.omit or len(name.encode()) > _LONGEST_COLUMN:
-                raise ValueError(f'lookup.{column} cannot be called {name}. Add as = "a_name"')
-            listed.add(name)
-        for kind in self.conditions.keys() & self.skip.keys():
-            raise ValueError(f"kind {kind} has both rows and skip. Keep one")
-        if not self.conditions and not self.skip:
-            raise ValueError('say whose rows these are, like rows.user = "user_id = :subject"')
-        return self
-
-    def order_terms(self, table_columns: Container[str]) -> list[str]:
-        """`order_by` as SQL. The line break ends a trailing -- comment."""
-        return [quote(term) if term in table_columns else f"{term}\n" for term in self.order_by]
+    schemas: Annotated[list[str], Field(min_length=1)] | None = None
+    row_security: dict[str, RowSecurity] = {}
 
 
 class Exclusion(Entry):
+    source: SourceName = MAIN
     tables: Annotated[list[Table], Field(min_length=1)] | None = None
     reason: Text
     reason_for: dict[str, Text] = {}
@@ -242,22 +80,83 @@ class Acceptance(Entry):
     column: str | None = None
     section: str | None = None
     subject_kind: str | None = None
+    source: SourceName = MAIN
     reason: Text
 
 
 class Catalog(Entry):
+    """`sections` and `exclusions` are one database's: the main one's, or see `of_database`."""
+
     schemas: Annotated[list[str], Field(min_length=1)] | None = None
     subjects: dict[Name, AnySubject] = Field(alias="subject", min_length=1)
-    sections: dict[Name, Section] = Field({}, alias="section")
-    exclusion_entries: dict[str, Exclusion] = Field({}, alias="exclude")
+    sources: dict[SourceName, Source] = Field({}, alias="source")
+    all_sections: dict[Name, AnySection] = Field({}, alias="section")
+    all_exclusions: dict[str, Exclusion] = Field({}, alias="exclude")
     groups: dict[Name, Group] = Field({}, alias="group")
     notice: Notice = Notice()
     acceptances: list[Acceptance] = Field([], alias="accept")
     _sha256: str = PrivateAttr("")
+    _database: str = PrivateAttr(MAIN)
 
     @property
     def sha256(self) -> str:
         return self._sha256
+
+    @property
+    def database(self) -> str:
+        return self._database
+
+    @cached_property
+    def _table_sections(self) -> dict[str, Section]:
+        return {name: s for name, s in self.all_sections.items() if isinstance(s, Section)}
+
+    @cached_property
+    def sections(self) -> dict[str, Section]:
+        return {name: s for name, s in self._table_sections.items() if s.source == self.database}
+
+    @cached_property
+    def fetched(self) -> dict[str, FetchedSection]:
+        return {name: s for name, s in self.all_sections.items() if isinstance(s, FetchedSection)}
+
+    @cached_property
+    def exclusion_entries(self) -> dict[str, Exclusion]:
+        return {name: e for name, e in self.all_exclusions.items() if e.source == self.database}
+
+    @cached_property
+    def other_databases(self) -> list[str]:
+        entries: list[Section | Exclusion] = [
+            *self._table_sections.values(),
+            *self.all_exclusions.values(),
+        ]
+        names = [*(entry.source for entry in entries), *self.sources]
+        return [name for name in dict.fromkeys(names) if name != MAIN]
+
+    def of_database(
+        self, name: str, key_types: Mapping[str, dict[str, KeyType]] | None = None
+    ) -> "Catalog":
+        """The catalog as that database sees it. `key_types` come from the main one, by kind."""
+        if name == MAIN:
+            return self
+        source, subjects = self.sources.get(name, Source()), dict[str, AnySubject]()
+        for kind, subject in self.subjects.items():
+            security = source.row_security.get(kind)
+            if isinstance(subject, Subject):
+                types = (key_types or {}).get(kind, {})
+                subjects[kind] = SubjectElsewhere.model_construct(
+                    title=subject.title, row_security=security, home=subject, key_types=types
+                )
+            else:
+                subjects[kind] = subject.model_copy(update={"row_security": security})
+        fields = {field: getattr(self, field) for field in Catalog.model_fields}
+        fields |= {"subjects": subjects, "schemas": source.schemas}
+        view = Catalog.model_construct(**fields)
+        view._sha256, view._database = self.sha256, name
+        return view
+
+    def key_columns(self, kind: str) -> list[str]:
+        """The columns of the subject's row that sections take their key from."""
+        columns = (section.key_column(kind) for section in self.all_sections_of(kind).values())
+        return list(dict.fromkeys(filter(None, columns)))
 
     @cached_property
     def table_subjects(self) -> dict[str, Subject]:
@@ -296,41 +195,51 @@ class Catalog(Entry):
 
     @property
     def has_attachments(self) -> bool:
-        return any(section.attachments for section in self.sections.values())
+        return any(section.attachments for section in self._table_sections.values())
+
+    def _require_kinds(self, place: str, kinds: Collection[str]) -> None:
+        for kind in {*kinds} - self.subjects.keys():
+            hint = nearest(kind, self.subjects) or " Add it"
+            raise ValueError(f"{place}: there is no [subject.{kind}].{hint}")
 
     @model_validator(mode="after")
     def _entries_agree(self) -> Self:
+        if MAIN in self.sources:
+            raise ValueError(f"source.{MAIN}: the main database needs no entry. Remove it")
+        for name, source in self.sources.items():
+            self._require_kinds(f"source.{name}.row_security", source.row_security)
+        for database in map(self.of_database, [MAIN, *self.other_databases]):
+            excluded = database.exclusions
+            for name, table in ((name, s.table) for name, s in database.sections.items()):
+                if table in excluded:
+                    raise ValueError(f"section.{name}: {table} is also excluded. Keep one")
         file_names: dict[str, str] = {}
-        excluded = self.exclusions
-        for name, section in self.sections.items():
-            for kind in (section.conditions.keys() | section.skip.keys()) - self.subjects.keys():
-                raise ValueError(
-                    f"section.{name}: there is no [subject.{kind}]."
-                    + (nearest(kind, self.subjects) or " Add it")
-                )
-            if section.table in excluded:
-                raise ValueError(f"section.{name}: {section.table} is also excluded. Keep one")
+        for name, section in self.all_sections.items():
+            self._require_kinds(f"section.{name}", [*section.kinds, *section.skip])
+            for kind in section.kinds:
+                if section.key_column(kind) and self.subjects[kind].address:
+                    raise ValueError(
+                        f"section.{name}: a {kind} has no row to take a key from. "
+                        "Write key.KIND for each of the other kinds"
+                    )
             if (other := file_names.setdefault(name.lower(), name)) != name:
                 raise ValueError(f"section.{name} and {other} would share a file. Rename one")
-        for name, rows in conditions_as_sql(self.sections).items():
-            self.sections[name]._rows = rows
+        for name, rows in conditions_as_sql(self._table_sections).items():
+            self._table_sections[name]._rows = rows
+        inherit_keys(self._table_sections)
         return self
 
     @model_validator(mode="after")
     def _texts_have_readers(self) -> Self:
-        for name, exclusion in self.exclusion_entries.items():
-            for kind in exclusion.reason_for.keys() - self.subjects.keys():
-                raise ValueError(
-                    f"exclude.{name}: there is no [subject.{kind}]."
-                    + (nearest(kind, self.subjects) or " Add it")
-                )
+        for name, exclusion in self.all_exclusions.items():
+            self._require_kinds(f"exclude.{name}", exclusion.reason_for)
         grouped: dict[str, str] = {}
         for name, group in self.groups.items():
             for section in group.sections:
-                if section not in self.sections:
+                if section not in self.all_sections:
                     raise ValueError(
                         f"group.{name}: there is no [section.{section}]."
-                        + (nearest(section, self.sections) or " Remove it here")
+                        + (nearest(section, self.all_sections) or " Remove it here")
                     )
                 if section in grouped:
                     raise ValueError(
@@ -349,3 +258,6 @@ class Catalog(Entry):
 
     def sections_of(self, kind: str) -> dict[str, Section]:
         return {name: section for name, section in self.sections.items() if kind in section.rows}
+
+    def all_sections_of(self, kind: str) -> dict[str, Section | FetchedSection]:
+        return {name: s for name, s in self.all_sections.items() if kind in s.kinds}

@@ -9,7 +9,7 @@ from provibr.catalog.names import quote
 from provibr.errors import nearest
 
 if TYPE_CHECKING:
-    from provibr.catalog.model import Section, Via
+    from provibr.catalog.sections import Section, Via
 
 MAX_CHARACTERS = 1_000_000
 

@@ -11,7 +11,7 @@ from provibr.spreadsheet import as_text
 class Field:
     name: str
     table_schema_type: str
-    postgres_type: str
+    postgres_type: str | None
     description: str | None
 
 
@@ -52,8 +52,9 @@ def _describe(column: Field, is_csv: bool) -> Json:
     described: Json = {
         "name": as_text(column.name) if is_csv else column.name,
         "type": column.table_schema_type,
-        "postgresType": column.postgres_type,
     }
+    if column.postgres_type:
+        described["postgresType"] = column.postgres_type
     if column.description:
         described["description"] = column.description
     if column.table_schema_type in ("date", "datetime"):

@@ -24,6 +24,7 @@ class Envelope:
     export_id: str
     subject: Json
     requested_at: datetime
+    # The main source's. It is read last, and until then this is when the attempt began.
     snapshot_at: datetime
     catalog_sha256: str
     language: str
@@ -34,7 +35,10 @@ class Envelope:
     exclusions: list[Json]
     skipped: list[Json]
     outside_snapshot: list[str] = field(default_factory=list)
-    # For support alone: they are in neither the archive nor the receipt.
+    sources: list[Json] = field(default_factory=list)
+    unavailable: list[Json] = field(default_factory=list)
+    # These two are for support alone: they are in neither the archive nor the receipt.
+    outages: list[str] = field(default_factory=list)
     tables_elsewhere: list[str] = field(default_factory=list)
     sections: list[Json] = field(default_factory=list)
     open_checks: list[Json] = field(default_factory=list)
@@ -53,6 +57,9 @@ class Envelope:
             "skipped": self.skipped,
             "notice": self.notice,
             "holds_nothing": self.holds_nothing,
+            "sources": self.sources,
+            "unavailable": self.unavailable,
+            "outages": self.outages,
             "tables_elsewhere": self.tables_elsewhere,
         }
 
@@ -73,7 +80,9 @@ class Envelope:
             "complete": not self.open_checks,
             "open_checks": self.open_checks,
             "what_to_do": what_to_do,
+            "sources": self._localised(self.sources),
             "sections": self._localised(self.sections),
+            "unavailable": self._localised(self.unavailable),
             "exclusions": self._localised(self.exclusions),
             "skipped": self._localised(self.skipped),
             "notice": {topic: localise(text, self.language) for topic, text in self.notice.items()},

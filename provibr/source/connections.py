@@ -34,7 +34,7 @@ def connect_source(settings: Settings) -> Connection:
 
 
 def _connect(settings: Settings, server: dict[str, str], snapshot_id: str | None) -> Connection:
-    variable = "PROVIBR_SOURCE_URL" if settings.source_url else "PROVIBR_DATABASE_URL"
+    variable = settings.source_variable
     url = make_conninfo(settings.source_url or settings.state_url, **server)
     connection = db.connect_bare(url, variable, _Uncommitted)
     try:
@@ -75,10 +75,10 @@ class SnapshotNotJoined(ExportFailure):
 
 
 class NoConnection(ExportFailure):
-    def __init__(self) -> None:
+    def __init__(self, variable: str) -> None:
         message = (
             "The source database cannot be reached, or has no connection to spare. "
-            "Check PROVIBR_SOURCE_URL, and the limits of its role and its pool."
+            f"Check {variable}, and the limits of its role and its pool."
         )
         super().__init__("source_unavailable", message, transient=True)
 
@@ -130,7 +130,7 @@ class Connections:
                 connection = _connect(self.settings, self._server, snapshot_id)
             # A full pool accepts the connection, and gives up on its first statement.
             except (DatabaseUnavailable, psycopg.errors.ProtocolViolation):
-                raise NoConnection from None
+                raise NoConnection(self.settings.source_variable) from None
             except UnfitDatabase as error:
                 raise ExportFailure("source_error", str(error)) from None
             info = connection.info

@@ -1,10 +1,11 @@
 """What sort of value a column holds, seen through domains and arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from provibr.db import Connection, query
-from provibr.source.introspect import Schema
+from provibr.source.introspect import Relation, Schema
 
 Family = Literal["number", "text", "uuid", "enum", "opaque", "plain"]
 
@@ -23,8 +24,9 @@ class DataType:
 DataTypes = dict[int, DataType]
 
 
-def data_types(connection: Connection, schema: Schema) -> DataTypes:
-    oids = {column.type_oid for table in schema.values() for column in table.columns.values()}
+def data_types(connection: Connection, schema: Schema, also: Iterable[Relation] = ()) -> DataTypes:
+    tables = [*schema.values(), *also]
+    oids = {column.type_oid for table in tables for column in table.columns.values()}
     rows = connection.execute(query("adoption_base_types"), [list(oids)]).fetchall()
     enums = connection.execute(query("adoption_enum_labels"), [[row["base"] for row in rows]])
     labels = {row["oid"]: tuple(row["labels"]) for row in enums}

@@ -106,6 +106,9 @@ def vanished(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
     for kind, subject in catalog.table_subjects.items():
         columns = [subject.key, *filter(None, [subject.label])]
         yield from gaps(f"subject.{kind}", subject.table, columns, subject_kind=kind)
+        for name, each in catalog.all_sections_of(kind).items():
+            if subject.table in schema and (column := each.key_column(kind)):
+                yield from gaps(f"section.{name}.key", subject.table, [column], subject_kind=kind)
     for name, section in catalog.sections.items():
         columns = [*section.columns, *section.omit]
         yield from gaps(f"section.{name}", section.table, columns, section=name)

@@ -29,14 +29,14 @@ class ForeignKey:
 class Relation:
     oid: int
     name: TableName
-    is_view: bool
-    is_foreign: bool
-    is_partition: bool
-    has_row_security: bool
-    row_security_applies: bool
-    schema_usable: bool
-    from_extension: bool
-    comment: str | None
+    is_view: bool = False
+    is_foreign: bool = False
+    is_partition: bool = False
+    has_row_security: bool = False
+    row_security_applies: bool = False
+    schema_usable: bool = False
+    from_extension: bool = False
+    comment: str | None = None
     columns: dict[str, Column] = field(default_factory=dict)
     primary_key: tuple[str, ...] = ()
     unique_keys: list[tuple[str, ...]] = field(default_factory=list)

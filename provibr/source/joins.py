@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from provibr.catalog.model import Catalog, Section, Via
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section, Via
 from provibr.catalog.via import target_of
 from provibr.source.introspect import Relation, Schema
 

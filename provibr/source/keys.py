@@ -2,8 +2,8 @@
 
 import re
 
-from provibr.catalog.model import AddressSubject, AnySubject, Subject
 from provibr.catalog.names import quote
+from provibr.catalog.subjects import AddressSubject, AnySubject, Subject, SubjectElsewhere
 from provibr.db import Connection, one
 from provibr.source.binding import Key, run
 from provibr.source.failures import reading
@@ -18,10 +18,14 @@ _FORMS = {
 }
 
 
-def key_type(connection: Connection, schema: Schema, subject: AnySubject) -> str:
+def key_type(
+    connection: Connection, schema: Schema, subject: AnySubject, key_column: str | None = None
+) -> str:
     """Without length or domain: a cast to varchar(5) would cut a key down to someone else's."""
     if isinstance(subject, AddressSubject):
         return ADDRESS_TYPE
+    if isinstance(subject, SubjectElsewhere):
+        return subject.key_type(key_column).sql
     column = schema[subject.table].columns[subject.key]
     name = load_types(connection, [column.type_oid])[column.type_oid].sql
     # A foreign key compares in the key's collation, so ALICE may refer to the subject Alice.
@@ -34,7 +38,7 @@ def is_text_key(key_type: str) -> bool:
 
 def key_form(connection: Connection, subject: AnySubject) -> str | None:
     """One of the forms of the SQL function plain_key. None if the key's column is gone."""
-    if isinstance(subject, AddressSubject):
+    if not isinstance(subject, Subject):
         return "address"
     with reading():
         schema = introspect(connection, only=subject.table)

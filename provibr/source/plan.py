@@ -1,9 +1,12 @@
 """Plans one export: whose it is, which queries read it, and what the catalog has not decided."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from provibr.catalog.fragments import cast_subjects, enclose
-from provibr.catalog.model import Catalog, Section, Subject
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
+from provibr.catalog.subjects import Subject, SubjectElsewhere
 from provibr.catalog.via import conditions_as_sql
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
@@ -11,6 +14,7 @@ from provibr.source.binding import Key, run
 from provibr.source.drift import Gap, decided_tables, followers, undecided, vanished
 from provibr.source.failures import reading
 from provibr.source.guards import Guards
+from provibr.source.identity import Identity
 from provibr.source.introspect import Relation, Schema, introspect
 from provibr.source.joins import loose_joins
 from provibr.source.keys import has_twin
@@ -28,8 +32,13 @@ class Plan:
     queries: list[SectionQuery]
     # What is undecided and could hold this kind's data.
     gaps: list[Gap]
-    # The sections that read a foreign table.
+    # The sections that read a foreign table or a materialised view.
     outside_snapshot: list[str]
+    # By section, where a column of the subject's row stands in for the subject's key.
+    other_keys: dict[str, Key]
+
+    def key_of(self, section: str) -> Key:
+        return self.other_keys.get(section, self.subject.key)
 
     def for_subject(self, connection: Connection, subject_id: str) -> "Plan":
         """The same queries for another subject of the kind, whose row security it applies."""
@@ -37,16 +46,27 @@ class Plan:
         return replace(self, subject=subject)
 
 
-def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id: str) -> Plan:
-    """The plan, or an ExportFailure that names what stands in the way."""
+def plan_export(
+    connection: Connection,
+    catalog: Catalog,
+    kind: str,
+    subject_id: str,
+    identity: Identity | None = None,
+) -> Plan:
+    """The plan, or an ExportFailure that names what stands in the way.
+
+    Any database but the main one needs the `identity` that the main one gave.
+    """
     with reading():
         _require_sound_server(connection)
         schema = introspect(connection)
     subject = resolve_subject(connection, catalog, schema, kind, subject_id)
     sections = catalog.sections_of(kind)
     _require_readable(catalog, schema, kind)
-    conditions, outside_snapshot = _guard(connection, catalog, schema, kind, subject.key)
-    queries = _queries(connection, sections, conditions, schema, subject.key)
+    other_keys = _other_keys(catalog, kind, identity) if identity else {}
+    keys = dict.fromkeys(sections, subject.key) | other_keys
+    conditions, outside_snapshot = _guard(connection, catalog, schema, kind, keys, identity)
+    queries = _queries(connection, sections, conditions, schema, keys)
     with reading():
         all_gaps = list(undecided(connection, catalog, schema))
     gaps = [
@@ -54,7 +74,15 @@ def plan_export(connection: Connection, catalog: Catalog, kind: str, subject_id:
         for gap in all_gaps
         if not gap.section or gap.subject_kind == kind or (gap.column and gap.section in sections)
     ]
-    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot)
+    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys)
+
+
+def _other_keys(catalog: Catalog, kind: str, identity: Identity) -> dict[str, Key]:
+    return {
+        name: Key(value, identity.types[kind][column].sql)
+        for name, section in catalog.sections_of(kind).items()
+        if (column := section.key_column(kind)) and (value := identity.value(column)) is not None
+    }
 
 
 def _require_sound_server(connection: Connection) -> None:
@@ -68,7 +96,7 @@ def _require_sound_server(connection: Connection) -> None:
 
 def _require_readable(catalog: Catalog, schema: Schema, kind: str) -> None:
     sections = catalog.sections_of(kind)
-    if not sections:
+    if not catalog.all_sections_of(kind):
         raise ExportFailure("catalog", f"No section has rows.{kind}. Add one to the catalog.")
     for gap in vanished(catalog, schema):
         section = sections.get(gap.section or "")
@@ -109,7 +137,12 @@ def _type_oids(
 
 
 def _guard(
-    connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
+    connection: Connection,
+    catalog: Catalog,
+    schema: Schema,
+    kind: str,
+    keys: dict[str, Key],
+    identity: Identity | None,
 ) -> tuple[dict[str, str], list[str]]:
     """Fails on SQL that would give wrong rows.
 
@@ -118,8 +151,20 @@ def _guard(
     with reading():
         guards = Guards(connection, schema)
     subject, conditions = catalog.subjects[kind], _conditions(catalog, schema, kind)
-    outside, tested = [], set[str]()
+    outside = []
+
+    @cache
+    def is_shared(column: str | None, key: Key, test: str) -> bool:
+        if isinstance(subject, SubjectElsewhere) and identity:
+            return identity.has_twin(connection, column or subject.home.key, key, test)
+        return isinstance(subject, Subject) and has_twin(connection, subject, key, test)
+
     for name, section in catalog.sections_of(kind).items():
+        key, column = keys[name], section.key_column(kind)
+        if identity and identity.value(column) is None:
+            # Bound as null, the key could still match the rows that have none.
+            conditions[name] = "false"
+            continue
         with reading(name):
             faults = [*guards.of_condition(section.table, conditions[name], subject, key.sql_type)]
             for value in section.computed.values():
@@ -127,12 +172,10 @@ def _guard(
         for fault in faults:
             if fault.failure:
                 raise ExportFailure(fault.failure, fault.message, section=name)
-            if isinstance(subject, Subject) and fault.twin_test and fault.twin_test not in tested:
-                tested.add(fault.twin_test)
-                with reading(name):
-                    if has_twin(connection, subject, key, fault.twin_test):
-                        message = f"The condition matches another subject too. {fault.message}"
-                        raise ExportFailure("ambiguous_subject", message, section=name)
+            with reading(name):
+                if fault.twin_test and is_shared(column, key, fault.twin_test):
+                    message = f"The condition matches another subject too. {fault.message}"
+                    raise ExportFailure("ambiguous_subject", message, section=name)
         if casts := dict(fault.cast for fault in faults if fault.cast):
             conditions[name] = cast_subjects(conditions[name], casts)
         if any(fault.kind == "outside_snapshot" for fault in faults):
@@ -145,12 +188,12 @@ def _queries(
     sections: dict[str, Section],
     conditions: dict[str, str],
     schema: Schema,
-    key: Key,
+    keys: dict[str, Key],
 ) -> list[SectionQuery]:
     oids = {}
     for name, section in sections.items():
         with reading(name):
-            oids[name] = _type_oids(connection, section, schema[section.table], key)
+            oids[name] = _type_oids(connection, section, schema[section.table], keys[name])
     with reading():
         types = load_types(connection, {oid for each in oids.values() for oid in each.values()})
     return [

@@ -1,6 +1,6 @@
 """Finds row security that cannot be showing this role a subject's rows."""
 
-from provibr.catalog.model import Kind
+from provibr.catalog.subjects import Kind
 from provibr.db import Connection, query
 from provibr.source.introspect import Relation
 

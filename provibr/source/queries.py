@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from psycopg import sql
 
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import Section
 from provibr.catalog.names import quote
+from provibr.catalog.sections import Section
+from provibr.source.collected import Collected, ColumnType
 from provibr.source.introspect import Relation
+from provibr.source.spool import Spool
 from provibr.source.values import Rendering, ValueType, render, sort_key
 
 # A longer line arrives in pieces, so a bound on the rows of a fetch is a bound on its bytes.
@@ -24,6 +26,18 @@ class SectionQuery:
     relation: Relation
     types: dict[str, ValueType]
     source: str
+
+    def to_collect(self, spools: list[Spool]) -> Collected:
+        types = {
+            name: ColumnType(
+                type_.table_schema,
+                type_.builtin or type_.sql
+                if name in self.section.computed
+                else self.relation.columns[name].type_name,
+            )
+            for name, type_ in self.types.items()
+        }
+        return Collected(self.name, self.section, types, spools)
 
     def rows(self, limit: int | None) -> str:
         """The exported columns of the subject's rows, in a stable order."""

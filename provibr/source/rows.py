@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
 from itertools import islice, repeat
 from queue import SimpleQueue
 from typing import BinaryIO, cast
@@ -14,12 +13,13 @@ from psycopg.pq.abc import PGresult
 
 from provibr.db import Connection
 from provibr.source.binding import run
+from provibr.source.collected import Collected
 from provibr.source.failures import reading
 from provibr.source.paths import paths_in
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
 from provibr.source.snapshot import Snapshot
-from provibr.source.spool import Spool, Spools
+from provibr.source.spool import Spools
 from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
 
 FETCH_PIECES = 2000
@@ -28,24 +28,13 @@ _CURSOR = "section"
 _LEAST_COUNT_SECONDS = 0.05
 
 
-@dataclass
-class Collected:
-    query: SectionQuery
-    # JSON Lines, then CSV if there is one.
-    spools: list[Spool]
-    rows: int = 0
-    is_cut: bool = False
-    total: int | None = None
-    attachment_paths: list[str] = field(default_factory=list)
-
-
 class Collector:
     def __init__(
         self, snapshot: Snapshot, plan: Plan, row_cap: int | None, scratch: Callable[[], BinaryIO]
     ) -> None:
         self._snapshot = snapshot
-        self._queries = plan.queries
-        self._key = plan.subject.key
+        self._queries = {query.name: query for query in plan.queries}
+        self._key_of = plan.key_of
         self._settings = snapshot.connections.settings
         self._work = snapshot.connections.work
         self._scratch = scratch
@@ -60,8 +49,8 @@ class Collector:
         readers = len(self._snapshot.readers)
         spools = Spools(self._scratch)
         waiting = (
-            Collected(query, [spools.take() for _ in range(1 + self._settings.csv)])
-            for query in self._queries
+            query.to_collect([spools.take() for _ in range(1 + self._settings.csv)])
+            for query in self._queries.values()
         )
         started: deque[tuple[Collected, Future[None]]] = deque()
         pool = ThreadPoolExecutor(readers)
@@ -84,13 +73,14 @@ class Collector:
             spools.close()
 
     def _collect(self, section: Collected, on_read: Callable[[], None]) -> None:
-        query, reader = section.query, self._idle.get()
+        query, reader = self._queries[section.name], self._idle.get()
         try:
             with reading(query.name):
                 self._read(reader, section)
                 section.total = self._count(reader, query) if section.is_cut else section.rows
                 if query.section.attachments:
-                    values = run(reader, query.attachment_paths(self._row_cap), self._key)
+                    key = self._key_of(query.name)
+                    values = run(reader, query.attachment_paths(self._row_cap), key)
                     section.attachment_paths = paths_in(value for (value,) in values)
         except Exception as error:
             # At once, so that the first cause is reported and not what it leads to.
@@ -101,13 +91,14 @@ class Collector:
         on_read()
 
     def _read(self, reader: Connection, section: Collected) -> None:
-        query, csv = section.query, self._settings.csv
+        query, csv = self._queries[section.name], self._settings.csv
         if csv:
             section.spools[1].write((BYTE_ORDER_MARK + csv_line(query.types)).encode())
 
         # One row past the cap tells a cut section from one that fits exactly.
         statement = query.lines(self._row_cap and self._row_cap + 1, csv=csv)
-        run(reader, f"DECLARE {_CURSOR} NO SCROLL CURSOR FOR {statement}", self._key, keep=True)
+        key = self._key_of(query.name)
+        run(reader, f"DECLARE {_CURSOR} NO SCROLL CURSOR FOR {statement}", key, keep=True)
         more = True
         while more and not section.is_cut:
             self._work.check()
@@ -132,7 +123,7 @@ class Collector:
         try:
             with reader.transaction(force_rollback=True):
                 reader.execute(f"SET LOCAL statement_timeout = {milliseconds:.0f}")
-                total: int = run(reader, query.count(), self._key).fetchall()[0][0]
+                total: int = run(reader, query.count(), self._key_of(query.name)).fetchall()[0][0]
                 return total
         except psycopg.errors.QueryCanceled:
             return None

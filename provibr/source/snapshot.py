@@ -146,7 +146,7 @@ def _lock_tables(connections: Connections, guard: Connection, plan: Plan) -> Non
             with guard.transaction():
                 for section in plan.queries:
                     with reading(section.name):
-                        run(guard, section.lock(), plan.subject.key, keep=True)
+                        run(guard, section.lock(), plan.key_of(section.name), keep=True)
             return
         except ExportFailure as failure:
             if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:

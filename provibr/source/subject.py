@@ -6,8 +6,9 @@ import psycopg
 
 from provibr.addresses import as_key, typed_address
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import AddressSubject, Catalog, Kind
+from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
+from provibr.catalog.subjects import AddressSubject, Kind, SubjectElsewhere
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
@@ -52,6 +53,11 @@ def resolve_subject(
     subject = catalog.subject(kind)
     if isinstance(subject, AddressSubject):
         return _resolve_address(connection, subject, value)
+    if isinstance(subject, SubjectElsewhere):
+        key = Key(value, subject.key_type(None).sql)
+        with reading():
+            apply_row_security(connection, subject, key)
+        return FoundSubject(key, None)
     for gap in vanished(catalog, schema):
         if gap.subject_kind == kind:
             raise ExportFailure(gap.kind, gap.message)

@@ -32,6 +32,7 @@ class ValueType:
     builtin: str | None
     element: "ValueType | None" = None
     fields: tuple[tuple[str, "ValueType"], ...] = ()
+    oid: int = 0
 
     @property
     def table_schema(self) -> str:
@@ -60,6 +61,7 @@ def load_types(connection: Connection, oids: Iterable[int]) -> dict[int, ValueTy
             builtin=row["name"] if row["schema"] == "pg_catalog" else None,
             element=resolve(row["element"]) if row["element"] else None,
             fields=tuple(zip(row["field_names"], map(resolve, row["field_types"]), strict=True)),
+            oid=oid,
         )
 
     return {oid: resolve(oid) for oid in rows}

@@ -76,7 +76,8 @@ class Attempt:
 
     def begin_stage(self, stage: str, sections: int) -> None:
         with self._reporting:
-            self._progress |= {"stage": stage, "total": sections}
+            done = 0 if stage == "collecting" else sections
+            self._progress = {"stage": stage, "done": done, "total": sections}
         self._report()
         self.check()
 

@@ -77,7 +77,8 @@ class Builder:
             # Only failures make the next wait longer; a deploy or a dead worker does not.
             failures = call(attempt.state, "count_failures", export=attempt.export_id)
             delay = backoff(self.settings, failures, _LONGEST_DELAY)
-            recorded = attempt.transition("retry_export", reason=reason, delay=delay)
+            delay, lost = max(delay, failure.retry_after or delay), failure.uses_attempt
+            recorded = attempt.transition("retry_export", reason=reason, delay=delay, lost=lost)
         else:
             recorded = attempt.transition("fail_export", reason=reason)
         return f"failed: {failure}" if recorded else _DROPPED

@@ -1,12 +1,14 @@
 """The catalog's decisions and the source's drift, as the envelope tells them."""
 
+from datetime import datetime
+
 from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
+from provibr.config import MAIN
 from provibr.proof.datapackage import Field
 from provibr.proof.envelope import Json
 from provibr.render import localise
-from provibr.source.drift import Gap
-from provibr.source.queries import SectionQuery
-from provibr.source.rows import Collected
+from provibr.source.collected import Collected, Origin, Undecided
 
 
 def _title(name: str) -> str:
@@ -14,8 +16,13 @@ def _title(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def describe_section(collected: Collected) -> Json:
-    name, section = collected.query.name, collected.query.section
+def _unless_main(source: str) -> Json:
+    return {} if source == MAIN else {"source": source}
+
+
+def describe_section(collected: Collected, source: Json) -> Json:
+    name, section = collected.name, collected.section
+    masks = section.mask if isinstance(section, Section) else {}
     return {
         "name": name,
         "title": section.title or _title(name),
@@ -23,6 +30,8 @@ def describe_section(collected: Collected) -> Json:
         "origin": section.origin,
         "purpose": section.purpose,
         "retention": section.retention,
+        "source": source["name"],
+        "as_of": source["as_of"],
         "rows": collected.rows,
         "total": collected.total,
         "truncated": collected.is_cut,
@@ -30,22 +39,31 @@ def describe_section(collected: Collected) -> Json:
         "omitted": [{"column": column, "reason": why} for column, why in section.omit.items()],
         "masked": [
             {"column": column, "reason": mask.reason, "entirely": mask.hides_all}
-            for column, mask in section.mask.items()
+            for column, mask in masks.items()
         ],
     }
 
 
-def describe_fields(query: SectionQuery, language: str) -> list[Field]:
-    fields = []
-    for name, type_ in query.types.items():
-        if name in query.section.computed:
-            type_name = type_.builtin or type_.sql
-        else:
-            type_name = query.relation.columns[name].type_name
-        # A column's comment is written for developers, and the catalog has not let it out.
-        description = localise(query.section.describe.get(name), language)
-        fields.append(Field(name, type_.table_schema, type_name, description))
-    return fields
+def describe_fields(collected: Collected, language: str) -> list[Field]:
+    # A column's comment is written for developers, and the catalog has not let it out.
+    descriptions = collected.section.describe
+    return [
+        Field(name, *type_, localise(descriptions.get(name), language))
+        for name, type_ in collected.types.items()
+    ]
+
+
+def describe_source(origin: Origin, at: datetime | None) -> Json:
+    """`at` is None for a source that was down."""
+    as_of = at and at.isoformat()
+    return {"name": origin.name, "kind": origin.kind, "title": origin.title, "as_of": as_of}
+
+
+def describe_unavailable(origin: Origin) -> list[Json]:
+    return [
+        {"name": name, "title": section.title or _title(name), "source": origin.name}
+        for name, section in origin.sections.items()
+    ]
 
 
 def describe_exclusions(catalog: Catalog, kind: str) -> list[Json]:
@@ -56,34 +74,36 @@ def describe_exclusions(catalog: Catalog, kind: str) -> list[Json]:
             "reason": exclusion.reason_for.get(kind, exclusion.reason),
             "decided": exclusion.decided.isoformat(),
             "reconsider_if": exclusion.reconsider_if,
+            **_unless_main(database),
         }
-        for table, exclusion in catalog.exclusions.items()
+        for database in [MAIN, *catalog.other_databases]
+        for table, exclusion in catalog.of_database(database).exclusions.items()
     ]
 
 
 def describe_skipped(catalog: Catalog, kind: str) -> list[Json]:
     return [
         {"section": name, "title": section.title or _title(name), "reason": section.skip[kind]}
-        for name, section in catalog.sections.items()
+        for name, section in catalog.all_sections.items()
         if kind in section.skip
     ]
 
 
-def tables_elsewhere(catalog: Catalog, gaps: list[Gap]) -> list[str]:
+def tables_elsewhere(undecided: list[Undecided]) -> list[str]:
     """The undecided tables that only support may see by name."""
-    return sorted({str(gap.table) for gap in gaps if gap.table.schema not in catalog.named_schemas})
+    return sorted({each.table for each in undecided if not each.may_be_named})
 
 
-def drift_checks(catalog: Catalog, gaps: list[Gap]) -> list[Json]:
-    named = [
-        {"kind": gap.kind, "section": gap.section, "table": str(gap.table), "column": gap.column}
-        for gap in gaps
-        if gap.table.schema in catalog.named_schemas
+def drift_checks(origin: Origin, undecided: list[Undecided]) -> list[Json]:
+    checks: list[Json] = [
+        {"kind": each.kind, "section": each.section, "table": each.table, "column": each.column}
+        for each in undecided
+        if each.may_be_named
     ]
-    checks: list[Json] = [{key: value for key, value in check.items() if value} for check in named]
-    if unnamed := tables_elsewhere(catalog, gaps):
+    if unnamed := tables_elsewhere(undecided):
         checks.append({"kind": "undecided_elsewhere", "tables": len(unnamed)})
-    return checks
+    source = _unless_main(origin.name)
+    return [{key: value for key, value in check.items() if value} | source for check in checks]
 
 
 def file_checks(attachments: dict[str, Json]) -> list[Json]:

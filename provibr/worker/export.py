@@ -1,6 +1,6 @@
 """Builds one export, from top to bottom: plan, snapshot, rows, archive, store."""
 
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 
 from psycopg.types.json import Jsonb
@@ -11,11 +11,9 @@ from provibr.db import call, one, query
 from provibr.proof.archive import Digest
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
-from provibr.source.connections import Connections
-from provibr.source.keys import key_form
-from provibr.source.plan import plan_export
-from provibr.source.rows import Collector
-from provibr.source.snapshot import take_snapshot
+from provibr.source.collected import Order, SourceDown
+from provibr.source.database import MainDatabase
+from provibr.source.sources import Sources
 from provibr.store import Stores
 from provibr.store.encryption import ArchiveKey
 from provibr.store.names import file_name
@@ -42,36 +40,38 @@ class Exporter:
         catalog = load_catalog(settings.catalog)
         identity, name = self.stores.prepare(state), file_name(attempt.export_id, attempt.number)
         storage_keys = self.stores.storage_keys
-        key = ArchiveKey.new(storage_keys[0]) if storage_keys else None
 
-        with Connections(settings, attempt) as connections:
-            # 1. Plan: find the subject, and the query of each section.
-            first = connections.open()
-            if form := key_form(first, catalog.subject(kind)):
+        order = Order(
+            str(export["id"]), settings, attempt, row_cap, store.scratch, attempt.finish_section
+        )
+        with closing(MainDatabase(order, catalog, kind)) as main:
+            # 1. Plan: find the subject, and the keys by which the other sources know them.
+            if form := main.key_form():
                 call(state, "record_key_form", kind=kind, form=form)
-            plan = plan_export(first, catalog, kind, subject_id)
+            who = main.identify(subject_id)
+            may_retry = export["waits_for_sources"] + 1 < settings.max_attempts
+            sources = Sources(order, main, who, may_retry=may_retry)
 
-            # 2. Snapshot: lock the plan's tables, and let several readers see one instant.
-            with take_snapshot(connections, first, plan) as snapshot:
-                # A migration may have come between the plan and the locks.
-                plan = plan_export(snapshot.readers[0], catalog, kind, subject_id)
-
-                # 3. Rows: read in the background, a few sections ahead of the archive.
-                collector = Collector(snapshot, plan, row_cap, store.scratch)
-                sections = collector.sections(on_read=attempt.finish_section)
-
-                # 4. Archive: the ZIP, written straight into the store.
+            while True:
+                # 2 and 3. Each source's snapshot and rows, as the archive asks for them.
                 package = Package(
-                    export, plan, snapshot, row_cap, attempt, self.renderer, settings, self.uploads
+                    export, who, sources, row_cap, attempt, self.renderer, settings, self.uploads
                 )
-                with (
-                    store.write(name) as stored,
-                    key.encrypting(stored, name) if key else nullcontext(stored) as file,
-                ):
-                    digest = package.write(sections, file, self.key)
-                    state.execute(query("register_store"), [identity, store.location])
-                    state.execute(query("register_key"), [self.key.public_key])
-                    attempt.check()
+                key = ArchiveKey.new(storage_keys[0]) if storage_keys else None
+                try:
+                    # 4. Archive: the ZIP, written straight into the store.
+                    with (
+                        store.write(name) as stored,
+                        key.encrypting(stored, name) if key else nullcontext(stored) as file,
+                    ):
+                        digest = package.write(file, self.key)
+                        state.execute(query("register_store"), [identity, store.location])
+                        state.execute(query("register_key"), [self.key.public_key])
+                        attempt.check()
+                    break
+                except SourceDown as down:
+                    # A ZIP cannot give back what it has taken, so it is written anew.
+                    sources.do_without(down)
 
         # 5. Store: the file is whole, so the export can be called ready.
         # If this call breaks, it may have committed all the same: the file is left to the sweep.

@@ -1,20 +1,19 @@
-"""Turns a snapshot into the archive's members, and keeps the envelope's account of them."""
+"""Turns the sources into the archive's members, and keeps the envelope's account of them."""
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from datetime import UTC, datetime
 
-from provibr.config import Settings
+from provibr.config import MAIN, Settings
 from provibr.db import Row
 from provibr.proof.archive import Digest, Member, write_archive
 from provibr.proof.datapackage import DataPackage
 from provibr.proof.envelope import Envelope, Json
 from provibr.proof.signature import SigningKey
 from provibr.render import Renderer, choose_language, localise
-from provibr.source.large_objects import LargeObjects
-from provibr.source.plan import Plan
-from provibr.source.queries import SectionQuery
-from provibr.source.rows import Collected
-from provibr.source.snapshot import Snapshot
+from provibr.source.collected import Collected, LargeObject, Origin, Reading, SourceDown
+from provibr.source.identity import Identity
+from provibr.source.sources import Sources
 from provibr.store.interface import Writer
 from provibr.store.uploads import Uploads, require_uploads
 from provibr.worker import describe
@@ -22,7 +21,6 @@ from provibr.worker.attachments import Attachments
 from provibr.worker.attempt import Attempt
 from provibr.worker.readme import preview_rows
 
-Sections = Generator[Collected, None, None]
 _SECTION_PATHS = ("data/json/{}.jsonl", "data/csv/{}.csv")
 
 
@@ -30,17 +28,17 @@ class Package:
     def __init__(
         self,
         export: Row,
-        plan: Plan,
-        snapshot: Snapshot,
+        who: Identity,
+        sources: Sources,
         row_cap: int | None,
         attempt: Attempt,
         renderer: Renderer,
         settings: Settings,
         uploads: Uploads | None,
     ) -> None:
-        catalog = plan.catalog
-        self._plan = plan
-        self._snapshot = snapshot
+        catalog = who.catalog
+        self._listed = catalog.all_sections_of(who.kind)
+        self._sources = sources
         self._attempt = attempt
         self._settings = settings
         self._renderer = renderer
@@ -49,15 +47,17 @@ class Package:
         self._data_package = DataPackage(str(export["id"]))
         self._previews: dict[str, list[list[str]]] = {}
         self._attachments: dict[str, Json] = {}
+        self._files: list[Attachments] = []
+        self._drift: list[Json] = []
         self.envelope = Envelope(
             export_id=str(export["id"]),
             subject={
                 "kind": export["kind"],
-                "id": plan.subject.key.value,
-                "label": plan.subject.label,
+                "id": who.subject.key.value,
+                "label": who.subject.label,
             },
             requested_at=export["requested_at"],
-            snapshot_at=snapshot.at,
+            snapshot_at=datetime.now(UTC),
             catalog_sha256=catalog.sha256,
             language=choose_language(export["locale"], default=settings.locale),
             row_cap=row_cap,
@@ -66,13 +66,11 @@ class Package:
             notice={topic: text for topic, text in catalog.notice if text},
             exclusions=describe.describe_exclusions(catalog, export["kind"]),
             skipped=describe.describe_skipped(catalog, export["kind"]),
-            outside_snapshot=plan.outside_snapshot,
-            tables_elsewhere=describe.tables_elsewhere(catalog, plan.gaps),
         )
 
-    def write(self, sections: Sections, file: Writer, key: SigningKey) -> Digest:
+    def write(self, file: Writer, key: SigningKey) -> Digest:
         envelope = self.envelope
-        with closing(self._payload(sections)) as payload:
+        with closing(self._payload()) as payload:
             members = map(self._stoppable, payload)
             return write_archive(
                 file.write, envelope.export_id, envelope.snapshot_at, members, self._readme, key
@@ -81,32 +79,44 @@ class Package:
     def what_to_do(self) -> str | None:
         return " ".join(self._render("archive/what_to_do.txt").split()) or None
 
-    def _payload(self, sections: Sections) -> Generator[Member, None, None]:
-        envelope, snapshot = self.envelope, self._snapshot
-        attachments = []
-        self._attempt.begin_stage("collecting", len(self._plan.queries))
-        with closing(sections):
-            for section in sections:
-                yield from self._section(section)
-                if section.query.section.attachments:
-                    uploads = require_uploads(self._uploads)
-                    name = section.query.name
-                    attachments.append(Attachments(name, uploads, section.attachment_paths))
-        for query in self._plan.queries:
-            yield from self._large_objects(query)
-        snapshot.release()
+    def _payload(self) -> Generator[Member, None, None]:
+        envelope, places = self.envelope, {name: n for n, name in enumerate(self._listed)}
+        self._attempt.begin_stage("collecting", len(places))
+        with closing(self._sources.readings()) as readings:
+            for origin, reading in readings:
+                yield from self._source(origin, reading)
+        for down in self._sources.down.values():
+            self._account_for_outage(down)
+        envelope.sections.sort(key=lambda section: places[section["name"]])
+        envelope.sources.sort(key=lambda source: source["name"] != MAIN)
 
-        self._attempt.begin_stage("packaging", len(self._plan.queries))
-        for files in attachments:
+        self._attempt.begin_stage("packaging", len(places))
+        for files in self._files:
             yield from files.members(self._attempt.check)
             self._account_for(files.section, files.included, files.missing, files.outside)
-        envelope.open_checks += describe.file_checks(self._attachments)
-        envelope.open_checks += describe.drift_checks(self._plan.catalog, self._plan.gaps)
+        envelope.open_checks += describe.file_checks(self._attachments) + self._drift
         yield Member.of("data/datapackage.json", self._data_package.text())
         yield Member.of("data/envelope.json", envelope.text(self.what_to_do(), self._attachments))
 
-    def _section(self, section: Collected) -> Iterator[Member]:
-        name, described = section.query.name, describe.describe_section(section)
+    def _source(self, origin: Origin, reading: Reading) -> Iterator[Member]:
+        envelope, source = self.envelope, describe.describe_source(origin, reading.at)
+        if origin.name == MAIN:
+            envelope.snapshot_at = reading.at
+        envelope.sources.append(source)
+        envelope.outside_snapshot += reading.outside_snapshot
+        envelope.tables_elsewhere += describe.tables_elsewhere(reading.undecided)
+        self._drift += describe.drift_checks(origin, reading.undecided)
+        with closing(reading.sections()) as sections:
+            for section in sections:
+                yield from self._section(section, source)
+                if section.attachment_paths is not None:
+                    uploads = require_uploads(self._uploads)
+                    self._files.append(Attachments(section.name, uploads, section.attachment_paths))
+        for each in reading.large_objects():
+            yield from self._large_object(each)
+
+    def _section(self, section: Collected, source: Json) -> Iterator[Member]:
+        name, described = section.name, describe.describe_section(section, source)
         self.envelope.sections.append(described)
         if section.is_cut:
             self.envelope.open_checks.append(
@@ -119,21 +129,28 @@ class Package:
             )
         self._previews[name] = preview_rows(next(section.spools[0].chunks(), b""))
         title = localise(described["title"], self.envelope.language) or name
-        fields = describe.describe_fields(section.query, self.envelope.language)
+        fields = describe.describe_fields(section, self.envelope.language)
         for spool, path in zip(section.spools, _SECTION_PATHS, strict=False):
             member = Member(path.format(name), spool.size, spool.chunks(), spool.sha256)
             self._data_package.add(name, title, fields, member)
             yield member
 
-    def _large_objects(self, query: SectionQuery) -> Iterator[Member]:
-        objects = LargeObjects(self._snapshot.readers[0], query)
-        for number in objects.numbers(self._plan.subject.key, self.envelope.row_cap):
-            name, path = f"large object {number}", f"data/large-objects/{query.name}/{number}"
-            if (size := objects.size(number)) is None:
-                self._account_for(query.name, {}, [name], [])
-            else:
-                yield Member(path, size, objects.chunks(number, size))
-                self._account_for(query.name, {name: path}, [], [])
+    def _large_object(self, found: LargeObject) -> Iterator[Member]:
+        name = f"large object {found.number}"
+        path = f"data/large-objects/{found.section}/{found.number}"
+        if found.size is None:
+            self._account_for(found.section, {}, [name], [])
+        else:
+            yield Member(path, found.size, found.chunks)
+            self._account_for(found.section, {name: path}, [], [])
+
+    def _account_for_outage(self, down: SourceDown) -> None:
+        envelope, origin = self.envelope, down.origin
+        envelope.sources.append(describe.describe_source(origin, None))
+        envelope.unavailable += describe.describe_unavailable(origin)
+        envelope.outages.append(str(down))
+        check = {"kind": "unavailable", "source": origin.name, "sections": list(origin.sections)}
+        envelope.open_checks.append(check)
 
     def _account_for(
         self, section: str, included: dict[str, str], missing: list[str], outside: list[str]

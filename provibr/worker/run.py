@@ -20,6 +20,7 @@ from provibr.config import Settings
 from provibr.errors import DatabaseUnavailable, ExportFailure, SettingsError
 from provibr.proof.signature import signing_key
 from provibr.render import Renderer
+from provibr.source.sources import require_addresses
 from provibr.state.migrate import connect_migrated
 from provibr.state.rights import require_rights
 from provibr.store import Stores
@@ -46,6 +47,7 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
     catalog, uploads = load_catalog(settings.catalog), open_uploads(settings)
     if catalog.has_attachments:
         require_uploads(uploads)
+    require_addresses(settings, catalog)
     with ExitStack() as resources:
         # Stops on what a restart would not mend, and stores what web and SQL callers need.
         with connect_migrated(settings) as state:

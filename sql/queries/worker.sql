@@ -32,7 +32,10 @@ SELECT e.id, e.kind, e.subject_id, e.is_full, e.requested_at,
        coalesce(p.locale, e.locale) AS locale,
        CASE WHEN e.full_copy_of IS NOT NULL
             THEN jsonb_build_object('export_id', e.full_copy_of, 'sha256', first.sha256)
-       END AS first_copy
+       END AS first_copy,
+       (SELECT count(*) FROM provibr.events v
+        WHERE v.export_id = e.id AND v.kind = 'retried' AND v.detail ->> 'code' = 'other_source_down'
+       ) AS waits_for_sources
 FROM provibr.exports e
 LEFT JOIN provibr.people p ON p.sub = e.requester
 LEFT JOIN provibr.exports first ON first.id = e.full_copy_of

@@ -21,7 +21,8 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
        e.forgotten_at, e.marker,
        CASE WHEN e.open_checks <> '[]' THEN (
          SELECT jsonb_object_agg(section ->> 'name', section -> 'title')
-         FROM jsonb_array_elements(e.contents -> 'sections') section
+         FROM jsonb_array_elements(
+           (e.contents -> 'sections') || coalesce(e.contents -> 'unavailable', '[]')) section
        ) END AS section_titles,
        copies.full_copy_id, copies.full_copy_is_owed,
        coalesce(l.transfer_ends_at > now(), false) AS is_transfer_open,
@@ -41,6 +42,7 @@ LEFT JOIN LATERAL (
          e.open_checks @> '[{"kind": "truncated"}]' AND count(*) = 0 AS full_copy_is_owed
   FROM provibr.exports c
   WHERE e.open_checks @> '[{"kind": "truncated"}]' AND c.is_full AND c.state <> 'failed'
+    AND NOT c.open_checks @> '[{"kind": "unavailable"}]'
     AND (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id)
     AND c.requested_at > e.requested_at AND (c.trail_expires_at <= now()) IS NOT TRUE
 ) copies ON true

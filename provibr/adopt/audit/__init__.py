@@ -13,7 +13,8 @@ from provibr.adopt.audit.scope import Scope
 from provibr.adopt.audit.subjects import Directory, pick, spread
 from provibr.adopt.findings import Finding, Report
 from provibr.adopt.sampling import Sampler
-from provibr.catalog.model import AddressSubject, Catalog
+from provibr.catalog.model import Catalog
+from provibr.catalog.subjects import AddressSubject, Subject
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.source.drift import vanished
@@ -60,7 +61,7 @@ def audit(
                 scope = _scope(connection, catalog, name, "nobody@example.invalid")
                 sampler, seen = scope.sampler, all_addresses(scope.addresses)
                 chosen = chosen or spread(seen, sample)
-            elif not ids:
+            elif isinstance(subject, Subject) and not ids:
                 chosen, is_everyone = pick(sampler, schema[subject.table], subject.key, sample)
             if chosen:
                 if not subject.address:

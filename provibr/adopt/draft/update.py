@@ -10,8 +10,9 @@ from provibr.adopt.draft.blocks import Block, split
 from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.proposal import Condition, Proposal, Rows
 from provibr.adopt.draft.syntax import key, paragraphs
-from provibr.catalog.model import Catalog, Section, Via
+from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
+from provibr.catalog.sections import Section, Via
 from provibr.errors import ProvibrError
 from provibr.source.drift import Gap, decided_tables
 from provibr.source.introspect import Relation, Schema

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from provibr.catalog.fragments import enclose
-from provibr.catalog.model import Kind
 from provibr.catalog.names import TableName, quote
+from provibr.catalog.subjects import Kind
 from provibr.db import Connection, one, query
 from provibr.source.binding import bind
 from provibr.source.guards.borrowing import bare_outer_names, self_comparisons

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from provibr.catalog.model import Kind, Subject
+from provibr.catalog.subjects import AddressSubject, Kind
 from provibr.db import Connection, query
 from provibr.source.guards.fault import Fault
 from provibr.source.guards.scopes import is_subject
@@ -32,7 +32,9 @@ class Twins:
         collations = {self._named.get(("collation", node.word("inputcollid"))) for node in nodes}
         for name in sorted(filter(None, collations)):
             # An address is meant to be compared without regard to case.
-            if isinstance(subject, Subject) and not key_type.endswith(f" COLLATE {name}"):
+            if not isinstance(subject, AddressSubject) and not key_type.endswith(
+                f" COLLATE {name}"
+            ):
                 message = (
                     f"It compares in collation {name}, in which two subjects can have the same "
                     'key. Add COLLATE "C" to the column.'
@@ -41,7 +43,7 @@ class Twins:
         for node in nodes:
             yield from self._as_pattern(node, subject)
             yield from self._as_text(node)
-            yield from () if isinstance(subject, Subject) else self._as_stored(node)
+            yield from self._as_stored(node) if isinstance(subject, AddressSubject) else ()
             is_cast = node.tag == "COERCEVIAIO" and is_subject(_unlabelled(node.nodes("arg")[0]))
             if is_cast and node.word("resulttype") in _NUMBERS:
                 message = (
@@ -57,7 +59,7 @@ class Twins:
         sought = node.nodes("args")[1:2] if operator or search else []
         if not any(map(self._has_raw_subject, sought)):
             return
-        if not isinstance(subject, Subject):
+        if isinstance(subject, AddressSubject):
             # Anyone can choose an address, and there is no table to look for twins in.
             message = (
                 f"{operator or search} treats the address as a pattern or a part, and so matches "

@@ -42,6 +42,8 @@ class Graph:
         ]
         self.people = {table for table in self.tables if holds_people(table)}
         self.subjects = subjects
+        # By kind, the subjects' tables that are in another database.
+        self.homes: dict[str, Relation] = {}
         self.links = {table: list(self._declared(table)) for table in self.tables}
         guesser = Guesser(self)
         self.incoming: dict[Relation, list[Link]] = defaultdict(list)

@@ -2,12 +2,14 @@
 
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
+from provibr.catalog.subjects import SubjectElsewhere
 from provibr.db import Connection
 from provibr.source.datatypes import data_types
 from provibr.source.introspect import Relation, Schema
 from provibr.source.links.graph import Graph
+from provibr.source.links.holders import link_holders, stand_in
 from provibr.source.links.link import Link, is_a_deed
-from provibr.source.links.people import address_columns, has_password
+from provibr.source.links.people import address_columns, has_password, holds_people
 
 
 def graph_of(connection: Connection, catalog: Catalog, schema: Schema) -> Graph:
@@ -17,11 +19,21 @@ def graph_of(connection: Connection, catalog: Catalog, schema: Schema) -> Graph:
         if subject.table in schema and subject.key in schema[subject.table].columns
     }
     sections = [schema[s.table] for s in catalog.sections.values() if s.table in schema]
-    return Graph(schema, data_types(connection, schema), subjects, also=frozenset(sections))
+    elsewhere = {k: s for k, s in catalog.subjects.items() if isinstance(s, SubjectElsewhere)}
+    homes = {kind: stand_in(subject) for kind, subject in elsewhere.items()}
+    types = data_types(connection, schema, homes.values())
+    graph = Graph(schema, types, subjects, also=frozenset(sections))
+    graph.homes = homes
+    for kind, subject in elsewhere.items():
+        for key in {subject.home.key, *catalog.key_columns(kind)} & subject.key_types.keys():
+            link_holders(graph, kind, homes[kind], key, is_own_key=key == subject.home.key)
+    return graph
 
 
 def is_account(graph: Graph, table: Relation) -> bool:
     """Whether a row is someone who signs in. An organisation that merely owns a list is not."""
+    if table in graph.homes.values():
+        return holds_people(table) or bool(address_columns(table)) or has_password(table)
     return table in graph.subjects and bool(
         table in graph.people or address_columns(table) or has_password(table)
     )
@@ -55,7 +67,11 @@ def _tied_to(kind: str, catalog: Catalog, schema: Schema, graph: Graph) -> set[T
     ends = {s.table for s in catalog.sections.values() if kind in s.skip} - exported
     ends |= {subject.table for subject in catalog.table_subjects.values()}
 
-    if own := catalog.table_subjects.get(kind):
+    own = catalog.table_subjects.get(kind) or graph.homes.get(kind)
+    if isinstance(own, Relation):
+        tied = {link.table.name for link in graph.incoming[own]}
+        starts = {link.table.name for link in graph.incoming[own] if not is_a_deed(link)} - ends
+    elif own:
         tied = starts = {own.table}
     else:
         tied = {t.name for t in graph.tables if address_columns(t) and is_open_to_guests(graph, t)}

@@ -7,7 +7,7 @@ from provibr.adopt.draft.proposal import Lookup, Place, Proposal
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.secrecy import secret_evidence
-from provibr.catalog import model
+from provibr.catalog import sections
 from provibr.source.introspect import Relation
 from provibr.source.links import nouns, people
 from provibr.source.links.link import Basis, Link
@@ -34,7 +34,7 @@ def find_lookups(
             for owner in kinds.values()
         )
         if is_impersonal and link.column in safe and (lookup := _lookup(reader, link)):
-            entry = model.Lookup.model_validate({"to": lookup.to, "column": lookup.column})
+            entry = sections.Lookup.model_validate({"to": lookup.to, "column": lookup.column})
             name = entry.name_beside(link.column)
             if name not in taken and len(name.encode()) <= _LONGEST_NAME:
                 taken.add(name)

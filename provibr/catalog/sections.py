@@ -1,0 +1,218 @@
+"""What is exported: [section.NAME], from a table or fetched by the host."""
+
+import re
+from collections.abc import Collection, Container
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    PlainValidator,
+    PrivateAttr,
+    model_validator,
+)
+
+from provibr.catalog.fields import (
+    Columns,
+    Entry,
+    Expression,
+    KeyColumns,
+    OneOrMore,
+    OrderBy,
+    SourceName,
+    Table,
+    TableAndColumn,
+    Text,
+    subject_condition,
+)
+from provibr.catalog.fragments import is_constant
+from provibr.catalog.names import TableName, quote
+from provibr.config import MAIN, HttpUrl
+from provibr.errors import nearest
+
+# Postgres cuts a longer name.
+_LONGEST_COLUMN = 63
+
+
+class Mask(Entry):
+    expression: Expression = Field(alias="as")
+    reason: Text
+
+    @cached_property
+    def hides_all(self) -> bool:
+        return is_constant(self.expression)
+
+
+class Via(Entry):
+    """Rows that refer to a row which another section gives the subject."""
+
+    via: OneOrMore
+    to: OneOrMore
+
+    @model_validator(mode="after")
+    def _columns_pair_up(self) -> Self:
+        if len(self.to) not in (1, len(self.via)):
+            raise ValueError("give to either one column, or one for each column of via")
+        return self
+
+
+def _conditions(value: object) -> list[str | Via]:
+    parts: list[Any] = value if isinstance(value, list) else [value]
+    if not parts or not all(isinstance(part, str | dict) for part in parts):
+        raise ValueError('write SQL in quotes, or { via = "order_id", to = "orders.id" }')
+    return [subject_condition(p) if isinstance(p, str) else Via.model_validate(p) for p in parts]
+
+
+Conditions = Annotated[list[str | Via], PlainValidator(_conditions, str | Via | list[str | Via])]
+
+
+class Lookup(Entry):
+    """A value from the row that an id refers to, exported beside the id."""
+
+    to: TableAndColumn
+    column: str
+    name: str | None = Field(None, alias="as")
+
+    def sql(self, table: TableName, id_column: str) -> str:
+        target, key = self.to
+        return (
+            f"SELECT looked_up.{quote(self.column)} FROM {target.sql} looked_up"
+            f" WHERE looked_up.{quote(key)} = {table.sql}.{quote(id_column)}"
+        )
+
+    def name_beside(self, id_column: str) -> str:
+        return self.name or f"{re.sub('(?<=.)(_id|Id|ID)$', '', id_column)}_{self.column}"
+
+
+class Listing(Entry):
+    """What every section has, wherever its rows come from."""
+
+    columns: list[str] = Field(min_length=1)
+    omit: dict[str, Text] = {}
+    skip: dict[str, Text] = {}
+    describe: dict[str, Text] = {}
+    heading: dict[str, Text] = {}
+    key: KeyColumns = {}
+    title: Text | None = None
+    description: Text | None = None
+    origin: Literal["provided", "observed", "derived"] | None = None
+    purpose: Text | None = None
+    retention: Text | None = None
+    _inherited_keys: dict[str, str] = PrivateAttr({})
+
+    @cached_property
+    def exported_columns(self) -> list[str]:
+        return self.columns
+
+    def key_column(self, kind: str) -> str | None:
+        """The column of the subject's row that stands in for the subject's key, if any."""
+        own = self.key if isinstance(self.key, str) else self.key.get(kind)
+        return own or self._inherited_keys.get(kind)
+
+    def _check_listing(self, kinds: Collection[str]) -> None:
+        listed: set[str] = set()
+        for column in self.columns:
+            if column in listed:
+                raise ValueError(f"column {column} is listed twice. Remove one")
+            if column in self.omit:
+                raise ValueError(f"column {column} is both listed and omitted. Keep one")
+            listed.add(column)
+        for key, texts in (("describe", self.describe), ("heading", self.heading)):
+            for column in texts.keys() - {*self.exported_columns}:
+                raise ValueError(f"add {column} to columns, as {key} names it")
+        for kind in self.skip.keys() & {*kinds}:
+            raise ValueError(f"kind {kind} has both rows and skip. Keep one")
+        for kind in self.key.keys() - {*kinds} if isinstance(self.key, dict) else ():
+            raise ValueError(f"key.{kind} is for a kind that has no rows here. Remove it")
+
+
+class FetchedSection(Listing):
+    """Rows that the host fetches from a provider, when the worker asks."""
+
+    fetch: HttpUrl = Field(repr=False)
+    kinds: OneOrMore
+    provider: Text | None = None
+
+    @model_validator(mode="after")
+    def _decides_once(self) -> Self:
+        self._check_listing(self.kinds)
+        return self
+
+
+class Section(Listing):
+    table: Table
+    source: SourceName = MAIN
+    conditions: dict[str, Conditions] = Field({}, alias="rows")
+    mask: dict[str, Mask] = {}
+    lookup: dict[str, Lookup] = {}
+    order_by: OrderBy = []
+    attachments: Columns = []
+    _rows: dict[str, str] = PrivateAttr({})
+
+    @property
+    def kinds(self) -> list[str]:
+        return list(self.conditions)
+
+    @property
+    def rows(self) -> dict[str, str]:
+        """Each kind's conditions as one piece of SQL. The catalog sets it, as via needs others."""
+        return self._rows
+
+    @cached_property
+    def exported_columns(self) -> list[str]:
+        """`columns`, with each look-up after its id."""
+        beside = {column: [lookup.name_beside(column)] for column, lookup in self.lookup.items()}
+        return [name for column in self.columns for name in (column, *beside.get(column, ()))]
+
+    @cached_property
+    def computed(self) -> dict[str, str]:
+        """The SQL of each exported column that is a mask or a look-up."""
+        return {column: mask.expression for column, mask in self.mask.items()} | {
+            lookup.name_beside(column): f"({lookup.sql(self.table, column)})"
+            for column, lookup in self.lookup.items()
+        }
+
+    @model_validator(mode="after")
+    def _decides_once(self) -> Self:
+        self._check_listing(self.kinds)
+        listed = {*self.columns}
+        if self.key and self.source == MAIN:
+            raise ValueError(
+                "key is for a section in another database. Add its source, or write the "
+                "condition with a subquery on the subject's table"
+            )
+        for column in [*self.mask, *self.lookup, *self.attachments]:
+            if column not in listed:
+                raise ValueError(
+                    f"add {column} to columns, as mask, lookup or attachments names it"
+                )
+        for column, lookup in self.lookup.items():
+            if column in self.mask:
+                raise ValueError(f"a look-up would reveal what mask.{column} hides. Keep one")
+            name = lookup.name_beside(column)
+            if name in listed or name in self.omit or len(name.encode()) > _LONGEST_COLUMN:
+                raise ValueError(f'lookup.{column} cannot be called {name}. Add as = "a_name"')
+            listed.add(name)
+        if not self.conditions and not self.skip:
+            raise ValueError('say whose rows these are, like rows.user = "user_id = :subject"')
+        return self
+
+    def order_terms(self, table_columns: Container[str]) -> list[str]:
+        """`order_by` as SQL. The line break ends a trailing -- comment."""
+        return [quote(term) if term in table_columns else f"{term}\n" for term in self.order_by]
+
+
+def _section(value: object) -> Section | FetchedSection:
+    entry = value if isinstance(value, dict) else {}
+    if "fetch" not in entry:
+        return Section.model_validate(value)
+    for key in entry.keys() - FetchedSection.model_fields.keys():
+        keys = FetchedSection.model_fields
+        raise ValueError(
+            f"a section with fetch takes no {key}.{nearest(key, keys)} "
+            f"Valid here: {', '.join(keys)}"
+        )
+    return FetchedSection.model_validate(value)
+
+
+AnySection = Annotated[Section | FetchedSection, PlainValidator(_section, Section | FetchedSection)]

@@ -1,0 +1,101 @@
+"""Turns the lines of the host's answer into a section, and lets only the listed keys through."""
+
+import json
+import re
+from typing import NoReturn
+
+from provibr.source.collected import Collected
+from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
+
+LONGEST_LINE = 2**20
+_MOST_UNDECIDED = 50
+# An unlisted key is named on the receipt, so it must not be a value, as an address would be.
+_PLAIN_KEY = re.compile(r"[^\W\d][\w .-]{0,62}")
+_UNNAMED = "*"
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class NotWhole(Exception):
+    """Why the answer cannot be taken, in words that quote none of it."""
+
+
+class _Number(float):
+    """Prints as it was written, which a float alone would round."""
+
+    def __init__(self, digits: str) -> None:
+        self._digits = digits
+
+    def __str__(self) -> str:
+        return self._digits
+
+
+class Answer:
+    def __init__(self, section: Collected, row_cap: int | None) -> None:
+        self._section, self._row_cap = section, row_cap
+        self._columns = section.section.columns
+        self._decided = {*self._columns, *section.section.omit}
+        self._rest = b""
+        self._lines = self.rows = 0
+        self.undecided: dict[str, None] = {}
+        for csv in section.spools[1:]:
+            csv.write((BYTE_ORDER_MARK + csv_line(self._columns)).encode())
+
+    def feed(self, chunk: bytes) -> None:
+        *lines, self._rest = (self._rest + chunk).split(b"\n")
+        if any(len(line) > LONGEST_LINE for line in (*lines, self._rest)):
+            raise NotWhole("The answer has a line of over 1 MiB. Send one row on each line.")
+        for line in lines:
+            self._take(line)
+
+    def end(self) -> None:
+        """Only for an answer that is known to be whole: its last line needs no line break."""
+        self._take(self._rest)
+        self._section.total = self.rows
+
+    def _take(self, line: bytes) -> None:
+        self._lines += 1
+        try:
+            if not (text := line.decode("utf-8-sig")).strip():
+                return
+            row = json.loads(text, parse_int=_Number, parse_float=_Number, parse_constant=_refuse)
+            if not isinstance(row, dict):
+                _refuse(text)
+            self.rows += 1
+            if self._row_cap and self.rows > self._row_cap:
+                self._section.is_cut = True
+            else:
+                self._keep(row)
+        except (ValueError, RecursionError):
+            raise NotWhole(
+                f"Line {self._lines:,} of the answer is not a JSON object in UTF-8, or is nested "
+                "too deeply. Answer in JSON Lines, with one object on each line."
+            ) from None
+
+    def _keep(self, row: dict[str, object]) -> None:
+        for key in row:
+            if key not in self._decided:
+                is_named = _PLAIN_KEY.fullmatch(key) and len(self.undecided) < _MOST_UNDECIDED
+                self.undecided[key if is_named or key in self.undecided else _UNNAMED] = None
+        listed = {column: row.get(column) for column in self._columns}
+        lines, *copies = self._section.spools
+        # JSON can hold half a surrogate pair, as an escape. UTF-8 cannot.
+        lines.write(f"{_as_json(listed)}\n".encode(errors="backslashreplace"))
+        for csv in copies:
+            csv.write(csv_line(map(_as_cell, listed.values())).encode(errors="replace"))
+        self._section.rows += 1
+
+
+def _refuse(_text: str) -> NoReturn:
+    raise ValueError
+
+
+def _as_json(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_encode(k)}:{_as_json(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_as_json, value)) + "]"
+    return str(value) if isinstance(value, _Number) else _encode(value)
+
+
+def _as_cell(value: object) -> str | float | None:
+    return value if value is None or isinstance(value, str | _Number) else _as_json(value)

@@ -1,0 +1,188 @@
+"""A Postgres database as a source, from top to bottom: plan, snapshot, rows."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from provibr.catalog.model import Catalog
+from provibr.db import Connection
+from provibr.errors import ExportFailure
+from provibr.source.collected import (
+    Collected,
+    LargeObject,
+    Order,
+    Origin,
+    Reading,
+    SourceDown,
+    Undecided,
+)
+from provibr.source.connections import Connections, Stoppable, connect_source
+from provibr.source.identity import Identity, identify, key_values
+from provibr.source.keys import key_form
+from provibr.source.large_objects import LargeObjects
+from provibr.source.plan import Plan, plan_export
+from provibr.source.rows import Collector
+from provibr.source.snapshot import Snapshot, take_snapshot
+
+Watching = Callable[[], AbstractContextManager[None]]
+
+
+def _origin(catalog: Catalog, kind: str) -> Origin:
+    entry = catalog.sources.get(catalog.database)
+    title = entry.title if entry else None
+    return Origin(catalog.database, "database", title, dict(catalog.sections_of(kind)))
+
+
+class MainDatabase:
+    """It alone knows the subject, so it is asked first. It is read last."""
+
+    def __init__(self, order: Order, catalog: Catalog, kind: str) -> None:
+        self._order, self._catalog, self._kind = order, catalog, kind
+        self.origin = _origin(catalog, kind)
+        self._connections = Connections(order.settings, order.work)
+        self._first: Connection | None = None
+
+    def key_form(self) -> str | None:
+        return key_form(self._connection(), self._catalog.subject(self._kind))
+
+    def identify(self, subject_id: str) -> Identity:
+        """Plans in full, so that no other source is troubled for an export that must fail."""
+        first, catalog, kind = self._connection(), self._catalog, self._kind
+        self._plan = plan = plan_export(first, catalog, kind, subject_id)
+        self._identity = identify(
+            first, catalog, plan.schema, kind, plan.subject, self._connect_once_more
+        )
+        return self._identity
+
+    def close(self) -> None:
+        """The host's database is not kept waiting while the other sources are read."""
+        self._connections.close()
+        self._first = None
+
+    @contextmanager
+    def read(self) -> Iterator[Reading]:
+        self._order.work.on_stop = self._connections.interrupt
+        is_reopened, first = self._first is None, self._connection()
+        plan = self._plan_on(first) if is_reopened else self._plan
+        with _reading(self._order, self._connections, first, plan, self._plan_on) as reading:
+            yield reading
+
+    def _plan_on(self, connection: Connection) -> Plan:
+        known = self._identity
+        plan = plan_export(connection, self._catalog, self._kind, known.subject.key.value)
+        if key_values(connection, self._catalog, self._kind, plan.subject.key) != known.values:
+            message = "The subject's key for another source changed during the export."
+            raise ExportFailure("source_conflict", message, transient=True)
+        return plan
+
+    def _connection(self) -> Connection:
+        self._first = self._first or self._connections.open()
+        return self._first
+
+    def _connect_once_more(self) -> Connection:
+        return connect_source(self._order.settings)
+
+
+class OtherDatabase:
+    def __init__(self, order: Order, name: str, identity: Identity) -> None:
+        self._order, self._identity = order, identity
+        self._catalog = identity.catalog.of_database(name, identity.types)
+        self._settings = order.settings.for_database(name)
+        self.origin = _origin(self._catalog, identity.kind)
+
+    @contextmanager
+    def read(self) -> Iterator[Reading]:
+        self._work = _PartOfWork(self._order.work)
+        with self._as_down(), Connections(self._settings, self._work) as connections:
+            first = connections.open()
+            plan = self._plan_on(first)
+            with _reading(
+                self._order, connections, first, plan, self._plan_on, self._as_down
+            ) as reading:
+                yield reading
+
+    def _plan_on(self, connection: Connection) -> Plan:
+        known = self._identity
+        return plan_export(connection, self._catalog, known.kind, known.subject.key.value, known)
+
+    @contextmanager
+    def _as_down(self) -> Iterator[None]:
+        try:
+            yield
+        except SourceDown:
+            raise
+        except ExportFailure as failure:
+            self._order.work.check()
+            # What stopped the work interrupted the readers, whose own errors say nothing.
+            cause = self._work.reason or failure
+            if isinstance(cause, ExportFailure) and cause.transient and cause.uses_attempt:
+                message, sqlstate = str(cause.reason["message"]), cause.reason["sqlstate"]
+                raise SourceDown(self.origin, message, sqlstate=sqlstate) from None
+            raise cause from None
+
+
+class _PartOfWork:
+    """Stops with the attempt, but can stop without ending it."""
+
+    def __init__(self, whole: Stoppable) -> None:
+        self._whole = whole
+        self.reason: Exception | None = None
+        self.on_stop: Callable[[], None] = lambda: None
+        whole.on_stop = lambda: self.on_stop()
+
+    def stop(self, reason: Exception) -> None:
+        if not self.reason:
+            self.reason = reason
+            self.on_stop()
+
+    def check(self) -> None:
+        self._whole.check()
+        if self.reason:
+            raise self.reason
+
+
+@contextmanager
+def _reading(
+    order: Order,
+    connections: Connections,
+    first: Connection,
+    plan: Plan,
+    plan_on: Callable[[Connection], Plan],
+    watching: Watching = nullcontext,
+) -> Iterator[Reading]:
+    # Lock the plan's tables, and let several readers see one instant.
+    with take_snapshot(connections, first, plan) as snapshot:
+        # A migration may have come between the plan and the locks.
+        yield _DatabaseReading(order, snapshot, plan_on(snapshot.readers[0]), watching)
+        snapshot.release()
+
+
+class _DatabaseReading:
+    def __init__(self, order: Order, snapshot: Snapshot, plan: Plan, watching: Watching) -> None:
+        self._order, self._snapshot, self._plan, self._watching = order, snapshot, plan, watching
+        self.at = snapshot.at
+        self.outside_snapshot = plan.outside_snapshot
+        named = plan.catalog.named_schemas
+        self.undecided = [
+            Undecided(gap.kind, str(gap.table), gap.section, gap.column, gap.table.schema in named)
+            for gap in plan.gaps
+        ]
+
+    def sections(self) -> Generator[Collected, None, None]:
+        """Read in the background, a few sections ahead of the archive."""
+        order = self._order
+        collector = Collector(self._snapshot, self._plan, order.row_cap, order.scratch)
+        with self._watching():
+            yield from collector.sections(order.on_read)
+
+    def large_objects(self) -> Iterator[LargeObject]:
+        with self._watching():
+            for query in self._plan.queries:
+                objects = LargeObjects(self._snapshot.readers[0], query)
+                for number in objects.numbers(self._plan.key_of(query.name), self._order.row_cap):
+                    size = objects.size(number)
+                    chunks = self._watched(objects.chunks(number, size or 0))
+                    yield LargeObject(query.name, number, size, chunks)
+
+    def _watched(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        with self._watching():
+            yield from chunks
