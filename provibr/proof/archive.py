@@ -1,20 +1,17 @@
 """Writes the ZIP: one folder, which is a BagIt 1.0 bag with a signed tag manifest."""
 
 import hashlib
-import stat
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from isal import isal_zlib
-from stream_zip import ZIP_32, ZIP_64, MemberFile, stream_zip
 
+from provibr.deflate import Deflater
 from provibr.proof.signature import ARCHIVE_NAMESPACE, SigningKey
+from provibr.proof.zip_writer import ZipWriter
 
 CHUNK_BYTES = 512 * 1024
-# Short of 4 GiB and 65,535 members by enough for the headers and the central directory.
-_ZIP32_BYTES = 3_900_000_000
-_ZIP32_MEMBERS = 65_000
 
 
 @dataclass
@@ -22,8 +19,10 @@ class Member:
     path: str
     size: int
     chunks: Iterable[bytes]
-    # Known ahead where another thread has done the hashing.
+    # Known once the member is written, if not before.
     sha256: str | None = None
+    # Where another thread has done the work, `chunks` are what this has deflated.
+    deflated_by: Deflater | None = None
 
     @classmethod
     def of(cls, path: str, text: str) -> "Member":
@@ -49,18 +48,17 @@ def write_archive(
     """`readme` is called once the payload is written, as it tells of it."""
     size, sha256, crc32 = 0, hashlib.sha256(), 0
 
-    def entries() -> Iterator[MemberFile]:
-        for number, member in enumerate(_bag(export_id, at, payload, readme, key)):
-            # Deflate makes what it cannot compress a little larger.
-            fits = size + member.size * 1.3 < _ZIP32_BYTES and number < _ZIP32_MEMBERS
+    def zipped() -> Iterator[bytes]:
+        writer = ZipWriter(at)
+        for member in _bag(export_id, at, payload, readme, key):
+            content = member.deflated_by or Deflater()
+            deflated = member.chunks if member.deflated_by else _deflate(member.chunks, content)
             name = f"export-{export_id}/{member.path}"
-            yield name, at, stat.S_IFREG | 0o644, ZIP_32 if fits else ZIP_64, member.chunks
+            yield from writer.member(name, member.size, deflated, content)
+            member.size, member.sha256 = content.size, content.sha256
+        yield from writer.end()
 
-    for chunk in stream_zip(
-        entries(),
-        chunk_size=CHUNK_BYTES,
-        get_compressobj=lambda: isal_zlib.compressobj(1, wbits=-isal_zlib.MAX_WBITS),  # type: ignore[arg-type,return-value]
-    ):
+    for chunk in _gathered(zipped()):
         write(chunk)
         size += len(chunk)
         sha256.update(chunk)
@@ -100,18 +98,24 @@ def _listed(members: Iterable[Member], manifest: list[str]) -> Generator[Member,
     """Passes members on, and adds each to the manifest once written. Returns their bytes."""
     total = 0
     for member in members:
-        if not member.sha256:
-            member.chunks = _measured(member, member.chunks)
         yield member
         manifest.append(f"{member.sha256}  {member.path}\n")
         total += member.size
     return total
 
 
-def _measured(member: Member, chunks: Iterable[bytes]) -> Iterator[bytes]:
-    size, sha256 = 0, hashlib.sha256()
-    for chunk in chunks:
-        size += len(chunk)
-        sha256.update(chunk)
-        yield chunk
-    member.size, member.sha256 = size, sha256.hexdigest()
+def _deflate(chunks: Iterable[bytes], deflater: Deflater) -> Iterator[bytes]:
+    yield from map(deflater.add, chunks)
+    yield deflater.end()
+
+
+def _gathered(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Few large writes in place of many small ones."""
+    waiting, size = [], 0
+    for piece in pieces:
+        waiting.append(piece)
+        if (size := size + len(piece)) >= CHUNK_BYTES:
+            yield b"".join(waiting)
+            waiting, size = [], 0
+    if size:
+        yield b"".join(waiting)

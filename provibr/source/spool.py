@@ -1,56 +1,80 @@
-"""Where a section waits for its turn in the ZIP: nameless files that vanish with the process."""
+"""Where a section waits for its turn in the ZIP, compressed as it will be there.
 
-import hashlib
+So the waiting sections never take more room than the archive. They lie in nameless files that
+vanish with the process.
+"""
+
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
-_CHUNK_BYTES = 512 * 1024
+from provibr.deflate import Deflater, inflate
+
+_CHUNK_BYTES = 256 * 1024
 
 
 class Spool:
-    def __init__(self, file: BinaryIO) -> None:
-        self.file = file
-        self.size = 0
-        self._sha256 = hashlib.sha256()
+    """Reading it ends the writing. A small one stays in memory."""
+
+    def __init__(self, make_file: Callable[[], BinaryIO]) -> None:
+        self.content = Deflater()
+        self._make_file = make_file
+        self._file: BinaryIO | None = None
+        self._tail = bytearray()
+        self._is_ended = False
 
     def write(self, chunk: bytes) -> None:
-        self.file.write(chunk)
-        self.size += len(chunk)
-        self._sha256.update(chunk)
+        self._tail += self.content.add(chunk)
+        if len(self._tail) >= _CHUNK_BYTES:
+            self._file = self._file or self._make_file()
+            self._file.write(self._tail)
+            self._tail.clear()
+
+    @property
+    def size(self) -> int:
+        return self.content.size
 
     @property
     def sha256(self) -> str:
-        return self._sha256.hexdigest()
+        return self.content.sha256
+
+    def deflated(self) -> Iterator[bytes]:
+        if not self._is_ended:
+            self._is_ended = True
+            self._tail += self.content.end()
+        if self._file:
+            self._file.flush()
+            for start in range(0, self._file.tell(), _CHUNK_BYTES):
+                yield os.pread(self._file.fileno(), _CHUNK_BYTES, start)
+        yield bytes(self._tail)
 
     def chunks(self) -> Iterator[bytes]:
-        self.file.flush()
-        # The file is reused, so past `size` lies what an earlier section left.
-        for start in range(0, self.size, _CHUNK_BYTES):
-            yield os.pread(self.file.fileno(), min(_CHUNK_BYTES, self.size - start), start)
+        return inflate(self.deflated())
+
+    def close(self) -> None:
+        del self._tail
+        if self._file:
+            # On a full disk, closing repeats the error of the write.
+            with suppress(OSError):
+                self._file.close()
 
 
 class Spools:
-    """One export's files. Writing over a used one costs a third of making a new one."""
+    """Those that one source has in use."""
 
     def __init__(self, make_file: Callable[[], BinaryIO]) -> None:
         self._make_file = make_file
-        self._files: list[BinaryIO] = []
-        self._free: list[BinaryIO] = []
+        self._taken: list[Spool] = []
 
     def take(self) -> Spool:
-        if not self._free:
-            self._files.append(self._make_file())
-            self._free.append(self._files[-1])
-        return Spool(self._free.pop())
+        self._taken.append(spool := Spool(self._make_file))
+        return spool
 
     def give_back(self, spool: Spool) -> None:
-        spool.file.seek(0)
-        self._free.append(spool.file)
+        self._taken.remove(spool)
+        spool.close()
 
     def close(self) -> None:
-        for file in self._files:
-            # On a full disk, closing repeats the error of the write.
-            with suppress(OSError):
-                file.close()
+        while self._taken:
+            self._taken.pop().close()

@@ -131,7 +131,8 @@ class Package:
         title = localise(described["title"], self.envelope.language) or name
         fields = describe.describe_fields(section, self.envelope.language)
         for spool, path in zip(section.spools, _SECTION_PATHS, strict=False):
-            member = Member(path.format(name), spool.size, spool.chunks(), spool.sha256)
+            deflated = spool.deflated()
+            member = Member(path.format(name), spool.size, deflated, spool.sha256, spool.content)
             self._data_package.add(name, title, fields, member)
             yield member
 

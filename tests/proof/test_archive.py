@@ -48,7 +48,6 @@ def test_frictionless_accepts_an_empty_section_and_infinity(archive, tmp_path):
 
 
 def test_members_are_deflated_by_isal(archive):
-    """Some of stream-zip's modes ignore the compressor that they are given."""
     bag, compressor = Bag(archive.content), isal_zlib.compressobj(1, wbits=-isal_zlib.MAX_WBITS)
     packed = compressor.compress(bag.members["README.html"]) + compressor.flush()
     assert archive.content.startswith(packed, bag.data_offset("README.html"))

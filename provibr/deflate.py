@@ -1,0 +1,41 @@
+"""Compresses a member of the archive, wherever it is made, and measures it on the way."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from isal import isal_zlib
+
+_RAW = -isal_zlib.MAX_WBITS
+# Whoever wants only the first rows of a section pays for little more.
+_INFLATED_BYTES = 256 * 1024
+
+
+class Deflater:
+    def __init__(self) -> None:
+        self.size = self.crc32 = 0
+        self._sha256 = hashlib.sha256()
+        self._compressor = isal_zlib.compressobj(1, wbits=_RAW)
+
+    def add(self, chunk: bytes) -> bytes:
+        self.size += len(chunk)
+        self.crc32 = isal_zlib.crc32(chunk, self.crc32)
+        self._sha256.update(chunk)
+        return self._compressor.compress(chunk)
+
+    def end(self) -> bytes:
+        rest = self._compressor.flush()
+        # It takes a third of a megabyte, and the measures may be kept for long.
+        del self._compressor
+        return rest
+
+    @property
+    def sha256(self) -> str:
+        return self._sha256.hexdigest()
+
+
+def inflate(deflated: Iterable[bytes]) -> Iterator[bytes]:
+    decompressor = isal_zlib.decompressobj(wbits=_RAW)
+    for rest in deflated:
+        while chunk := decompressor.decompress(rest, _INFLATED_BYTES):
+            yield chunk
+            rest = decompressor.unconsumed_tail
