@@ -8,6 +8,7 @@ from datetime import datetime
 from isal import isal_zlib
 
 from provibr.deflate import Deflater
+from provibr.proof.member_names import top_folder
 from provibr.proof.signature import ARCHIVE_NAMESPACE, SigningKey
 from provibr.proof.zip_writer import ZipWriter
 
@@ -53,7 +54,7 @@ def write_archive(
         for member in _bag(export_id, at, payload, readme, key):
             content = member.deflated_by or Deflater()
             deflated = member.chunks if member.deflated_by else _deflate(member.chunks, content)
-            name = f"export-{export_id}/{member.path}"
+            name = f"{top_folder(export_id)}/{member.path}"
             yield from writer.member(name, member.size, deflated, content)
             member.size, member.sha256 = content.size, content.sha256
         yield from writer.end()

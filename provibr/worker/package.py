@@ -6,9 +6,11 @@ from datetime import UTC, datetime
 
 from provibr.config import MAIN, Settings
 from provibr.db import Row
+from provibr.proof import member_names
 from provibr.proof.archive import Digest, Member, write_archive
 from provibr.proof.datapackage import DataPackage
 from provibr.proof.envelope import Envelope, Json
+from provibr.proof.member_names import csv_path, json_path, large_object_path
 from provibr.proof.signature import SigningKey
 from provibr.render import Renderer, choose_language, localise
 from provibr.source.collected import Collected, LargeObject, Origin, Reading, SourceDown
@@ -20,8 +22,6 @@ from provibr.worker import describe
 from provibr.worker.attachments import Attachments
 from provibr.worker.attempt import Attempt
 from provibr.worker.readme import preview_rows
-
-_SECTION_PATHS = ("data/json/{}.jsonl", "data/csv/{}.csv")
 
 
 class Package:
@@ -130,15 +130,15 @@ class Package:
         self._previews[name] = preview_rows(next(section.spools[0].chunks(), b""))
         title = localise(described["title"], self.envelope.language) or name
         fields = describe.describe_fields(section, self.envelope.language)
-        for spool, path in zip(section.spools, _SECTION_PATHS, strict=False):
+        for spool, path in zip(section.spools, (json_path(name), csv_path(name)), strict=False):
             deflated = spool.deflated()
-            member = Member(path.format(name), spool.size, deflated, spool.sha256, spool.content)
+            member = Member(path, spool.size, deflated, spool.sha256, spool.content)
             self._data_package.add(name, title, fields, member)
             yield member
 
     def _large_object(self, found: LargeObject) -> Iterator[Member]:
         name = f"large object {found.number}"
-        path = f"data/large-objects/{found.section}/{found.number}"
+        path = large_object_path(found.section, found.number)
         if found.size is None:
             self._account_for(found.section, {}, [name], [])
         else:
@@ -183,6 +183,7 @@ class Package:
             kind_title=self._subject.title,
             previews=self._previews,
             attachments=self._attachments,
+            member_names=member_names,
             has_csv=self._settings.csv,
             full_copy=self._settings.full_copy,
             public_url=self._settings.public_url,

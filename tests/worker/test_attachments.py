@@ -1,10 +1,14 @@
 import hashlib
+import json
 import os
+import re
+from urllib.parse import unquote
 
 import pytest
 
 from tests.support import shop
 from tests.support.archive import Archive
+from tests.support.unpacking import unpack
 
 
 @pytest.fixture
@@ -115,3 +119,50 @@ def test_arrays_json_lists_and_several_columns(make_site, folder):
         "missing": [r'"\u0000"', '{"path": "a"}'],
         "outside": [],
     }
+
+
+def test_a_renamed_folder_gives_way_to_an_ordinary_name(make_site, folder, require):
+    names = ["notes_", "notes?/a.txt", "Photos", "photos/b.txt", "1/" + "я" * 125 + ".pdf"]
+    for name in names:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(name)
+    site = site_with(make_site, folder, names)
+    bag = unpack(site.file(site.build()), folder.parent / "unpacked", require)
+    included = json.loads((bag / "data/envelope.json").read_text())["attachments"]["notes"][
+        "included"
+    ]
+    assert [(bag / included[name]).read_text() for name in names] == names
+    assert [included[name].removeprefix("data/files/notes/") for name in names] == [
+        *["notes_", "notes_ (2)/a.txt", "Photos", "photos (2)/b.txt"],
+        "я" * 115 + ".pdf",
+    ]
+
+
+def test_every_member_unpacks_whatever_a_section_is_called(make_site, folder, require):
+    names = ["aux", "aux_", "Con.2024", "ends.", "s" * 99 + "."]
+    catalog = 'subject.user = { table = "users", key = "id" }\n' + "".join(
+        f'[section."{name}"]\ntable = "users"\ncolumns = ["id", "path", "content"]\n'
+        'rows.user = "id = :subject"\nattachments = "path"\n'
+        for name in names
+    )
+    (folder / "1" / (file := "x" * 200 + ".png")).write_text("the file")
+    schema = f"""
+        CREATE TABLE users (id int PRIMARY KEY, path text, content oid);
+        INSERT INTO users VALUES (1, '1/{file}', lo_from_bytea(4000000000, 'the object'))
+    """
+    site = make_site(schema, catalog, attachment_dir=folder)
+    bag = unpack(site.file(site.build()), folder.parent / "unpacked", require)
+    attachments = json.loads((bag / "data/envelope.json").read_text())["attachments"]
+    for name in names:
+        included = attachments[name]["included"]
+        assert {path: (bag / member).read_text() for path, member in included.items()} == {
+            f"1/{file}": "the file",
+            "large object 4000000000": "the object",
+        }
+    links = [
+        (page.parent / unquote(link)).resolve()
+        for page in bag.rglob("*.html")
+        for link in re.findall(r'href="([^"#:]+)["#]', page.read_text())
+    ]
+    assert bag / "data/csv/aux~.csv" in links
+    assert [link for link in links if not link.exists()] == []

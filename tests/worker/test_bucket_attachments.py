@@ -34,7 +34,7 @@ def test_the_rules_for_missing_and_outside_paths_are_the_folders(s3):
     missing = ["1/gone.pdf", "1", "1/", ".", "x" * 5000]
     paths = ["1/звіт +1.pdf", "1/empty", f"{url}/2/whole", *outside, *missing]
     files, members = read(url, paths)
-    assert (members, files.outside, files.missing) == (stored, outside, missing)
+    assert (members, files.outside, files.missing) == (stored, sorted(outside), sorted(missing))
 
 
 def test_a_name_that_is_a_file_and_a_folder_unpacks_as_two(s3):
