@@ -1,10 +1,16 @@
-"""datapackage.json: each section's columns, as a Frictionless data package."""
+"""datapackage.json: each section's columns, by version 2 of the Data Package standard."""
 
 from dataclasses import dataclass, field
 
 from provibr.proof.archive import Member
 from provibr.proof.envelope import Json, dump
+from provibr.proof.member_names import top_folder
 from provibr.spreadsheet import as_text
+
+# Without it a reader assumes version 1, which has no missing values for a single field.
+_PROFILE = "https://datapackage.org/profiles/2.0/datapackage.json"
+# These are the defaults, but a reader would guess what is not given.
+_CSV_DIALECT = {"delimiter": ",", "skipInitialSpace": False}
 
 
 @dataclass(frozen=True)
@@ -36,16 +42,16 @@ class DataPackage:
                 "path": member.path.removeprefix("data/"),
                 "format": "csv" if is_csv else "jsonl",
                 "mediatype": "text/csv" if is_csv else "application/jsonl",
-                "encoding": "utf-8-sig" if is_csv else "utf-8",
+                "encoding": "utf-8",
+                "dialect": _CSV_DIALECT if is_csv else {"itemType": "object"},
                 "bytes": member.size,
                 "hash": f"sha256:{member.sha256}",
             }
-        if is_csv:
-            resource["dialect"] = {"csv": {"delimiter": ",", "skipInitialSpace": False}}
         self.resources.append(resource)
 
     def text(self) -> str:
-        return dump({"name": f"export-{self.export_id}", "resources": self.resources})
+        name = top_folder(self.export_id)
+        return dump({"$schema": _PROFILE, "name": name, "resources": self.resources})
 
 
 def _describe(column: Field, is_csv: bool) -> Json:

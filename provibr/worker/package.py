@@ -22,6 +22,7 @@ from provibr.worker import describe
 from provibr.worker.attachments import Attachments
 from provibr.worker.attempt import Attempt
 from provibr.worker.readme import preview_rows
+from provibr.worker.workbook import Workbook
 
 
 class Package:
@@ -67,6 +68,7 @@ class Package:
             exclusions=describe.describe_exclusions(catalog, export["kind"]),
             skipped=describe.describe_skipped(catalog, export["kind"]),
         )
+        self._workbook = Workbook(self.envelope.language, attempt.check) if settings.csv else None
 
     def write(self, file: Writer, key: SigningKey) -> Digest:
         envelope = self.envelope
@@ -95,6 +97,8 @@ class Package:
             yield from files.members(self._attempt.check)
             self._account_for(files.section, files.included, files.missing, files.outside)
         envelope.open_checks += describe.file_checks(self._attachments) + self._drift
+        if self._workbook:
+            yield self._workbook.member(places, self._render)
         yield Member.of("data/datapackage.json", self._data_package.text())
         yield Member.of("data/envelope.json", envelope.text(self.what_to_do(), self._attachments))
 
@@ -135,6 +139,8 @@ class Package:
             member = Member(path, spool.size, deflated, spool.sha256, spool.content)
             self._data_package.add(name, title, fields, member)
             yield member
+        if self._workbook:
+            self._workbook.offer(section, title)
 
     def _large_object(self, found: LargeObject) -> Iterator[Member]:
         name = f"large object {found.number}"
@@ -175,7 +181,7 @@ class Package:
     def _readme(self) -> str:
         return self._render("archive/readme.html")
 
-    def _render(self, template: str) -> str:
+    def _render(self, template: str, **values: object) -> str:
         return self._renderer.render(
             template,
             self.envelope.language,
@@ -187,4 +193,5 @@ class Package:
             has_csv=self._settings.csv,
             full_copy=self._settings.full_copy,
             public_url=self._settings.public_url,
+            **values,
         )

@@ -4,9 +4,11 @@ import json
 import zipfile
 from decimal import Decimal
 
+WORKBOOK = "data/workbook.xlsx"
+
 
 class Archive:
-    """An export's file, read with the standard library alone."""
+    """An export's file, read without Provibr's own code."""
 
     def __init__(self, content):
         self.content = content
@@ -28,6 +30,16 @@ class Archive:
         assert text[0] == "\ufeff"
         return list(csv.reader(io.StringIO(text[1:], newline="")))
 
+    def workbook(self):
+        # Imported here, as it would slow down the start of every test process.
+        import openpyxl
+
+        return openpyxl.load_workbook(io.BytesIO(self.read(WORKBOOK)))
+
     def everything(self):
         """All members' bytes, to search for what must not be there."""
-        return b"".join(self.read(name) for name in self.names)
+        members = [self.read(name) for name in self.names]
+        if WORKBOOK in self.names:
+            parts = zipfile.ZipFile(io.BytesIO(self.read(WORKBOOK)))
+            members += map(parts.read, parts.namelist())
+        return b"".join(members)
