@@ -23,7 +23,7 @@ def read_leniently(path: Path) -> tuple[Catalog | None, list[Finding]]:
         except CatalogError as error:
             try:
                 document = tomllib.loads(text)
-            except (tomllib.TOMLDecodeError, RecursionError):
+            except (ValueError, RecursionError):
                 raise error from None
             if not (missing := list(_fill_reasons(document))):
                 raise

@@ -79,6 +79,9 @@ def parse_catalog(text: str, file: str = "catalog") -> Catalog:
         raise CatalogError(file, ["is nested too deeply to be a catalog."]) from None
     except ValidationError as error:
         raise CatalogError(file, [_describe(problem) for problem in error.errors()]) from None
+    # All that tomllib lets through is Python's refusal of an integer with thousands of digits.
+    except ValueError:
+        raise CatalogError(file, ["has a number that is too long. Put it in quotes."]) from None
     catalog._sha256 = hashlib.sha256(text.encode()).hexdigest()
     return catalog
 

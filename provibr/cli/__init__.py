@@ -23,6 +23,18 @@ _MODULES = {
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 
 
+class _Text(click.types.StringParamType):
+    """Python lets other bytes through for the sake of paths, but nothing can store them as text."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        text = super().convert(value, param, ctx)
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            self.fail("it is not valid UTF-8. Check the encoding of your terminal.", param, ctx)
+        return text
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_COMMANDS)
@@ -33,6 +45,9 @@ class _Commands(click.Group):
         command: click.Command = getattr(
             import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
         )
+        for parameter in command.params:
+            if parameter.type is click.STRING:
+                parameter.type = _Text()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

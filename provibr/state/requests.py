@@ -1,5 +1,6 @@
 """Asking for an export, and what an export looks like from outside."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -12,6 +13,8 @@ from psycopg.rows import scalar_row
 from provibr.config import Settings
 from provibr.db import Row, invocation
 from provibr.errors import DailyLimitReached, OnHold, RequestRefused
+
+_NO_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
 @contextmanager
@@ -49,8 +52,10 @@ def request_export(
             "inside transaction.atomic. From any other driver, call the SQL function of that name."
         )
     # An anonymous or unsaved user's key is None, which must not be queued as "None".
-    if any(value is None or "\0" in str(value) for value in (kind, id, requester)):
-        raise RequestRefused("An export needs a kind, an id and a requester, each without a NUL.")
+    if any(value is None or _NO_TEXT.search(str(value)) for value in (kind, id, requester)):
+        raise RequestRefused(
+            "An export needs a kind, an id and a requester, each valid UTF-8 and without a NUL."
+        )
     arguments = {
         "kind": kind,
         "id": str(id),

@@ -14,6 +14,11 @@ from provibr.db import Connection, call
 from provibr.errors import ExportFailure
 
 _REPORT_SECONDS = 0.2
+# An export is long once one section takes the first time, or it falls behind the pace that would
+# finish them all in the second.
+_LONG_SECTION_SECONDS = 0.4
+_LONG_SECONDS = 3.0
+_TIMES_TO_GIVE_WAY = 10
 
 
 def backoff(settings: Settings, failures: int, longest: timedelta) -> timedelta:
@@ -29,6 +34,10 @@ class HandedBack(Exception):
     """The worker is stopping."""
 
 
+class SetAside(Exception):
+    """A new request needs the attempt's place."""
+
+
 class Attempt:
     def __init__(
         self,
@@ -36,19 +45,24 @@ class Attempt:
         export_id: UUID,
         number: int,
         settings: Settings,
-        is_stopping: Callable[[], bool],
+        times_given_way: int = 0,
     ) -> None:
         self.state = state
         self.export_id = export_id
         self.number = number
+        # To the host's migrations, at no cost. With a limit, so that the export comes to an end.
+        self.may_give_way = times_given_way < _TIMES_TO_GIVE_WAY
         self.stop_reason: Exception | None = None
         self.on_stop: Callable[[], None] = lambda: None
-        self._is_stopping = is_stopping
+        self._asked_to_stop: Exception | None = None
+        self._collecting_since = time.monotonic()
+        self._long_from = time.monotonic() + _LONG_SECONDS
         self._heartbeat_seconds = settings.min_lease.total_seconds() / 5
         self._deadline = time.monotonic() + settings.attempt_timeout.total_seconds()
         self._progress: dict[str, Any] = {"stage": "collecting", "done": 0, "total": None}
         self._reporting = threading.Lock()
-        self._ended = threading.Event()
+        self._has_ended = False
+        self._woken = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> Self:
@@ -56,8 +70,13 @@ class Attempt:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._ended.set()
+        self._has_ended = True
+        self._woken.set()
         self._watcher.join()
+
+    @property
+    def is_long(self) -> bool:
+        return time.monotonic() > self._long_from
 
     def transition(self, function: str, **arguments: Any) -> bool:
         """False if this attempt no longer builds the export."""
@@ -70,6 +89,11 @@ class Attempt:
             self.stop_reason = reason
             self.on_stop()
 
+    def ask_to_stop(self, reason: Exception) -> None:
+        """Unlike `stop`, it does not wait for the source."""
+        self._asked_to_stop = reason
+        self._woken.set()
+
     def check(self) -> None:
         if self.stop_reason:
             raise self.stop_reason
@@ -78,12 +102,23 @@ class Attempt:
         with self._reporting:
             done = 0 if stage == "collecting" else sections
             self._progress = {"stage": stage, "done": done, "total": sections}
+            if stage == "collecting":
+                self._collecting_since = time.monotonic()
+            self._note_progress()
         self._report()
         self.check()
 
     def finish_section(self) -> None:
         with self._reporting:
             self._progress["done"] += 1
+            self._note_progress()
+
+    def _note_progress(self) -> None:
+        # One that has proved long stays so.
+        if not self.is_long:
+            done, total = self._progress["done"], self._progress["total"] or 0
+            on_pace = self._collecting_since + _LONG_SECONDS * done / (total + 1)
+            self._long_from = min(on_pace, time.monotonic()) + _LONG_SECTION_SECONDS
 
     def _report(self) -> None:
         try:
@@ -97,10 +132,13 @@ class Attempt:
 
     def _watch(self) -> None:
         reported, reported_at = None, 0.0
-        while not self._ended.wait(_REPORT_SECONDS) and not self.stop_reason:
+        while not self.stop_reason:
+            self._woken.wait(_REPORT_SECONDS)
             now = time.monotonic()
-            if self._is_stopping():
-                self.stop(HandedBack())
+            if self._has_ended:
+                return
+            if self._asked_to_stop:
+                self.stop(self._asked_to_stop)
             elif now > self._deadline:
                 message = "The export ran past PROVIBR_ATTEMPT_TIMEOUT. Find the slow section."
                 self.stop(ExportFailure("attempt_timeout", message, transient=True))

@@ -1,17 +1,14 @@
-"""Takes a queued export, runs one attempt at it, and records a retry or a failure."""
+"""Runs one attempt at an export, and records a retry or a failure."""
 
 import logging
-import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
-from uuid import UUID
 
 import psycopg
 from psycopg.types.json import Jsonb
 
 from provibr.config import Settings
-from provibr.db import Connection, call, connect_state
+from provibr.db import call
 from provibr.errors import (
     BEYOND_ENCODING,
     CatalogError,
@@ -19,9 +16,11 @@ from provibr.errors import (
     describe_unexpected,
     is_beyond_encoding,
 )
+from provibr.source.connections import NoConnection
 from provibr.store import Store
-from provibr.worker.attempt import Attempt, HandedBack, Superseded, backoff
+from provibr.worker.attempt import Attempt, HandedBack, SetAside, Superseded, backoff
 from provibr.worker.export import Exporter
+from provibr.worker.outage import SourceOutage
 
 log = logging.getLogger(__name__)
 
@@ -33,34 +32,18 @@ _DROPPED = "dropped: it was cancelled or given up on, or the database went away"
 class Builder:
     settings: Settings
     exporter: Exporter
-    _suspects_turn: threading.Lock = field(default_factory=threading.Lock)
+    outage: SourceOutage
 
-    def build(self, export_id: UUID, is_stopping: Callable[[], bool]) -> None:
-        with connect_state(self.settings) as state:
-            if not call(state, "is_suspect", export=export_id):
-                self._attempt(state, export_id, is_stopping)
-            # One at a time, or an export that kills its worker takes the same others with it.
-            elif self._suspects_turn.acquire(blocking=False):
-                try:
-                    self._attempt(state, export_id, is_stopping)
-                finally:
-                    self._suspects_turn.release()
-            else:
-                call(state, "postpone_export", export=export_id, delay=self.settings.retry_delay)
-
-    def _attempt(self, state: Connection, export_id: UUID, is_stopping: Callable[[], bool]) -> None:
-        number = call(state, "claim_export", export=export_id)
-        if number is None:
-            return
+    def build(self, attempt: Attempt) -> None:
+        export_id, number = attempt.export_id, attempt.number
         log.info("export=%s attempt=%d started", export_id, number)
-        attempt = Attempt(state, export_id, number, self.settings, is_stopping)
         try:
             with attempt:
                 self.exporter.export(attempt)
             outcome = "ready"
         except Exception as error:
             outcome = self._give_up(attempt, _first_cause(attempt, error))
-        level = logging.INFO if outcome == "ready" else logging.WARNING
+        level = logging.INFO if outcome in ("ready", "set aside") else logging.WARNING
         log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
 
     def _give_up(self, attempt: Attempt, error: Exception) -> str:
@@ -69,6 +52,8 @@ class Builder:
             reason = Jsonb({"code": "handed_back", "message": "The worker was stopped."})
             attempt.transition("retry_export", reason=reason, lost=False)
             return "handed back"
+        if isinstance(error, SetAside):
+            return "set aside" if attempt.transition("set_export_aside") else _DROPPED
         if isinstance(error, Superseded) or attempt.state.broken:
             return _DROPPED
         failure = _as_failure(error, self.exporter.stores.current)
@@ -77,8 +62,12 @@ class Builder:
             # Only failures make the next wait longer; a deploy or a dead worker does not.
             failures = call(attempt.state, "count_failures", export=attempt.export_id)
             delay = backoff(self.settings, failures, _LONGEST_DELAY)
-            delay, lost = max(delay, failure.retry_after or delay), failure.uses_attempt
+            gave_way = failure.reason["code"] == "source_changing" and attempt.may_give_way
+            lost = failure.uses_attempt and not gave_way
+            delay = max(delay, failure.retry_after or delay)
             recorded = attempt.transition("retry_export", reason=reason, delay=delay, lost=lost)
+            if isinstance(failure, NoConnection):
+                self.outage.watch(failure)
         else:
             recorded = attempt.transition("fail_export", reason=reason)
         return f"failed: {failure}" if recorded else _DROPPED

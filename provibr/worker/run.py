@@ -5,8 +5,10 @@ import logging
 import os
 import signal
 import threading
+import time
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -28,16 +30,20 @@ from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker import tasks
 from provibr.worker.build import Builder
 from provibr.worker.export import Exporter
+from provibr.worker.outage import SourceOutage
+from provibr.worker.places import Places
 from provibr.worker.policy import (
     publish_key,
     refuse_foreign_defaults,
     storage_key_problem,
     store_policy,
 )
+from provibr.worker.pool import StatePool
 
 log = logging.getLogger(__name__)
 
 _PRESENCE_SECONDS = 3.0
+_RESCUE_SECONDS = 1.0
 _DRAIN_SECONDS = 0.1
 _SECONDS_TO_STOP = 8
 _OUTAGES = (psycopg.OperationalError, ConnectorException, DatabaseUnavailable)
@@ -67,8 +73,13 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
             state.execute(db.query("register_store"), [identity, store.location])
             publish_key(state, key)
             store_policy(state, settings, catalog, drain=drain)
-        builder = Builder(settings, Exporter(settings, stores, uploads, key, Renderer(settings)))
-        asyncio.run(_Worker(builder, identity, drain).serve())
+            # Before the first claim, so that what a dead worker left keeps its turn.
+            tasks.recover(state, "rescue_exports")
+        exporter = Exporter(settings, stores, uploads, key, Renderer(settings))
+        at_once = settings.concurrency + 1 + sum(tasks.CAPACITY.values())
+        pool = resources.enter_context(closing(StatePool(settings.state_url, at_once)))
+        builder = Builder(settings, exporter, SourceOutage(settings, pool))
+        asyncio.run(_Worker(builder, pool, identity, drain).serve(threads=at_once + 4))
 
 
 def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -83,75 +94,77 @@ def _abandon() -> None:
 
 
 class _Worker:
-    def __init__(self, builder: Builder, identity: UUID, drain: bool) -> None:
-        self._builder = builder
+    def __init__(self, builder: Builder, pool: StatePool, identity: UUID, drain: bool) -> None:
+        self._exporter = builder.exporter
         self._settings = builder.settings
         self._store = builder.exporter.stores.current
+        self._pool = pool
+        self._places = Places(builder, pool)
         self._identity = identity
         self._drain = drain
         self._id = uuid4()
         self._exiting = asyncio.Event()
-        self._capacity = {
-            tasks.BUILDS: self._settings.concurrency,
-            tasks.CHORES: 2,
-            tasks.NOTICES: 4,
-        }
 
-    async def serve(self) -> None:
+    async def serve(self, threads: int) -> None:
         loop = asyncio.get_running_loop()
-        loop.set_default_executor(ThreadPoolExecutor(sum(self._capacity.values()) + 4))
+        loop.set_default_executor(ThreadPoolExecutor(threads))
         loop.set_exception_handler(_report_unless_outage)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, self._exit)
-        is_away = False
+        # Each part reconnects by itself, so the loss of one's connection stops no export.
+        parts = [
+            asyncio.create_task(self._through_outages(part))
+            for part in (self._keep_watch, self._run_tasks, self._places.listen)
+        ]
+        building = asyncio.create_task(self._places.fill())
+        exiting = asyncio.create_task(self._exiting.wait())
+        ended, _ = await asyncio.wait([*parts, building, exiting], return_when="FIRST_COMPLETED")
+        self._exit()
+        await asyncio.gather(building, cancel_all([*parts, exiting]))
+        for part in ended:
+            part.result()
+        log.info("Worker stopped")
+
+    async def _through_outages(self, part: Callable[[], Awaitable[None]]) -> None:
         while not self._exiting.is_set():
-            try:
-                with await asyncio.to_thread(db.connect_state, self._settings) as state:
-                    is_away = False
-                    await self._work(state)
-            except _OUTAGES:
-                if not is_away:
-                    log.warning("The database is away. The worker waits for it.")
-                is_away = True
+            with suppress(*_OUTAGES):
+                await part()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._exiting.wait(), 1)
-        log.info("Worker stopped")
 
     def _exit(self) -> None:
         self._exiting.set()
+        self._places.close()
         deadline = threading.Timer(_SECONDS_TO_STOP, _abandon)
         deadline.daemon = True
         deadline.start()
 
-    async def _work(self, state: db.Connection) -> None:
-        """Returns once the process is to exit or any part of it has stopped."""
-        await asyncio.to_thread(tasks.run_tick, self._settings)
-        await asyncio.to_thread(self._report_presence, state)
-        async with tasks.create_app(self._builder).open_async() as app:
+    async def _run_tasks(self) -> None:
+        """Returns once any of the queues has stopped."""
+        async with tasks.create_app(self._exporter, self._pool).open_async() as app:
             lanes = [
-                app.run_worker_async(
-                    queues=[queue],
-                    concurrency=capacity,
-                    delete_jobs="always",
-                    install_signal_handlers=False,
-                    # A lane that stops takes no more jobs, so it hands its exports back at once.
-                    shutdown_graceful_timeout=0,
-                    # A delayed retry sends no notification when its time comes.
-                    fetch_job_polling_interval=1,
-                    update_heartbeat_interval=self._settings.lease.total_seconds() / 4,
+                asyncio.ensure_future(
+                    app.run_worker_async(
+                        queues=[queue],
+                        concurrency=capacity,
+                        delete_jobs="always",
+                        install_signal_handlers=False,
+                        shutdown_graceful_timeout=0,
+                        # A tick can wait for the next poll, and that saves a connection.
+                        listen_notify=queue != tasks.TICKS,
+                        # A delayed retry sends no notification when its time comes.
+                        fetch_job_polling_interval=1,
+                        update_heartbeat_interval=self._settings.lease.total_seconds() / 4,
+                    )
                 )
-                for queue, capacity in self._capacity.items()
+                for queue, capacity in tasks.CAPACITY.items()
             ]
-            parts = [
-                asyncio.ensure_future(part)
-                for part in (*lanes, self._stay_present(state), self._exiting.wait())
-            ]
-            log.info("Worker started. Exports go to %s", self._store.location)
-            ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
-            await cancel_all(parts)
-        state.execute("DELETE FROM provibr.workers WHERE id = %s", [self._id])
-        for part in ended:
-            part.result()
+            try:
+                ended, _ = await asyncio.wait(lanes, return_when="FIRST_COMPLETED")
+            finally:
+                await cancel_all(lanes)
+        for lane in ended:
+            lane.result()
 
     def _report_presence(self, state: db.Connection) -> None:
         state.execute(db.query("report_presence"), [self._id, self._identity_now()])
@@ -164,11 +177,31 @@ class _Worker:
             return self._store.identity()
         return None
 
-    async def _stay_present(self, state: db.Connection) -> None:
+    async def _keep_watch(self) -> None:
+        """On a connection of its own, so that no other work can hold recovery up."""
+        with await asyncio.to_thread(db.connect_state, self._settings) as state:
+            await asyncio.to_thread(tasks.recover, state, "tick", lease=self._settings.lease)
+            await asyncio.to_thread(self._report_presence, state)
+            log.info("Worker started. Exports go to %s", self._store.location)
+            try:
+                await self._watch(state)
+            except _OUTAGES:
+                log.warning("The database is away. The worker waits for it.")
+            except asyncio.CancelledError:
+                with suppress(psycopg.OperationalError):
+                    state.execute("DELETE FROM provibr.workers WHERE id = %s", [self._id])
+                raise
+
+    async def _watch(self, state: db.Connection) -> None:
         def is_drained() -> bool:
             return bool(db.one(state.execute(db.query("is_drained")))["drained"])
 
-        while not (self._drain and await asyncio.to_thread(is_drained)):
-            await asyncio.sleep(_DRAIN_SECONDS if self._drain else _PRESENCE_SECONDS)
-            await asyncio.to_thread(self._report_presence, state)
-        self._exit()
+        reported_at = time.monotonic()
+        while True:
+            if self._drain and await asyncio.to_thread(is_drained):
+                self._exit()
+            await asyncio.sleep(_DRAIN_SECONDS if self._drain else _RESCUE_SECONDS)
+            await asyncio.to_thread(tasks.recover, state, "rescue_exports")
+            if state.broken or time.monotonic() - reported_at >= _PRESENCE_SECONDS:
+                await asyncio.to_thread(self._report_presence, state)
+                reported_at = time.monotonic()

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from provibr.db import Connection, call, query
+from provibr.db import Connection, Row, call, query
 from provibr.errors import ExportFailure
 from provibr.store import Entry, Store, StoreAway, Stores
 from provibr.store.names import export_of, file_name
@@ -25,22 +25,9 @@ def sweep(state: Connection, stores: Stores) -> Swept:
     # What goes wrong here is met again below, and reported there.
     with suppress(OSError, ExportFailure):
         stores.restore_marker(state)
-    found: dict[UUID, Store | StoreAway] = {}
     due = state.execute("SELECT * FROM provibr.files_due ORDER BY due_at").fetchall()
-    for row in [*due, *state.execute(query("stores_in_use"))]:
-        try:
-            if row["marker"] not in found:
-                found[row["marker"]] = stores.holding(row["marker"], row["path"])
-        except StoreAway as away:
-            found[row["marker"]] = away
-
-    for file in due:
-        if isinstance(store := found[file["marker"]], StoreAway):
-            swept.problems.append(f"export={file['id']} file not deleted. {store}")
-        elif _remove(store, file["file_name"], swept) and call(
-            state, "record_deletion", export=file["id"]
-        ):
-            swept.done.append(f"export={file['id']} file deleted")
+    found = _find_stores(stores, [*due, *state.execute(query("stores_in_use"))])
+    _delete_due(state, due, found, swept)
 
     reached = [store for store in found.values() if not isinstance(store, StoreAway)]
     for store in dict.fromkeys([stores.current, *reached]):
@@ -49,6 +36,37 @@ def sweep(state: Connection, stores: Stores) -> Swept:
     if trails := call(state, "expire_rows"):
         swept.done.append(f"expired trails removed: {trails}")
     return swept
+
+
+def delete_file(state: Connection, stores: Stores, export_id: UUID) -> Swept:
+    """One export's file, at the cost of that file alone. What fails is left to the sweep."""
+    swept = Swept()
+    due = state.execute(query("file_due"), [export_id]).fetchall()
+    _delete_due(state, due, _find_stores(stores, due), swept)
+    return swept
+
+
+def _find_stores(stores: Stores, rows: list[Row]) -> dict[UUID, Store | StoreAway]:
+    found: dict[UUID, Store | StoreAway] = {}
+    for row in rows:
+        try:
+            if row["marker"] not in found:
+                found[row["marker"]] = stores.holding(row["marker"], row["path"])
+        except StoreAway as away:
+            found[row["marker"]] = away
+    return found
+
+
+def _delete_due(
+    state: Connection, due: list[Row], found: dict[UUID, Store | StoreAway], swept: Swept
+) -> None:
+    for file in due:
+        if isinstance(store := found[file["marker"]], StoreAway):
+            swept.problems.append(f"export={file['id']} file not deleted. {store}")
+        elif _remove(store, file["file_name"], swept) and call(
+            state, "record_deletion", export=file["id"]
+        ):
+            swept.done.append(f"export={file['id']} file deleted")
 
 
 def _remove_strays(state: Connection, store: Store, swept: Swept, *, is_former: bool) -> None:

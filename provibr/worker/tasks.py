@@ -1,26 +1,24 @@
 """The tasks' names, queues and schedules. sql/functions/ queues them by these names."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
 import procrastinate
-import psycopg
+from procrastinate import JobContext
 
 from provibr import db
-from provibr.config import Settings
-from provibr.errors import DatabaseUnavailable, describe_unexpected
-from provibr.worker.build import Builder
+from provibr.worker.export import Exporter
 from provibr.worker.notices import notify
 from provibr.worker.notices.codes import mail_code
-from provibr.worker.sweep import sweep
+from provibr.worker.pool import StatePool, logged
+from provibr.worker.sweep import Swept, delete_file, sweep
 
 log = logging.getLogger(__name__)
 
-# Each has its own capacity, so that neither a long export nor a slow mail server delays a tick.
-BUILDS, CHORES, NOTICES = "provibr_builds", "provibr_chores", "provibr_notices"
+TICKS, CHORES, NOTICES = "provibr_ticks", "provibr_chores", "provibr_notices"
+# Each has its own, so that neither deletions nor a slow mail server delay a tick.
+CAPACITY = {TICKS: 1, CHORES: 2, NOTICES: 4}
 
 
 def _cron(tick: timedelta) -> str:
@@ -29,20 +27,17 @@ def _cron(tick: timedelta) -> str:
     return f"* * * * * */{seconds}" if seconds < 60 else f"*/{seconds // 60} * * * *"
 
 
-@contextmanager
-def _left_to_the_tick(task: str) -> Iterator[None]:
-    try:
-        yield
-    except (psycopg.OperationalError, DatabaseUnavailable):
-        log.warning("%s lost the database. The tick takes it up again.", task)
-    except Exception as error:
-        log.error("%s met %s", task, describe_unexpected(error))
-
-
-def run_tick(settings: Settings) -> None:
-    with _left_to_the_tick("The tick"), db.connect_state(settings) as state:
-        for export_id in db.call(state, "tick", lease=settings.lease):
+def recover(state: db.Connection, function: str, **arguments: timedelta) -> None:
+    with logged("The tick"):
+        for export_id in db.call(state, function, **arguments):
             log.warning("export=%s was taken from a worker that stopped", export_id)
+
+
+def _log(swept: Swept) -> None:
+    for line in swept.done:
+        log.info("%s", line)
+    for line in swept.problems:
+        log.error("%s", line)
 
 
 async def _configure(connection: db.AsyncConnection) -> None:
@@ -51,8 +46,8 @@ async def _configure(connection: db.AsyncConnection) -> None:
     await connection.execute(f"{db.SESSION}; SET search_path = provibr")
 
 
-def create_app(builder: Builder) -> procrastinate.App:
-    settings = builder.settings
+def create_app(exporter: Exporter, pool: StatePool) -> procrastinate.App:
+    settings = exporter.settings
     app = procrastinate.App(
         connector=procrastinate.PsycopgConnector(
             conninfo=db.conninfo(settings.state_url),
@@ -63,34 +58,31 @@ def create_app(builder: Builder) -> procrastinate.App:
         )
     )
 
-    @app.task(name="build", queue=BUILDS, pass_context=True)
-    def build(context: procrastinate.JobContext, export_id: str) -> None:
-        with _left_to_the_tick(f"export={export_id}"):
-            builder.build(UUID(export_id), context.should_abort)
+    @app.task(name="notify", queue=NOTICES, pass_context=True)
+    def send_notice(job: JobContext, notice_id: str) -> None:
+        with logged("A notice"), pool.connection(job.should_abort) as state:
+            notify(state, settings, exporter.renderer, UUID(notice_id))
 
-    @app.task(name="notify", queue=NOTICES)
-    def send_notice(notice_id: str) -> None:
-        with _left_to_the_tick("A notice"):
-            notify(settings, builder.exporter.renderer, UUID(notice_id))
+    @app.task(name="mail_code", queue=NOTICES, pass_context=True)
+    def send_code(job: JobContext, code_id: str) -> None:
+        with logged("A code"), pool.connection(job.should_abort) as state:
+            mail_code(state, settings, exporter.renderer, UUID(code_id))
 
-    @app.task(name="mail_code", queue=NOTICES)
-    def send_code(code_id: str) -> None:
-        with _left_to_the_tick("A code"):
-            mail_code(settings, builder.exporter.renderer, UUID(code_id))
-
-    @app.periodic(cron=_cron(settings.tick))
-    @app.task(name="tick", queue=CHORES, queueing_lock="tick")
-    def tick(timestamp: int) -> None:
-        run_tick(settings)
+    @app.task(name="delete_file", queue=CHORES, pass_context=True)
+    def delete(job: JobContext, export_id: str) -> None:
+        with logged("A deletion"), pool.connection(job.should_abort) as state:
+            _log(delete_file(state, exporter.stores, UUID(export_id)))
 
     @app.periodic(cron=_cron(settings.tick))
-    @app.task(name="expire", queue=CHORES, queueing_lock="expire")
-    def expire(timestamp: int = 0) -> None:
-        with _left_to_the_tick("The sweep"), db.connect_state(settings) as state:
-            swept = sweep(state, builder.exporter.stores)
-            for line in swept.done:
-                log.info("%s", line)
-            for line in swept.problems:
-                log.error("%s", line)
+    @app.task(name="tick", queue=TICKS, queueing_lock="tick", pass_context=True)
+    def tick(job: JobContext, timestamp: int) -> None:
+        with logged("The tick"), pool.connection(job.should_abort) as state:
+            recover(state, "tick", lease=settings.lease)
+
+    @app.periodic(cron=_cron(settings.tick))
+    @app.task(name="expire", queue=CHORES, queueing_lock="expire", pass_context=True)
+    def expire(job: JobContext, timestamp: int = 0) -> None:
+        with logged("The sweep"), pool.connection(job.should_abort) as state:
+            _log(sweep(state, exporter.stores))
 
     return app

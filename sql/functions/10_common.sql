@@ -11,11 +11,6 @@ CREATE OR REPLACE FUNCTION provibr.enqueue(
   ]))[1]
 $$;
 
-CREATE OR REPLACE FUNCTION provibr.enqueue_build(export uuid, delay interval DEFAULT NULL)
-RETURNS bigint LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT enqueue('provibr_builds', 'build', jsonb_build_object('export_id', export), delay)
-$$;
-
 CREATE OR REPLACE FUNCTION provibr.lock_subject(kind text, id text)
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0))

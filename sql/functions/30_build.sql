@@ -7,25 +7,11 @@ RETURNS bigint LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
   SELECT hashtextextended('provibr attempt ' || export::text, attempt)
 $$;
 
--- Whether it may be this export that kills workers: it has lost two.
-CREATE OR REPLACE FUNCTION provibr.is_suspect(export uuid)
-RETURNS boolean LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
-  SELECT count(*) >= 2 FROM events
-  WHERE export_id = export AND kind = 'retried' AND detail ->> 'code' = 'worker_lost'
-$$;
-
 CREATE OR REPLACE FUNCTION provibr.count_failures(export uuid)
 RETURNS bigint LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
   SELECT count(*) FROM events
   WHERE export_id = export AND kind = 'retried'
-    AND detail ->> 'code' NOT IN ('worker_lost', 'handed_back')
-$$;
-
-CREATE OR REPLACE FUNCTION provibr.postpone_export(export uuid, delay interval)
-RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  UPDATE exports e SET job_id = enqueue_build(export, delay)
-  WHERE id = export AND state = 'queued'
-    AND NOT EXISTS (SELECT FROM procrastinate_jobs j WHERE j.id = e.job_id AND j.status = 'todo')
+    AND detail ->> 'code' NOT IN ('worker_lost', 'handed_back', 'set_aside')
 $$;
 
 CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid)
@@ -61,6 +47,8 @@ DECLARE
   before exports;
 BEGIN
   IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  -- A crash that loses a report ends its attempt too, so the worker need not wait for the disk.
+  SET LOCAL synchronous_commit = off;
   SELECT * INTO before FROM exports WHERE id = export;
   UPDATE exports
   SET state = stage, sections_done = done, sections_total = total, heartbeat_at = now()
@@ -130,8 +118,8 @@ BEGIN
   END IF;
   UPDATE exports e
   SET state = 'queued', sections_done = 0, sections_total = NULL,
-      attempts_lost = e.attempts_lost + lost::integer, job_id = enqueue_build(export, delay)
+      attempts_lost = e.attempts_lost + lost::integer, not_before = now() + coalesce(delay, '0')
   WHERE e.id = export;
-  PERFORM record(export, 'retried', reason);
+  PERFORM record(export, 'retried', reason), wake_workers();
   RETURN true;
 END $$;

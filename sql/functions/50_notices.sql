@@ -4,22 +4,24 @@ RETURNS bigint LANGUAGE sql SET search_path = provibr, pg_temp AS $$
 $$;
 
 CREATE OR REPLACE FUNCTION provibr.queue_notices(export uuid, mail_only boolean DEFAULT false)
-RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  WITH wanted AS MATERIALIZED (
-    SELECT gen_random_uuid() AS id, channel
-    FROM policy, unnest(ARRAY['mail', 'webhook']) channel
-    WHERE channel = 'mail' OR policy.webhook AND NOT mail_only
-  )
-  INSERT INTO notices (id, export_id, channel, job_id)
-  SELECT id, export, channel, enqueue_notice(id) FROM wanted
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  INSERT INTO notices (export_id, channel)
+  SELECT export, channel FROM policy, unnest(ARRAY['mail', 'webhook']) channel
+  WHERE channel = 'mail' OR policy.webhook AND NOT mail_only
   ON CONFLICT (export_id, channel) DO NOTHING;
-  SELECT drop_mail(export) FROM exports WHERE id = export AND hold_on(requester) IS NOT NULL;
+  PERFORM drop_mail(export) FROM exports WHERE id = export AND hold_on(requester) IS NOT NULL;
   -- Support may have named the wrong person.
-  SELECT drop_mail(export, 'no_right') FROM exports e JOIN people p ON p.sub = e.requester
+  PERFORM drop_mail(export, 'no_right') FROM exports e JOIN people p ON p.sub = e.requester
   WHERE e.id = export AND e.kind || ':' || e.subject_id <> ALL (p.subjects)
     AND EXISTS (SELECT FROM events
-                WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL)
-$$;
+                WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL);
+  -- A mail that no worker could send needs no job.
+  PERFORM drop_mail(export, CASE WHEN p.email <> '' THEN 'not_set_up' ELSE 'no_address' END)
+  FROM policy, exports e LEFT JOIN people p ON p.sub = e.requester
+  WHERE e.id = export AND NOT policy.mail;
+  UPDATE notices SET job_id = enqueue_notice(id) WHERE export_id = export AND job_id IS NULL;
+END $$;
 
 CREATE OR REPLACE FUNCTION provibr.drop_mail(export uuid, why text DEFAULT 'stopped')
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$

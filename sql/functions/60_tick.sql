@@ -1,36 +1,41 @@
+-- Takes exports from workers whose connection is gone, and returns them. With a lease, it also
+-- takes them from workers that are silent for that long.
+CREATE OR REPLACE FUNCTION provibr.rescue_exports(lease interval DEFAULT NULL)
+RETURNS uuid[] LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  rescued uuid[] := '{}';
+  running record;
+BEGIN
+  FOR running IN
+    SELECT id, attempt, heartbeat_at <= now() - lease AS is_silent FROM exports
+    WHERE state IN ('collecting', 'packaging')
+  LOOP
+    CONTINUE WHEN running.is_silent IS NOT TRUE
+              AND NOT pg_try_advisory_xact_lock(attempt_lock(running.id, running.attempt));
+    PERFORM FROM exports WHERE id = running.id FOR NO KEY UPDATE SKIP LOCKED;
+    CONTINUE WHEN NOT FOUND;
+    IF retry_export(running.id, running.attempt, jsonb_build_object(
+      'code', 'worker_lost', 'section', NULL, 'sqlstate', NULL,
+      'message', 'The worker stopped while it built this export. Check its log and its memory.'))
+    THEN rescued := rescued || running.id; END IF;
+  END LOOP;
+  RETURN rescued;
+END $$;
+
 -- Picks up whatever was missed or orphaned. Returns the exports that it took from a worker.
 CREATE OR REPLACE FUNCTION provibr.tick(lease interval)
 RETURNS uuid[] LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
-  rescued uuid[] := '{}';
+  rescued uuid[] := rescue_exports(lease);
   -- A transfer reports every 2 seconds, or more often under a lease shorter than 5.
   silent_since timestamptz := now() - greatest(lease, least(2 * lease, '10 seconds'));
   orphan record;
 BEGIN
-  FOR orphan IN
-    SELECT id, attempt, heartbeat_at FROM exports
-    WHERE ended_at IS NULL AND state <> 'queued' FOR NO KEY UPDATE SKIP LOCKED
-  LOOP
-    CONTINUE WHEN orphan.heartbeat_at > now() - lease
-              AND NOT pg_try_advisory_xact_lock(attempt_lock(orphan.id, orphan.attempt));
-    PERFORM retry_export(orphan.id, orphan.attempt, jsonb_build_object(
-      'code', 'worker_lost', 'section', NULL, 'sqlstate', NULL,
-      'message', 'The worker stopped while it built this export. Check its log and its memory.'));
-    rescued := rescued || orphan.id;
-  END LOOP;
-
   -- Our own rows say what is left to do, so a dead worker's jobs are dropped, not retried.
   DELETE FROM procrastinate_jobs j
   WHERE j.status <> 'todo' AND NOT EXISTS (
     SELECT FROM procrastinate_workers w
     WHERE j.status = 'doing' AND w.id = j.worker_id AND w.last_heartbeat > now() - lease);
-
-  -- A spare job is harmless: only one can claim the export.
-  UPDATE exports SET job_id = enqueue_build(id) WHERE id IN (
-    SELECT id FROM exports e
-    WHERE ended_at IS NULL AND state = 'queued'
-      AND NOT EXISTS (SELECT FROM procrastinate_jobs j WHERE j.id = e.job_id AND j.status = 'todo')
-    FOR NO KEY UPDATE SKIP LOCKED);
 
   UPDATE notices SET job_id = enqueue_notice(id) WHERE id IN (
     SELECT id FROM notices n

@@ -7,7 +7,7 @@ BEGIN
   IF NOT FOUND THEN RETURN false; END IF;
   PERFORM kill_links(export, 'file_deleted');
   PERFORM record(export, 'deletion_asked');
-  PERFORM enqueue('provibr_chores', 'expire', '{}');
+  PERFORM enqueue('provibr_chores', 'delete_file', jsonb_build_object('export_id', export));
   RETURN true;
 END $$;
 

@@ -24,8 +24,8 @@ ON CONFLICT (id) DO UPDATE SET marker = excluded.marker, seen_at = now();
 SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL)
    AND NOT EXISTS (SELECT FROM provibr.notices WHERE attempts = 0)
    AND NOT EXISTS (SELECT FROM provibr.codes WHERE attempts = 0 AND expires_at > now())
-   AND NOT EXISTS (SELECT FROM provibr.procrastinate_jobs
-                   WHERE task_name = 'expire' AND queueing_lock IS NULL) AS drained;
+   AND NOT EXISTS (SELECT FROM provibr.procrastinate_jobs WHERE task_name = 'delete_file')
+       AS drained;
 
 -- name: export_to_build
 SELECT e.id, e.kind, e.subject_id, e.is_full, e.requested_at,
@@ -56,6 +56,9 @@ FROM provibr.notices n
 JOIN provibr.exports e ON e.id = n.export_id
 LEFT JOIN provibr.people p ON p.sub = e.requester
 WHERE n.id = %s;
+
+-- name: file_due
+SELECT * FROM provibr.files_due WHERE id = %s;
 
 -- name: files_in_use
 SELECT id, attempt, state <> 'ready' AS is_building

@@ -58,6 +58,9 @@ def test_a_catalog_saved_on_windows_reads_the_same(path):
         ('table = "orders"', 'table =\xa0"orders"', "no-break spaces"),
         ("[section.orders]", "[section.orders", "is not valid TOML"),
         ('["id", "name"]', "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("2026-01-15", "9" * 5000, "number that is too long"),
+        ("2026-01-15", "0x" + "f" * 5000, "exclude.probes.decided: write a date like"),
+        ('key = "id"', "key = 0x" + "f" * 5000, "write text in quotes"),
     ],
     ids=lambda value: value[:30],
 )

@@ -1,8 +1,11 @@
 """Bad input gets one clear message, no traceback and no half-made export."""
 
+import os
 import socket
 
 import pytest
+
+from provibr import RequestRefused, request_export
 
 REQUEST = ("request", "user", "1", "--requester", "owner")
 
@@ -37,6 +40,24 @@ def test_what_one_command_needs(site, cluster):
     for command in (REQUEST, ("worker",)):
         assert_refused(site.run(*command), "catalog.toml: is not valid TOML")
     assert site.sql("SELECT 1 FROM provibr.exports") == []
+
+
+@pytest.mark.parametrize(
+    "command", ["request user 1 --requester X", "request user X --requester me", "forget X 1"]
+)
+def test_an_argument_that_is_not_utf_8(site, command):
+    result = site.run(*command.replace("X", os.fsdecode(b"caf\xe9")).split())
+    assert result.returncode == 2 and "not valid UTF-8" in result.stderr, result.stderr
+    with site.connect() as host, pytest.raises(RequestRefused, match="valid UTF-8"):
+        request_export(host, "user", 1, os.fsdecode(b"caf\xe9"))
+
+
+@pytest.mark.parametrize("command", ["check", "preview user 1", "draft --update"])
+def test_a_number_of_5000_digits_in_the_catalog(site, command):
+    site.catalog.write_text(site.catalog.read_text().replace("2026-01-15", "9" * 5000))
+    result = site.run(*command.split())
+    assert result.returncode == 1 and "Traceback" not in result.stderr
+    assert "number that is too long" in result.stdout + result.stderr
 
 
 def test_a_key_is_queued_as_the_source_spells_it(site):

@@ -32,6 +32,22 @@ def test_an_export_gives_way_to_a_migration_and_starts_again(site, migration, or
     assert retries(site, export)[0]["code"] == "source_changing"
 
 
+@pytest.mark.long
+def test_giving_way_costs_no_attempt_until_the_tenth_time(make_site):
+    site = make_site(**QUICK, max_attempts=1)
+    with site.gate() as reached:
+        site.start_worker()
+        export = site.queue()
+        for attempt in range(1, 12):
+            site.sql("UPDATE provibr.exports SET not_before = now()")
+            wait_for(lambda: site.row(export)["attempt"] == attempt)  # noqa: B023
+            reached()
+            site.sql("SET lock_timeout = '15s'; LOCK orders")
+            wait_for(lambda: site.row(export)["state"] != "collecting")
+    assert [retry["code"] for retry in retries(site, export)] == ["source_changing"] * 10
+    assert site.wait(export)["reason"]["code"] == "source_changing"
+
+
 def test_an_export_waits_for_a_migration_that_came_first(site):
     site.start_worker()
     with site.connect() as migration:

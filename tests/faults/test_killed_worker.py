@@ -63,18 +63,18 @@ def test_a_killed_workers_query_does_not_keep_the_hosts_tables(site):
 
 
 @pytest.mark.long
-def test_with_default_settings_it_is_building_again_within_40_seconds(make_site):
+def test_with_default_settings_it_is_building_again_within_5_seconds(make_site):
     site = make_site()
     with site.gate() as reached:
         doomed = site.start_worker()
         export = site.queue()
         reached()
-        # The survivor has ticked already, so nothing but the schedule can rescue the export.
+        # The survivor has ticked already, so it is not its start that rescues the export.
         site.start_worker()
         doomed.stop(signal.SIGKILL)
         killed_at = time.monotonic()
         wait_for(lambda: site.row(export)["attempt"] == 2)
-        assert time.monotonic() - killed_at < 40
+        assert time.monotonic() - killed_at < 5
     published_once(site, export)
     # With seconds in the wrong field of the schedule, there would be two jobs a second.
     assert jobs_ever(site) < 16
@@ -88,16 +88,16 @@ def test_an_export_that_keeps_killing_its_worker_fails_and_takes_no_other_with_i
     def attempts():
         return sorted(site.row(export)["attempt"] for export in exports)
 
-    def is_postponed():
-        return site.sql("SELECT 1 FROM provibr.procrastinate_jobs WHERE scheduled_at IS NOT NULL")
-
     with site.gate():
         for reached in (lambda: attempts() == [1, 1], lambda: attempts() == [2, 2]):
             site.start_worker()
             wait_for(reached)
             site.worker.stop(signal.SIGKILL)
         site.start_worker()
-        wait_for(lambda: is_postponed() and attempts() == [2, 3])
+        wait_for(lambda: attempts() == [2, 3])
+        # It came later and has been built, so the one that waits was passed over.
+        published_once(site, site.queue("org"))
+        assert attempts() == [2, 3]
         site.worker.stop(signal.SIGKILL)
     bystander, killer = sorted(exports, key=lambda export: site.row(export)["attempt"])
 
@@ -105,7 +105,7 @@ def test_an_export_that_keeps_killing_its_worker_fails_and_takes_no_other_with_i
     failed = site.wait(killer)
     assert (failed["state"], failed["reason"]["code"]) == ("failed", "worker_lost")
     published_once(site, bystander)
-    wait_for(lambda: len(site.files()) == 1)
+    wait_for(lambda: len(site.files()) == 2)
     # It blocks neither the next request nor the daily limit.
     published_once(site, site.queue(id=failed["subject_id"]))
 

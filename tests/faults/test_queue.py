@@ -10,8 +10,6 @@ from tests.support.faults import jobs_ever, published_once, retries
 from tests.support.pooler import pgbouncer
 from tests.support.waiting import wait_for
 
-BUILD_JOBS = "SELECT id FROM provibr.procrastinate_jobs WHERE task_name = 'build'"
-
 
 def queue_rows(site):
     tables = ("jobs", "events", "periodic_defers")
@@ -25,11 +23,8 @@ def test_ticks_neither_pile_up_behind_a_long_export_nor_stay_behind(site):
         exports = [site.queue(requester=f"person-{n}") for n in range(3)]
         reached()
         wait_for(lambda: jobs_ever(site) > 12)
-        # A tick between the first job's start and its claim adds one spare job, with its event.
-        spare = len(site.sql(BUILD_JOBS)) - 3
-        assert spare in (0, 1)
-        # Three builds with four events between them, and the last deferral of two schedules.
-        wait_for(lambda: queue_rows(site) <= 9 + 2 * spare, 20)
+        # The last deferral of two schedules.
+        wait_for(lambda: queue_rows(site) <= 2, 20)
     for export in exports:
         published_once(site, export)
     wait_for(lambda: queue_rows(site) <= 2, 20)
@@ -45,7 +40,7 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     site.start_worker()
     published_once(site, export)
     wait_for(lambda: queue_rows(site) <= 2, 20)
-    assert len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 3
+    wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 3, 20)
 
 
 def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(site):

@@ -37,7 +37,7 @@ def count(site, table):
 @pytest.mark.parametrize("ask", [from_python, from_sql])
 def test_it_follows_the_callers_transaction_and_the_limit_does_not_spoil_it(site, host, ask):
     def queued():
-        return count(site, "provibr.exports"), count(site, "provibr.procrastinate_jobs")
+        return count(site, "provibr.exports"), count(site, "provibr.exports WHERE state = 'queued'")
 
     ask(host)
     assert queued() == (0, 0)

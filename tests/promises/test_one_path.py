@@ -10,7 +10,7 @@ from tests.support.waiting import wait_for
 
 
 def jobs(site):
-    return site.sql("SELECT args FROM provibr.procrastinate_jobs WHERE task_name = 'build'")
+    return site.sql("SELECT id FROM provibr.exports WHERE state = 'queued'")
 
 
 def test_1_an_export_goes_through_four_stages(site):
@@ -77,7 +77,7 @@ def test_3_row_and_job_commit_together(site):
         connection.rollback()
     assert (site.sql("SELECT 1 FROM provibr.exports"), jobs(site)) == ([], [])
     export = site.queue()
-    assert jobs(site) == [{"args": {"export_id": str(export)}}]
+    assert jobs(site) == [{"id": export}]
 
 
 def test_3_a_worker_needs_no_tick_to_pick_a_job(make_site):
@@ -85,15 +85,10 @@ def test_3_a_worker_needs_no_tick_to_pick_a_job(make_site):
     assert site.build()["state"] == "ready"
 
 
-def test_3_the_tick_picks_up_an_export_whose_job_was_lost(make_site):
-    site = make_site(tick="1s")
-    site.start_worker()
-    with site.connect() as connection:
-        asked = connection.execute("SELECT provibr.request_export('user', '1', 'owner') AS id")
-        connection.execute("SET search_path = provibr")
-        connection.execute("DELETE FROM procrastinate_jobs WHERE task_name = 'build'")
-        export = asked.fetchone()["id"]
-    assert site.wait(export)["state"] == "ready"
+def test_3_a_worker_finds_an_export_whose_notification_was_lost(make_site):
+    site = make_site(tick="60m")
+    site.sql("CREATE OR REPLACE FUNCTION provibr.wake_workers() RETURNS void LANGUAGE sql AS ''")
+    assert [site.build()["state"] for _ in range(2)] == ["ready"] * 2
 
 
 def test_4_the_worker_runs_with_the_web_code_absent(site):

@@ -21,7 +21,7 @@ def test_three_runs_at_once_beside_a_hosts_own_procrastinate(make_site, database
     assert sum("Steps applied: 0." in run.log for run in runs) == 2
     assert site.sql(OUTSIDE) == before
 
-    site.queue()
+    site.sql("SELECT provibr.enqueue_notice(gen_random_uuid())")
     assert site.sql("SELECT 1 FROM public.procrastinate_jobs") == []
     assert len(site.sql("SELECT 1 FROM provibr.procrastinate_jobs")) == 1
 

@@ -32,6 +32,7 @@ _POINTS = {
         "EXISTS (SELECT FROM provibr.exports WHERE state = 'packaging')",
     ),
     "commit": ("UPDATE ON provibr.exports", "NEW.state = 'ready'"),
+    "deletion": ("UPDATE ON provibr.exports", "NEW.file_deleted_at IS NOT NULL"),
     "periodic job": ("INSERT ON provibr.procrastinate_jobs", "NEW.task_name = 'tick'"),
 }
 _HERE = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"

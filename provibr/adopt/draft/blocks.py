@@ -18,7 +18,7 @@ _FLAGS = re.MULTILINE | re.DOTALL
 
 
 def _parse(text: str) -> dict[str, Any]:
-    with suppress(tomllib.TOMLDecodeError):
+    with suppress(ValueError, RecursionError):
         return tomllib.loads(text)
     return {}
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from provibr.config import Settings
-from provibr.db import Row, call, connect_state, query
+from provibr.db import Connection, Row, call, query
 from provibr.errors import describe_unexpected
 from provibr.render import Renderer
 from provibr.worker.attempt import backoff
@@ -21,27 +21,26 @@ _ATTEMPTS = 12
 _LONGEST_DELAY = timedelta(hours=1)
 
 
-def notify(settings: Settings, renderer: Renderer, notice_id: UUID) -> None:
-    with connect_state(settings) as state:
-        # The lock keeps a spare job from sending beside this one.
-        state.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [str(notice_id)])
-        notice = state.execute(query("notice_to_send"), [notice_id]).fetchone()
-        if not notice:
-            return
-        event, why, delay = "notice_sent", None, None
-        try:
-            asyncio.run(_send(settings, renderer, notice))
-        except Skipped as skipped:
-            event, why = "notice_skipped", str(skipped)
-        except Exception as error:
-            if not isinstance(error, Undelivered):
-                log.error("export=%s %s", notice["export_id"], describe_unexpected(error))
-            failure = error if isinstance(error, Undelivered) else Undelivered(type(error).__name__)
-            event, why = "notice_failed", str(failure)
-            if not failure.is_final and notice["attempts"] + 1 < _ATTEMPTS:
-                delay = backoff(settings, notice["attempts"], _LONGEST_DELAY)
-            log.warning("export=%s %s not sent: %s", notice["export_id"], notice["channel"], why)
-        call(state, "settle_notice", notice=notice_id, event=event, why=why, delay=delay)
+def notify(state: Connection, settings: Settings, renderer: Renderer, notice_id: UUID) -> None:
+    # The lock keeps a spare job from sending beside this one.
+    state.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [str(notice_id)])
+    notice = state.execute(query("notice_to_send"), [notice_id]).fetchone()
+    if not notice:
+        return
+    event, why, delay = "notice_sent", None, None
+    try:
+        asyncio.run(_send(settings, renderer, notice))
+    except Skipped as skipped:
+        event, why = "notice_skipped", str(skipped)
+    except Exception as error:
+        if not isinstance(error, Undelivered):
+            log.error("export=%s %s", notice["export_id"], describe_unexpected(error))
+        failure = error if isinstance(error, Undelivered) else Undelivered(type(error).__name__)
+        event, why = "notice_failed", str(failure)
+        if not failure.is_final and notice["attempts"] + 1 < _ATTEMPTS:
+            delay = backoff(settings, notice["attempts"], _LONGEST_DELAY)
+        log.warning("export=%s %s not sent: %s", notice["export_id"], notice["channel"], why)
+    call(state, "settle_notice", notice=notice_id, event=event, why=why, delay=delay)
 
 
 async def _send(settings: Settings, renderer: Renderer, notice: Row) -> None:
