@@ -16,7 +16,7 @@ from tests.support import shop as sample
 from tests.support import stores
 from tests.support.drafting import Host
 from tests.support.fork_server import ForkServer
-from tests.support.shared import lacking
+from tests.support.programs import require
 from tests.support.site import Site
 
 settings.register_profile(
@@ -180,14 +180,6 @@ def in_store(request, monkeypatch):
     else:
         store = request.getfixturevalue(request.param).selected(monkeypatch).new_url()
     return {"store": store, "storage_key": stores.KEY}
-
-
-def require(program):
-    """The program's path."""
-    path = shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin")
-    if not path:
-        lacking(f"{program} is not installed")
-    return path
 
 
 @pytest.fixture(scope="session", name="require")

@@ -15,17 +15,69 @@ if TYPE_CHECKING:
 
 _LONGEST_LIST = 50
 _PATH = click.Path(path_type=Path, readable=False)
-_HEADLINES = {
-    "trusted": ("Intact, and signed by a trusted key.", "green"),
-    "intact": ("Intact, but no trusted key was given: who made it is not proved.", "yellow"),
-    "untrusted": ("Not trusted: signed by a key that the signers file does not allow.", "red"),
-    "altered": ("Altered: this is not what was signed.", "red"),
+_AGAIN = "Download it again. If its link no longer works, ask for a fresh export."
+_WHICH_RECEIPT = (
+    "Give --receipt {receipt}, with {receipt}.sig beside it. Both are on the receipt's page."
+)
+# Each outcome's headline, its colour, and what to do.
+_OUTCOMES = {
+    "trusted": ("Intact, and signed by a trusted key.", "green", ""),
+    "intact": ("Intact, but no trusted key was given: who made it is not proved.", "yellow", ""),
+    "untrusted": ("Not trusted: signed by a key that the signers file does not allow.", "red", ""),
+    "altered": (
+        "Altered: this is not what was signed.",
+        "red",
+        "Use the files exactly as they were downloaded, or ask for a fresh export.",
+    ),
+    "zipped_again": (
+        "Zipped again, and the files inside are unchanged.",
+        "yellow",
+        "A receipt fits only the ZIP file as it was downloaded. Keep that one if you have it.",
+    ),
+    "wrong_receipt": (
+        "The archive is intact, but the wrong receipt or signature was given.",
+        "yellow",
+        _WHICH_RECEIPT,
+    ),
+    "receipt_altered": ("The receipt was changed, not the archive.", "red", _WHICH_RECEIPT),
+    "not_an_export": (
+        "This is not an export.",
+        "yellow",
+        "Name the ZIP file that was downloaded. Its name starts with export-.",
+    ),
+    "incomplete": ("This file is incomplete, so nothing in it was checked.", "yellow", _AGAIN),
+    "unopened": (
+        "Not checked: zipped again with a password or in an unusual way.",
+        "red",
+        "Name the ZIP file as it was downloaded, or zip the folder with the usual settings.",
+    ),
+    "cannot_unpack": (
+        "This archive cannot be unpacked: a file and a folder share a name.",
+        "red",
+        "Ask for a fresh export, and tell the sender why.",
+    ),
+}
+# Anyone can change an archive and sign it again, so without a trusted key these say less.
+_UNPROVED = "but no trusted key was given: who made it is not proved."
+_HEADLINES_WITHOUT_KEYS = {
+    "zipped_again": f"Zipped again. It matches its own signature, {_UNPROVED}",
+    "wrong_receipt": (
+        f"The wrong receipt or signature was given. The archive matches its own, {_UNPROVED}"
+    ),
+    "receipt_altered": (
+        f"The receipt was changed. The archive matches its own signature, {_UNPROVED}"
+    ),
+}
+_RECEIPT_LINES = {
+    None: "not given, so the ZIP file's own size and SHA-256 were not checked",
+    "matches": "signed, and gives this file's size and SHA-256",
+    "zipped_again": "signed, and describes this export as it was first zipped",
 }
 
 
 @click.command()
 @click.argument("file", type=_PATH)
-@click.option("--receipt", type=_PATH, metavar="FILE", help="The export's receipt.json.")
+@click.option("--receipt", type=_PATH, metavar="FILE", help="The export's receipt, in JSON.")
 @click.option(
     "--receipt-signature",
     type=_PATH,
@@ -45,7 +97,7 @@ def verify(
 ) -> None:
     """Check an archive, and its receipt, offline.
 
-    Exits 1 and names what differs if either was altered, or if --signers does not allow the
+    Exits 1 and says why if either is not what was signed, or if --signers does not allow the
     key that signed them. Nothing is extracted.
     """
     from provibr.proof import verify as proof
@@ -54,13 +106,14 @@ def verify(
     if receipt_signature and not receipt:
         raise ProvibrError("--receipt-signature needs the receipt too: add --receipt FILE.")
     report = proof.verify(file, receipt, signers, receipt_signature)
-    result = _as_json(report)
     if as_json:
-        click.echo(json.dumps(result, indent=2))
+        click.echo(json.dumps(_as_json(report), indent=2))
     else:
-        headline, colour = _HEADLINES[report.verdict]
+        headline, colour, _ = _OUTCOMES[report.outcome]
+        if not report.keys_given:
+            headline = _HEADLINES_WITHOUT_KEYS.get(report.outcome, headline)
         click.secho(headline, fg=colour, bold=True)
-        for line in _details(result):
+        for line in _details(report):
             click.echo(printable(line))
     if not report.passed:
         raise SystemExit(1)
@@ -74,45 +127,58 @@ def _as_json(report: "Report") -> dict[str, Any]:
     facts = ("export_id", "subject", "snapshot_at", "complete", "open_checks")
     return {
         "verdict": report.verdict,
+        "outcome": report.outcome,
         "findings": [asdict(finding) for finding in report.findings],
         "signer": report.signer,
         "fingerprint": report.signer and fingerprint(report.signer),
         "objection": report.objection,
         "receipt_checked": report.receipt_given,
+        "system_files": report.system_files,
         **{fact: envelope.get(fact) for fact in facts},
     }
 
 
-def _details(result: dict[str, Any]) -> Iterator[str]:
-    yield from _listed([f"{found['where']} {found['message']}" for found in result["findings"]])
-    if result["objection"]:
-        yield f"The key {result['fingerprint']} {result['objection']}."
+def _details(report: "Report") -> Iterator[str]:
+    from provibr.proof.envelope import receipt_name
+    from provibr.proof.signature import fingerprint
+
+    key, envelope = report.signer and fingerprint(report.signer), report.envelope or {}
+    if report.outcome != "zipped_again":
+        yield from _listed([f"{found.where} {found.message}" for found in report.findings])
+    if report.objection:
+        yield f"The key {key} {report.objection}."
         yield "Keys rotate: get the sender's current /allowed_signers and try again."
-    if result["verdict"] == "altered":
-        yield "Use the files exactly as they were downloaded, or ask for a fresh export."
-    if result["verdict"] in ("altered", "untrusted"):
+    if report.receipt == "other_key" and not report.keys_given:
+        yield "With --signers FILE, the check can tell which of the two is the sender's."
+    if advice := _OUTCOMES[report.outcome][2]:
+        yield advice.format(receipt=receipt_name(envelope.get("export_id")))
+    if not envelope or report.outcome in ("altered", "untrusted"):
         return
-    yield f"  Export    {result['export_id']}"
-    yield f"  Subject   {_subject(result['subject'])}"
-    yield f"  Snapshot  {result['snapshot_at']}"
-    yield f"  Key       {result['fingerprint']}"
-    yield f"  Receipt   {'signed, and matches' if result['receipt_checked'] else 'not given'}"
-    checks = result["open_checks"]
+    yield f"  Export    {envelope.get('export_id')}"
+    yield f"  Subject   {_subject(envelope.get('subject'))}"
+    yield f"  Snapshot  {envelope.get('snapshot_at')}"
+    yield f"  Key       {key}"
+    yield "  Files     each matches the archive's signature, and none is missing"
+    yield f"  Receipt   {_RECEIPT_LINES.get(report.receipt, 'not confirmed')}"
+    if report.system_files:
+        yield "macOS or Windows added these files. They are not signed, and were not checked:"
+        yield from _listed(report.system_files, longest=5)
+    checks = envelope.get("open_checks")
     if checks and isinstance(checks, list):
         yield f"The export is not complete. Open checks: {len(checks):,}"
         yield from _listed([_open_check(check) for check in checks])
         yield "README.html in the archive says what to do about each."
-    elif result["complete"] is True:
+    elif envelope.get("complete") is True:
         yield "The export is complete: it has no open check."
-    if result["verdict"] == "intact":
+    if not report.keys_given:
         yield "Anyone can sign an archive. Give the sender's /allowed_signers with --signers FILE."
 
 
-def _listed(lines: list[str]) -> Iterator[str]:
-    for line in lines[:_LONGEST_LIST]:
+def _listed(lines: list[str], longest: int = _LONGEST_LIST) -> Iterator[str]:
+    for line in lines[:longest]:
         yield f"  - {line}"
-    if len(lines) > _LONGEST_LIST:
-        yield f"  and {len(lines) - _LONGEST_LIST:,} more, which --json lists"
+    if len(lines) > longest:
+        yield f"  and {len(lines) - longest:,} more, which --json lists"
 
 
 def _subject(subject: object) -> str:

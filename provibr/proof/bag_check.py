@@ -4,11 +4,18 @@ import hashlib
 import json
 import math
 import re
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from provibr.errors import ProvibrError
+from provibr.proof.bag_layout import (
+    BAG_INFO,
+    ENVELOPE,
+    MANIFEST,
+    SIGNATURE,
+    TAG_MANIFEST,
+    Layout,
+)
 from provibr.proof.findings import (
     MAX_ENVELOPE_VALUES,
     MAX_LISTING_BYTES,
@@ -21,14 +28,9 @@ from provibr.proof.findings import (
     printable,
 )
 from provibr.proof.signature import ARCHIVE_NAMESPACE, BadSignature, signer_of
-from provibr.proof.zip_reader import Malformed, Member, ZipReader
+from provibr.proof.zip_reader import Malformed, ZipReader
 
 KNOWN_FORMAT_VERSION = 1
-TAG_MANIFEST = "tagmanifest-sha256.txt"
-SIGNATURE = "tagmanifest-sha256.txt.sig"
-MANIFEST = "manifest-sha256.txt"
-BAG_INFO = "bag-info.txt"
-ENVELOPE = "data/envelope.json"
 
 _SIGNED_TAGS = {"README.html", "bagit.txt", BAG_INFO, MANIFEST}
 _SIZE_LIMITS = {
@@ -50,13 +52,13 @@ class BagCheck:
     def __init__(self, reader: ZipReader, findings: list[Finding]) -> None:
         self._reader = reader
         self._findings = findings
-        self._members: dict[str, Member] = {}
-        self._folder = ""
+        self.layout = Layout(reader, findings)
+        self._members = self.layout.files
         self.signer: str | None = None
         self.envelope: dict[str, Any] | None = None
+        self.envelope_bytes = b""
 
     def run(self, is_acceptable: Callable[[str], bool]) -> None:
-        self._index_members()
         for path, limit in _SIZE_LIMITS.items():
             if path in self._members:
                 hold_to_limit(f"the size in bytes of {path}", self._members[path].size, limit)
@@ -78,25 +80,14 @@ class BagCheck:
     def _note(self, kind: Kind, where: str, message: str) -> None:
         self._findings.append(Finding(kind, where, message))
 
-    def _index_members(self) -> None:
-        folders = Counter(member.name.partition("/")[0] for member in self._reader.members)
-        self._folder = max(folders, key=folders.__getitem__, default="")
-        for member in self._reader.members:
-            folder, _, path = member.name.partition("/")
-            if not _is_plain_path(member.name.removesuffix("/")):
-                self._note("unsafe_name", member.name, "has a name that is unsafe to unpack")
-            elif folder != self._folder or not path:
-                self._note("added", member.name, "was added")
-            elif path in self._members:
-                self._note("duplicate", path, "is in the archive more than once")
-            else:
-                self._members[path] = member
-
     def _take(self, path: str, expected: str | None = None) -> bytes | None:
         """Checks a member off. None unless it is sound; empty unless its content is needed."""
         member = self._members.pop(path, None)
         if member is None:
             self._note("missing", path, "is missing")
+            return None
+        if not member.can_be_opened:
+            self._note("unopened", path, "has a password, or is packed in an unusual way")
             return None
         digest, kept = hashlib.sha256(), []
         try:
@@ -135,8 +126,7 @@ class BagCheck:
         return hashes
 
     def _check_payload(self, hashes: dict[str, str], signed_size: float) -> None:
-        for path in sorted(self._members.keys() - hashes.keys()):
-            self._note("added", path, "was added")
+        self.layout.account_for_unlisted(hashes.keys())
         if ENVELOPE not in hashes:
             self._note("missing", ENVELOPE, "is not in the manifest")
         sizes = {path: self._members[path].size if path in self._members else 0 for path in hashes}
@@ -164,9 +154,8 @@ class BagCheck:
                 f"Not checked: the archive has format version {printable(version)[:20]}, and this "
                 f"Provibr reads version {KNOWN_FORMAT_VERSION}. Upgrade Provibr."
             )
-        self.envelope = envelope
-        if self._folder != f"export-{envelope.get('export_id')}":
-            self._note("changed", f"{self._folder}/", "is not the folder name of this export")
+        self.envelope, self.envelope_bytes = envelope, content
+        self.layout.is_rearranged |= self.layout.root != f"export-{envelope.get('export_id')}/"
 
 
 def json_object(content: bytes) -> dict[str, Any] | None:
@@ -175,11 +164,6 @@ def json_object(content: bytes) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
-
-
-def _is_plain_path(name: str) -> bool:
-    has_odd_step = {"", ".", ".."} & set(name.split("/"))
-    return not has_odd_step and not re.search(r"^[A-Za-z]:|[\\\0\r\n]", name)
 
 
 def _payload_size(bag_info: bytes | None) -> float:

@@ -117,6 +117,10 @@ def download_name(export_id: object) -> str:
     return f"export-{export_id}.zip"
 
 
+def receipt_name(export_id: object) -> str:
+    return f"receipt-{export_id}.json"
+
+
 def dump(document: Json) -> str:
     # With an indent, the standard library encodes in Python, which a small export would notice.
     return to_json(document, indent=2).decode() + "\n"

@@ -17,14 +17,18 @@ MAX_RECEIPT_BYTES = 64 * MIB
 MAX_TAG_BYTES = 1 * MIB
 # Deflate spends at least two bits on 258 bytes, so no real member expands further.
 MAX_EXPANSION = 1032
+# Deflate64 spends at least 18 bits on 65,538 bytes.
+MAX_EXPANSION_64 = 29_128
 # Unpacked beyond what the signature vouches for, only to say where an archive was altered.
 SEARCH_ALLOWANCE_BYTES = 256 * MIB
 
 Kind = Literal[
     "container",
     "damaged",
+    "unopened",
     "unsafe_name",
     "duplicate",
+    "collision",
     "added",
     "missing",
     "changed",

@@ -92,7 +92,7 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
     response.headers.update(
         {
             "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-            "img-src 'self'; connect-src 'self'; worker-src 'self'; form-action 'self'; "
+            "img-src 'self'; connect-src 'self'; form-action 'self'; "
             f"base-uri 'none'; frame-ancestors 'self' {context.host_origin or ''}".rstrip(),
             # Keeps a link's token out of Referer. no-referrer would blank Origin too.
             "Referrer-Policy": "strict-origin",

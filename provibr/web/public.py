@@ -1,6 +1,9 @@
 """What needs no session: verification, styles and scripts."""
 
+from contextlib import suppress
+
 from aiohttp import web
+from psycopg import OperationalError
 
 from provibr.proof.signature import allowed_signers
 from provibr.resources import TEMPLATES
@@ -15,7 +18,11 @@ _REVALIDATE = {"Cache-Control": "no-cache"}
 
 @routes.get("/verify")
 async def verify(request: web.Request) -> web.Response:
-    return pages.page(request, "verify.html")
+    """The page brings the keys along, so that it goes on working offline."""
+    keys = None
+    with suppress(OperationalError):
+        keys = await _allowed_signers(request)
+    return pages.page(request, "verify.html", allowed_signers=keys)
 
 
 @routes.get("/verify/signature/{sha256:[0-9a-f]{64}}")
@@ -29,8 +36,12 @@ async def signature(request: web.Request) -> web.Response:
 
 @routes.get("/allowed_signers")
 async def signers(request: web.Request) -> web.Response:
+    return web.Response(text=await _allowed_signers(request))
+
+
+async def _allowed_signers(request: web.Request) -> str:
     rows = await request.app[CONTEXT].rows("public_keys")
-    return web.Response(text=allowed_signers([row["public_key"] for row in rows]))
+    return allowed_signers([row["public_key"] for row in rows])
 
 
 @routes.get(r"/static/{name:[\w-]+\.\w+}")

@@ -5,14 +5,11 @@ import {
   holdToLimit, Malformed, MAX_ENVELOPE_VALUES, MAX_LISTING_BYTES, MAX_MEMBERS, MAX_TAG_BYTES,
   Refused, SEARCH_ALLOWANCE_BYTES,
 } from "./verify-findings.js";
+import { BAG_INFO, ENVELOPE, MANIFEST, SIGNATURE, TAG_MANIFEST } from "./verify-layout.js";
 import { ARCHIVE_NAMESPACE, signerOf } from "./verify-signature.js";
+import { canBeOpened } from "./verify-zip.js";
 
 const KNOWN_FORMAT_VERSION = 1;
-const TAG_MANIFEST = "tagmanifest-sha256.txt";
-const SIGNATURE = "tagmanifest-sha256.txt.sig";
-const MANIFEST = "manifest-sha256.txt";
-const BAG_INFO = "bag-info.txt";
-const ENVELOPE = "data/envelope.json";
 const SIGNED_TAGS = ["README.html", "bagit.txt", BAG_INFO, MANIFEST];
 const KEPT_IN_MEMORY = [TAG_MANIFEST, SIGNATURE, MANIFEST, BAG_INFO, ENVELOPE];
 const SIZE_LIMITS = {
@@ -41,20 +38,22 @@ export function jsonObject(bytes) {
 export class BagCheck {
   signer = null;
   envelope = null;
+  envelopeBytes = null;
+  #layout;
   #reader;
   #findings;
   #advance;
-  #members = new Map();
-  #folder = "";
+  #members;
 
-  constructor(reader, findings, advance) {
+  constructor(reader, layout, findings, advance) {
+    this.#layout = layout;
+    this.#members = layout.files;
     this.#reader = reader;
     this.#findings = findings;
     this.#advance = advance;
   }
 
   async run(isAcceptable) {
-    this.#indexMembers();
     for (const [path, limit] of Object.entries(SIZE_LIMITS)) holdToLimit(this.#sizeOf(path), limit);
     const tagManifest = await this.#take(TAG_MANIFEST);
     const signature = await this.#take(SIGNATURE);
@@ -83,27 +82,11 @@ export class BagCheck {
     return this.#members.get(path)?.size ?? 0;
   }
 
-  #indexMembers() {
-    const counts = new Map();
-    for (const { name } of this.#reader.members) {
-      const [folder] = name.split("/", 1);
-      counts.set(folder, (counts.get(folder) ?? 0) + 1);
-      if (counts.get(folder) > (counts.get(this.#folder) ?? 0)) this.#folder = folder;
-    }
-    for (const member of this.#reader.members) {
-      const { name } = member;
-      const path = name.slice(this.#folder.length + 1);
-      if (!isPlainPath(name.replace(/\/$/, ""))) this.#note("unsafe_name", name);
-      else if (!name.startsWith(`${this.#folder}/`) || !path) this.#note("added", name);
-      else if (this.#members.has(path)) this.#note("duplicate", path);
-      else this.#members.set(path, member);
-    }
-  }
-
   /** Checks a member off. Nothing unless it is sound; empty unless its content is needed. */
   async #take(path, expected = null) {
     const member = this.#members.get(path);
     if (!this.#members.delete(path)) return this.#note("missing", path);
+    if (!canBeOpened(member)) return this.#note("unopened", path);
     const digest = new Sha256();
     const content = new Uint8Array(KEPT_IN_MEMORY.includes(path) ? member.size : 0);
     let position = 0;
@@ -137,7 +120,7 @@ export class BagCheck {
   }
 
   async #checkPayload(hashes, signedSize) {
-    for (const path of this.#members.keys()) if (!hashes.has(path)) this.#note("added", path);
+    await this.#layout.accountForUnlisted(hashes);
     if (!hashes.has(ENVELOPE)) this.#note("missing", ENVELOPE);
     let allowance = signedSize + SEARCH_ALLOWANCE_BYTES;
     // Smallest first, so that a member swapped for a bomb is the one left unopened.
@@ -153,17 +136,12 @@ export class BagCheck {
   #readEnvelope(content) {
     const values = content.reduce((sum, byte) => sum + STARTS_A_VALUE.includes(byte), 0);
     holdToLimit(values, MAX_ENVELOPE_VALUES);
-    this.envelope = jsonObject(content);
+    [this.envelope, this.envelopeBytes] = [jsonObject(content), content];
     if (!this.envelope) return this.#note("damaged", ENVELOPE);
     const { format_version: version, export_id: id } = this.envelope;
     if (version !== KNOWN_FORMAT_VERSION && !this.#findings.length) throw new Refused("newer_format");
-    if (this.#folder !== `export-${id}`) this.#note("changed", `${this.#folder}/`);
+    this.#layout.isRearranged ||= this.#layout.root !== `export-${id}/`;
   }
-}
-
-function isPlainPath(name) {
-  const hasOddStep = name.split("/").some((step) => ["", ".", ".."].includes(step));
-  return !hasOddStep && !/^[A-Za-z]:|[\\\0\r\n]/.test(name);
 }
 
 function payloadSize(bagInfo) {

@@ -8,6 +8,7 @@ export const MAX_ENVELOPE_VALUES = 5_000_000;
 export const MAX_RECEIPT_BYTES = 64 * MIB;
 export const MAX_TAG_BYTES = 1 * MIB;
 export const MAX_EXPANSION = 1032;
+export const MAX_EXPANSION_64 = 29_128;
 export const SEARCH_ALLOWANCE_BYTES = 256 * MIB;
 
 /** No verdict is possible. The message names a result on the page. */
@@ -19,6 +20,10 @@ export class Malformed extends Error {
     super("malformed");
     this.member = member;
   }
+}
+
+export function insist(condition, member = null) {
+  if (!condition) throw new Malformed(member);
 }
 
 export function holdToLimit(amount, limit) {

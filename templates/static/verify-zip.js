@@ -2,22 +2,25 @@
 
 import { crc32 } from "./verify-digest.js";
 import {
-  holdToLimit, Malformed, MAX_DIRECTORY_BYTES, MAX_EXPANSION, MAX_MEMBERS, MIB,
+  holdToLimit, insist, Malformed, MAX_DIRECTORY_BYTES, MAX_EXPANSION, MAX_EXPANSION_64,
+  MAX_MEMBERS, MIB,
 } from "./verify-findings.js";
+import { inflate64 } from "./verify-inflate64.js";
+import { decoded, standsFor } from "./verify-names.js";
 
-const MAGIC = {
+export const MAGIC = {
   entry: 0x02014b50, local: 0x04034b50, descriptor: 0x08074b50,
   end: 0x06054b50, end64: 0x06064b50, locator: 0x07064b50,
 };
 // Each record's fields in order, with their widths in bytes.
-const END = {
+export const END = {
   magic: 4, disk: 2, firstDisk: 2, countOnDisk: 2, count: 2, length: 4, start: 4, commentLength: 2,
 };
-const END_64 = {
+export const END_64 = {
   magic: 4, rest: 8, versions: 4,
   disk: 4, firstDisk: 4, countOnDisk: 8, count: 8, length: 8, start: 8,
 };
-const LOCATOR = { magic: 4, disk: 4, offset: 8, disks: 4 };
+export const LOCATOR = { magic: 4, disk: 4, offset: 8, disks: 4 };
 const HEADER = {
   version: 2, flags: 2, method: 2, modified: 4, crc: 4, packedSize: 4, size: 4,
   nameLength: 2, extraLength: 2,
@@ -30,25 +33,38 @@ const ENTRY = {
 const DESCRIPTOR = { magic: 4, crc: 4, packedSize: 4, size: 4 };
 const DESCRIPTOR_64 = { magic: 4, crc: 4, packedSize: 8, size: 8 };
 
-const STORED = 0, DEFLATED = 8;
-const HAS_DESCRIPTOR = 0x8, UTF8 = 0x800, COMPRESSION_LEVEL = 0x6;
-const REGULAR_FILE = 0o100000, DOS_FOLDER_OR_LABEL = 0x18;
-const ZIP64_FIELD = 0x0001;
+const STORED = 0, DEFLATED = 8, DEFLATED_64 = 9;
+const HAS_DESCRIPTOR = 0x8, UTF8 = 0x800, COMPRESSION_LEVEL = 0x6, ENCRYPTED = 0x41;
+const REGULAR_FILE = 0o100000, LINK = 0o120000, FILE_TYPE = 0o170000, DOS_FOLDER_OR_LABEL = 0x18;
+const ZIP64_FIELD = 0x0001, SECOND_NAME_FIELD = 0x7075;
 const HARMLESS_FIELDS = [ZIP64_FIELD, 0x000a, 0x5455, 0x7875];
+const FOREIGN_FIELDS = [SECOND_NAME_FIELD, 0x5855, 0x7855, 0x4453, 0xa220, 0xcafe, 0x9901];
 const NUMBERS = ["crc", "packedSize", "size"];
 // A browser inflates each piece whole, and one can grow a thousandfold.
 const PIECE = 32 * 1024;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const widthOf = (layout) => Object.values(layout).reduce((sum, width) => sum + width);
+export const widthOf = (layout) => Object.values(layout).reduce((sum, width) => sum + width);
 const littleEndian = (bytes) => bytes.reduceRight((sum, byte) => sum * 256 + byte, 0);
 
-function insist(condition, member = null) {
-  if (!condition) throw new Malformed(member);
+export function parse(bytes, position, layout) {
+  const record = {};
+  for (const [name, width] of Object.entries(layout)) {
+    record[name] = littleEndian(bytes.subarray(position, (position += width)));
+  }
+  return record;
 }
 
+export const canBeOpened = ({ method, flags }) =>
+  [STORED, DEFLATED, DEFLATED_64].includes(method) && !(flags & ENCRYPTED);
+
+export const isPackedAsByProvibr = ({ method, flags }) =>
+  method === DEFLATED && flags === (HAS_DESCRIPTOR | UTF8);
+
+/** What only other zip programs write is read if it changes no file, and sets `isForeign`. */
 export class ZipReader {
   members = [];
+  isForeign = false;
   #file;
   #window = new Uint8Array();
   #windowOffset = 0;
@@ -84,16 +100,13 @@ export class ZipReader {
     });
     const inflater = member.method === DEFLATED && new DecompressionStream("deflate-raw");
     const reader = (inflater ? packed.pipeThrough(inflater) : packed).getReader();
-    for (;;) {
-      const { done, value } = await reader.read().catch((error) => {
-        // A TypeError is bad deflate data; anything else means that the file could not be read.
-        throw error instanceof TypeError ? new Malformed(member.name) : error;
-      });
-      if (done) break;
-      size += value.length;
+    const pieces = piecesOf(reader, member.name);
+    for await (const chunk of member.method === DEFLATED_64 ? inflate64(pieces) : pieces) {
+      size += chunk.length;
       insist(size <= member.size, member.name);
-      crc = crc32(value, crc);
-      yield value;
+      crc = crc32(chunk, crc);
+      yield chunk;
+      await this.#file.giveWay();
     }
     insist(size === member.size && crc === member.crc, member.name);
   }
@@ -104,19 +117,14 @@ export class ZipReader {
     if (start >= 0 && start + length <= this.#window.length) {
       return this.#window.subarray(start, start + length);
     }
-    const slice = this.#file.slice(offset, offset + Math.max(length, MIB / 2));
-    [this.#window, this.#windowOffset] = [new Uint8Array(await slice.arrayBuffer()), offset];
-    return this.#window.subarray(0, length);
+    const bytes = await this.#file.read(offset, offset + Math.max(length, MIB / 2));
+    [this.#window, this.#windowOffset] = [bytes, offset];
+    return bytes.subarray(0, length);
   }
 
   async #record(offset, layout) {
     const bytes = await this.#read(offset, widthOf(layout));
-    const record = { end: offset + bytes.length };
-    let position = 0;
-    for (const [name, width] of Object.entries(layout)) {
-      record[name] = littleEndian(bytes.subarray(position, (position += width)));
-    }
-    return record;
+    return Object.assign(parse(bytes, 0, layout), { end: offset + bytes.length });
   }
 
   async #findDirectory() {
@@ -146,15 +154,26 @@ export class ZipReader {
     const header = await this.#record(offset, layout);
     insist(header.magic === magic, knownName);
     const name = await this.#read(header.end, header.nameLength);
-    insist(header.flags & UTF8 || name.every((byte) => byte < 0x80), knownName);
+    header.isNameGuessed = !(header.flags & UTF8) && name.some((byte) => byte >= 0x80);
+    // One letter for each byte, so that two headers can be compared.
+    header.rawName = decoded(name, "cp437");
     try {
-      header.name = utf8.decode(name);
+      header.name = header.isNameGuessed ? decoded(name, "utf-8") : utf8.decode(name);
     } catch {
       throw new Malformed(knownName);
     }
     const extra = await this.#read(header.end + header.nameLength, header.extraLength);
     header.end += header.nameLength + header.extraLength;
-    let zip64 = zip64Field(extra, header.name);
+    const fields = this.#fields(extra, header.name);
+    this.isForeign ||= header.isNameGuessed || header.method === DEFLATED_64;
+    if (fields.has(SECOND_NAME_FIELD)) {
+      // Some programs unpack by the one name and some by the other.
+      const second = new TextDecoder().decode(fields.get(SECOND_NAME_FIELD).subarray(5));
+      insist(knownName === null ? standsFor(name, second) : second === knownName, header.name);
+      [header.name, header.isNameGuessed] = [second, false];
+    }
+    if (header.isNameGuessed) header.nameBytes = name.slice();
+    let zip64 = fields.get(ZIP64_FIELD);
     header.isZip64 = Boolean(zip64);
     for (const number of ["size", "packedSize", "headerOffset"]) {
       if (!zip64 || header[number] !== 0xffffffff) continue;
@@ -166,42 +185,64 @@ export class ZipReader {
 
   async #addMember(offset) {
     const entry = await this.#header(offset, ENTRY, MAGIC.entry);
-    const { name, flags, method, modified, crc, packedSize, size, headerOffset } = entry;
+    const { name, flags, method, packedSize, size } = entry;
     // The bits above the permissions: the file's type, set-id and sticky.
     const isPlain = [0, REGULAR_FILE].includes(entry.mode & ~0o777);
-    insist((isPlain && !(entry.dosAttributes & DOS_FOLDER_OR_LABEL)) || name.endsWith("/"), name);
-    insist(!(flags & ~(HAS_DESCRIPTOR | UTF8 | COMPRESSION_LEVEL)), name);
-    insist([STORED, DEFLATED].includes(method) && !entry.commentLength && !entry.disk, name);
-    holdToLimit(size, packedSize * MAX_EXPANSION);
-    this.members.push({ name, flags, method, modified, crc, packedSize, size, headerOffset });
+    if (/[/\\]$/.test(name)) insist((entry.mode & FILE_TYPE) !== LINK, name);
+    else insist(isPlain && !(entry.dosAttributes & DOS_FOLDER_OR_LABEL), name);
+    insist(!(flags & ~(HAS_DESCRIPTOR | UTF8 | COMPRESSION_LEVEL | ENCRYPTED)), name);
+    insist(!entry.commentLength && !entry.disk, name);
+    const expansion = method === DEFLATED_64 ? MAX_EXPANSION_64 : MAX_EXPANSION;
+    if (canBeOpened(entry)) holdToLimit(size, packedSize * expansion);
+    const { rawName, nameBytes, isNameGuessed, modified, crc, headerOffset } = entry;
+    this.members.push({
+      name, rawName, nameBytes, isNameGuessed,
+      flags, method, modified, crc, packedSize, size, headerOffset,
+    });
     return entry.end;
   }
 
   async #checkFraming(member) {
     const local = await this.#header(member.headerOffset, LOCAL, MAGIC.local, member.name);
     const isDeferred = member.flags & HAS_DESCRIPTOR;
-    for (const field of ["name", "flags", "method", "modified", ...NUMBERS]) {
+    for (const field of ["rawName", "flags", "method", "modified", ...NUMBERS]) {
       const isLeftBlank = isDeferred && NUMBERS.includes(field) && !local[field];
       insist(local[field] === member[field] || isLeftBlank, member.name);
     }
+    member.isNameGuessed &&= local.isNameGuessed;
     member.dataOffset = local.end;
     const end = local.end + member.packedSize;
     if (!isDeferred) return end;
-    const descriptor = await this.#record(end, local.isZip64 ? DESCRIPTOR_64 : DESCRIPTOR);
+    const isWide = local.isZip64 || Math.max(member.size, member.packedSize) > 0xffffffff;
+    const descriptor = await this.#record(end, isWide ? DESCRIPTOR_64 : DESCRIPTOR);
     insist(descriptor.magic === MAGIC.descriptor, member.name);
     insist(NUMBERS.every((field) => descriptor[field] === member[field]), member.name);
     return descriptor.end;
   }
+
+  #fields(extra, name) {
+    const fields = new Map();
+    while (extra.length) {
+      const kind = littleEndian(extra.subarray(0, 2));
+      const end = 4 + littleEndian(extra.subarray(2, 4));
+      const isForeign = FOREIGN_FIELDS.includes(kind);
+      insist(isForeign || HARMLESS_FIELDS.includes(kind), name);
+      insist(!fields.has(kind) && end <= extra.length, name);
+      this.isForeign ||= isForeign;
+      fields.set(kind, extra.subarray(4, end));
+      extra = extra.subarray(end);
+    }
+    return fields;
+  }
 }
 
-function zip64Field(extra, name) {
-  const fields = new Map();
-  while (extra.length) {
-    const kind = littleEndian(extra.subarray(0, 2));
-    const end = 4 + littleEndian(extra.subarray(2, 4));
-    insist(HARMLESS_FIELDS.includes(kind) && !fields.has(kind) && end <= extra.length, name);
-    fields.set(kind, extra.subarray(4, end));
-    extra = extra.subarray(end);
+async function* piecesOf(reader, name) {
+  for (;;) {
+    const { done, value } = await reader.read().catch((error) => {
+      // A TypeError is bad deflate data; anything else means that the file could not be read.
+      throw error instanceof TypeError ? new Malformed(name) : error;
+    });
+    if (done) return;
+    yield value;
   }
-  return fields.get(ZIP64_FIELD);
 }

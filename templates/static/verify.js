@@ -1,11 +1,13 @@
 // The /verify page. Every sentence comes from the page, which is translated.
 
+import { check } from "./verify-check.js";
+
 const LONGEST_LIST = 20;
 const language = document.documentElement.lang || undefined;
 const byId = (id) => document.getElementById(`verify-${id}`);
 const form = byId("form");
 const sentences = byId("sentences").content;
-let worker = null;
+let running = null;
 
 function sentence(name, values = {}) {
   const element = sentences.querySelector(`[data-name="${name}"]`).cloneNode(true);
@@ -39,33 +41,50 @@ function describeExport({ subject, snapshot_at: snapshot, export_id: id, ...fact
     snapshot: new Date(snapshot).toLocaleString(language, style),
     id,
   });
-  if (!facts.open_checks.length) return [summary, sentence("complete")];
+  if (!facts.open_checks.length) return [summary, sentence("export_complete")];
   const titles = new Map(facts.sections.map(({ name, title }) => [name, title]));
   const cuts = facts.open_checks.filter(({ kind }) => kind === "truncated");
   const describeCut = ({ section, exported, total }) =>
     filled(total ? "cut" : "cut_uncounted", {
       section: titles.get(section) || section, exported, total,
     });
-  return [summary, sentence("incomplete"), ...(cuts.length ? [list(cuts, describeCut)] : [])];
+  return [summary, sentence("export_incomplete"), ...(cuts.length ? [list(cuts, describeCut)] : [])];
 }
 
 function stop() {
-  worker?.terminate();
-  worker = null;
+  running?.abort();
   byId("progress").hidden = true;
   byId("result").replaceChildren();
 }
 
-function showResult({ verdict, findings, facts }) {
+function describeCheck(receipt, systemFiles = []) {
+  const checked = sentence("checked");
+  const items = checked.querySelector("ul");
+  items.append(sentence(`receipt_is_${receipt}`));
+  if (systemFiles.length) items.append(sentence("system_files", { where: summarise(systemFiles) }));
+  return checked;
+}
+
+function summarise(names) {
+  const ownNames = [...new Set(names.map((name) => name.split("/").at(-1)))];
+  return [...ownNames.slice(0, 5), ...(ownNames.length > 5 ? ["…"] : [])].join(", ");
+}
+
+function showResult({ verdict, findings, facts, receipt, systemFiles, isUnreachable }) {
   stop();
   const result = sentence(verdict);
   if (findings) {
     const [heading] = result.children;
     heading.after(list(findings, ({ kind, where }) => sentence(`found_${kind}`, { where })));
   }
+  if (["wrong", "unsigned"].includes(receipt) && verdict !== "zipped_again") {
+    const name = `receipt-${facts.export_id}.json`;
+    result.append(sentence("receipt_names", { receipt: name, signature: `${name}.sig` }));
+  }
+  if (isUnreachable) result.append(sentence("records_unreachable"));
   byId("result").append(result);
   byId("result").focus();
-  if (facts) result.append(...describeExport(facts));
+  if (facts) result.append(...describeExport(facts), describeCheck(receipt, systemFiles));
   result.scrollIntoView({ block: "nearest" });
 }
 
@@ -75,17 +94,16 @@ function showProgress({ stage, percent }) {
   byId("progress").hidden = false;
 }
 
-form.addEventListener("submit", (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   stop();
   showProgress({ stage: "file", percent: 0 });
-  worker = new Worker(new URL("./verify-worker.js", import.meta.url), { type: "module" });
-  worker.onmessage = ({ data }) => (data.verdict ? showResult(data) : showProgress(data));
-  worker.onerror = () => showResult({ verdict: "unsupported" });
+  const { signal } = (running = new AbortController());
   const [archive, receipt, signature] = ["archive", "receipt", "signature"].map(
     (id) => byId(id).files[0],
   );
-  worker.postMessage({ base: form.dataset.base, archive, receipt, signature });
+  const result = await check({ archive, receipt, signature }, form.dataset, signal, showProgress);
+  if (!signal.aborted) showResult(result);
 });
 
 // A verdict must not stay on screen beside files that it was not about.

@@ -173,8 +173,12 @@ def test_the_receipt_can_be_saved_and_printed(page, visitor):
     expect(receipt.get_by_text(export["sha256"])).to_be_visible()
     with receipt.expect_download() as saved:
         receipt.get_by_role("link", name="Save the signed copy").click()
-    assert saved.value.suggested_filename == "receipt.json"
+    assert saved.value.suggested_filename == f"receipt-{export['id']}.json"
     assert json.loads(saved.value.path().read_text())["sha256"] == export["sha256"]
+
+    with receipt.expect_download() as saved:
+        receipt.get_by_role("link", name="Save its signature").click()
+    assert saved.value.suggested_filename == f"receipt-{export['id']}.json.sig"
 
     expect(button(receipt, "Get the full copy")).to_be_visible()
     receipt.emulate_media(media="print")

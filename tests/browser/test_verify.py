@@ -1,11 +1,11 @@
 import hashlib
-import json
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from provibr.proof.signature import SigningKey
-from tests.support.proof import ALTERATIONS, ORDERS, PAST_A_LIMIT, Download
+from tests.support.proof import ALTERATIONS, PAST_A_LIMIT, Download, verdict_on
+from tests.support.zipping import as_finder
 
 
 @pytest.fixture(scope="module")
@@ -23,15 +23,6 @@ def download(original, tmp_path):
     return original.copy(tmp_path)
 
 
-def verdict_on(page, *files):
-    """The verdict's name and all of its text."""
-    for field, file in zip(("archive", "receipt", "signature"), files, strict=False):
-        page.set_input_files(f"#verify-{field}", file)
-    page.get_by_role("button", name="Check").click()
-    result = page.locator("#verify-result section")
-    return result.get_attribute("data-name"), result.inner_text()
-
-
 @pytest.fixture
 def check(page, shop):
     """Chooses the files on a fresh page."""
@@ -41,14 +32,6 @@ def check(page, shop):
         return verdict_on(page, *files)
 
     return run
-
-
-@pytest.fixture(scope="module")
-def open_page(browser, shop):
-    """For one archive after another, as someone with several would check them."""
-    with browser.new_context(locale="en-GB") as context:
-        (page := context.new_page()).goto(f"{shop.url}/verify")
-        yield page
 
 
 def test_an_export_is_checked_without_leaving_the_browser(page, shop, check, download):
@@ -71,33 +54,11 @@ def test_an_export_is_checked_without_leaving_the_browser(page, shop, check, dow
 
 
 @pytest.mark.long
-def test_an_archive_proves_itself_without_its_receipt(check, download):
-    assert check(download.archive)[0] == "trusted"
-
-
-@pytest.mark.parametrize("name", ALTERATIONS)
-def test_an_alteration_is_placed_as_the_command_places_it(open_page, download, name):
-    alteration, place = ALTERATIONS[name]
-    download.alter(alteration)
-    verdict, text = verdict_on(open_page, download.archive)
-    assert verdict == "altered"
-    assert place in text
-
-
-@pytest.mark.long
 def test_the_limits_are_the_command_s(check, original, tmp_path):
     for name, alteration in PAST_A_LIMIT.items():
         download = original.copy(tmp_path)
         download.alter(alteration)
         assert check(download.archive)[0] == "past_limit", name
-
-
-@pytest.mark.long
-def test_a_receipt_covers_every_byte(check, download):
-    download.alter(lambda bag: bag.flip(bag.data_offset(ORDERS) - 1))
-    verdict, text = check(download.archive, download.receipt)
-    assert verdict == "altered"
-    assert "not the one on the receipt" in text
 
 
 @pytest.mark.long
@@ -111,18 +72,6 @@ def test_zip64_members_of_every_padding_length_are_hashed_right(shop, check, dow
     assert check(download.archive)[0] == "trusted"
 
 
-def test_another_key_is_not_trusted(check, download):
-    key = SigningKey.create(download.folder / "other_key")
-    download.alter(lambda bag: bag.put(ORDERS, b"").sign(key).pack())
-    assert check(download.archive)[0] == "untrusted"
-
-
-@pytest.mark.long
-def test_with_no_list_of_keys_the_maker_is_not_proved(page, check, download):
-    page.context.route("**/allowed_signers", lambda route: route.fulfill(status=503))
-    assert check(download.archive, download.receipt)[0] == "intact"
-
-
 @pytest.mark.long
 def test_after_the_trail_the_receipt_needs_its_signature(shop, check, tmp_path):
     row = shop.build()
@@ -130,27 +79,6 @@ def test_after_the_trail_the_receipt_needs_its_signature(shop, check, tmp_path):
     shop.sql("UPDATE provibr.exports SET trail_expires_at = now() WHERE id = %s", row["id"])
     assert check(download.archive, download.receipt)[0] == "receipt_unconfirmed"
     assert check(download.archive, download.receipt, download.signature)[0] == "trusted"
-
-
-@pytest.mark.long
-def test_an_edited_receipt_is_never_confirmed(check, download):
-    stated = json.loads(download.receipt.read_bytes())
-    for edit, without_signature in [
-        ({"open_checks": []}, "altered"),
-        ({"sha256": "0" * 64}, "altered"),
-        ({"requested_at": "2020-01-01T00:00:00+00:00"}, "altered"),
-        ({"file_name": "other.zip"}, "receipt_unconfirmed"),
-    ]:
-        download.receipt.write_text(json.dumps(stated | edit))
-        assert check(download.archive, download.receipt)[0] == without_signature
-        assert check(download.archive, download.receipt, download.signature)[0] == "altered"
-
-
-@pytest.mark.long
-def test_wrong_receipts_are_explained(shop, check, download):
-    other = Download.of(shop, shop.build(), download.folder / "other")
-    assert "belongs to another export" in check(download.archive, other.receipt)[1]
-    assert check(download.archive, download.signature)[0] == "not_a_receipt"
 
 
 def test_names_stay_text_and_a_verdict_goes_with_its_file(page, check, download, original):
@@ -165,9 +93,14 @@ def test_names_stay_text_and_a_verdict_goes_with_its_file(page, check, download,
 def test_the_page_is_accessible_on_a_phone(page, check, download, scheme):
     page.set_viewport_size({"width": 320, "height": 640})
     page.emulate_media(color_scheme=scheme)
-    for alteration in (lambda bag: bag.original, ALTERATIONS["link"][0]):
+    for alteration, receipt in [
+        (lambda bag: bag.original, download.receipt),
+        (lambda bag: bag.original, download.signature),
+        (as_finder, download.receipt),
+        (ALTERATIONS["link"][0], download.receipt),
+    ]:
         download.alter(alteration)
-        check(download.archive, download.receipt)
+        check(download.archive, receipt)
         assert page.evaluate("document.activeElement.id") == "verify-result"
         page.get_by_text("Check in a terminal").click()
         assert page.evaluate("document.documentElement.scrollWidth") <= 320

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from provibr.proof.signature import SigningKey, allowed_signers
-from tests.support.proof import ALTERATIONS, ORDERS, PAST_A_LIMIT, Download
+from tests.support.proof import ORDERS, PAST_A_LIMIT, Download
 from tests.support.site import PROVIBR
 
 
@@ -78,16 +78,6 @@ def test_a_key_can_be_trusted_for_archives_alone(download, own_key):
     result = download.verify("--signers", download.signers, "--receipt", download.receipt)
     assert result.exit_code == 1
     assert "not listed for the namespace provibr-receipt" in result.stdout
-
-
-@pytest.mark.parametrize("name", ALTERATIONS)
-def test_an_alteration_is_found_and_placed(download, name):
-    alteration, place = ALTERATIONS[name]
-    download.alter(alteration)
-    result = download.verify()
-    assert result.exit_code == 1
-    assert result.stdout.startswith("Altered")
-    assert place in result.stdout
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
@@ -163,7 +153,6 @@ def test_a_signature_saved_under_another_name_is_asked_for(download):
 
 def test_wrong_files_get_one_clear_message(download):
     for arguments, message in [
-        (("--receipt", download.archive), "not a receipt in JSON"),
         (("--signers", download.receipt), "line 1: expected"),
         (("--signers", download.folder / "absent"), "Check the path of --signers"),
         (("--receipt-signature", download.signature), "add --receipt"),

@@ -1,4 +1,4 @@
-"""Programs that Debian lacks. Only long tests use them; docs/design.md says how to get them."""
+"""Finds the programs that tests run. docs/design.md says how to get those that Debian lacks."""
 
 import os
 import shutil
@@ -7,6 +7,15 @@ from pathlib import Path
 import pytest
 
 from provibr.resources import CHECKOUT
+from tests.support.shared import lacking
+
+
+def require(program):
+    """The program's path."""
+    path = shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin")
+    if not path:
+        lacking(f"{program} is not installed")
+    return path
 
 
 def from_conda_forge(package, program):

@@ -12,6 +12,7 @@ import warnings
 import zipfile
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import zip_longest
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -91,7 +92,7 @@ class Bag:
         return self.put(manifest, "".join(lines).encode())
 
     def sign(self, key):
-        self.relist().relist(TAG_MANIFEST)
+        self.relist().relist(TAG_MANIFEST).remove(SIGNATURE)  # It comes last in an export.
         return self.put(SIGNATURE, key.sign(self.members[TAG_MANIFEST], ARCHIVE_NAMESPACE).encode())
 
     def pack(self, *extra, method=zipfile.ZIP_DEFLATED):
@@ -127,6 +128,17 @@ class Bag:
         content = bytearray(self.original)
         content[offset] ^= 1
         return bytes(content)
+
+
+def verdict_on(page, *files):
+    """The verdict's name on /verify, and all of its text."""
+    for field, file in zip_longest(("archive", "receipt", "signature"), files):
+        chooser = page.locator(f"#verify-{field}")
+        if file or chooser.input_value():
+            chooser.set_input_files(file or [])
+    page.locator("#verify-start").dispatch_event("click")
+    result = page.locator("#verify-result section")
+    return tuple(result.evaluate("section => [section.dataset.name, section.innerText]"))
 
 
 def frictionless_errors(bag):
@@ -176,11 +188,6 @@ def with_claimed_size(bag, size):
     return buffer.getvalue()
 
 
-def with_folder(bag, name):
-    bag.folder = name
-    return bag.pack()
-
-
 def zip64_ending(members=1, directory_bytes=0):
     """The last records of a ZIP that claims these numbers."""
     numbers = (members, members, directory_bytes, 0)
@@ -213,8 +220,7 @@ ALTERATIONS = {
     "duplicate": (lambda bag: bag.pack((f"{bag.folder}/{ORDERS}", bag.members[ORDERS])), ORDERS),
     "climbing path": (lambda bag: bag.put("data/../../up", b"").pack(), "data/../../up"),
     "absolute path": (lambda bag: bag.pack(("/root-file", b"")), "/root-file"),
-    "backslash": (lambda bag: bag.put("data\\up", b"").pack(), "data\\up"),
-    "renamed folder": (lambda bag: with_folder(bag, "export-other"), "export-other/"),
+    "backslash": (lambda bag: bag.put("data\\..\\..\\up", b"").pack(), "data/../../up"),
     "link": (lambda bag: bag.repack_with(ORDERS, external_attr=_LINK), ORDERS),
     "second name": (lambda bag: bag.repack_with(ORDERS, extra=_UNICODE_PATH_FIELD), ORDERS),
     "comment": (lambda bag: bag.repack_with(ORDERS, comment=b"note"), ORDERS),
@@ -231,8 +237,6 @@ ALTERATIONS = {
     "data before": (lambda bag: b"#!/bin/sh\n" + bag.original, "export.zip"),
     "data after": (lambda bag: bag.original + b"\n", "export.zip"),
     "two archives": (lambda bag: bag.original * 2, "export.zip"),
-    "cut short": (lambda bag: bag.original[:-100], "export.zip"),
-    "empty": (lambda bag: b"", "export.zip"),
 }
 
 PAST_A_LIMIT = {

@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from provibr.db import Row
+from provibr.proof.envelope import receipt_name
 from provibr.web import links, pages
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.identity import identify
@@ -36,12 +37,14 @@ async def show(request: web.Request) -> web.Response:
 
 @routes.get(f"{_PAGE}.json")
 async def signed_copy(request: web.Request) -> web.Response:
-    body, headers = (await _receipt(request))["receipt"], pages.attachment("receipt.json")
-    return web.Response(body=body, content_type="application/json", headers=headers)
+    export = await _receipt(request)
+    headers = pages.attachment(receipt_name(export["id"]))
+    return web.Response(body=export["receipt"], content_type="application/json", headers=headers)
 
 
 @routes.get(f"{_PAGE}.json.sig")
 async def signature(request: web.Request) -> web.Response:
-    body = (await _receipt(request))["receipt_signature"].encode()
+    export = await _receipt(request)
+    headers = pages.attachment(f"{receipt_name(export['id'])}.sig")
     # As text, some browsers would add .txt to its name.
-    return web.Response(body=body, headers=pages.attachment("receipt.json.sig"))
+    return web.Response(body=export["receipt_signature"].encode(), headers=headers)
