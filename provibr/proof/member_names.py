@@ -58,6 +58,10 @@ def csv_path(section: str) -> str:
     return f"data/csv/{section_file(section, '.csv')}"
 
 
+def page_path(section: str) -> str:
+    return f"data/pages/{section_file(section, '.html')}"
+
+
 def large_object_path(section: str, number: int) -> str:
     return f"data/large-objects/{section_folder(section)}/{number}"
 

@@ -29,6 +29,7 @@ class ColumnType(NamedTuple):
     table_schema: str
     # None for a value that did not come from Postgres.
     postgres: str | None = None
+    numbers_large_objects: bool = False
 
 
 @dataclass
@@ -52,6 +53,11 @@ class LargeObject(NamedTuple):
     # None if it is gone, or the role may not read it.
     size: int | None
     chunks: Iterable[bytes]
+
+
+def large_object_name(number: object) -> str:
+    """What the envelope lists it as, among the paths of attachments."""
+    return f"large object {number}"
 
 
 class Undecided(NamedTuple):

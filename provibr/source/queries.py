@@ -34,6 +34,7 @@ class SectionQuery:
                 type_.builtin or type_.sql
                 if name in self.section.computed
                 else self.relation.columns[name].type_name,
+                type_.numbers_large_objects,
             )
             for name, type_ in self.types.items()
         }

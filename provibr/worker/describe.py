@@ -48,7 +48,7 @@ def describe_fields(collected: Collected, language: str) -> list[Field]:
     # A column's comment is written for developers, and the catalog has not let it out.
     descriptions = collected.section.describe
     return [
-        Field(name, *type_, localise(descriptions.get(name), language))
+        Field(name, type_.table_schema, type_.postgres, localise(descriptions.get(name), language))
         for name, type_ in collected.types.items()
     ]
 

@@ -13,7 +13,14 @@ from provibr.proof.envelope import Envelope, Json
 from provibr.proof.member_names import csv_path, json_path, large_object_path
 from provibr.proof.signature import SigningKey
 from provibr.render import Renderer, choose_language, localise
-from provibr.source.collected import Collected, LargeObject, Origin, Reading, SourceDown
+from provibr.source.collected import (
+    Collected,
+    LargeObject,
+    Origin,
+    Reading,
+    SourceDown,
+    large_object_name,
+)
 from provibr.source.identity import Identity
 from provibr.source.sources import Sources
 from provibr.store.interface import Writer
@@ -21,7 +28,8 @@ from provibr.store.uploads import Uploads, require_uploads
 from provibr.worker import describe
 from provibr.worker.attachments import Attachments
 from provibr.worker.attempt import Attempt
-from provibr.worker.readme import preview_rows
+from provibr.worker.pages import Page, Pages
+from provibr.worker.readme import Readme
 from provibr.worker.workbook import Workbook
 
 
@@ -46,7 +54,8 @@ class Package:
         self._uploads = uploads
         self._subject = catalog.subjects[export["kind"]]
         self._data_package = DataPackage(str(export["id"]))
-        self._previews: dict[str, list[list[str]]] = {}
+        self._pages = Pages(self._render)
+        self._layout = Readme(catalog, who.kind, who.subject.key.value)
         self._attachments: dict[str, Json] = {}
         self._files: list[Attachments] = []
         self._drift: list[Json] = []
@@ -96,6 +105,7 @@ class Package:
         for files in self._files:
             yield from files.members(self._attempt.check)
             self._account_for(files.section, files.included, files.missing, files.outside)
+        yield from self._pages.remaining(self._attachments)
         envelope.open_checks += describe.file_checks(self._attachments) + self._drift
         if self._workbook:
             yield self._workbook.member(places, self._render)
@@ -131,7 +141,6 @@ class Package:
                     "total": section.total,
                 }
             )
-        self._previews[name] = preview_rows(next(section.spools[0].chunks(), b""))
         title = localise(described["title"], self.envelope.language) or name
         fields = describe.describe_fields(section, self.envelope.language)
         for spool, path in zip(section.spools, (json_path(name), csv_path(name)), strict=False):
@@ -141,9 +150,12 @@ class Package:
             yield member
         if self._workbook:
             self._workbook.offer(section, title)
+        page = Page.of(section, described, self.envelope.language)
+        self._layout.consider(section, page)
+        yield from self._pages.members(page)
 
     def _large_object(self, found: LargeObject) -> Iterator[Member]:
-        name = f"large object {found.number}"
+        name = large_object_name(found.number)
         path = large_object_path(found.section, found.number)
         if found.size is None:
             self._account_for(found.section, {}, [name], [])
@@ -179,7 +191,7 @@ class Package:
         return member
 
     def _readme(self) -> str:
-        return self._render("archive/readme.html")
+        return self._render("archive/readme.html", **self._layout.values(self.envelope.sections))
 
     def _render(self, template: str, **values: object) -> str:
         return self._renderer.render(
@@ -187,7 +199,6 @@ class Package:
             self.envelope.language,
             envelope=self.envelope,
             kind_title=self._subject.title,
-            previews=self._previews,
             attachments=self._attachments,
             member_names=member_names,
             has_csv=self._settings.csv,

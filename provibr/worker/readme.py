@@ -1,41 +1,90 @@
-"""What the archive's README.html shows of each section: its first few rows."""
+"""How the archive's README.html is laid out: the account first, then the sections in groups."""
 
 import json
+import re
+from collections import defaultdict
+from datetime import date, datetime
+from typing import NamedTuple
 
-ROWS = 3
-# How much of a section's start is searched for them.
-_BYTES = 64 * 1024
-_CELL_CHARACTERS = 120
+from provibr.catalog.fields import Text
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
+from provibr.config import MAIN
+from provibr.proof.envelope import Json
+from provibr.source.collected import Collected
+from provibr.worker.pages import Page
+from provibr.worker.pages.columns import Column
+from provibr.worker.pages.rows import values_of
 
-
-class _Digits(str):
-    """A number as it was written: a float would round it."""
-
-
-def preview_rows(start: bytes) -> list[list[str]]:
-    """The whole lines at the start of a JSON Lines file, as short texts."""
-    rows = []
-    for line in start[:_BYTES].split(b"\n")[:-1][:ROWS]:
-        try:
-            row = json.loads(line, parse_int=_Digits, parse_float=_Digits)
-            rows.append([_shorten(_show(value, nested=False)) for value in row.values()])
-        except RecursionError:
-            # Postgres nests deeper than Python does. The file itself has the row.
-            break
-    return rows
+_VALUE_CHARACTERS = 300
+# Years that every time zone can show.
+_ISO_DAY = re.compile(r"[1-8]\d{3}-\d\d-\d\d(T[\d:.+]+)?")
 
 
-def _show(value: object, *, nested: bool = True) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_show(key)}: {_show(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_show, value)) + "]"
-    if isinstance(value, _Digits) or (isinstance(value, str) and not nested):
-        return value
-    return "" if value is None and not nested else json.dumps(value, ensure_ascii=False)
+class Fact(NamedTuple):
+    heading: str
+    value: str | bool | date | datetime
+    is_shortened: bool
 
 
-def _shorten(text: str) -> str:
-    short = text if len(text) <= _CELL_CHARACTERS else text[:_CELL_CHARACTERS] + "…"
+class Group(NamedTuple):
+    # None for the sections that are in no group.
+    title: Text | None
+    sections: list[Json]
+
+
+class Readme:
+    def __init__(self, catalog: Catalog, kind: str, key: str) -> None:
+        self._catalog, self._key = catalog, key
+        self._subject = catalog.table_subjects.get(kind)
+        self._account: Json | None = None
+        self._facts: list[Fact] = []
+
+    def consider(self, collected: Collected, page: Page) -> None:
+        """The account is the first section that holds the subject's own row and no other."""
+        section, subject = collected.section, self._subject
+        if self._account or not subject or not isinstance(section, Section):
+            return
+        if (section.source, section.table, collected.total) != (MAIN, subject.table, 1):
+            return
+        values = [value.decode() for value in values_of(page.rows.lines)]
+        key = dict(zip(collected.types, values, strict=True)).get(subject.key)
+        if key is None or subject.key in section.mask or _text(key) == self._key:
+            self._account = page.section
+            facts = (_fact(column, values) for column in page.columns)
+            self._facts = [fact for fact in facts if fact.value != ""]
+
+    def values(self, sections: list[Json]) -> Json:
+        """For the template."""
+        rest = {each["name"]: each for each in sections if each["rows"]}
+        if self._account:
+            del rest[self._account["name"]]
+        groups = [
+            Group(group.title, [rest.pop(name) for name in group.sections if name in rest])
+            for group in self._catalog.groups.values()
+        ]
+        return {
+            "account": self._account,
+            "facts": self._facts,
+            "groups": [each for each in (*groups, Group(None, [*rest.values()])) if each.sections],
+            # A host's copy of an older section.html asks for these.
+            "previews": defaultdict(list),
+        }
+
+
+def _text(value: str) -> str:
+    text: str = json.loads(value) if value.startswith('"') else "" if value == "null" else value
     # A json column may hold half a surrogate pair, which UTF-8 cannot.
-    return short.encode(errors="replace").decode()
+    return text.encode(errors="replace").decode()
+
+
+def _fact(column: Column, values: list[str]) -> Fact:
+    text = _text(values[column["place"]])
+    if not text and "id_place" in column:
+        return Fact(column["heading"], _text(values[column["id_place"]]), False)
+    value: str | bool | date | datetime = text[:_VALUE_CHARACTERS]
+    if column["type"] == "boolean" and text:
+        value = text == "true"
+    elif column["type"] in ("date", "datetime") and _ISO_DAY.fullmatch(text):
+        value = (date if column["type"] == "date" else datetime).fromisoformat(text)
+    return Fact(column["heading"], value, len(text) > _VALUE_CHARACTERS)

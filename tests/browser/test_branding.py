@@ -61,11 +61,11 @@ def test_the_readmes_first_screen_says_what_matters_even_on_a_phone(page, shop, 
         "To get every row, choose “Get the full copy”",
         "Contact: privacy@example.com",
     ):
-        expect(page.get_by_text(text)).to_be_in_viewport(ratio=1)
+        expect(page.get_by_text(text).first).to_be_in_viewport(ratio=1)
     expect(page.locator("body")).to_have_css("border-top-color", YELLOW)
 
-    assert requests == [address]
-    expect(page.locator("script, link, iframe, object, [src], [href^=javascript]")).to_have_count(0)
+    assert requests == [address, address.replace("README.html", "data/pages/unpacked.css")]
+    expect(page.locator("script, iframe, object, [src], [href^=javascript]")).to_have_count(0)
     attributes = "[...document.querySelectorAll('*')].flatMap((e) => e.getAttributeNames())"
     assert [name for name in page.evaluate(attributes) if name.startswith("on")] == []
 
@@ -80,9 +80,9 @@ def test_the_readme_goes_on_with_sections_exclusions_and_verifying(page, shop, v
         ]
     )
     orders = page.locator("section").filter(has_text="Your orders")
-    for text in ("What you bought.", "3 rows", "Portable", "STRANGER-6"):
+    for text in ("What you bought.", "3 rows", "Portable"):
         expect(orders).to_contain_text(text)
     links = [link.get_attribute("href") for link in orders.get_by_role("link").all()]
-    assert links == ["data/csv/orders.csv", "data/json/orders.jsonl"]
+    assert links == ["data/pages/orders.html", "data/csv/orders.csv", "data/json/orders.jsonl"]
     assert set(links) <= set(archive.names)
     assert barriers(page) == []

@@ -70,7 +70,8 @@ PAGES = {
     "case": (AGENT, "/trail/cases/{case}", 200, ("sub", "label", "reason")),
     "holds": (AGENT, "/trail/holds", 200, ("held", "reason")),
     "report": (AGENT, "/trail/report", 200, ("agent",)),
-    "readme": (None, "{readme}", 200, ("label", "description", "cell", "contact", *CONTENTS)),
+    "readme": (None, "{readme}", 200, ("label", "description", "contact", *CONTENTS)),
+    "section": (None, "{section}", 200, ("label", "title", "description", "cell")),
 }
 BUSIEST = ("drawer", "export", "readme")
 
@@ -107,7 +108,12 @@ def states(shop, browser):
         reached()
         readme = readme_of(archive, shop.folder)
         yield SimpleNamespace(
-            failed=failed, spent=spent, cut=owner.status(cut), case=case, readme=readme
+            failed=failed,
+            spent=spent,
+            cut=owner.status(cut),
+            case=case,
+            readme=readme,
+            section=readme.replace("README", "data/pages/orders"),
         )
 
 

@@ -119,6 +119,7 @@ def test_awkward_values_and_attachments_arrive(capped):
     notes = [row["note"] for row in archive.rows("server_notes")]
     assert {"=1+1", "Не перезавантажувати у п'ятницю", "每周日凌晨进行维护"} <= set(notes)
     assert any(note.startswith("<iframe") for note in notes)
-    assert b"<iframe" not in archive.read("README.html")
+    assert b"&lt;iframe" in archive.read("data/pages/server_notes.html")
+    assert b"<iframe" not in archive.read("data/pages/server_notes.html")
     assert Decimal("-45.50") in [row["amount"] for row in archive.rows("invoice_lines")]
     assert len([name for name in archive.names if name.startswith("data/files/")]) == 3

@@ -122,10 +122,9 @@ def barriers(page):
 
 
 def readme_of(archive, folder):
-    """The address of the archive's README.html, alone in a folder."""
-    path = folder / "README.html"
-    path.write_bytes(archive.read("README.html"))
-    return path.as_uri()
+    """The address of README.html, once the archive is unpacked."""
+    archive.zip.extractall(folder)
+    return (folder / archive.folder / "README.html").as_uri()
 
 
 MOMENT = re.compile(r"\d{1,2} \w+ \d{4}, \d\d:\d\d\sUTC")

@@ -1,0 +1,89 @@
+"""data/pages/: a page for each section that has rows.
+
+A page holds its rows as JSON Lines, and its script makes the table. Writing the table here would
+mean handling each value in Python, which costs more than the rest of the export.
+"""
+
+import base64
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from isal import isal_zlib
+from markupsafe import Markup
+
+from provibr.proof.archive import Member
+from provibr.proof.envelope import Json
+from provibr.proof.member_names import page_path
+from provibr.source.collected import Collected
+from provibr.worker.pages.columns import Column, columns_of
+from provibr.worker.pages.files import file_columns, links_in
+from provibr.worker.pages.rows import MOST_BYTES, MOST_ROWS, FirstRows, first_rows
+
+# README.html asks to be unpacked, unless it finds this beside it.
+UNPACKED = ("data/pages/unpacked.css", "#unpack { display: none; }\n")
+_ROWS = Markup("<!--rows-->")
+
+
+@dataclass
+class Page:
+    section: Json
+    columns: list[Column]
+    rows: FirstRows
+    file_columns: dict[int, bool]
+
+    @classmethod
+    def of(cls, collected: Collected, described: Json, language: str) -> "Page":
+        rows = first_rows(collected.spools[0].chunks(), list(collected.types))
+        return cls(described, columns_of(collected, language), rows, file_columns(collected))
+
+
+class Pages:
+    def __init__(self, render: Callable[..., str]) -> None:
+        self._render = render
+        self._waiting: list[Page] = []
+
+    def members(self, page: Page) -> Iterator[Member]:
+        """A page that links to files waits until they have their names."""
+        if page.rows.count and page.file_columns:
+            packed = replace(page.rows, lines=isal_zlib.compress(page.rows.lines, 1))
+            self._waiting.append(replace(page, rows=packed))
+        elif page.rows.count:
+            yield self._member(page, {})
+
+    def remaining(self, attachments: dict[str, Json]) -> Iterator[Member]:
+        while self._waiting:
+            page = self._waiting.pop(0)
+            page.rows.lines = isal_zlib.decompress(page.rows.lines)
+            files = attachments.get(page.section["name"], {})
+            yield self._member(page, files.get("included", {}))
+        yield Member.of(*UNPACKED)
+
+    def _member(self, page: Page, included: dict[str, str]) -> Member:
+        rows = page.rows
+        html = self._render(
+            "archive/page.html",
+            **self._shared,
+            section=page.section,
+            columns=page.columns,
+            shown=rows.count,
+            shortened=rows.shortened,
+            links=links_in(rows, page.file_columns, included),
+        )
+        before, after = html.encode().split(_ROWS.encode())
+        content = before + rows.lines.replace(b"&", b"&amp;").replace(b"<", b"&lt;") + after
+        return Member(page_path(page.section["name"]), len(content), [content])
+
+    @cached_property
+    def _shared(self) -> Json:
+        """Each page has its own script and style, as a phone may open a file without its folder."""
+        script = self._render("archive/page.js")
+        return {
+            "script": Markup(script),
+            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            "style": Markup(self._render("archive/page.css")),
+            "rows": _ROWS,
+            "most_rows": MOST_ROWS,
+            "most_bytes": MOST_BYTES,
+        }

@@ -1,0 +1,59 @@
+"""Links from a page's cells to the files that they name."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import NotRequired, TypedDict
+from urllib.parse import quote
+
+from provibr.catalog.sections import Section
+from provibr.source.collected import Collected, large_object_name
+from provibr.source.paths import paths_in
+from provibr.worker.pages.rows import FirstRows, values_of
+
+# The reader's browser decodes these, in its sandbox. An SVG file is a document, and is not shown.
+_PICTURES = {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".webp"}
+# A list of short paths would otherwise grow to many times its size.
+MOST_LINKS = 10_000
+
+
+class Link(TypedDict):
+    name: str
+    # From the page's folder. A file that is not in the archive has none.
+    href: NotRequired[str]
+    is_picture: NotRequired[bool]
+
+
+def file_columns(collected: Collected) -> dict[int, bool]:
+    """By place, whether the column holds the numbers of large objects and not paths."""
+    paths = collected.section.attachments if isinstance(collected.section, Section) else []
+    return {
+        place: name not in paths
+        for place, (name, type_) in enumerate(collected.types.items())
+        if name in paths or type_.numbers_large_objects
+    }
+
+
+def links_in(
+    rows: FirstRows, columns: dict[int, bool], included: Mapping[str, str]
+) -> dict[str, list[Link]]:
+    """By "row,place". Past the bound, and in a shortened value, paths stay text."""
+    links, room = dict[str, list[Link]](), MOST_LINKS
+    for row, line in enumerate(rows.lines.split(b"\n") if columns else ()):
+        for place, value in enumerate(values_of(line)):
+            if place not in columns or place in rows.shortened.get(row, ()):
+                continue
+            names = paths_in([value.decode()])
+            if columns[place]:
+                names = [large_object_name(number) for number in names if number != "0"]
+            if (room := room - len(names)) < 0:
+                return links
+            if names:
+                links[f"{row},{place}"] = [_link(name, included.get(name)) for name in names]
+    return links
+
+
+def _link(name: str, member: str | None) -> Link:
+    if not member:
+        return Link(name=name)
+    href = "../" + quote(member.removeprefix("data/"))
+    return Link(name=name, href=href, is_picture=PurePosixPath(member).suffix.lower() in _PICTURES)

@@ -1,0 +1,99 @@
+"""What README.html says and tells its reader to run."""
+
+import html
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from tests.support.archive import Archive
+
+OLDER_SECTION = "<h3>{{ section.name }}</h3>{% if previews[section.name] %}Rows{% endif %}"
+
+
+@pytest.fixture(scope="module")
+def shop(make_module_site):
+    site = make_module_site()
+    site.settings["public_url"] = site.url
+    return site.start()
+
+
+@pytest.fixture(scope="module")
+def archive(shop):
+    return shop.export()
+
+
+def add(name):
+    return lambda folder: (folder / name).write_text("added")
+
+
+def change_and_list_again(folder):
+    (folder / "README.html").write_text("All fine")
+    tags = [line[66:] for line in (folder / "tagmanifest-sha256.txt").read_text().splitlines()]
+    listed = subprocess.check_output(["sha256sum", *tags], cwd=folder)
+    (folder / "tagmanifest-sha256.txt").write_bytes(listed)
+
+
+CHANGES = {
+    "none": None,
+    "added": add("data/json/more.jsonl"),
+    "added beside the manifests": add("my-manifest-sha256.txt"),
+    "added and hidden": add(".hidden"),
+    "added with the names of two others": add("bagit.txt\n..README.html"),
+    "added link": lambda folder: (folder / "data/link").symlink_to("json"),
+    "changed page": add("data/pages/orders.html"),
+    "removed": lambda folder: (folder / "data/pages/orders.html").unlink(),
+    "changed with its manifest": change_and_list_again,
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_its_commands_pass_only_an_unchanged_folder(archive, require, tmp_path, change):
+    for program in ("curl", "ssh-keygen"):
+        require(program)
+    archive.zip.extractall(tmp_path)
+    folder = tmp_path / archive.folder
+    (commands,) = re.findall(r"(?s)<pre>(.*?)</pre>", archive.read("README.html").decode())
+    if CHANGES[change]:
+        CHANGES[change](folder)
+    # The second run shows that the first left nothing in the folder.
+    for shell in ("sh", "bash"):
+        command = [shutil.which(shell), "-c", html.unescape(commands)]
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        passed = (result.returncode == 0, "VERIFIED" in result.stdout)
+        assert passed == (change == "none",) * 2, result
+
+
+def test_each_section_with_rows_has_a_page_in_the_manifest(archive):
+    manifest = archive.read("manifest-sha256.txt").decode()
+    pages = re.findall(r"(?m)  data/pages/(\w+)\.html$", manifest)
+    assert pages == ["profile", "notes", "orders"]
+
+
+def test_a_page_speaks_the_requesters_language(shop):
+    client = shop.sign_in("italian", locale="it")
+    page = Archive(client.post(client.ready()["download_url"]).content).read(
+        "data/pages/orders.html"
+    )
+    for words in ('lang="it"', "I tuoi ordini", "In euro.", "Cerca", 'data-true="Sì"'):
+        assert words in page.decode()
+
+
+def test_with_nothing_decided_it_still_names_what_is_missing(make_site):
+    catalog = """
+        subject.user = { table = "users", key = "id" }
+        section.profile = { table = "users", columns = ["id"], rows.user = "id = :subject" }
+    """
+    readme = make_site(catalog=catalog, csv=False).export().read("README.html").decode()
+    left_out = readme.split('id="left-out"')[1]
+    assert "Nothing was left out" not in readme and "<details" not in left_out
+    for name in ("orgs", "orders", "notes", "probes", "users.password", "users.settings"):
+        assert f"<code>{name}</code>" in left_out
+    assert "data/csv" not in readme
+
+
+def test_a_hosts_older_template_still_gives_an_archive(make_site, tmp_path):
+    (tmp_path / "archive").mkdir()
+    (tmp_path / "archive/section.html").write_text(OLDER_SECTION)
+    assert b"<h3>orders</h3>" in make_site(templates=tmp_path).export().read("README.html")
