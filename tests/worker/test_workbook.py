@@ -193,3 +193,12 @@ def test_sheet_names_keep_to_excels_rules():
         *["a b c", "quoted", "_", "history (2)", "x" * 31, "X" * 27 + " (2)"],
         *["😀" * 15, "a b c (2)"],
     ]
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
+@example(["a\x01\x0b\uffff", "it's <&>", "A1", "R1C1", "100%", "a!b", "_x0041_", "Overview", "#"])
+def test_any_title_gives_a_sheet_that_the_first_one_leads_to(titles):
+    book = openpyxl.load_workbook(written([section(title, 1) for title in titles]))
+    links = [cell.hyperlink.location for cell in book.active["A"] if cell.hyperlink]
+    names = [link.removesuffix("!A1").strip("'").replace("''", "'") for link in links]
+    assert (names, len(names)) == (book.sheetnames[1:], len(titles))

@@ -52,6 +52,7 @@ class Workbook:
         for table, name in sheets.items():
             self._lay_out(self._book.add_worksheet(name), table)
         self._book.write_to(file := io.BytesIO())
+        selection.release()
         size = file.tell()
         file.seek(0)
         return Member(PATH, size, iter(partial(file.read, CHUNK_BYTES), b""))

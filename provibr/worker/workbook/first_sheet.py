@@ -7,6 +7,7 @@ from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from provibr.proof.member_names import csv_path
 from provibr.worker.workbook.selection import Selection, Table
+from provibr.worker.workbook.sheet_names import one_line
 from provibr.worker.workbook.streaming import StreamedBook, StreamedSheet
 from provibr.worker.workbook.values import LONGEST_CELL, is_too_long, text_of, values_of
 
@@ -69,7 +70,7 @@ class FirstSheet:
                     sheet.write_string(row, place, text, self._bold)
             elif isinstance(line, _Entry):
                 if line.link:
-                    sheet.write_url(row, 0, line.link, string=line.title)
+                    sheet.write_url(row, 0, line.link, string=one_line(line.title))
                 else:
                     sheet.write_string(row, 0, line.title)
                 sheet.write(row, 1, line.detail, self._left)

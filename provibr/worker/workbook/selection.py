@@ -59,6 +59,10 @@ class Selection:
         self._rows -= table.rows
         self._bytes -= table.size
 
+    def release(self) -> None:
+        """The library's objects form cycles, so the rows would wait for the garbage collector."""
+        self._kept.clear()
+
     def lines(self, table: Table) -> Iterator[bytearray]:
         line = bytearray()
         for chunk in inflate(self._kept[table]):
