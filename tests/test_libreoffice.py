@@ -23,7 +23,7 @@ def site(make_module_site):
 @pytest.fixture(scope="module")
 def archive(site):
     # LibreOffice takes half a minute over a CSV field of that many lines.
-    site.sql("DELETE FROM notes WHERE length(note) > 100000")
+    site.sql("UPDATE notes SET note = NULL WHERE length(note) > 100000")
     return site.export()
 
 
