@@ -293,7 +293,7 @@ class Settings(BaseSettings):
     def source_variable(self) -> str:
         """The variable that leads to the source."""
         if self._source_name != MAIN:
-            return variable(f"source_url_{self._source_name}")
+            return source_variable(self._source_name)
         return "PROVIBR_SOURCE_URL" if self.source_url else "PROVIBR_DATABASE_URL"
 
     def for_database(self, name: str) -> Self:
@@ -302,7 +302,7 @@ class Settings(BaseSettings):
             return self
         if name not in self.source_urls:
             raise SettingsError(
-                f"The catalog has source {name}, but {variable(f'source_url_{name}')} is not set. "
+                f"The catalog has source {name}, but {source_variable(name)} is not set. "
                 f"Set it to that database, or correct the name.{nearest(name, self.source_urls)}"
             )
         settings = self.model_copy(update={"source_url": self.source_urls[name]})
@@ -362,9 +362,13 @@ def variable(field: str) -> str:
     return PREFIX + field.upper()
 
 
+def source_variable(name: str) -> str:
+    return variable(f"source_url_{name}")
+
+
 def _variable_at(place: tuple[int | str, ...]) -> str:
     if place[:1] == ("source_urls",):
-        return f"{variable(f'source_url_{place[1]}')}: "
+        return f"{source_variable(str(place[1]))}: "
     return "".join(f"{variable(str(field))}: " for field in place[:1])
 
 

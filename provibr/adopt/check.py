@@ -1,4 +1,4 @@
-"""`provibr check`: compares the catalog with the source database. It reads no rows."""
+"""`provibr check`: compares the catalog with one database. It reads no rows."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -7,6 +7,7 @@ from provibr.adopt.findings import Finding, Report
 from provibr.adopt.secrecy import secret_evidence
 from provibr.adopt.sql_check import SqlCheck
 from provibr.catalog.model import Catalog
+from provibr.config import MAIN
 from provibr.db import Connection, one
 from provibr.errors import nearest
 from provibr.source import drift
@@ -33,11 +34,15 @@ def check(connection: Connection, catalog: Catalog) -> Report:
         found.append(Finding(join.kind, join.message, *place))
     report.errors += _unknown_schemas(catalog, schema)
     report.warnings += _uncovered(catalog, schema)
+    report.warnings += _shareable_keys(catalog, schema)
     report.warnings += _secrets(connection, catalog, schema)
     report.warnings += _row_security(catalog, schema)
     SqlCheck(connection, catalog, schema, report).run()
-    report.warnings = [found for found in report.warnings if not found.is_accepted(catalog)]
-    return report
+    errors, warnings = (
+        [found.of_source(catalog.database) for found in findings]
+        for findings in (report.errors, report.warnings)
+    )
+    return Report(errors, [found for found in warnings if not found.is_accepted(catalog)])
 
 
 def _overdue(catalog: Catalog, today: date) -> Iterator[Finding]:
@@ -51,8 +56,8 @@ def _overdue(catalog: Catalog, today: date) -> Iterator[Finding]:
 
 
 def _kinds_with_no_section(catalog: Catalog) -> Iterator[Finding]:
-    for kind in catalog.subjects:
-        if not catalog.sections_of(kind):
+    for kind in catalog.subjects if catalog.database == MAIN else ():
+        if not catalog.all_sections_of(kind):
             message = f"No section has rows.{kind}, so such an export would fail. Add one."
             yield Finding("no_sections", message, subject_kind=kind)
 
@@ -76,6 +81,17 @@ def _uncovered(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
                 f"Add {table.schema} to schemas."
             )
             yield Finding("uncovered_table", message, str(table))
+
+
+def _shareable_keys(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
+    for kind, subject in catalog.table_subjects.items():
+        for column in catalog.key_columns(kind) if (table := schema.get(subject.table)) else ():
+            if table and column in table.columns and (column,) not in table.unique_keys:
+                message = (
+                    f"Column {table.name}.{column} is a section's key, but is not unique. The "
+                    f"export of a {kind} who shares a value fails. Give it a unique index."
+                )
+                yield Finding("loose_key", message, str(table.name), column, None, kind)
 
 
 def _secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
@@ -102,6 +118,6 @@ def _row_security(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
             for kind in [kind for kind in section.rows if not catalog.subjects[kind].row_security]:
                 message = (
                     f"Row security on {section.table} would fail an export under this role. Use "
-                    f"a role with BYPASSRLS, or give subject.{kind} its row_security.settings."
+                    f"a role with BYPASSRLS, or set {catalog.row_security_place(kind)}.settings."
                 )
                 yield Finding("row_security", message, str(section.table), None, name, kind)

@@ -7,8 +7,8 @@ from typing import Any
 import psycopg
 
 from provibr.catalog.fragments import enclose
+from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
-from provibr.catalog.subjects import Kind
 from provibr.db import Connection, one, query
 from provibr.source.binding import bind, prepare
 from provibr.source.guards.tree import Node, query_tree
@@ -46,9 +46,10 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
         yield Statement(f"section.{name}.order_by", sql)
 
 
-def setting_statements(kind: str, subject: Kind) -> Iterator[Statement]:
+def setting_statements(catalog: Catalog, kind: str) -> Iterator[Statement]:
+    subject = catalog.subjects[kind]
     for name, value in (subject.row_security.settings if subject.row_security else {}).items():
-        place = f"subject.{kind}.row_security.settings.{name}"
+        place = f"{catalog.row_security_place(kind)}.settings.{name}"
         yield Statement(place, f"SELECT {enclose(value)}::text")
 
 

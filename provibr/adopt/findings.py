@@ -1,8 +1,9 @@
 """What `provibr check` and `provibr audit` report."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from provibr.catalog.model import Acceptance, Catalog
+from provibr.config import MAIN
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,11 @@ class Finding:
     column: str | None = None
     section: str | None = None
     subject_kind: str | None = None
+    source: str = MAIN
+
+    def of_source(self, name: str) -> "Finding":
+        message = self.message if name == MAIN else f"Source {name}: {self.message}"
+        return replace(self, message=message, source=name)
 
     def is_accepted(self, catalog: Catalog) -> bool:
         return any(map(self._is_named_by, catalog.acceptances))
@@ -22,6 +28,7 @@ class Finding:
         place = (acceptance.kind, acceptance.table and str(acceptance.table), acceptance.column)
         return (
             place == (self.kind, self.table, self.column)
+            and acceptance.source == self.source
             and acceptance.section in (None, self.section)
             and acceptance.subject_kind in (None, self.subject_kind)
         )

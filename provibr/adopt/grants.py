@@ -7,6 +7,7 @@ from psycopg import sql
 from provibr.adopt.reads import columns_read, large_object_columns, schemas_used
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
+from provibr.config import MAIN, source_variable
 from provibr.db import Connection
 from provibr.source.introspect import Relation, introspect
 from provibr.state.roles import comment, create_role, do_block
@@ -15,9 +16,9 @@ from provibr.state.roles import comment, create_role, do_block
 def source_grants(connection: Connection, role: str, catalog: Catalog) -> Iterator[str]:
     schema = introspect(connection)
     reads = columns_read(connection, catalog, schema)
-    yield from create_role(
-        role, "PROVIBR_SOURCE_URL: reads what the catalog needs, and nothing else."
-    )
+    is_main = catalog.database == MAIN
+    variable = "PROVIBR_SOURCE_URL" if is_main else source_variable(catalog.database)
+    yield from create_role(role, f"{variable}: reads what the catalog needs, and nothing else.")
     for name in sorted(schemas_used(connection, reads)):
         yield f"GRANT USAGE ON SCHEMA {quote(name)} TO {quote(role)};"
     for table in sorted(reads, key=lambda table: table.name):
@@ -31,6 +32,8 @@ def source_grants(connection: Connection, role: str, catalog: Catalog) -> Iterat
         yield comment(f"Row security on {', '.join(guarded)} will fail exports.")
         yield comment("Give each subject its row_security.settings, or uncomment this:")
         yield comment(f"ALTER ROLE {quote(role)} BYPASSRLS;")
+    for name in catalog.other_databases if is_main else ():
+        yield comment(f"In database {name}, apply what `provibr grants --source {name}` prints.")
 
 
 def _large_object_grants(role: str, holders: list[tuple[Relation, str]]) -> Iterator[str]:

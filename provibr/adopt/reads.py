@@ -13,7 +13,7 @@ from provibr.db import Connection, query
 from provibr.errors import ProvibrError
 from provibr.source.drift import vanished
 from provibr.source.introspect import Relation, Schema
-from provibr.source.keys import key_type
+from provibr.source.keys import has_key, key_type
 from provibr.source.values import load_types
 
 _WHOLE_ROW = 0
@@ -28,8 +28,9 @@ def columns_read(connection: Connection, catalog: Catalog, schema: Schema) -> Re
         if gap.section or gap.subject_kind:
             raise ProvibrError(f"{gap.message} `provibr check` lists every gap.")
     reads: Reads = defaultdict(set)
-    for subject in catalog.table_subjects.values():
-        reads[schema[subject.table]] |= {subject.key, *filter(None, [subject.label])}
+    for kind, subject in catalog.table_subjects.items():
+        own = [subject.key, subject.label, *catalog.key_columns(kind)]
+        reads[schema[subject.table]] |= {*filter(None, own)}
     for section in filter(lambda section: section.rows, catalog.sections.values()):
         table = schema[section.table]
         reads[table] |= {*section.columns} - section.mask.keys() | {*table.primary_key}
@@ -51,20 +52,26 @@ def columns_read(connection: Connection, catalog: Catalog, schema: Schema) -> Re
     return reads
 
 
-def _statements(catalog: Catalog, schema: Schema, kind: str) -> Iterator[Statement]:
-    yield from compiler.setting_statements(kind, catalog.subjects[kind])
+def _statements(
+    catalog: Catalog, schema: Schema, kind: str, key_column: str | None
+) -> Iterator[Statement]:
+    yield from () if key_column else compiler.setting_statements(catalog, kind)
     for name, section in catalog.sections_of(kind).items():
-        yield compiler.condition_statement(name, section, kind)
-        yield from compiler.value_statements(name, section, schema[section.table])
+        if section.key_column(kind) == key_column:
+            yield compiler.condition_statement(name, section, kind)
+            yield from compiler.value_statements(name, section, schema[section.table])
 
 
 def _compile_all(connection: Connection, catalog: Catalog, schema: Schema) -> dict[int, set[int]]:
     """Column numbers by table."""
     numbered: dict[int, set[int]] = defaultdict(set)
     sql = Compiler(connection)
-    for kind, subject in catalog.subjects.items():
-        type_name = key_type(connection, schema, subject)
-        for statement in _statements(catalog, schema, kind):
+    keys = [(kind, c) for kind in catalog.subjects for c in (None, *catalog.key_columns(kind))]
+    for kind, column in keys:
+        if not has_key(schema, subject := catalog.subjects[kind], column):
+            raise ProvibrError(f"A key of subject.{kind} is gone. `provibr check` names it.")
+        type_name = key_type(connection, schema, subject, column)
+        for statement in _statements(catalog, schema, kind, column):
             try:
                 tree = sql.tree(statement, type_name)
             except (psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError) as e:

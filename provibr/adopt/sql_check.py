@@ -13,11 +13,11 @@ from provibr.adopt.findings import Finding, Report
 from provibr.adopt.indexing import Indexing
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
-from provibr.catalog.subjects import Subject
+from provibr.catalog.subjects import AnySubject, SubjectElsewhere
 from provibr.db import Connection
 from provibr.source.guards import Fault, Guards
 from provibr.source.introspect import Schema
-from provibr.source.keys import key_type
+from provibr.source.keys import has_key, key_type
 
 
 class SqlCheck:
@@ -27,38 +27,45 @@ class SqlCheck:
         self._catalog, self._schema, self._report = catalog, schema, report
         self._compiler, self._indexing = Compiler(connection), Indexing(connection, schema)
         self._guards = Guards(connection, schema)
+        # By kind and key column. One that is gone has been reported.
         self._key_types = {
-            kind: key_type(connection, schema, subject)
+            (kind, column): key_type(connection, schema, subject, column)
             for kind, subject in catalog.subjects.items()
-            if not isinstance(subject, Subject)
-            or (subject.table in schema and subject.key in schema[subject.table].columns)
+            for column in (None, *catalog.key_columns(kind))
+            if has_key(schema, subject, column)
         }
         has_addresses = any(subject.address for subject in catalog.subjects.values())
         self._accounts = has_addresses and AccountCheck(connection, catalog, schema, self._compiler)
 
     def run(self) -> None:
-        for kind in self._key_types:
-            for statement in compiler.setting_statements(kind, self._catalog.subjects[kind]):
-                self._compile(statement, Finding("", "", subject_kind=kind))
+        for kind in (kind for kind, column in self._key_types if not column):
+            for statement in compiler.setting_statements(self._catalog, kind):
+                where = Finding("", "", subject_kind=kind)
+                self._compile(statement, self._key_types[kind, None], where)
         for name, section in self._catalog.sections.items():
             if section.table in self._schema:
                 self._section(name, section)
 
     def _section(self, name: str, section: Section) -> None:
         table = self._schema[section.table]
-        kinds = [kind for kind in section.rows if kind in self._key_types]
+        types = {
+            kind: self._key_types.get((kind, section.key_column(kind))) for kind in section.rows
+        }
+        key_types = {kind: name for kind, name in types.items() if name}
+        kinds = list(key_types)
         for kind in kinds:
             where = Finding("", "", str(table.name), section=name, subject_kind=kind)
             statement = compiler.condition_statement(name, section, kind)
             try:
-                plan = self._compiler.plan(statement, self._key_types[kind])
+                plan = self._compiler.plan(statement, key_types[kind])
             except psycopg.Error as error:
                 self._refused(statement, error, where)
                 continue
             subject = self._catalog.subjects[kind]
             faults = self._guards.of_condition(
-                table.name, section.rows[kind], subject, self._key_types[kind]
+                table.name, section.rows[kind], subject, key_types[kind]
             )
+            faults += _caseless(section, kind, subject)
             if subject.address and self._accounts:
                 self._report.warnings += self._accounts.of(name, section, kind, where)
             self._report_faults(statement.place, faults, where)
@@ -71,12 +78,13 @@ class SqlCheck:
                 self._report.warnings.append(finding)
         for statement in compiler.value_statements(name, section, table):
             for kind in kinds if ":subject" in statement.sql else kinds[:1]:
-                self._compile(statement, Finding("", "", str(table.name), None, name, kind))
+                where = Finding("", "", str(table.name), None, name, kind)
+                self._compile(statement, key_types[kind], where)
         for (column, value), kind in product(section.computed.items(), kinds[:1]):
             # SQL that does not compile has been reported.
             with suppress(psycopg.ProgrammingError, psycopg.DataError, psycopg.NotSupportedError):
                 faults = self._guards.of_value(
-                    table.name, value, self._catalog.subjects[kind], self._key_types[kind]
+                    table.name, value, self._catalog.subjects[kind], key_types[kind]
                 )
                 where = Finding("", "", str(table.name), column, name, kind)
                 self._report_faults(f"section.{name}, column {column}", faults, where)
@@ -93,9 +101,9 @@ class SqlCheck:
             elif fault.kind != ("same_rows" if opts_in else "row_security"):
                 self._report.warnings.append(finding)
 
-    def _compile(self, statement: Statement, where: Finding) -> None:
+    def _compile(self, statement: Statement, key_type: str, where: Finding) -> None:
         try:
-            self._compiler.compile(statement, self._key_types[where.subject_kind or ""])
+            self._compiler.compile(statement, key_type)
         except psycopg.Error as error:
             self._refused(statement, error, where)
 
@@ -111,3 +119,18 @@ class SqlCheck:
             remedy = error.diag.message_hint or "Correct its SQL."
             message = f"{statement.place} does not compile: {said}. {remedy}"
             self._report.errors.append(replace(where, kind="does_not_compile", message=message))
+
+
+def _caseless(section: Section, kind: str, subject: AnySubject) -> list[Fault]:
+    own = [part for part in section.conditions[kind] if isinstance(part, str)]
+    if not (
+        isinstance(subject, SubjectElsewhere)
+        and subject.key_type(section.key_column(kind)).is_caseless
+        and any("lower(" not in part.lower() for part in own)
+    ):
+        return []
+    message = (
+        "The main database ignores letter case in this key, and this one may not, so rows could "
+        "be missed. Compare lower(column) with lower(:subject)."
+    )
+    return [Fault("exact_key", message)]

@@ -153,6 +153,11 @@ class Catalog(Entry):
         view._sha256, view._database = self.sha256, name
         return view
 
+    def row_security_place(self, kind: str) -> str:
+        if self.database == MAIN:
+            return f"subject.{kind}.row_security"
+        return f"source.{self.database}.row_security.{kind}"
+
     def key_columns(self, kind: str) -> list[str]:
         """The columns of the subject's row that sections take their key from."""
         columns = (section.key_column(kind) for section in self.all_sections_of(kind).values())

@@ -42,6 +42,7 @@ class KeyType(Entry):
     oid: int
     # The main database compares it without regard to case, and another would not.
     is_caseless: bool = False
+    is_unique: bool = False
 
 
 class SubjectElsewhere(Kind):

@@ -3,11 +3,15 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 from provibr.cli.reporting import JSON_OPTION, count, finish_with, open_source, print_file
 from provibr.errors import ProvibrError, SettingsError
+
+if TYPE_CHECKING:
+    from provibr.adopt.preview import Preview
 
 _PARTS = ("source", "worker", "web", "operations", "host")
 
@@ -15,11 +19,11 @@ _PARTS = ("source", "worker", "web", "operations", "host")
 @click.command()
 @JSON_OPTION
 def check(as_json: bool) -> None:
-    """Compare the catalog with the source database.
+    """Compare the catalog with each source database.
 
     Exits 1 and names each gap. Warnings do not change the exit code. It reads no rows.
     """
-    from provibr.adopt import check as checking
+    from provibr.adopt.check_sources import check_sources
     from provibr.adopt.findings import Finding, Report
     from provibr.adopt.lenient import read_leniently
     from provibr.config import load_settings
@@ -30,7 +34,7 @@ def check(as_json: bool) -> None:
         catalog, problems = read_leniently(settings.catalog)
         if catalog:
             with open_source(settings) as connection:
-                report = checking.check(connection, catalog)
+                report = check_sources(connection, catalog, settings)
         report.errors[:0] = problems
     except ProvibrError as error:
         if not as_json:
@@ -48,9 +52,6 @@ def check(as_json: bool) -> None:
 @JSON_OPTION
 def preview(kind: str, id: str, as_json: bool) -> None:
     """Count each section's rows for one subject. Writes nothing."""
-    from rich.console import Console
-    from rich.table import Column, Table
-
     from provibr.adopt import preview as previewing
     from provibr.catalog.load import load_catalog
     from provibr.config import load_settings
@@ -58,20 +59,34 @@ def preview(kind: str, id: str, as_json: bool) -> None:
     settings = load_settings()
     catalog = load_catalog(settings.catalog)
     with open_source(settings) as connection:
-        result = previewing.preview(connection, catalog, kind, id, settings.row_cap)
+        result = previewing.preview(connection, catalog, kind, id, settings)
     if as_json:
         click.echo(json.dumps(asdict(result), indent=2))
-        return
+    else:
+        _print_preview(result, settings.row_cap)
+    if result.unavailable:
+        raise ProvibrError("\n".join(result.unavailable))
+
+
+def _print_preview(result: "Preview", row_cap: int) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from provibr.config import MAIN
+
     names = [Column(heading, overflow="fold") for heading in ("section", "table")]
     table = Table(*names, Column("rows", justify="right"), "", box=None, pad_edge=False)
     for section in result.sections:
-        cut = f"cut at {settings.row_cap:,}" if section.truncated else ""
-        table.add_row(section.name, section.table, f"{section.rows:,}", cut)
+        cut = f"cut at {row_cap:,}" if section.truncated else ""
+        place = section.table if section.source == MAIN else f"{section.source}: {section.table}"
+        table.add_row(section.name, place if section.table else "fetched", f"{section.rows:,}", cut)
     Console(markup=False, highlight=False, emoji=False).print(table)
     rows = count(sum(section.rows for section in result.sections), "row")
-    click.echo(f"{kind} {result.id}: {rows} in {count(len(result.sections), 'section')}.")
+    click.echo(f"{result.kind} {result.id}: {rows} in {count(len(result.sections), 'section')}.")
     if result.undecided:
         click.echo(f"Undecided, and so left out: {result.undecided:,}. `provibr check` names them.")
+    if result.undecided_keys:
+        click.echo(f"Fetched but undecided, and so left out: {', '.join(result.undecided_keys)}.")
 
 
 def _role_name(_context: click.Context, _option: click.Parameter, name: str) -> str:
@@ -91,19 +106,29 @@ def _role_name(_context: click.Context, _option: click.Parameter, name: str) -> 
     multiple=True,
     help="Print one part, for when the source and Provibr's state are in different databases.",
 )
+@click.option("--source", metavar="NAME", help="Print only the SQL for that further database.")
 def grants(
-    source_role: str, worker_role: str, web_role: str, host_role: str, only: tuple[str, ...]
+    source_role: str,
+    worker_role: str,
+    web_role: str,
+    host_role: str,
+    only: tuple[str, ...],
+    source: str | None,
 ) -> None:
     """Print least-privilege SQL for the source, worker, web and host roles.
 
     Apply it after `provibr migrate`, and again when the catalog or Provibr changes.
     """
+    from provibr.adopt.databases import view_named
     from provibr.adopt.grants import source_grants
     from provibr.catalog.load import load_catalog
     from provibr.config import load_settings
     from provibr.state import roles
 
-    settings = load_settings()
+    settings, source = load_settings(), source and source.lower()
+    if source and {*only} - {"source"}:
+        raise click.UsageError("--source prints the source role's part alone. Leave out --only.")
+    only = ("source",) if source else only
     parts: dict[str, Iterable[str]] = {
         "worker": roles.worker_grants(worker_role),
         "web": roles.web_grants(web_role),
@@ -115,7 +140,10 @@ def grants(
         raise SettingsError("PROVIBR_OPERATIONS_VIEW is not set. Set it to the host's view.")
     if not only or "source" in only:
         catalog = load_catalog(settings.catalog)
-        with open_source(settings) as connection:
+        if source:
+            with open_source(settings) as main:
+                catalog = view_named(main, catalog, source)
+        with open_source(settings.for_database(catalog.database)) as connection:
             parts["source"] = list(source_grants(connection, source_role, catalog))
     chosen = [
         "\n".join(parts[part]) for part in _PARTS if part in parts and part in (only or parts)

@@ -44,6 +44,7 @@ def audit(kind: str | None, ids: tuple[str, ...], subjects: int, as_json: bool) 
                 kind,
                 ids,
                 sample=subjects,
+                settings=settings,
                 track=lambda steps, description: bar.track(steps, description=description),
             )
     except ProvibrError as error:

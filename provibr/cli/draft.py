@@ -11,7 +11,7 @@ from provibr.errors import ProvibrError
 @click.option("--update", is_flag=True, help="Print PROVIBR_CATALOG plus what is new.")
 @click.option("--sample", is_flag=True, help="Also read a sample of rows. No value is printed.")
 def draft(subjects: tuple[str, ...], update: bool, sample: bool) -> None:
-    """Print a catalog drafted from the source database.
+    """Print a catalog drafted from the source databases.
 
     For example: provibr draft user=users > catalog.toml
 
@@ -33,4 +33,5 @@ def draft(subjects: tuple[str, ...], update: bool, sample: bool) -> None:
         )
     with open_source(settings) as connection:
         file = str(settings.catalog)
-        print_file(drafting.draft(connection, list(subjects), existing, file, sample=sample))
+        text = drafting.draft(connection, list(subjects), existing, file, sample=sample)
+        print_file(drafting.with_other_databases(connection, text, settings, file, sample=sample))

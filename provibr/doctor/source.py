@@ -1,14 +1,17 @@
-"""The catalog, held against the source database with the role that exports."""
+"""The catalog, held against each source database with the role that exports."""
 
 from collections.abc import Iterator
 
 from provibr import db
 from provibr.adopt import check as checking
+from provibr.adopt.check_sources import between_sources
+from provibr.adopt.databases import other_views
 from provibr.adopt.lenient import read_leniently
 from provibr.adopt.reads import columns_read, large_object_columns
 from provibr.catalog.model import Catalog
-from provibr.config import Settings
+from provibr.config import MAIN, Settings
 from provibr.doctor.database import route, verdict_on_rights
+from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
 from provibr.doctor.finding import Finding, reported
 from provibr.source.connections import connect_source
@@ -25,13 +28,31 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
     yield from _first_few([Finding("error", "catalog", problem.message) for problem in problems])
     is_reachable = state_is_reachable
     if settings.source_url:
-        is_reachable = yield from reported("source", _source_route(settings.source_url))
+        is_reachable = yield from reported("source", _source_route(settings))
     if not loaded:
         return
     if loaded.has_attachments:
         yield from reported("catalog", attachments(settings))
+    if loaded.fetched:
+        yield from reported("fetch", fetching(settings, loaded))
+    for found in between_sources(loaded, settings):
+        yield Finding("warning", "catalog", found.message)
     if not is_reachable:
         return
+    with connect_source(settings) as connection:
+        views = other_views(connection, loaded)
+    yield from _database(settings, loaded, is_valid=not problems)
+    for view in views:
+        yield from reported("source", _other_database(settings, view))
+
+
+def _other_database(settings: Settings, view: Catalog) -> Iterator[Finding]:
+    settings = settings.for_database(view.database)
+    if (yield from reported("source", _source_route(settings))):
+        yield from _database(settings, view, is_valid=True)
+
+
+def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterator[Finding]:
     with connect_source(settings) as connection:
         report = checking.check(connection, loaded)
         fatal = [found for found in report.warnings if found.kind in _FATAL_UNDER_THIS_ROLE]
@@ -40,14 +61,17 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
             [Finding("error", "catalog", found.message) for found in errors]
             + [Finding("warning", "catalog", f.message) for f in report.warnings if f not in fatal]
         )
-        if not errors and not problems:
-            yield Finding("ok", "catalog", f"{settings.catalog} decides every table and column.")
+        if is_valid and not errors:
+            of = "" if loaded.database == MAIN else f" of source {loaded.database}"
+            yield Finding(
+                "ok", "catalog", f"{settings.catalog} decides every table and column{of}."
+            )
         if not any(found.kind in _LEAVE_READS_UNKNOWN for found in errors):
             yield from reported("grants", _grants(settings, connection, loaded))
 
 
-def _source_route(url: str) -> Iterator[Finding]:
-    yield route(url, "PROVIBR_SOURCE_URL")
+def _source_route(settings: Settings) -> Iterator[Finding]:
+    yield route(settings.source_url or settings.state_url, settings.source_variable)
 
 
 def _first_few(findings: list[Finding]) -> Iterator[Finding]:
@@ -65,8 +89,7 @@ def _grants(settings: Settings, connection: db.Connection, loaded: Catalog) -> I
         lacks = connection.execute(db.query("doctor_source_lacks"), wanted)
         missing += [f"SELECT on {table.name}.{row['name']}" for row in lacks]
     if settings.source_url or missing:
-        variable = "PROVIBR_SOURCE_URL" if settings.source_url else "PROVIBR_DATABASE_URL"
-        yield verdict_on_rights(connection, variable, sorted(set(missing)))
+        yield verdict_on_rights(connection, settings.source_variable, sorted(set(missing)))
     if (
         large_object_columns(connection, loaded, schema)
         and connection.execute(db.query("doctor_unreadable_large_object")).fetchall()

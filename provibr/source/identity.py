@@ -26,23 +26,25 @@ KeyTypes = dict[str, dict[str, KeyType]]
 
 def key_types(connection: Connection, catalog: Catalog, schema: Schema) -> KeyTypes:
     """By kind and column of its table. A type that another database may lack becomes text."""
-    columns = {
-        kind: schema[subject.table].columns.values()
+    tables = {
+        kind: schema[subject.table]
         for kind, subject in catalog.table_subjects.items()
         if subject.table in schema
     }
-    types = load_types(connection, {c.type_oid for each in columns.values() for c in each})
+    oids = {column.type_oid for table in tables.values() for column in table.columns.values()}
+    types = load_types(connection, oids)
     return {
         kind: {
             column.name: KeyType(
                 sql=value.sql if value.builtin else ADDRESS_TYPE,
                 oid=value.oid if value.builtin else _TEXT,
                 is_caseless=bool(column.loose_collation) or value.sql.endswith('."citext"'),
+                is_unique=(column.name,) in table.unique_keys,
             )
-            for column in each
+            for column in table.columns.values()
             for value in [types[column.type_oid]]
         }
-        for kind, each in columns.items()
+        for kind, table in tables.items()
     }
 
 

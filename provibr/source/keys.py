@@ -32,6 +32,14 @@ def key_type(
     return f"{name} COLLATE {column.loose_collation}" if column.loose_collation else name
 
 
+def has_key(schema: Schema, subject: AnySubject, key_column: str | None) -> bool:
+    if isinstance(subject, SubjectElsewhere):
+        return (key_column or subject.home.key) in subject.key_types
+    return isinstance(subject, AddressSubject) or (
+        subject.table in schema and subject.key in schema[subject.table].columns
+    )
+
+
 def is_text_key(key_type: str) -> bool:
     return bool(re.search(r'\."(text|varchar|bpchar|name|citext)"', key_type))
 

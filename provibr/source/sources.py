@@ -25,11 +25,8 @@ def require_addresses(settings: Settings, catalog: Catalog) -> None:
         settings.require_fetch_secret()
 
 
-def other_sources(order: Order, identity: Identity) -> Iterator[Source]:
-    catalog = identity.catalog
-    for name in catalog.other_databases:
-        yield OtherDatabase(order, name, identity)
-    for name, section in catalog.fetched.items():
+def fetched_sources(order: Order, identity: Identity) -> Iterator[Source]:
+    for name, section in identity.catalog.fetched.items():
         if identity.kind in section.kinds:
             # Only now, so that a worker with nothing to fetch loads no HTTP client.
             from provibr.source.fetch import Fetch
@@ -46,7 +43,10 @@ class Sources:
         self._order, self._may_retry = order, may_retry
         self.down: dict[str, SourceDown] = {}
         try:
-            self._all = list(other_sources(order, identity))
+            self._all: list[Source] = [
+                *(OtherDatabase(order, n, identity) for n in identity.catalog.other_databases),
+                *fetched_sources(order, identity),
+            ]
         except SettingsError as error:
             raise ExportFailure("source_error", str(error)) from None
         if self._all:

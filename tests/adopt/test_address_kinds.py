@@ -5,6 +5,7 @@ import pytest
 from provibr.adopt.audit import audit
 from provibr.adopt.preview import preview
 from provibr.catalog.load import parse_catalog
+from provibr.config import Settings
 from provibr.errors import CatalogError, ExportFailure, ProvibrError
 from tests.support.drafting import Host, accept_all
 from tests.support.guests import CATALOG, GUEST_ORDERS, NEWSLETTER, SCHEMA
@@ -23,7 +24,9 @@ def kinds(findings):
 
 def test_an_address_is_bound_trimmed_and_in_lower_case(shop):
     with shop.connect() as connection:
-        found = preview(connection, parse_catalog(CATALOG), "guest", " Ada_L@Example.com ", 9)
+        found = preview(
+            connection, parse_catalog(CATALOG), "guest", " Ada_L@Example.com ", Settings()
+        )
     assert (found.id, found.undecided) == ("ada_l@example.com", 0)
     assert {s.name: s.rows for s in found.sections} == {"orders": 1, "lines": 2, "newsletter": 1}
     assert set(shop.counts(CATALOG, "guest", "nobody@example.com").values()) == {0}

@@ -5,17 +5,17 @@ from contextlib import suppress
 
 from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.exported import ExportedRows
-from provibr.adopt.audit.scope import SECTION_ROWS, Scope, count
+from provibr.adopt.audit.scope import SECTION_ROWS, count
 from provibr.adopt.findings import Finding
 from provibr.errors import ExportFailure
 
 _MOST_TRIES = 50
 
 
-def empty_section(scope: Scope, rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding]:
+def empty_section(rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding]:
     if rows.rows_read or rows.has_failed:
         return
-    table = rows.query.relation
+    scope, table = rows.scope, rows.query.relation
     where = "true" if scope.table else without_account(scope.graph, table)
     sample = scope.sampler.scan(
         table, [c.sql for c in rows.claims] or ["NULL"], SECTION_ROWS, where
@@ -25,7 +25,8 @@ def empty_section(scope: Scope, rows: ExportedRows, *, saw_everyone: bool) -> It
     if not sample or (rows.claims and not named):
         return
     tried = 0
-    for subject_id in [] if saw_everyone else sorted(named)[:_MOST_TRIES]:
+    values = [] if saw_everyone else sorted(named)[:_MOST_TRIES]
+    for subject_id in filter(None, map(scope.subject_with, values)):
         # A key without a constraint may name a subject who is gone.
         with suppress(ExportFailure), scope.as_subject(subject_id) as key:
             if rows.read(key) or rows.has_failed:

@@ -23,7 +23,8 @@ _ENOUGH_ROWS = 2
 
 class ExportedRows:
     def __init__(self, scope: Scope, query: SectionQuery, directory: Directory) -> None:
-        self._scope, self.query, self._directory = scope, query, directory
+        self.scope = scope = scope.of_section(query)
+        self.query, self._directory = query, directory
         table, section = query.relation, query.section
         self.claims = claims(scope, table)
         texts = [
@@ -50,8 +51,10 @@ class ExportedRows:
 
     def read(self, key: Key) -> bool:
         """Whether the subject has rows here."""
-        sampler, place = self._scope.sampler, f"section.{self.query.name}"
-        rows = sampler.rows(place, self._sql, key)
+        sampler, place = self.scope.sampler, f"section.{self.query.name}"
+        if not (own := self.scope.key_in(self.query, key)):
+            return False
+        rows = sampler.rows(place, self._sql, own)
         if rows is None:
             self.has_failed = True
             return False
@@ -59,7 +62,7 @@ class ExportedRows:
             sampler.partial[f"{SECTION_ROWS} rows for each subject"].add(place)
         for identity, *rest in rows[:SECTION_ROWS]:
             self.rows_read += 1
-            is_anothers = self._weigh_claims(identity, rest[: len(self.claims)], key.value)
+            is_anothers = self._weigh_claims(identity, rest[: len(self.claims)], own.value)
             for column, text in zip(self._columns, rest[len(self.claims) :], strict=True):
                 if text:
                     self._inspect(column, text, None if is_anothers else key.value)
@@ -87,14 +90,14 @@ class ExportedRows:
     def _inspect(self, column: str, text: str, owner: str | None) -> None:
         if len(text) == VALUE_CHARACTERS:
             extent = f"the first {VALUE_CHARACTERS:,} characters of each value"
-            self._scope.sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
+            self.scope.sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
         if form := secret_form(text):
             self._secrets[column][form] += 1
         if owner is not None and self._directory.names_another(text, owner):
             self._people[column] += 1
 
     def findings(self) -> Iterator[Finding]:
-        scope, query, kind = self._scope, self.query, self._scope.kind
+        scope, query, kind = self.scope, self.query, self.scope.kind
         table, read = query.relation.name, f"of {count(self.rows_read, 'row')} read"
         if cause := scope.sampler.faults.get(f"section.{query.name}"):
             message = f"could not be read: {cause}. `provibr preview` will say more."

@@ -69,11 +69,13 @@ class Mentions:
     def _not_exported(self, table: Relation, rows: set[str], key: Key) -> set[str]:
         sampler = self._scope.sampler
         for query in self._scope.sections_on(table):
+            if not (own := self._scope.key_in(query, key)):
+                continue
             statement = (
                 f"SELECT id FROM (SELECT {sampler.identity(table)} AS id FROM {query.source}) r"
                 f" WHERE id = ANY ('{{{','.join(sorted(rows))}}}'::text[])"
             )
-            if (exported := sampler.rows(f"section.{query.name}", statement, key)) is None:
+            if (exported := sampler.rows(f"section.{query.name}", statement, own)) is None:
                 return set()
             rows = rows - {row for (row,) in exported}
         return rows

@@ -67,6 +67,7 @@ def _paths(scope: Scope, table: Relation, walked: Path) -> Iterator[Path]:
             len(walked) + 1 < _MOST_HOPS
             and is_sure(link)
             and not link.as_text
+            and link.target not in scope.graph.homes
             and link.target not in (table, *(step.table for step in walked))
         ):
             yield from _paths(scope, link.target, (*walked, link))
@@ -83,6 +84,8 @@ def _is_likely(link: Link) -> bool:
 
 def _holds_the_key(scope: Scope, link: Link) -> bool:
     """Text is looked up where it can be, since its type may ignore letter case."""
+    if scope.homes:
+        return True
     is_text = scope.graph.type_of(link.target, scope.key_column).family == "text"
     is_looked_up = is_text and is_sure(link) and not link.as_text
     return link.target_columns == (scope.key_column,) and not is_looked_up

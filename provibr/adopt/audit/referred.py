@@ -63,7 +63,10 @@ class Referred:
         return bool(used >= _ENOUGH_ROWS and 2 * used > rows and 5 * shared <= used)
 
     def read(self, key: Key) -> None:
-        found = self._is_personal and self._scope.sampler.rows(self._place, self._sql, key)
+        scope, own_key = self._scope, self._scope.key_in(self._query, key)
+        found = (
+            own_key and self._is_personal and scope.sampler.rows(self._place, self._sql, own_key)
+        )
         for own, missed, is_shared in found or []:
             # Past the bound, the subject's own rows would pass for other people's.
             if own <= SECTION_ROWS and not is_shared:
@@ -82,6 +85,7 @@ class Referred:
 
 def referred_from(scope: Scope, query: SectionQuery, owner: Claim) -> Iterator[Referred]:
     subjects = {subject.table for subject in scope.plan.catalog.table_subjects.values()}
+    subjects |= {home.name for home in scope.graph.homes}
     for link in scope.graph.links.get(query.relation, []):
         target = link.target
         # A person, or a row that names its own owner, is not the referrer's.
@@ -91,5 +95,9 @@ def referred_from(scope: Scope, query: SectionQuery, owner: Claim) -> Iterator[R
             or any(up.target.name in subjects for up in scope.graph.links.get(target, []))
         )
         is_plain = is_sure(link) and not link.as_text and len(link.columns) == 1
+        # One statement binds one key.
+        is_plain &= all(
+            scope.of_section(s).column == scope.column for s in scope.sections_on(target)
+        )
         if is_plain and not stands_alone and scope.sampler.readable(query.relation, link.columns):
             yield Referred(scope, query, link, owner)

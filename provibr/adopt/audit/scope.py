@@ -1,14 +1,16 @@
 """What every part of the audit knows about one kind of subject."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from provibr.adopt.audit.keys import OtherKeys
 from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import Sampler
 from provibr.source.binding import Key
 from provibr.source.introspect import Relation
 from provibr.source.links.graph import Graph
+from provibr.source.links.holders import Home
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
 
@@ -24,6 +26,10 @@ class Scope:
     plan: Plan
     # For a kind with no table: the addresses seen in its sections, by table and column.
     addresses: dict[Relation, dict[str, set[str]]]
+    # In another database, for a kind with a table: its keys, and the one that is meant here.
+    homes: Sequence[Home] = ()
+    keys: OtherKeys | None = None
+    column: str | None = None
 
     @property
     def kind(self) -> str:
@@ -32,12 +38,30 @@ class Scope:
     @property
     def table(self) -> Relation | None:
         """None for a kind whose subjects are addresses."""
+        if self.homes:
+            return self._home.table
         subject = self.plan.catalog.table_subjects.get(self.kind)
         return self.plan.schema[subject.table] if subject else None
 
     @property
     def key_column(self) -> str:
-        return self.plan.catalog.table_subjects[self.kind].key
+        return self._home.key if self.homes else self.plan.catalog.table_subjects[self.kind].key
+
+    @property
+    def _home(self) -> Home:
+        return next(home for home in self.homes if self.column in (home.column, home.key))
+
+    def of_section(self, query: SectionQuery) -> "Scope":
+        return replace(self, column=query.section.key_column(self.kind))
+
+    def key_in(self, query: SectionQuery, key: Key) -> Key | None:
+        """What :subject stands for in that section. None if the subject has no such key."""
+        column = query.section.key_column(self.kind)
+        return self.keys.key(key.value, column) if self.keys and column else key
+
+    def subject_with(self, value: str) -> str | None:
+        """Whom a value of `key_column` names."""
+        return self.keys.holder(self.column, value) if self.keys else value
 
     def sections_on(self, table: Relation) -> list[SectionQuery]:
         return [query for query in self.plan.queries if query.relation is table]

@@ -3,8 +3,10 @@
 import re
 from datetime import UTC, datetime
 
+from provibr.adopt.databases import connector, other_views
 from provibr.adopt.draft import writing
 from provibr.adopt.draft.conditions import Conditions
+from provibr.adopt.draft.elsewhere import propose_elsewhere
 from provibr.adopt.draft.guests import with_guests
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.proposer import Proposer
@@ -14,6 +16,7 @@ from provibr.adopt.draft.syntax import paragraphs, remark
 from provibr.adopt.draft.update import Update
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.model import Catalog
+from provibr.config import Settings
 from provibr.db import Connection, query
 from provibr.errors import CatalogError, ProvibrError
 from provibr.source.datatypes import data_types
@@ -36,7 +39,6 @@ def draft(
     """The text of a catalog for the KIND=TABLE arguments, or `existing` plus what is new."""
     schema = introspect(connection)
     types = data_types(connection, schema)
-    keywords = frozenset(row["word"] for row in connection.execute(query("adoption_keywords")))
     catalog = None if existing is None else parse_catalog(existing, file)
     known = _subjects_of(catalog, schema, file) if catalog else {}
     guests = [argument.removesuffix("=@") for argument in arguments if _ADDRESS.fullmatch(argument)]
@@ -59,7 +61,7 @@ def draft(
             "with no account: provibr draft user=users guest=@"
         )
 
-    graph, conditions = Graph(schema, types, dict(subjects.values())), Conditions(keywords)
+    graph, conditions = Graph(schema, types, dict(subjects.values())), _conditions(connection)
     if sample:
         with sampling(connection, schema, graph, conditions) as rows:
             rows.revise_graph()
@@ -89,6 +91,35 @@ def draft(
     updated = Update(existing, catalog, schema, gaps).apply(
         [*kinds, *guests], headings, proposals, today
     )
+    return _validated(updated, file)
+
+
+def with_other_databases(
+    main: Connection, text: str, settings: Settings, file: str, *, sample: bool = False
+) -> str:
+    """The catalog's text, plus what is new in each further database that it or a setting names."""
+    for name in dict.fromkeys([*parse_catalog(text, file).other_databases, *settings.source_urls]):
+        catalog = parse_catalog(text, file)
+        (view,) = [v for v in other_views(main, catalog, [name]) if v.database == name]
+        with connector(settings)(name) as connection:
+            schema, conditions = introspect(connection), _conditions(connection)
+            proposals, unread = propose_elsewhere(
+                connection, view, schema, conditions, sample=sample
+            )
+            gaps = list(undecided(connection, view, schema))
+        headings = [] if name in catalog.other_databases else [writing.source_lines(name)]
+        headings += [[line] for line in map(remark, unread) if line not in text]
+        update, today = Update(text, view, schema, gaps), datetime.now(UTC).date()
+        text = _validated(update.apply(view.subjects, headings, proposals, today), file)
+    return text
+
+
+def _conditions(connection: Connection) -> Conditions:
+    rows = connection.execute(query("adoption_keywords"))
+    return Conditions(frozenset(row["word"] for row in rows))
+
+
+def _validated(updated: str, file: str) -> str:
     try:
         parse_catalog(updated, file)
     except CatalogError as error:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from provibr.catalog.names import TableName
+from provibr.config import MAIN
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 _KEY = rf"(?:[\w-]+|{_STRING})"
@@ -30,9 +31,18 @@ class Block:
     is_live: bool = True
 
     @property
+    def _uncommented(self) -> str:
+        return re.sub(r"(?m)^[ \t]*(#(?!#)[ \t]*)*", "", self.text)
+
+    @property
+    def source(self) -> str:
+        line = re.search(rf"^source *= *{_STRING}", self._uncommented, re.MULTILINE)
+        return str(_parse(line[0]).get("source", MAIN)).lower() if line else MAIN
+
+    @property
     def tables(self) -> list[TableName]:
         """The tables that a section or an exclusion is about."""
-        text = re.sub(r"(?m)^[ \t]*(#(?!#)[ \t]*)*", "", self.text)
+        text = self._uncommented
         line = re.search(rf"^table *= *{_STRING}", text, re.MULTILINE)
         group = re.search(rf"^tables *= *\[(?:{_STRING}|#[^\n]*\n|[\s,])*\]", text, re.MULTILINE)
         with suppress(ValueError, KeyError, IndexError):

@@ -36,6 +36,8 @@ class Rows:
     through: frozenset[Relation] = frozenset()
     # Further conditions that are only suggested, with the reason why.
     optional: dict[str, str] = field(default_factory=dict)
+    # The column of the subject's row that :subject stands for, in another database.
+    key: str | None = None
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Update:
         self._open_kinds = {(gap.table, gap.subject_kind) for gap in gaps}
         self._suggested: dict[TableName, set[str]] = defaultdict(set)
         for block in self._blocks:
-            for table in () if block.is_live else block.tables:
+            for table in () if block.is_live or block.source != catalog.database else block.tables:
                 self._suggested[table].add(block.place[0])
         self._sections: dict[TableName, list[Section]] = defaultdict(list)
         for section in catalog.sections.values():
@@ -58,8 +58,8 @@ class Update:
                 default = Proposal(self._schema[section.table])
                 self._extend(block, section, by_table.get(section.table, default), targets)
         taken = [block.place[1] for block in self._blocks if block.place[1:]]
-        taken += [*self._catalog.sections, *self._catalog.exclusion_entries]
-        writer = writing.Writer(today, kinds, taken, targets)
+        taken += [*self._catalog.all_sections, *self._catalog.all_exclusions]
+        writer = writing.Writer(today, kinds, taken, targets, self._catalog.database)
         added = writer.entries(filter(self._is_new, proposals))
         return "".join(block.text for block in self._blocks) + paragraphs(subjects + added)
 

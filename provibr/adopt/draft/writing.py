@@ -11,6 +11,7 @@ from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.proposal import Condition, Lookup, Place, Proposal, Rows
 from provibr.adopt.draft.syntax import array, key, remark, remarks, string, suggested
 from provibr.catalog.names import TableName
+from provibr.config import MAIN
 from provibr.source.introspect import Relation
 
 _INSTRUCTIONS = """\
@@ -54,6 +55,11 @@ def subject_lines(kind: str, table: TableName, column: str, label: str | None) -
 
 def address_lines(kind: str) -> list[str]:
     return [f"[subject.{key(kind)}]", 'title = "Your e-mail address"', "address = true"]
+
+
+def source_lines(name: str) -> list[str]:
+    note = "No key leads from this database to a subject, so its sections are all suggestions."
+    return [f"[source.{name}]", remark(note), f"# title = {string(name.capitalize())}"]
 
 
 def column_lines(verdicts: list[Verdict]) -> list[str]:
@@ -102,6 +108,7 @@ def rows_lines(kind: str, rows: Rows, targets: Targets, *, live: bool) -> list[s
     else:
         optional = [f"  # {string(sql)},  {remark(why)}" for sql, why in rows.optional.items()]
         lines = [f"rows.{key(kind)} = [", *(f"  {part}," for part in parts), *optional, "]"]
+    lines += [f"key.{key(kind)} = {string(rows.key)}"] if rows.key else []
     return [remark(f"{kind}: {rows.evidence}."), *(lines if live else suggested(lines))]
 
 
@@ -116,11 +123,18 @@ def _unused(base: str, taken: set[str]) -> str:
 
 class Writer:
     def __init__(
-        self, today: date, kinds: Iterable[str], taken: Iterable[str], targets: Targets
+        self,
+        today: date,
+        kinds: Iterable[str],
+        taken: Iterable[str],
+        targets: Targets,
+        source: str = MAIN,
     ) -> None:
         """`taken` and `targets` describe the entries that the catalog already has."""
         self._today, self._kinds, self._targets = today, list(kinds), dict(targets)
         self._taken = {name.lower() for name in taken}
+        self._prefix = [] if source == MAIN else [source]
+        self._source_lines = [f"source = {string(name)}" for name in self._prefix]
 
     def entries(self, proposals: Iterable[Proposal]) -> list[list[str]]:
         """The subject's own table, what is sure, the questions, and last the exclusions."""
@@ -143,14 +157,18 @@ class Writer:
         table = proposal.table.name
         parts = [table.name] if table.schema == "public" else [table.schema, table.name]
         parts += ["by", proposal.side] if proposal.side else []
-        plain = unicodedata.normalize("NFKD", "_".join(parts)).encode("ascii", "ignore").decode()
+        plain = (
+            unicodedata.normalize("NFKD", "_".join(self._prefix + parts))
+            .encode("ascii", "ignore")
+            .decode()
+        )
         base = re.sub(r"[^A-Za-z0-9]+", "_", plain).strip("_")[:90]
         return _unused(base or "section", self._taken)
 
     def _section(self, name: str, proposal: Proposal) -> list[str]:
         lines = [f"[section.{name}]", *map(remark, proposal.notes)]
         lines += [f"title = {string(proposal.title)}"] if proposal.title.strip() else []
-        lines += [f"table = {string(str(proposal.table.name))}"]
+        lines += [*self._source_lines, f"table = {string(str(proposal.table.name))}"]
         for kind, rows in proposal.rows.items():
             is_first = kind == next(iter(proposal.rows))
             live = rows.is_sure if proposal.is_sure else is_first
@@ -169,8 +187,9 @@ class Writer:
 
     def _exclusion(self, group: str | None, tables: list[Relation], reason: str) -> list[str]:
         names = [str(table.name) for table in tables]
-        if group:
-            lines = [f"[exclude.{_unused(group, self._taken)}]", f"tables = {array(names)}"]
+        if group or self._prefix:
+            name = _unused("_".join([*self._prefix, group or names[0]]), self._taken)
+            lines = [f"[exclude.{key(name)}]", *self._source_lines, f"tables = {array(names)}"]
         else:
             lines = [f"[exclude.{key(names[0])}]"]
         return [*lines, f"reason = {string(reason)}", f"decided = {self._today}"]

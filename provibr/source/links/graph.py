@@ -42,8 +42,8 @@ class Graph:
         ]
         self.people = {table for table in self.tables if holds_people(table)}
         self.subjects = subjects
-        # By kind, the subjects' tables that are in another database.
-        self.homes: dict[str, Relation] = {}
+        # What stands in here for the subjects' tables that are in the main database.
+        self.homes: set[Relation] = set()
         self.links = {table: list(self._declared(table)) for table in self.tables}
         guesser = Guesser(self)
         self.incoming: dict[Relation, list[Link]] = defaultdict(list)

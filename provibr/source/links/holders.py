@@ -1,50 +1,82 @@
 """In another database: the columns that are named as holding a key of the subject's row."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
 from provibr.catalog.subjects import SubjectElsewhere
 from provibr.source.introspect import Column, Relation
 from provibr.source.links import nouns
 from provibr.source.links.graph import Graph
-from provibr.source.links.link import ROLE_WORDS, Basis, stem
+from provibr.source.links.link import ROLE_WORDS, Basis, Link, stem
 from provibr.source.links.words import table_words, words
 
-
-def stand_in(subject: SubjectElsewhere) -> Relation:
-    """The subject's table, which is in the main database, as far as links here need it."""
-    columns = {
-        name: Column(name, key.oid, key.sql, not_null=False, comment=None)
-        for name, key in subject.key_types.items()
-    }
-    return Relation(0, subject.home.table, columns=columns)
+_QUALIFIERS = {*ROLE_WORDS, "app", "external", "main"}
+# Any other name of one word, such as `code`, means something else in each table.
+_SAME_EVERYWHERE = {("email",), ("username",)}
 
 
-def link_holders(graph: Graph, kind: str, home: Relation, key: str, *, is_own_key: bool) -> None:
+class Home(NamedTuple):
+    """One key of a kind whose table is in the main database."""
+
+    kind: str
+    key: str
+    # As a section's `key` names it. None for the subject's own key.
+    column: str | None
+    # Stands in for that table. Each key has its own, so that a link to it always holds that key.
+    table: Relation
+
+
+def homes_of(catalog: Catalog) -> Iterator[Home]:
+    """Each kind's own key first. Then those in use, and the unique columns that it exports."""
+    for kind, subject in catalog.subjects.items():
+        if not isinstance(subject, SubjectElsewhere):
+            continue
+        own, types = subject.home, subject.key_types
+        unique = [
+            column
+            for section in catalog.all_sections_of(kind).values()
+            if isinstance(section, Section) and section.table == own.table
+            for column in section.columns
+            if column in types and types[column].is_unique
+        ]
+        columns = {name: Column(name, t.oid, t.sql, False, None) for name, t in types.items()}
+        for key in dict.fromkeys([own.key, *catalog.key_columns(kind), *unique]):
+            if key in types:
+                table = Relation(0, own.table, columns=columns)
+                yield Home(kind, key, None if key == own.key else key, table)
+
+
+def link_holders(graph: Graph, home: Home) -> None:
     """Adds a link to `home` for each such column. A declared key to a table here beats a name."""
-    graph.links.setdefault(home, [])
+    graph.links[home.table] = []
+    graph.homes.add(home.table)
     for table in graph.tables:
         links = graph.links[table]
         taken = {c for link in links if link.basis is not Basis.NAME for c in link.columns}
-        named = [
-            column
-            for column in table.columns
-            if column not in taken and _names(column, kind, home, key, is_own_key=is_own_key)
-        ]
-        found = [graph.link_to(table, column, home, key) for column in named]
-        if new := [replace(link, doubt=None) if link.as_text else link for link in found if link]:
-            graph.replace_links(table, [k for k in links if k.column not in named] + new)
+        named = [column for column in table.columns if column not in taken and _names(column, home)]
+        found = [graph.link_to(table, column, home.table, home.key) for column in named]
+        if new := [_weighed(graph, link) for link in found if link]:
+            graph.replace_links(table, links + new)
 
 
-def _names(column: str, kind: str, home: Relation, key: str, *, is_own_key: bool) -> bool:
-    own = {words(kind)[-1:], table_words(home.name.name)[-1:]}
-    parts = words(column)
-    if parts == words(key) and not nouns.KEY.issuperset(parts):
+def _weighed(graph: Graph, link: Link) -> Link:
+    for rival in graph.links[link.table]:
+        if rival.column == link.column and rival.target not in graph.homes and not rival.doubt:
+            return replace(link, doubt=f"it may refer to this database's own {rival.target.name}")
+    # Another system commonly keeps our numbers as text.
+    return replace(link, doubt=None) if link.as_text and not link.is_array else link
+
+
+def _names(column: str, home: Home) -> bool:
+    own = {words(home.kind)[-1:], table_words(home.table.name.name)[-1:]}
+    parts, key = words(column), words(home.key)
+    is_telling = key in _SAME_EVERYWHERE or (len(key) > 1 and not nouns.KEY.issuperset(key))
+    if (parts == key and is_telling) or any(parts == (*noun, *key) for noun in own):
         return True
-    is_spelled_out = any(parts == (*noun, *words(key)) for noun in own)
-    if not is_own_key:
-        return is_spelled_out
     name = stem(column)
     # As user_id, and as app_user_id or author_user_id. A bare `user` is more often a name.
-    is_qualified = len(name) == 2 and name[0] in {*ROLE_WORDS, "app", "external", "main"}
-    is_link = name != parts and (name in own or (is_qualified and name[1:] in own))
-    return is_link or is_spelled_out
+    is_qualified = len(name) == 2 and name[0] in _QUALIFIERS and name[1:] in own
+    return not home.column and name != parts and (name in own or is_qualified)

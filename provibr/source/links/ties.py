@@ -2,37 +2,39 @@
 
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
-from provibr.catalog.subjects import SubjectElsewhere
 from provibr.db import Connection
 from provibr.source.datatypes import data_types
 from provibr.source.introspect import Relation, Schema
 from provibr.source.links.graph import Graph
-from provibr.source.links.holders import link_holders, stand_in
+from provibr.source.links.holders import Home, homes_of, link_holders
 from provibr.source.links.link import Link, is_a_deed
 from provibr.source.links.people import address_columns, has_password, holds_people
 
 
 def graph_of(connection: Connection, catalog: Catalog, schema: Schema) -> Graph:
+    return graph_and_homes(connection, catalog, schema)[0]
+
+
+def graph_and_homes(
+    connection: Connection, catalog: Catalog, schema: Schema
+) -> tuple[Graph, list[Home]]:
     subjects = {
         schema[subject.table]: subject.key
         for subject in catalog.table_subjects.values()
         if subject.table in schema and subject.key in schema[subject.table].columns
     }
     sections = [schema[s.table] for s in catalog.sections.values() if s.table in schema]
-    elsewhere = {k: s for k, s in catalog.subjects.items() if isinstance(s, SubjectElsewhere)}
-    homes = {kind: stand_in(subject) for kind, subject in elsewhere.items()}
-    types = data_types(connection, schema, homes.values())
+    homes = list(homes_of(catalog))
+    types = data_types(connection, schema, [home.table for home in homes])
     graph = Graph(schema, types, subjects, also=frozenset(sections))
-    graph.homes = homes
-    for kind, subject in elsewhere.items():
-        for key in {subject.home.key, *catalog.key_columns(kind)} & subject.key_types.keys():
-            link_holders(graph, kind, homes[kind], key, is_own_key=key == subject.home.key)
-    return graph
+    for home in homes:
+        link_holders(graph, home)
+    return graph, homes
 
 
 def is_account(graph: Graph, table: Relation) -> bool:
     """Whether a row is someone who signs in. An organisation that merely owns a list is not."""
-    if table in graph.homes.values():
+    if table in graph.homes:
         return holds_people(table) or bool(address_columns(table)) or has_password(table)
     return table in graph.subjects and bool(
         table in graph.people or address_columns(table) or has_password(table)
@@ -41,7 +43,13 @@ def is_account(graph: Graph, table: Relation) -> bool:
 
 def account_links(graph: Graph, table: Relation) -> list[Link]:
     links = graph.links.get(table, [])
-    return [link for link in links if is_account(graph, link.target) and not link.doubt]
+    # An address that is also an account's is no sign that the row belongs to one.
+    addresses = address_columns(table) if graph.homes else []
+    return [
+        link
+        for link in links
+        if is_account(graph, link.target) and not link.doubt and link.column not in addresses
+    ]
 
 
 def is_open_to_guests(graph: Graph, table: Relation) -> bool:
@@ -57,29 +65,32 @@ def tied_tables(
 
     A kind with no table starts from the tables that hold the addresses of people with no account.
     """
-    graph = graph_of(connection, catalog, schema)
-    return {kind: _tied_to(kind, catalog, schema, graph) for kind in catalog.subjects}
+    graph, homes = graph_and_homes(connection, catalog, schema)
+    return {kind: _tied_to(kind, catalog, schema, graph, homes) for kind in catalog.subjects}
 
 
-def _tied_to(kind: str, catalog: Catalog, schema: Schema, graph: Graph) -> set[TableName]:
+def _tied_to(
+    kind: str, catalog: Catalog, schema: Schema, graph: Graph, homes: list[Home]
+) -> set[TableName]:
     exported = {section.table for section in catalog.sections_of(kind).values()}
     # What hangs on a skipped row is skipped with it, and what hangs on another subject is theirs.
     ends = {s.table for s in catalog.sections.values() if kind in s.skip} - exported
     ends |= {subject.table for subject in catalog.table_subjects.values()}
 
-    own = catalog.table_subjects.get(kind) or graph.homes.get(kind)
-    if isinstance(own, Relation):
-        tied = {link.table.name for link in graph.incoming[own]}
-        starts = {link.table.name for link in graph.incoming[own] if not is_a_deed(link)} - ends
-    elif own:
+    has_table = not catalog.subjects[kind].address
+    if own := catalog.table_subjects.get(kind):
         tied = starts = {own.table}
+    elif has_table:
+        links = [k for home in homes if home.kind == kind for k in graph.incoming[home.table]]
+        tied = {link.table.name for link in links}
+        starts = {link.table.name for link in links if not is_a_deed(link)} - ends
     else:
         tied = {t.name for t in graph.tables if address_columns(t) and is_open_to_guests(graph, t)}
         starts = tied - ends - catalog.exclusions.keys()
     waiting, walked = [schema[table] for table in starts if table in schema], ends | starts
     while waiting:
         for link in graph.incoming[waiting.pop()]:
-            is_open = own or is_open_to_guests(graph, link.table)
+            is_open = has_table or is_open_to_guests(graph, link.table)
             # A list of ids, or ids kept as text, are doubtful only as a ready-made condition.
             is_plain = link.declared or not link.doubt or link.is_array or link.as_text
             if is_open and is_plain:

@@ -66,6 +66,13 @@ class Sample:
             for proposal in revised
         ]
 
+    def revise_alone(self, proposal: Proposal) -> Proposal:
+        """By its own values, in a database that has no subject to compare them with."""
+        if proposal.is_section:
+            proposal = replace(proposal, columns=revise_columns(self._reader, proposal))
+        files = find_attachments(self._reader, proposal) if proposal.rows else ()
+        return replace(proposal, attachments=files)
+
     def _questioned(self, proposal: Proposal) -> Proposal:
         is_unrelated = proposal.place is Place.UNRELATED
         if is_unrelated and (why := may_refer_to_a_subject(self._reader, proposal.table)):

@@ -1,0 +1,24 @@
+"""The settings of fetched sections. It calls no handler, as that takes a subject."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from provibr.catalog.model import Catalog
+from provibr.config import Settings
+from provibr.doctor.finding import Finding
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def fetching(settings: Settings, catalog: Catalog) -> Iterator[Finding]:
+    settings.require_fetch_secret()
+    for name, section in catalog.fetched.items():
+        url = urlsplit(section.fetch)
+        if url.scheme == "http" and url.hostname not in _THIS_MACHINE:
+            message = (
+                f"section.{name} is fetched over http, so its rows cross the network in clear. "
+                "Use https, unless that network is private."
+            )
+            yield Finding("warning", "fetch", message)
+    message = "PROVIBR_FETCH_SECRET is set. `provibr preview KIND ID` tries the handlers."
+    yield Finding("ok", "fetch", message)
