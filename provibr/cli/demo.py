@@ -1,4 +1,4 @@
-"""`provibr demo`: needs no setting, and reads none but PROVIBR_POSTGRES_BIN."""
+"""`provibr demo`: reads no setting but PROVIBR_POSTGRES_BIN and those of further sources."""
 
 from importlib.util import find_spec
 from pathlib import Path

@@ -13,6 +13,7 @@ from yarl import URL
 from provibr.demo.guard import guard
 from provibr.demo.mailbox import Mailbox
 from provibr.demo.people import CAST, LANGUAGE_NAMES, READER, Person
+from provibr.demo.processor import Processor
 from provibr.demo.servers import Servers
 from provibr.demo.source import Source
 from provibr.errors import ProvibrError
@@ -44,6 +45,7 @@ class Host:
     mailbox: Mailbox
     servers: Servers | None = None
     source: Source | None = None
+    processor: Processor = field(default_factory=Processor)
     _sessions: dict[str, Person] = field(default_factory=dict)
 
     def application(self) -> web.Application:
@@ -59,6 +61,7 @@ class Host:
                 web.post("/sign-out", self.sign_out),
                 web.post("/assertion", self.assertion),
                 web.post("/servers/{server:[0-9]+}/rebuild", self.rebuild),
+                web.post("/privacy/charges", self.processor.charges),
                 web.static("/static", STATIC),
             ]
         )

@@ -19,7 +19,7 @@ from provibr.db import OPTIONS, AsyncConnection, conninfo
 from provibr.demo.children import Child
 from provibr.demo.host import STATIC, Host
 from provibr.demo.mailbox import Mailbox
-from provibr.demo.seed import CATALOG, OPERATIONS_VIEW, seed
+from provibr.demo.seed import OPERATIONS_VIEW, seed, seed_other_sources
 from provibr.demo.servers import Servers
 from provibr.demo.source import Source
 from provibr.embedded_postgres import Cluster, find_binaries
@@ -82,7 +82,10 @@ class Demo:
                 for_worker |= self._source.worker_settings
             else:
                 seed(database_url, folder / "attachments")
-                for_worker |= {"catalog": CATALOG, "attachment_dir": folder / "attachments"}
+                forum_url, catalog = cluster.create_database("forum"), folder / "catalog.toml"
+                seed_other_sources(forum_url, catalog, host.url)
+                for_worker |= {"catalog": catalog, "attachment_dir": folder / "attachments"}
+                for_worker |= {"source_url_forum": forum_url, "fetch_secret": host.processor.secret}
                 for_web |= {"operations_view": OPERATIONS_VIEW, "public_kinds": "guest"}
             migration.finish()
         if self._stopping:

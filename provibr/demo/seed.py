@@ -10,6 +10,14 @@ CATALOG = _HERE / "catalog.toml"
 OPERATIONS_VIEW = "drawer_operation"
 
 
+def seed_other_sources(forum_url: str, catalog: Path, host_url: str) -> None:
+    """Fills the forum's database, and writes a catalog that has every source."""
+    with psycopg.connect(forum_url, client_encoding="UTF8") as connection:
+        connection.execute((_HERE / "forum.sql").read_bytes())
+    others = (_HERE / "other_sources.toml").read_text("utf-8").replace('"HOST/', f'"{host_url}/')
+    catalog.write_text(CATALOG.read_text("utf-8") + others, "utf-8")
+
+
 def seed(database_url: str, attachment_dir: Path) -> None:
     """Fills an empty database, and writes the files that its rows name into `attachment_dir`."""
     with psycopg.connect(database_url, client_encoding="UTF8") as connection:

@@ -10,11 +10,12 @@ from psycopg.conninfo import conninfo_to_dict
 
 from provibr.catalog.load import load_catalog
 from provibr.catalog.model import Catalog
-from provibr.config import Settings
+from provibr.config import Settings, load_settings
 from provibr.db import connect_bare
 from provibr.demo.people import Person
 from provibr.errors import ProvibrError
 from provibr.source.connections import connect_source
+from provibr.source.sources import require_addresses
 from provibr.source.subject import find_subject
 
 
@@ -24,6 +25,7 @@ class Source:
     catalog_path: Path
     catalog: Catalog
     attachment_dir: Path | None
+    other_sources: dict[str, object]
 
     @classmethod
     def checked(cls, url: str, catalog_path: Path, attachment_dir: Path | None) -> Self:
@@ -47,12 +49,17 @@ class Source:
                 "--source: write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
             ) from None
         connect_bare(url, "--source").close()
-        return cls(url, catalog_path, catalog, attachment_dir)
+        return cls(url, catalog_path, catalog, attachment_dir, _other_sources(catalog))
 
     @property
     def worker_settings(self) -> dict[str, object]:
         attachments = {"attachment_dir": self.attachment_dir} if self.attachment_dir else {}
-        return {"source_url": self.url, "catalog": self.catalog_path, **attachments}
+        return {
+            "source_url": self.url,
+            "catalog": self.catalog_path,
+            **attachments,
+            **self.other_sources,
+        }
 
     def requester(self, kind: str, key: str) -> Person:
         """Someone who may export this one subject, which has to exist."""
@@ -67,3 +74,12 @@ class Source:
         # One address each, or all would read the same mail. A key may be any text.
         address = f"requester-{sha256(subject.encode()).hexdigest()[:12]}@demo.example"
         return Person(subject, name, address, subjects=(subject,))
+
+
+def _other_sources(catalog: Catalog) -> dict[str, object]:
+    """Their settings have no flag, so they alone are taken from the environment."""
+    if not (catalog.other_databases or catalog.fetched):
+        return {}
+    require_addresses(settings := load_settings(), catalog)
+    urls = {f"source_url_{name}": settings.source_urls[name] for name in catalog.other_databases}
+    return {**urls, "fetch_secret": settings.fetch_secret or ""}

@@ -19,11 +19,13 @@ def test_counts_each_section_with_no_state_database(site):
         "id": "1",
         "label": "Owner",
         "sections": [
-            {"name": "profile", "table": "users", "rows": 1, "truncated": False},
-            {"name": "notes", "table": "notes", "rows": 1, "truncated": False},
-            {"name": "orders", "table": "orders", "rows": 5, "truncated": True},
+            {"name": "profile", "table": "users", "rows": 1, "truncated": False, "source": "main"},
+            {"name": "notes", "table": "notes", "rows": 1, "truncated": False, "source": "main"},
+            {"name": "orders", "table": "orders", "rows": 5, "truncated": True, "source": "main"},
         ],
         "undecided": 1,
+        "undecided_keys": [],
+        "unavailable": [],
     }
 
 

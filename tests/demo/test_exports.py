@@ -114,6 +114,13 @@ def test_monitoring_has_its_totals_and_explains_the_rest(capped):
     assert "invoice line" in json.dumps(left_out["probe_dispatch"]["reconsider_if"])
 
 
+def test_the_forum_and_the_processor_are_sources_too(owner, capped):
+    assert [row["id"] for row in capped[1].rows("card_charges")][:2] == ["ch_1_2", "ch_1_3"]
+    personal = download(owner, owner.ready("person", "1"))
+    assert [row["person_id"] for row in personal.rows("forum_posts")] == [1, 1]
+    assert personal.envelope["complete"] and "Our forum" in personal.read("README.html").decode()
+
+
 def test_awkward_values_and_attachments_arrive(capped):
     archive = capped[1]
     notes = [row["note"] for row in archive.rows("server_notes")]

@@ -113,3 +113,15 @@ def test_a_reader_sees_only_their_own_mail(demo):
     export = demo.at_provibr(first).ready("reader", "1")
     wait_for(lambda: export["id"] in first.get("/activity").text)
     assert export["id"] not in second.get("/activity").text
+
+
+def test_a_further_database_is_taken_from_the_environment(database, tmp_path):
+    with psycopg.connect(database) as connection:
+        connection.execute(SCHEMA)
+    catalog = CATALOG.replace('attachments = "photo"', "") + 'source = "branch"'
+    (file := tmp_path / "catalog.toml").write_text(catalog)
+    arguments = ("--port", 0, "--source", database, "--catalog", file)
+    with RunningDemo(tmp_path, *arguments, PROVIBR_SOURCE_URL_BRANCH=database) as demo:
+        client = demo.ready().sign_in("subject", kind="reader", key="1")
+        archive = Archive(client.post(client.ready("reader", "1")["download_url"]).content)
+    assert [row["book"] for row in archive.rows("loans")] == ["Atlas", "Dictionary"]

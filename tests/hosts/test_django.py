@@ -11,6 +11,7 @@ from tests.support.hosts import (
     sign_out_from_our_page,
     start_host,
 )
+from tests.support.provider import assert_hands_over_all_pages_or_none, paging_provider
 from tests.support.site import Client, free_port
 
 # The first test's time takes in Django's migrations and the start of every server.
@@ -42,7 +43,9 @@ def in_django(site, script):
 
 def install_django(site):
     """Its tables, two users and a drafted catalog. psycopg is Django's own driver."""
-    site.python = python_with_only(site.folder, "django", "psycopg", "psycopg-binary", "pyjwt")
+    site.python = python_with_only(
+        site.folder, "django", "psycopg", "psycopg-binary", "pyjwt", "standardwebhooks"
+    )
     in_django(
         site,
         "from django.core.management import call_command; call_command('migrate')\n"
@@ -54,7 +57,13 @@ def install_django(site):
 
 
 @pytest.fixture(scope="module")
-def site(make_module_site, new_database):
+def provider():
+    with paging_provider() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site, new_database, provider):
     """Django and Provibr on two origins of one site, each with a database of its own."""
     site = install_django(make_module_site(schema=None, source_url=new_database()))
     with psycopg.connect(site.settings["source_url"]) as connection:
@@ -64,7 +73,7 @@ def site(make_module_site, new_database):
     site.settings |= {"public_url": site.url, "sign_in_url": f"{site.host_url}/your-data/hand-off"}
     site.settings["sign_out_url"] = f"{site.host_url}/your-data/sign-out"
     command = [site.python, EXAMPLES / "django" / "host.py", "runserver", "--noreload", str(port)]
-    site.host = start_host(site, command, port, env=environment(site))
+    site.host = start_host(site, command, port, env=environment(site) | provider.environment)
     return site.start()
 
 
@@ -113,6 +122,10 @@ def test_a_person_can_log_out_while_provibr_is_down(site):
         site.start_web()
     assert submit("/your-data/assertion").status_code == 302
     site.host.wait_for_log("sessions were not ended")
+
+
+def test_the_handler_hands_over_all_of_a_providers_pages_or_none(site, make_site, provider):
+    assert_hands_over_all_pages_or_none(make_site, provider, f"{site.host_url}/your-data/payments")
 
 
 def test_in_one_database_a_request_commits_and_rolls_back_with_djangos_transaction(make_site):

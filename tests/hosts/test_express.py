@@ -18,6 +18,7 @@ from tests.support.hosts import (
     start_host,
     start_nginx,
 )
+from tests.support.provider import assert_hands_over_all_pages_or_none, paging_provider
 from tests.support.site import Client, free_port
 from tests.support.waiting import wait_for
 
@@ -34,7 +35,13 @@ FROM generate_series(10, 260) n;
 
 
 @pytest.fixture(scope="module")
-def site(make_module_site, require):
+def provider():
+    with paging_provider() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site, require, provider):
     node, npm, nginx = require("node"), require("npm"), require("nginx")
     port, host_port = free_port(), free_port()
     origin = f"http://127.0.0.1:{port}"
@@ -48,7 +55,7 @@ def site(make_module_site, require):
     app = shutil.copytree(EXAMPLES / "express", site.folder / "express")
     quietly = ["--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]
     subprocess.run([npm, "install", "--prefer-offline", *quietly], cwd=app, check=True)
-    environment = example_environment(site, host_port)
+    environment = example_environment(site, host_port) | provider.environment
     site.host = start_host(site, [node, app / "host.js"], host_port, env=environment)
     start_nginx(nginx, site, port, host_port)
     return site.start()
@@ -112,6 +119,10 @@ def test_a_transfer_that_breaks_behind_nginx_is_seen_to_break(site):
         sent = "SELECT bytes_sent FROM provibr.links WHERE export_id = %s AND bytes_sent > 0"
         assert wait_for(lambda: site.sql(sent, export["id"]))[0]["bytes_sent"] < export["size"]
     assert person.wait(export, link="broken")["may_renew_link"]
+
+
+def test_the_handler_hands_over_all_of_a_providers_pages_or_none(site, make_site, provider):
+    assert_hands_over_all_pages_or_none(make_site, provider, f"{site.origin}/your-data/payments")
 
 
 def test_metrics_are_not_public(site):

@@ -1,5 +1,6 @@
 import os
 
+import payments
 import your_data
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView, LogoutView
@@ -13,6 +14,7 @@ urlpatterns = [
     path("your-data/assertion", your_data.assertion),
     path("your-data/hand-off", your_data.hand_off),
     path("your-data/sign-out", your_data.sign_out_page),
+    path("your-data/payments", payments.payments),
 ]
 
 

@@ -1,9 +1,11 @@
 // A stand-in for your Express application. Its sign-in asks for no password.
 import express from "express";
 import session from "express-session";
+import * as payments from "./payments.js";
 import * as yourData from "./your-data.js";
 
 const app = express();
+app.use("/your-data/payments", payments.router);
 app.use(session({ secret: process.env.HOST_SECRET, resave: false, saveUninitialized: false }));
 
 app.post("/login", (req, res) => {
