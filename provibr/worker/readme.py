@@ -12,9 +12,9 @@ from provibr.catalog.sections import Section
 from provibr.config import MAIN
 from provibr.proof.envelope import Json
 from provibr.source.collected import Collected
+from provibr.worker.json_values import values_of
 from provibr.worker.pages import Page
 from provibr.worker.pages.columns import Column
-from provibr.worker.pages.rows import values_of
 
 _VALUE_CHARACTERS = 300
 # Years that every time zone can show.

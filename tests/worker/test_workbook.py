@@ -15,9 +15,10 @@ from provibr.catalog.sections import Listing
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.spool import Spool
 from provibr.worker.attempt import Superseded
+from provibr.worker.json_values import text_of
 from provibr.worker.workbook import Workbook
+from provibr.worker.workbook.lengths import bounded_values
 from provibr.worker.workbook.sheet_names import SheetNames
-from provibr.worker.workbook.values import text_of, values_of
 from tests.support import sheets
 from tests.support.archive import WORKBOOK
 
@@ -176,7 +177,7 @@ json_values = st.recursive(
 @given(st.dictionaries(st.text(), json_values, min_size=1), st.booleans())
 @example({'":': ['\\"]', {"}": []}], "": "\\", "e": {}, "q": 'ends in "'}, False)
 def test_a_line_splits_into_the_values_that_a_parser_finds(row, is_ascii):
-    values = list(values_of(bytearray(json.dumps(row, ensure_ascii=is_ascii).encode())))
+    values = list(bounded_values(bytearray(json.dumps(row, ensure_ascii=is_ascii).encode())))
     assert list(map(json.loads, values)) == list(row.values())
     for value, expected in zip(values, row.values(), strict=True):
         assert text_of(value) == (expected if isinstance(expected, str) else value)
@@ -184,7 +185,7 @@ def test_a_line_splits_into_the_values_that_a_parser_finds(row, is_ascii):
 
 def test_a_value_may_be_nested_deeper_than_python_goes():
     deep = "[" * 10_000 + "]" * 10_000
-    assert list(values_of(bytearray(f'{{"a": {deep} ,"b":1}}'.encode()))) == [deep, "1"]
+    assert list(bounded_values(bytearray(f'{{"a": {deep} ,"b":1}}'.encode()))) == [deep, "1"]
 
 
 def test_sheet_names_keep_to_excels_rules():

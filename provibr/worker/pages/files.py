@@ -8,7 +8,8 @@ from urllib.parse import quote
 from provibr.catalog.sections import Section
 from provibr.source.collected import Collected, large_object_name
 from provibr.source.paths import paths_in
-from provibr.worker.pages.rows import FirstRows, values_of
+from provibr.worker.json_values import values_of
+from provibr.worker.pages.rows import FirstRows
 
 # The reader's browser decodes these, in its sandbox. An SVG file is a document, and is not shown.
 _PICTURES = {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".webp"}

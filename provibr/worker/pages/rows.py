@@ -1,10 +1,11 @@
 """The rows that a section's page shows: the start of its JSON Lines, bounded in rows and bytes."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+
+from provibr.worker.json_values import text_of, values_of
 
 MOST_ROWS = 2000
 MOST_BYTES = 2_000_000
@@ -14,12 +15,6 @@ _VALUE_BYTES = 2000
 # What is looked at of one row, and of all: the page must not cost as much as the section.
 _ROW_READ_BYTES = 4_000_000
 _READ_BYTES = 32_000_000
-
-_STRING = rb'"(?:[^"\\]++|\\.?)*+"?'
-_KEY = re.compile(rb"[{,]" + _STRING + rb":\s*")
-_SCALAR = re.compile(_STRING + rb"\s*|[^,}]*")
-_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|' + _STRING + rb")*+(?:([\[{])|[\]}])?")
-_WHOLE_CHARACTERS = re.compile(r"(?:[^\\]|\\u....|\\[^u])*")
 
 
 @dataclass
@@ -53,25 +48,6 @@ def first_rows(chunks: Iterable[bytes], columns: list[str]) -> FirstRows:
     return first
 
 
-def values_of(line: bytes) -> Iterator[bytes]:
-    """Each value's JSON as it was written, even if it nests too deeply to parse or breaks off."""
-    place = 0
-    while key := _KEY.match(line, place):
-        place = _end_of_value(line, key.end())
-        yield line[key.end() : place].rstrip()
-
-
-def _end_of_value(line: bytes, start: int) -> int:
-    if not line.startswith((b"[", b"{"), start):
-        return next(_SCALAR.finditer(line, start)).end()
-    depth = 0
-    for bracket in _TO_BRACKET.finditer(line, start):
-        if not (depth := depth + (1 if bracket[1] else -1)):
-            # A json value keeps the spaces that follow it.
-            return next(_SCALAR.finditer(line, bracket.end())).end()
-    return len(line)
-
-
 def _lines(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
     """A chunk's lines at a time. A huge line comes without its end."""
     begun, read = bytearray(), 0
@@ -98,20 +74,11 @@ def _fitted(line: bytes, columns: list[str]) -> tuple[bytes, list[int]]:
         zip(columns, chain(values, [b""] * len(columns)), strict=False)
     ):
         if place >= whole or len(value) > _VALUE_BYTES:
-            value = _encoded(_start_of(value) + "…")
+            # The cut may fall inside a character.
+            value = _encoded(text_of(value[:_VALUE_BYTES].decode(errors="ignore")) + "…")
             places.append(place)
         pairs.append(_encoded(column) + b":" + value)
     return b"{" + b",".join(pairs) + b"}", places
-
-
-def _start_of(value: bytes) -> str:
-    # The cut may fall inside a character or an escape.
-    text = value[:_VALUE_BYTES].decode(errors="ignore")
-    if not text.startswith('"'):
-        return text
-    inside = next(_WHOLE_CHARACTERS.finditer(text, 1))[0]
-    start: str = json.JSONDecoder().raw_decode(f'"{inside}"')[0]
-    return start
 
 
 def _encoded(text: str) -> bytes:

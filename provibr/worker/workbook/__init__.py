@@ -10,10 +10,10 @@ from provibr.render import localise
 from provibr.source.collected import Collected
 from provibr.worker.workbook.cells import Cells
 from provibr.worker.workbook.first_sheet import FirstSheet
+from provibr.worker.workbook.lengths import LONGEST_CELL, bounded_values
 from provibr.worker.workbook.selection import MOST_BYTES, MOST_ROWS, Column, Selection, Table
 from provibr.worker.workbook.sheet_names import SheetNames
 from provibr.worker.workbook.streaming import StreamedBook, StreamedSheet
-from provibr.worker.workbook.values import LONGEST_CELL, values_of
 
 PATH = "data/workbook.xlsx"
 _LIMITS = {"most_rows": MOST_ROWS, "most_bytes": MOST_BYTES, "longest_cell": LONGEST_CELL}
@@ -72,7 +72,7 @@ class Workbook:
             sheet.write_string(0, place, column.heading, self._heading)
         for row, line in enumerate(self._selection.lines(table), 1):
             self._check()
-            for place, value in enumerate(values_of(line)):
+            for place, value in enumerate(bounded_values(line)):
                 write(sheet, row, place, value, columns[place])
 
 

@@ -6,9 +6,13 @@ from functools import cache
 
 from xlsxwriter.format import Format
 
+from provibr.worker.json_values import text_of
+from provibr.worker.workbook.lengths import LONGEST_CELL, beginning, is_too_long
 from provibr.worker.workbook.selection import Column
 from provibr.worker.workbook.streaming import StreamedBook, StreamedSheet
-from provibr.worker.workbook.values import LONGEST_CELL, beginning, is_too_long, text_of
+
+# JSON can hold half a surrogate pair, which UTF-8 cannot.
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 _MOST_DIGITS = 15
 # These are approximate already, and a column of them is of no use as text.
@@ -38,6 +42,8 @@ class Cells:
             sheet.write_number(row, place, *typed)
         else:
             text = text_of(value)
+            if not text.isascii():
+                text = _HALF_A_PAIR.sub("\ufffd", text)
             if is_too_long(text):
                 text = beginning(text, LONGEST_CELL - 1) + "…"
             # Without the text format, editing the cell would make a number or a formula of it.

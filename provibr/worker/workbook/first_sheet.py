@@ -6,10 +6,11 @@ from typing import NamedTuple
 from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from provibr.proof.member_names import csv_path
+from provibr.worker.json_values import text_of
+from provibr.worker.workbook.lengths import LONGEST_CELL, bounded_values, is_too_long
 from provibr.worker.workbook.selection import Selection, Table
 from provibr.worker.workbook.sheet_names import one_line
 from provibr.worker.workbook.streaming import StreamedBook, StreamedSheet
-from provibr.worker.workbook.values import LONGEST_CELL, is_too_long, text_of, values_of
 
 _WIDTHS = (36, 12, 52)
 # A merged cell does not grow with its text.
@@ -86,7 +87,7 @@ def _too_long(selection: Selection, table: Table, name: str) -> Iterator[_Entry]
     if table.size <= LONGEST_CELL:
         return
     for row, line in enumerate(selection.lines(table), 1):
-        for place, value in enumerate(values_of(line) if len(line) > LONGEST_CELL else ()):
+        for place, value in enumerate(bounded_values(line) if len(line) > LONGEST_CELL else ()):
             if is_too_long(text_of(value)):
                 cell = xl_rowcol_to_cell(row, place)
                 yield _Entry(table.title, cell, csv_path(table.section), _link(name, cell))

@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from provibr.worker.workbook.values import beginning
+from provibr.worker.workbook.lengths import beginning
 
 _LONGEST = 31
 _FORBIDDEN = re.compile(r"[\[\]:*?/\\]|_(?=x[0-9a-fA-F]{4}_)")

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from provibr.worker.json_values import values_of
 from provibr.worker.pages.columns import in_words
-from provibr.worker.pages.rows import MOST_BYTES, first_rows, values_of
+from provibr.worker.pages.rows import MOST_BYTES, first_rows
 
 COLUMNS = ["id", "body", "after"]
 AWKWARD = st.text('"\\,:{}[] aя😀\n')
