@@ -109,10 +109,10 @@ def written(sections, check=lambda: None):
 @pytest.mark.parametrize(
     ("sizes", "kept"),
     [
-        ([20_000, 0], [0, 1]),
+        pytest.param([20_000, 0], [0, 1], marks=pytest.mark.long),
         ([20_001, 1], [1]),
         ([15_000, 6_000, 7_000, 8_000, 3], [1, 2, 4]),
-        ([10_000, 10_000, 10_000], [0, 1]),
+        pytest.param([10_000, 10_000, 10_000], [0, 1], marks=pytest.mark.long),
     ],
 )
 def test_it_holds_whole_sections_up_to_20_000_rows_the_smallest_first(sizes, kept):
@@ -137,6 +137,7 @@ def test_untyped_values_keep_the_type_that_json_gave_them():
     assert rows_of(book["s"])[1] == ["2024-01-01", 1000, "1e999", "\ufffd_x0000_", "[0.10]", False]
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_the_cells():
     line = json.dumps({f"c{n}": n % 2 or f"text {n}" for n in range(8)}).encode() + b"\n"
     written([section("warming up", 1)])
