@@ -25,6 +25,7 @@ class Fact(NamedTuple):
     heading: str
     value: str | bool | date | datetime
     is_shortened: bool
+    is_masked: bool = False
 
 
 class Group(NamedTuple):
@@ -51,7 +52,11 @@ class Readme:
         key = dict(zip(collected.types, values, strict=True)).get(subject.key)
         if key is None or subject.key in section.mask or _text(key) == self._key:
             self._account = page.section
-            facts = (_fact(column, values) for column in page.columns)
+            masked = [name in section.mask for name in collected.types]
+            facts = (
+                _fact(column, values)._replace(is_masked=masked[column["place"]])
+                for column in page.columns
+            )
             self._facts = [fact for fact in facts if fact.value != ""]
 
     def values(self, sections: list[Json]) -> Json:

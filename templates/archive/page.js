@@ -5,7 +5,7 @@ document.documentElement.className = "scripted";
 const FOLDED = 400;
 const PRINTABLE_COLUMNS = 8;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{},:]|[^"[\]{},:]+/g;
-const ISO = /^([1-9]\d{3}-\d\d-\d\d)(T[\d:.]+)?(\+00:00)?$/;
+const ISO = /^([1-9]\d{3}-\d\d-\d\d)(?:(T\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)?)?$/;
 const locale = document.documentElement.lang.replace(/^en$/, "en-GB");
 const collator = new Intl.Collator(locale, { numeric: true });
 const format = (options) => new Intl.DateTimeFormat(locale, { dateStyle: "medium", ...options });
@@ -39,13 +39,14 @@ function cellOf(column, values, words) {
   const id = textOf(values[column.id_place] ?? "null");
   const json = values[column.place], stored = textOf(json) || id;
   const cell = { stored, text: stored, id, number: /^-?\d/.test(json) ? Number(json) : NaN };
-  const [, day, time, zone] = (column.type.startsWith("date") && ISO.exec(stored)) || [];
-  if (day) {
-    cell.number = Date.parse(`${day}${time?.slice(0, 13) ?? "T00:00"}Z`);
+  // A provider's values have no types, so there a time is known by its form.
+  const [, day, time, zone] = (/^date|^any/.test(column.type) && ISO.exec(stored)) || [];
+  const instant = day && new Date(`${day}${time ?? "T00:00"}${zone ?? "Z"}`);
+  if (day && instant.toJSON() && new Date(day).toJSON().startsWith(day)) {
+    cell.number = instant.getTime();
     cell.text = (zone ? local : time ? asWritten : days).format(cell.number);
     if (zone) byId("zone").hidden = false;
   } else if (json === "true" || json === "false") cell.text = words[json];
-  else if (column.type === "number" && Math.abs(cell.number) === Infinity) cell.number = NaN;
   return cell;
 }
 
@@ -79,7 +80,8 @@ function show(td, cell, links, isShortened, words) {
 function compare(a, b) {
   if (isNaN(a.number) !== isNaN(b.number)) return isNaN(a.number) ? 1 : -1;
   // Where two numbers differ only past the 15th digit, their digits decide.
-  return a.number - b.number || collator.compare(a.stored, b.stored) * (a.number < 0 && a.stored[0] === "-" ? -1 : 1);
+  const sign = a.number < 0 && a.stored[0] === "-" ? -1 : 1;
+  return a.number - b.number || sign * collator.compare(a.stored, b.stored);
 }
 
 function sort(th, place, rows, body) {

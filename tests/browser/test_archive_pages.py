@@ -59,7 +59,7 @@ def test_the_readme_has_the_account_then_groups_and_folds_empty_sections(read):
     expect(page.locator("#account > *")).to_have_text(
         [
             *("ID", "1", "Name", HEBREW, "Joined at", "28 Feb 2026, 23:45 UTC"),
-            *("Born", "1 May 1990", "Is member", "Yes", "Phone", "123"),
+            *("Born", "1 May 1990", "Is member", "Yes", "Phone", "123 Not as it is stored"),
         ]
     )
     page.get_by_text("2 sections have no data about you").click()
@@ -102,8 +102,8 @@ def test_a_page_has_readable_headings_and_exact_values_that_stay_text(read):
             *(IDS[0], "Zorba", "100.10", "1 Mar 2026, 00:45:00", "1 Mar 2026", "Yes", HOSTILE),
             '{"n": 9007199254740993, "s": "],"}',
         ],
-        [IDS[1], "Émile", "9.50", "1 Dec 2025, 09:00:00", "infinity", "No", HEBREW, ""],
-        [IDS[2], "77", "-3", "", "", "", "", ""],
+        [IDS[1], "Émile", "9.50", "1 Dec 2025, 09:00:00", "infinity", "No", HEBREW, "2026-02-31"],
+        [IDS[2], "77", "-3", "", "", "", "", "2 Jan 2026, 11:00:00"],
     ]
     for words in ("Time zone: Europe/Rome", "this page: Coupon", "In euros.", "It is you."):
         assert words in page.inner_text("main")
@@ -200,7 +200,8 @@ def test_on_a_phone_and_on_paper_no_value_is_off_the_side(read):
 def test_without_scripts_the_rows_are_there_as_they_are_stored(read, folder):
     page = read("orders", java_script_enabled=False)
     stored = (folder / "data/json/orders.jsonl").read_text("utf-8")
-    assert page.inner_text("#rows") == stored.rstrip()
+    assert page.text_content("#rows") == stored.rstrip()
+    assert '"total":100.10,' in page.inner_text("#rows").splitlines()
     expect(page.get_by_text("open this page in a browser that runs JavaScript")).to_be_visible()
     expect(page.get_by_label("Search")).to_be_hidden()
 

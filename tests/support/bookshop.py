@@ -38,8 +38,9 @@ INSERT INTO books VALUES (1, 'Émile'), (2, 'Zorba');
 INSERT INTO orders VALUES
   (9007199254740992, 1, 2, 100.10, '2026-02-28 23:45:00.123456Z', '2026-03-01', true,
    '{HOSTILE}', '{{"n": 9007199254740993, "s": "],"}}', NULL),
-  (9007199254740993, 1, 1, 9.50, '2025-12-01 08:00Z', 'infinity', false, '{HEBREW}', NULL, NULL),
-  (9007199254740994, 1, 77, -3, NULL, NULL, NULL, NULL, NULL, NULL);
+  (9007199254740993, 1, 1, 9.50, '2025-12-01 08:00Z', 'infinity', false, '{HEBREW}',
+   '"2026-02-31"', NULL),
+  (9007199254740994, 1, 77, -3, NULL, NULL, NULL, NULL, '"2026-01-02T10:00:00Z"', NULL);
 INSERT INTO visits SELECT n, 1 FROM generate_series(1, 2200) n;
 INSERT INTO letters VALUES (1, 1, repeat('Dear shop, ', 100000)), (2, 1, 'Short');
 INSERT INTO uploads VALUES

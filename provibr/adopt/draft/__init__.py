@@ -85,7 +85,9 @@ def draft(
     headings += [writing.address_lines(kind) for kind in guests if kind not in known_guests]
     today = datetime.now(UTC).date()
     if existing is None or catalog is None:
-        entries = writing.Writer(today, [*kinds, *guests], [], {}).entries(proposals)
+        entries = writing.Writer(today, [*kinds, *guests], [], {}).entries(
+            proposals, with_groups=True
+        )
         return writing.header(proposals, sampled=sample) + paragraphs(headings + entries)
     gaps = undecided(connection, catalog, schema)
     updated = Update(existing, catalog, schema, gaps).apply(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from provibr.adopt.draft import frameworks
 from provibr.adopt.draft.columns import Verdict
+from provibr.adopt.draft.groups import suggested_groups
 from provibr.adopt.draft.proposal import Condition, Lookup, Place, Proposal, Rows
 from provibr.adopt.draft.syntax import array, key, remark, remarks, string, suggested
 from provibr.catalog.names import TableName
@@ -136,7 +137,9 @@ class Writer:
         self._prefix = [] if source == MAIN else [source]
         self._source_lines = [f"source = {string(name)}" for name in self._prefix]
 
-    def entries(self, proposals: Iterable[Proposal]) -> list[list[str]]:
+    def entries(
+        self, proposals: Iterable[Proposal], *, with_groups: bool = False
+    ) -> list[list[str]]:
         """The subject's own table, what is sure, the questions, and last the exclusions."""
         ordered = sorted(proposals, key=lambda proposal: (not proposal.is_sure, proposal.place))
         sections = [(self._name(p), p) for p in ordered if p.is_section]
@@ -147,6 +150,7 @@ class Writer:
         rest = [proposal for proposal in ordered if not proposal.is_section]
         self._taken |= {str(proposal.table.name).lower() for proposal in rest}
         return [
+            *(suggested_groups(sections) if with_groups else ()),
             *(self._section(name, proposal) for name, proposal in sections),
             *(self._only_secrets(p.table) for p in rest if p.place <= Place.QUESTION),
             self._unrelated([p.table for p in rest if p.place is Place.UNRELATED]),

@@ -24,6 +24,8 @@ from provibr.worker.pages.rows import MOST_BYTES, MOST_ROWS, FirstRows, first_ro
 # README.html asks to be unpacked, unless it finds this beside it.
 UNPACKED = ("data/pages/unpacked.css", "#unpack { display: none; }\n")
 _ROWS = Markup("<!--rows-->")
+# More than anyone would read without the table.
+_READABLE_BYTES = 100_000
 
 
 @dataclass
@@ -67,12 +69,13 @@ class Pages:
             **self._shared,
             section=page.section,
             columns=page.columns,
+            described=[column for column in page.columns if "description" in column],
             shown=rows.count,
             shortened=rows.shortened,
             links=links_in(rows, page.file_columns, included),
         )
         before, after = html.encode().split(_ROWS.encode())
-        content = before + rows.lines.replace(b"&", b"&amp;").replace(b"<", b"&lt;") + after
+        content = before + _as_html(rows.lines) + after
         return Member(page_path(page.section["name"]), len(content), [content])
 
     @cached_property
@@ -83,7 +86,15 @@ class Pages:
             "script": Markup(script),
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             "style": Markup(self._render("archive/page.css")),
-            "rows": _ROWS,
+            "rows": Markup(self._render("archive/rows.html", marker=_ROWS)),
             "most_rows": MOST_ROWS,
             "most_bytes": MOST_BYTES,
         }
+
+
+def _as_html(lines: bytes) -> bytes:
+    text = lines.replace(b"&", b"&amp;").replace(b"<", b"&lt;")
+    if len(text) > _READABLE_BYTES:
+        return text
+    # A value on each line, for a reader without scripts. The script does not see a <br>.
+    return text.replace(b',"', b',<br>"').replace(b"\n", b"<br>\n")

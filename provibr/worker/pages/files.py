@@ -49,12 +49,13 @@ def links_in(
             if (room := room - len(names)) < 0:
                 return links
             if names:
-                links[f"{row},{place}"] = [_link(name, included.get(name)) for name in names]
+                links[f"{row},{place}"] = [_link(name, included) for name in names]
     return links
 
 
-def _link(name: str, member: str | None) -> Link:
-    if not member:
+def _link(name: str, included: Mapping[str, str]) -> Link:
+    # A char(n) column pads its value, and the padding is no part of the path.
+    if not (member := included.get(name) or included.get(name.rstrip(" "))):
         return Link(name=name)
     href = "../" + quote(member.removeprefix("data/"))
     return Link(name=name, href=href, is_picture=PurePosixPath(member).suffix.lower() in _PICTURES)

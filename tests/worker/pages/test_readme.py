@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from provibr.resources import CHECKOUT
 from tests.support.archive import Archive
 
 OLDER_SECTION = "<h3>{{ section.name }}</h3>{% if previews[section.name] %}Rows{% endif %}"
@@ -63,6 +64,11 @@ def test_its_commands_pass_only_an_unchanged_folder(archive, require, tmp_path, 
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         passed = (result.returncode == 0, "VERIFIED" in result.stdout)
         assert passed == (change == "none",) * 2, result
+
+
+def test_the_manual_gives_the_same_commands(archive):
+    commands = re.search(r"(?s)ssh-keygen -Y.*?(?=</pre>)", archive.read("README.html").decode())
+    assert html.unescape(commands[0]) in (CHECKOUT / "docs/verifying.md").read_text("utf-8")
 
 
 def test_each_section_with_rows_has_a_page_in_the_manifest(archive):
