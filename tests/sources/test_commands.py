@@ -52,6 +52,7 @@ def test_check_covers_every_source(make_site, database, handler):
     assert ("not_checked", "desk", None, None) in findings(site, "check", source_url_desk=NOWHERE)
 
 
+@pytest.mark.long
 def test_check_knows_a_keys_type_and_who_has_rows_elsewhere(make_site, database):
     site = make_shop(make_site, database)
     site.sql("CREATE EXTENSION citext; ALTER TABLE users ALTER customer_number TYPE citext")
@@ -97,6 +98,7 @@ def test_audit_finds_a_slip_in_another_database(make_site, database, old, new, f
     }
 
 
+@pytest.mark.long
 def test_audit_knows_people_in_another_database_by_their_address(make_site, database):
     site = make_shop(make_site, database)
     assert findings(site, "audit") == set()
@@ -108,6 +110,7 @@ def test_audit_knows_people_in_another_database_by_their_address(make_site, data
     }
 
 
+@pytest.mark.long
 def test_the_printed_grants_suffice_and_doctor_names_what_is_missing(make_site, database, handler):
     site = make_shop(make_site, database, handler)
     reword(
@@ -142,7 +145,7 @@ def accepted(text):
     return re.sub(r"(?m)^# ", "", text).replace('= ""', '= "A reason."')
 
 
-@pytest.mark.parametrize("options", [[], ["--sample"]])
+@pytest.mark.parametrize("options", [[], pytest.param(["--sample"], marks=pytest.mark.long)])
 def test_draft_suggests_another_database_and_exports_none_unasked(make_site, database, options):
     site = make_shop(make_site, database)
     site.catalog.write_text(MAIN_CATALOG)
@@ -166,6 +169,7 @@ def test_draft_suggests_another_database_and_exports_none_unasked(make_site, dat
     assert '# "minutes",' in site.run("draft", "--update").stdout
 
 
+@pytest.mark.long
 def test_draft_doubts_an_id_that_may_be_the_other_databases_own(make_site, database):
     site = make_shop(make_site, database)
     run_in(database, "CREATE TABLE users (id int PRIMARY KEY, name text)")

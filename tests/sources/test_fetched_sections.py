@@ -112,6 +112,7 @@ def test_an_answer_that_is_not_whole_is_never_taken(shop, answer, cause):
     assert "SECRET" not in shop.logs().replace("FETCH_SECRET", "")
 
 
+@pytest.mark.long
 def test_a_null_key_calls_no_handler(make_site, handler):
     site = make_shop(make_site, handler=handler, more='key = "customer_number"')
     assert site.export(id="3").rows("payments") == [] and handler.asked == []

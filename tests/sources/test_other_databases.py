@@ -73,6 +73,7 @@ def test_drift_in_another_database_is_an_open_check_and_a_misfit_fails(make_site
     assert site.build()["reason"]["code"] == "vanished_column"
 
 
+@pytest.mark.long
 def test_another_database_is_read_from_one_snapshot(make_site, database):
     site = make_shop(make_site, database, source_connections=1)
     gated = '"user_id = :subject AND gate()"\n\n[section.replies]'
@@ -86,6 +87,7 @@ def test_another_database_is_read_from_one_snapshot(make_site, database):
     assert site.wait(export_id)["contents"]["sections"][-1]["rows"] == 1
 
 
+@pytest.mark.long
 def test_row_security_in_another_database_takes_its_own_settings(make_site, database):
     site = make_shop(make_site, database)
     role = f"reader_{site.port}"

@@ -61,6 +61,7 @@ def test_a_database_that_breaks_off_midway_leaves_nothing_of_itself(make_site, d
     assert site.files() == [row["file_name"]]
 
 
+@pytest.mark.long
 def test_the_main_source_being_down_still_fails_the_export(make_site, database, handler, cluster):
     site = make_shop(make_site, handler=handler, source_url=database, max_attempts=1)
     site.start_worker()
@@ -69,7 +70,8 @@ def test_the_main_source_being_down_still_fails_the_export(make_site, database, 
     assert handler.asked == []
 
 
-@pytest.mark.parametrize("form", ["seconds", pytest.param("date", marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("form", ["seconds", "date"])
 def test_a_retry_waits_as_long_as_it_is_asked_to(make_site, handler, form):
     site = make_shop(make_site, handler=handler)
     site.start_worker()
@@ -82,12 +84,14 @@ def test_a_retry_waits_as_long_as_it_is_asked_to(make_site, handler, form):
     assert datetime.fromisoformat(handler.asked[1]["timestamp"]) >= until
 
 
+@pytest.mark.long
 def test_asked_to_wait_for_long_it_goes_ahead_without_calling_again(make_site, handler):
     site = make_shop(make_site, handler=handler)
     handler.answers[:] = [whole(b"", 503, Retry_After=3600)]
     assert site.build()["open_checks"][0]["kind"] == "unavailable" and len(handler.asked) == 1
 
 
+@pytest.mark.long
 def test_a_full_copy_that_lacks_a_source_leaves_the_full_copy_owed(make_site, handler):
     site = make_shop(make_site, handler=handler, row_cap=2, max_attempts=1, daily_limit=1)
     site.build(requester="owner")

@@ -1,0 +1,90 @@
+"""Audits one kind of subject in one database."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from provibr.adopt.audit.addresses import sampled_addresses
+from provibr.adopt.audit.empty import empty_section
+from provibr.adopt.audit.exported import ExportedRows
+from provibr.adopt.audit.keys import OtherKeys
+from provibr.adopt.audit.mentions import Mentions
+from provibr.adopt.audit.referred import referred_from
+from provibr.adopt.audit.scope import Scope
+from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.findings import Finding
+from provibr.adopt.sampling import Sampler
+from provibr.catalog.model import Catalog
+from provibr.db import Connection
+from provibr.source.links.ties import graph_and_homes
+from provibr.source.plan import plan_export
+
+# Yields the steps that it is given, and may show progress under the description.
+Track = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The subjects of one kind that are audited, as the database that has them knows them."""
+
+    scope: Scope
+    is_everyone: bool
+    directory: Directory
+    contacts: dict[str, set[str]]
+
+
+def scope_of(
+    connection: Connection, catalog: Catalog, kind: str, id: str, keys: OtherKeys | None = None
+) -> Scope:
+    # Rolling back frees the locks that planning takes, and ends the subject's row security.
+    with connection.transaction(force_rollback=True):
+        plan = plan_export(connection, catalog, kind, id, keys.for_planning() if keys else None)
+    sampler = Sampler(connection, plan.schema)
+    graph, homes = graph_and_homes(connection, catalog, plan.schema)
+    tables = [each.relation for each in plan.queries if catalog.subjects[kind].address]
+    addresses = {table: sampled_addresses(sampler, graph, table) for table in tables}
+    return Scope(sampler, graph, plan, addresses, [h for h in homes if h.kind == kind], keys)
+
+
+def sample_of(scope: Scope, ids: list[str], is_everyone: bool) -> Sample:
+    directory, contacts = Directory(scope), {}
+    for subject_id in ids:
+        with scope.as_subject(subject_id) as key:
+            contacts[key.value] = directory.contacts_of(key)
+    return Sample(scope, is_everyone, directory, contacts)
+
+
+def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
+    mentions = Mentions(scope, sample.contacts)
+    for table in track(mentions.tables(), f"Searching tables for each {scope.kind}"):
+        mentions.search(table)
+
+    sections = [ExportedRows(scope, each, sample.directory) for each in scope.plan.queries]
+    # An order leads to its address. The address names no subject, and does not lead to its city.
+    links = [
+        list(referred_from(each.scope, each.query, each.claims[0])) if each.claims else []
+        for each in sections
+    ]
+    for subject_id in track(list(sample.contacts), f"Reading each {scope.kind}'s rows"):
+        with scope.as_subject(subject_id) as key:
+            mentions.read(key)
+            for section, outgoing in zip(sections, links, strict=True):
+                if section.read(key):
+                    for link in outgoing:
+                        link.read(key)
+
+    for section, outgoing in zip(sections, links, strict=True):
+        yield from empty_section(section, saw_everyone=sample.is_everyone)
+        yield from section.findings()
+        for link in outgoing:
+            yield from link.findings()
+    yield from mentions.findings()
+
+
+def limits_met(sampler: Sampler, kind: str) -> Iterator[Finding]:
+    for cause, places in sampler.unread.items():
+        message = f"For {kind}, could not check {', '.join(sorted(places))}: {cause}."
+        yield Finding("not_read", message, subject_kind=kind)
+    for extent, places in sampler.partial.items():
+        message = f"For {kind}, read only {extent}: {', '.join(sorted(places))}."
+        yield Finding("sampled", message, subject_kind=kind)
