@@ -1,13 +1,16 @@
 """What README.html says and tells its reader to run."""
 
 import html
+import json
 import re
 import shutil
 import subprocess
+import uuid
 
 import pytest
 
 from provibr.resources import CHECKOUT
+from tests.support import shop as sample
 from tests.support.archive import Archive
 
 OLDER_SECTION = "<h3>{{ section.name }}</h3>{% if previews[section.name] %}Rows{% endif %}"
@@ -103,3 +106,35 @@ def test_a_hosts_older_template_still_gives_an_archive(make_site, tmp_path):
     (tmp_path / "archive").mkdir()
     (tmp_path / "archive/section.html").write_text(OLDER_SECTION)
     assert b"<h3>orders</h3>" in make_site(templates=tmp_path).export().read("README.html")
+
+
+def test_the_receipt_too_says_that_more_is_missing_than_was_chosen(shop):
+    def receipt():
+        client = shop.sign_in(str(uuid.uuid4()))
+        return client.get(f"/exports/{client.ready()['id']}/receipt").text
+
+    assert "nobody chose to leave out" not in receipt()
+    shop.sql("CREATE TABLE undecided (id int)")
+    try:
+        assert "nobody chose to leave out" in receipt()
+    finally:
+        shop.sql("DROP TABLE undecided")
+
+
+@pytest.mark.long
+def test_long_values_and_long_lists_are_bounded_and_say_so(make_site, tmp_path):
+    site = make_site(catalog=sample.WITH_ATTACHMENTS, attachment_dir=tmp_path)
+    site.sql("UPDATE users SET settings = jsonb_build_object('bio', repeat('я', 500000))")
+    site.sql(
+        "INSERT INTO notes SELECT 10 + row, 1, json_agg(concat(row, '-', n))::text"
+        " FROM generate_series(1, 101) row, generate_series(1, 100) n GROUP BY row"
+    )
+    archive = site.export()
+    readme, page = (
+        archive.read(name).decode() for name in ("README.html", "data/pages/notes.html")
+    )
+    assert len(readme) < 60_000
+    assert re.search(r'я…</bdi>.*<a href="data/json/profile.jsonl">The whole', readme, re.DOTALL)
+    assert readme.count("<li><bdi>") == 1000 and "The other names are in:" in readme
+    links = json.loads(re.search(r'application/json">(.*)</script>', page)[1])["links"]
+    assert sum(map(len, links.values())) == 9901
