@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 PREFIX = "PROVIBR_"
 # The name of the source that PROVIBR_SOURCE_URL leads to.
 MAIN = "main"
+MAX_VALUE_MB = 500
 _OTHER_SOURCE = re.compile(r"(?:PROVIBR_)?SOURCE_URL_([A-Z][A-Z0-9_]*)", re.IGNORECASE)
 LANGUAGES = ("en", "it", "fr", "uk")
 # What no path looks like: a key file, the lines between its armour, a public key, or any base64
@@ -225,6 +226,7 @@ class Settings(BaseSettings):
 
     concurrency: int = Field(4, ge=1, le=64)
     source_connections: int = Field(3, ge=1, le=32)
+    max_value_mb: int = Field(MAX_VALUE_MB, ge=1, le=100_000)
     statement_timeout: Timeout = timedelta(minutes=5)
     lock_timeout: Timeout = timedelta(seconds=30)
     count_timeout: Timeout = timedelta(seconds=2)

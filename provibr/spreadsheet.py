@@ -13,11 +13,25 @@ CELL_BREAKS = ";\t\r\n"
 FORMULA = '[ "]*[-+=@]'
 FORMULA_AT_START = f"^({FORMULA}|[\t\r\n])"
 FORMULA_AFTER_BREAK = f"([{CELL_BREAKS}])({FORMULA})"
+FORMULA_IN_JSON = f";({FORMULA})"
+SEMICOLON_ESCAPED = r"\\u003b\1"
 
 
 def as_text(value: str) -> str:
     """With an apostrophe wherever a cell could begin with a formula."""
-    return re.sub(FORMULA_AT_START, r"'\1", re.sub(FORMULA_AFTER_BREAK, r"\1'\2", value))
+    return re.sub(FORMULA_AT_START, r"'\1", as_more_text(value))
+
+
+def as_more_text(value: str) -> str:
+    """The same for a part of a text that is not its start."""
+    if not any(character in value for character in CELL_BREAKS):
+        return value
+    return re.sub(FORMULA_AFTER_BREAK, r"\1'\2", value)
+
+
+def as_json(value: str) -> str:
+    """JSON can spell a semicolon another way, and so needs no apostrophe that would change it."""
+    return re.sub(FORMULA_IN_JSON, SEMICOLON_ESCAPED, value)
 
 
 def csv_line(cells: Iterable[str | float | None]) -> str:

@@ -137,6 +137,8 @@ def _print_open_checks(checks: list[dict[str, Any]]) -> None:
     kinds = {check["kind"].split("_")[0] for check in checks}
     if "truncated" in kinds:
         click.echo("Ask again with --full to get every row.")
+    if "oversized" in kinds:
+        click.echo("Values that were too large are null. Raise PROVIBR_MAX_VALUE_MB to get them.")
     if "unavailable" in kinds:
         click.echo("A source was down. The worker's log says why. Ask again once it is up.")
     if "undecided" in kinds:

@@ -1,13 +1,13 @@
 """Binds the subject's key to each `:subject` of a statement."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import psycopg
 from psycopg.errors import error_from_result
-from psycopg.pq import ExecStatus
+from psycopg.pq import ExecStatus, Format
 from psycopg.pq.abc import PGresult
 from psycopg.rows import TupleRow, tuple_row
 
@@ -72,6 +72,28 @@ def run(
     return bind(statement, key.sql_type, execute)
 
 
+def run_bare(connection: Connection, statement: str, key: Key, savepoint: str) -> None:
+    """Spares `run`'s own savepoint. Nothing after the caller's may still be needed."""
+
+    def execute(sql: str, parameters: int) -> None:
+        try:
+            send(connection, sql, [key.value.encode()] * parameters)
+        except psycopg.errors.UndefinedFunction:
+            send(connection, f"ROLLBACK TO {savepoint}")
+            raise
+        if parameters and f"($1::{key.sql_type})" not in sql:
+            _require_same_key(connection, sql, key)
+
+    bind(statement, key.sql_type, execute)
+
+
+def send(connection: Connection, sql: str, values: Sequence[bytes] = ()) -> PGresult:
+    """Straight through libpq, which lets other threads run until the whole result is in."""
+    with connection.lock:
+        result = connection.pgconn.exec_params(sql.encode(), values, result_format=Format.BINARY)
+        return _checked(connection, result)
+
+
 def prepare(connection: Connection, sql: str, name: str = "") -> None:
     """Has Postgres compile the statement without running it, and raises its error."""
     with connection.lock:
@@ -88,9 +110,10 @@ def _checked(connection: Connection, result: PGresult) -> PGresult:
 
 def _require_same_key(connection: Connection, sql: str, key: Key) -> None:
     """Read as an integer, the text key 007 would become 7, which is someone else's."""
-    prepare(connection, sql)
     wire, value = connection.pgconn, key.value.encode()
     with connection.lock:
+        # Under the same lock: any other thread's statement would replace it.
+        _checked(connection, wire.prepare(b"", sql.encode()))
         described = _checked(connection, wire.describe_prepared(b""))
         for oid in {described.param_type(number) for number in range(described.nparams)}:
             read = _checked(

@@ -1,8 +1,9 @@
 """What every kind of source is asked, and what it hands to the archive."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import BinaryIO, Literal, NamedTuple, Protocol
 
@@ -45,6 +46,8 @@ class Collected:
     is_cut: bool = False
     total: int | None = None
     attachment_paths: list[str] | None = None
+    # By column, how many values were too large and are null instead.
+    oversized: Counter[str] = field(default_factory=Counter)
 
 
 class LargeObject(NamedTuple):

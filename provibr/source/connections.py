@@ -14,13 +14,27 @@ from typing import Protocol, Self
 import psycopg
 from psycopg import sql
 from psycopg.conninfo import make_conninfo
-from psycopg.pq import TransactionStatus
 
 from provibr import db
 from provibr.config import Settings
 from provibr.db import Connection, Row, query
 from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
 from provibr.source.failures import reading
+from provibr.source.turns import Crowded, turns_at
+
+# A stopped command's locks end with the idle time-out.
+_BEGIN = (
+    f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {db.TRANSACTION};"
+    "SET LOCAL idle_in_transaction_session_timeout = '10min'"
+)
+# A refused connection has no SQLSTATE. In another language, the cause goes unnamed.
+_LIMITS = {
+    "too many connections for role": "the CONNECTION LIMIT of its role",
+    "too many connections for database": "the CONNECTION LIMIT of its database",
+    "too many clients": "max_connections",
+    "connection slots are reserved": "max_connections",
+    "max_client_conn": "its pooler's max_client_conn",
+}
 
 
 class _Uncommitted(psycopg.Connection[Row]):
@@ -30,36 +44,48 @@ class _Uncommitted(psycopg.Connection[Row]):
 
 def connect_source(settings: Settings) -> Connection:
     """A connection to the host's data that cannot write and prints values the same everywhere."""
-    return _connect(settings, {}, None)
-
-
-def _connect(settings: Settings, server: dict[str, str], snapshot_id: str | None) -> Connection:
-    variable = settings.source_variable
-    url = make_conninfo(settings.source_url or settings.state_url, **server)
-    connection = db.connect_bare(url, variable, _Uncommitted)
+    connection = _connect(settings, {})
     try:
-        db.require_version(connection, variable)
-        # A prepared statement would outlive the transaction.
-        connection.prepare_threshold = None
-        _begin(connection, variable)
-        if snapshot_id:
-            join_snapshot(connection, snapshot_id)
-        connection.execute(
-            query("prepare_source_transaction"),
-            {
-                "statement_timeout": f"{settings.statement_timeout.total_seconds():.0f}s",
-                "lock_timeout": f"{settings.lock_timeout.total_seconds():.0f}s",
-            },
-        )
+        _prepare(connection, settings)
     except BaseException:
         connection.close()
         raise
     return connection
 
 
+def _connect(settings: Settings, server: dict[str, str]) -> Connection:
+    """Its transaction has begun, but has no snapshot yet."""
+    variable = settings.source_variable
+    url = make_conninfo(_url(settings), **server)
+    connection = db.connect_bare(url, variable, _Uncommitted)
+    try:
+        db.require_version(connection, variable)
+        # A prepared statement would outlive the transaction.
+        connection.prepare_threshold = None
+        _begin(connection, variable)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _url(settings: Settings) -> str:
+    return settings.source_url or settings.state_url
+
+
+def _prepare(connection: Connection, settings: Settings) -> None:
+    connection.execute(
+        query("prepare_source_transaction"),
+        {
+            "statement_timeout": f"{settings.statement_timeout.total_seconds():.0f}s",
+            "lock_timeout": f"{settings.lock_timeout.total_seconds():.0f}s",
+        },
+    )
+
+
 def _begin(connection: Connection, variable: str) -> None:
     try:
-        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        connection.execute(_BEGIN)
     except psycopg.errors.ProtocolViolation as error:
         if "statement pooling" not in str(error):
             raise
@@ -67,7 +93,6 @@ def _begin(connection: Connection, variable: str) -> None:
             f"{variable} leads to a pooler in statement mode, which allows no transaction. "
             "Use the database's direct address, or a pool in transaction or session mode."
         ) from None
-    connection.execute(db.TRANSACTION)
 
 
 class SnapshotNotJoined(ExportFailure):
@@ -75,9 +100,13 @@ class SnapshotNotJoined(ExportFailure):
 
 
 class NoConnection(ExportFailure):
-    def __init__(self, variable: str) -> None:
+    def __init__(self, variable: str, refusal: Exception) -> None:
+        self.limit = next((name for words, name in _LIMITS.items() if words in str(refusal)), None)
         message = (
-            "The source database cannot be reached, or has no connection to spare. "
+            f"The database of {variable} refused a connection because of {self.limit}. "
+            "An export needs two: raise that limit. `provibr doctor` says how many would be used."
+            if self.limit
+            else "The source database cannot be reached, or has no connection to spare. "
             f"Check {variable}, and the limits of its role and its pool."
         )
         super().__init__("source_unavailable", message, transient=True)
@@ -106,15 +135,17 @@ class Stoppable(Protocol):
 
 
 class Connections:
-    """One attempt's connections. Stopping the attempt interrupts them all."""
+    """One attempt's connections to one database. Stopping the attempt interrupts them all."""
 
     def __init__(self, settings: Settings, work: Stoppable) -> None:
         self.settings = settings
         self.work = work
+        self.turns = turns_at(_url(settings))
         self._open: list[Connection] = []
+        self._spare: Connection | None = None
         self._server: dict[str, str] = {}
         self._lock = threading.Lock()
-        self._keeping_alive = threading.Lock()
+        self._is_closed = False
         work.on_stop = self.interrupt
 
     def __enter__(self) -> Self:
@@ -123,24 +154,56 @@ class Connections:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def open_first(self) -> Connection:
+        """Also reserves the second, or exports that each hold one could wait for each other."""
+        return self._prepared(self.turns.take(self, self._connect_twice, self.work.check))
+
+    def _connect_twice(self) -> Connection:
+        try:
+            first = self._connect()
+            self._spare = self._connect()
+        except NoConnection as refusal:
+            if self._close_all() or refusal.limit:
+                raise Crowded(refusal) from None
+            raise
+        return first
+
     def open(self, snapshot_id: str | None = None) -> Connection:
+        connection, self._spare = self._spare or self._connect(), None
+        try:
+            if snapshot_id:
+                join_snapshot(connection, snapshot_id)
+            return self._prepared(connection)
+        except ExportFailure:
+            self.discard(connection)
+            raise
+
+    def _connect(self) -> Connection:
         """Of several hosts or addresses in the URL, all take the one that the first took."""
         with reading():
             try:
-                connection = _connect(self.settings, self._server, snapshot_id)
+                connection = _connect(self.settings, self._server)
             # A full pool accepts the connection, and gives up on its first statement.
-            except (DatabaseUnavailable, psycopg.errors.ProtocolViolation):
-                raise NoConnection(self.settings.source_variable) from None
+            except (DatabaseUnavailable, psycopg.errors.ProtocolViolation) as refusal:
+                raise NoConnection(self.settings.source_variable, refusal) from None
             except UnfitDatabase as error:
                 raise ExportFailure("source_error", str(error)) from None
             info = connection.info
             self._server = {"host": info.host, "hostaddr": info.hostaddr, "port": str(info.port)}
+        with self._lock:
+            if self._is_closed:
+                connection.close()
+            else:
+                self._open.append(connection)
+        self.work.check()
+        return connection
+
+    def _prepared(self, connection: Connection) -> Connection:
+        with reading():
+            _prepare(connection, self.settings)
             # Ends the query of a worker that was killed. Not every platform has it.
             with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
                 connection.execute("SET LOCAL client_connection_check_interval = '1s'")
-            with self._lock:
-                self._open.append(connection)
-            self.work.check()
         return connection
 
     def limit_silence(self, connection: Connection) -> None:
@@ -150,19 +213,22 @@ class Connections:
 
     def discard(self, connection: Connection) -> None:
         with self._lock:
+            if connection not in self._open:
+                return
             self._open.remove(connection)
-        # `keep_alive` may be using it, and closing it under that thread would crash the process.
-        with self._keeping_alive:
-            connection.close()
+        self._close(connection)
 
     def keep_alive(self) -> None:
-        with self._keeping_alive:
-            with self._lock:
-                connections = list(self._open)
-            for connection in connections:
-                if connection.info.transaction_status == TransactionStatus.INTRANS:
-                    # An empty statement cannot disturb what another thread is in the middle of.
-                    connection.execute("")
+        with self._lock:
+            connections = list(self._open)
+        for connection in connections:
+            # One that is in use is not silent, and waiting for it would stall the watch.
+            if connection.lock.acquire(blocking=False):
+                try:
+                    if not connection.closed:
+                        connection.pgconn.exec_(b"")
+                finally:
+                    connection.lock.release()
 
     def interrupt(self) -> None:
         with self._lock:
@@ -177,6 +243,20 @@ class Connections:
                     wire.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
+        """For good: a connection that is still on its way is closed when it arrives."""
+        self._is_closed = True
+        self._close_all()
+        self.turns.give_back(self)
+
+    def _close_all(self) -> bool:
+        """Whether there was any."""
         with self._lock:
-            while self._open:
-                self._open.pop().close()
+            connections, self._open, self._server = self._open, [], {}
+        for connection in connections:
+            self._close(connection)
+        return bool(connections)
+
+    def _close(self, connection: Connection) -> None:
+        # Closing it under another thread's statement would crash the process.
+        with connection.lock:
+            connection.close()

@@ -21,7 +21,7 @@ from provibr.source.keys import key_form
 from provibr.source.large_objects import LargeObjects
 from provibr.source.plan import Plan, plan_export
 from provibr.source.rows import Collector
-from provibr.source.snapshot import Snapshot, take_snapshot
+from provibr.source.snapshot import Snapshot
 
 Watching = Callable[[], AbstractContextManager[None]]
 
@@ -60,7 +60,6 @@ class MainDatabase:
 
     @contextmanager
     def read(self) -> Iterator[Reading]:
-        self._order.work.on_stop = self._connections.interrupt
         is_reopened, first = self._first is None, self._connection()
         plan = self._plan_on(first) if is_reopened else self._plan
         with _reading(self._order, self._connections, first, plan, self._plan_on) as reading:
@@ -75,7 +74,9 @@ class MainDatabase:
         return plan
 
     def _connection(self) -> Connection:
-        self._first = self._first or self._connections.open()
+        if not self._first:
+            self._connections = Connections(self._order.settings, self._order.work)
+            self._first = self._connections.open_first()
         return self._first
 
     def _connect_once_more(self) -> Connection:
@@ -93,7 +94,7 @@ class OtherDatabase:
     def read(self) -> Iterator[Reading]:
         self._work = _PartOfWork(self._order.work)
         with self._as_down(), Connections(self._settings, self._work) as connections:
-            first = connections.open()
+            first = connections.open_first()
             plan = self._plan_on(first)
             with _reading(
                 self._order, connections, first, plan, self._plan_on, self._as_down
@@ -150,9 +151,9 @@ def _reading(
     watching: Watching = nullcontext,
 ) -> Iterator[Reading]:
     # Lock the plan's tables, and let several readers see one instant.
-    with take_snapshot(connections, first, plan) as snapshot:
+    with Snapshot(connections, first, plan) as snapshot:
         # A migration may have come between the plan and the locks.
-        yield _DatabaseReading(order, snapshot, plan_on(snapshot.readers[0]), watching)
+        yield _DatabaseReading(order, snapshot, plan_on(snapshot.reader), watching)
         snapshot.release()
 
 
@@ -169,15 +170,13 @@ class _DatabaseReading:
 
     def sections(self) -> Generator[Collected, None, None]:
         """Read in the background, a few sections ahead of the archive."""
-        order = self._order
-        collector = Collector(self._snapshot, self._plan, order.row_cap, order.scratch)
         with self._watching():
-            yield from collector.sections(order.on_read)
+            yield from Collector(self._snapshot, self._plan, self._order).sections()
 
     def large_objects(self) -> Iterator[LargeObject]:
         with self._watching():
             for query in self._plan.queries:
-                objects = LargeObjects(self._snapshot.readers[0], query)
+                objects = LargeObjects(self._snapshot.reader, query)
                 for number in objects.numbers(self._plan.key_of(query.name), self._order.row_cap):
                     size = objects.size(number)
                     chunks = self._watched(objects.chunks(number, size or 0))

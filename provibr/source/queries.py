@@ -10,11 +10,12 @@ from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.introspect import Relation
+from provibr.source.sizes import is_long, is_too_large, raw, short_text, sort_key
 from provibr.source.spool import Spool
-from provibr.source.values import Rendering, ValueType, render, sort_key
+from provibr.source.values import Rendering, ValueType, render
 
-# A longer line arrives in pieces, so a bound on the rows of a fetch is a bound on its bytes.
-PIECE_BYTES = 2048
+# A multiple of three, so that each slice has its own base64.
+SLICE_BYTES = 16_383
 
 
 @dataclass(frozen=True)
@@ -60,34 +61,66 @@ class SectionQuery:
         return ", ".join(terms)
 
     def lines(self, limit: int | None, *, csv: bool) -> str:
-        """UTF-8 bytes, in a column for JSON Lines and one for CSV: join each column's pieces."""
-        values = [
-            render(f"r.{quote(name)}", type_, f"t.c{number}")
-            for number, (name, type_) in enumerate(self.types.items())
-        ]
-        texts = ", ".join(f"{value.text} AS c{number}" for number, value in enumerate(values))
-        formats = {"json": self._json(values)} | ({"csv": _csv(values)} if csv else {})
-        rendered = ", ".join(f"textsend({line}) AS {name}" for name, line in formats.items())
-        longest = f"greatest({', '.join(f'length(line.{name})' for name in formats)})"
-        pieces = ", ".join(f"substr(line.{name}, n, {PIECE_BYTES}) AS {name}" for name in formats)
-        result = ", ".join(f"coalesce(piece.{name}, line.{name})" for name in formats)
-        # OFFSET 0 keeps Postgres from rendering a text or a line once for each mention. Without
-        # CSV each text has one mention, and its fence would only cost time.
-        fence = "OFFSET 0" if csv else ""
-        return (
-            f"SELECT {result} FROM (SELECT {rendered}"
-            f" FROM (SELECT {texts} FROM ({self.rows(limit)}) r {fence}) t OFFSET 0) line"
-            f" LEFT JOIN LATERAL (SELECT {pieces}"
-            f" FROM generate_series(1, {longest}, {PIECE_BYTES}) n"
-            f" WHERE {longest} > {PIECE_BYTES} OFFSET 0) piece ON true"
+        """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead."""
+        values, texts, names = [], [], []
+        for number, (column, type_) in enumerate(self.types.items()):
+            value = f"r.{quote(column)}"
+            values.append(rendering := render(value, type_, name := f"t.c{number}"))
+            texts.append(f"{short_text(value, type_, rendering.text)} AS c{number}")
+            names.append((name, type_))
+        lines = [self._json(values), *([self._csv(values)] if csv else [])]
+        result = ", ".join(f"CASE WHEN NOT {is_long(names)} THEN {line} END" for line in lines)
+        # OFFSET 0 keeps Postgres from rendering a text once for each mention.
+        rendered = f"SELECT {', '.join(texts)} FROM ({self.rows(limit)}) r OFFSET 0"
+        return f"SELECT {result} FROM ({rendered}) t"
+
+    def slices(self, limit: int | None, most_bytes: int) -> str:
+        """Each value of the long rows: slices up to a short one, and whether it is too large.
+
+        Each OFFSET 0 makes a step that holds one value at a time. A join could cache several.
+        """
+        texts, raws, excesses, columns = [], "", "", ""
+        for number, (column, type_) in enumerate(self.types.items()):
+            value, held = f"r.{quote(column)}", f"v.c{number}"
+            texts.append((short_text(value, type_, render(value, type_, "").text), type_))
+            columns += f"{value} AS c{number}, "
+            raws += f" WHEN {number} THEN {raw(held, type_)}"
+            excesses += f" WHEN {number} THEN {is_too_large(held, type_, most_bytes)}"
+        each = (
+            f"SELECT {columns} generate_series(0, {len(self.types) - 1}) AS number"
+            f" FROM ({self.rows(limit)}) r WHERE {is_long(texts)}"
         )
+        judged = f"SELECT *, CASE v.number {excesses} END IS TRUE AS is_excess FROM ({each}) v"
+        whole = f"CASE WHEN NOT v.is_excess THEN CASE v.number {raws} END END"
+        starts = f"generate_series(1, coalesce(length(w.bytes), 0) + 1, {SLICE_BYTES})"
+        return (
+            f"SELECT substr(w.bytes, {starts}, {SLICE_BYTES}), w.is_excess"
+            f" FROM (SELECT {whole} AS bytes, v.is_excess FROM ({judged} OFFSET 0) v OFFSET 0) w"
+        )
+
+    @property
+    def json_keys(self) -> list[str]:
+        """What stands before each value in a line of JSON."""
+        return [
+            ("," if number else "{") + json.dumps(name, ensure_ascii=False) + ":"
+            for number, name in enumerate(self.types)
+        ]
+
+    @property
+    def csv_null(self) -> str:
+        # Readers skip an empty line.
+        return '""' if len(self.types) == 1 else ""
 
     def _json(self, values: list[Rendering]) -> str:
         parts: list[str] = []
-        for name, value in zip(self.types, values, strict=True):
-            key = ("," if parts else "{") + json.dumps(name, ensure_ascii=False) + ":"
+        for key, value in zip(self.json_keys, values, strict=True):
             parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]
         return _concatenate([*parts, "E'}\\n'"])
+
+    def _csv(self, values: list[Rendering]) -> str:
+        null = f"'{self.csv_null}'"
+        parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
+        return _concatenate([*parts[:-1], "E'\\r\\n'"])
 
     def lock(self) -> str:
         """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
@@ -123,13 +156,6 @@ class SectionQuery:
             f"SELECT DISTINCT held.value FROM ({self.rows(limit)}) r,"
             f" LATERAL (VALUES {', '.join(values)}) held (value) WHERE held.value IS NOT NULL"
         )
-
-
-def _csv(values: list[Rendering]) -> str:
-    # Readers skip an empty line.
-    null = "'\"\"'" if len(values) == 1 else "''"
-    parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
-    return _concatenate([*parts[:-1], "E'\\r\\n'"])
 
 
 def _concatenate(parts: list[str]) -> str:

@@ -1,149 +1,150 @@
 """Reads the sections, several at a time."""
 
+import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice, repeat
+from collections.abc import Generator
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from itertools import islice
 from queue import SimpleQueue
-from typing import BinaryIO, cast
 
 import psycopg
-from psycopg.pq.abc import PGresult
 
 from provibr.db import Connection
-from provibr.source.binding import run
-from provibr.source.collected import Collected
+from provibr.source.binding import run, send
+from provibr.source.collected import Collected, Order
 from provibr.source.failures import reading
+from provibr.source.lines import SAVEPOINT, read_section
 from provibr.source.paths import paths_in
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
 from provibr.source.snapshot import Snapshot
 from provibr.source.spool import Spools
-from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
+from provibr.source.subject import apply_row_security
 
-FETCH_PIECES = 2000
-_CURSOR = "section"
 # What a count gets once the export's PROVIBR_COUNT_TIMEOUT is used up.
 _LEAST_COUNT_SECONDS = 0.05
+# A further connection costs the source as much as a small export's reading. So it is opened only
+# once the archive has waited this long for one section, or for all of them together.
+_SLOW_SECTION_SECONDS = 0.04
+_SLOW_SECONDS = 0.3
+
+_Job = tuple[Collected, Future[None]]
 
 
 class Collector:
-    def __init__(
-        self, snapshot: Snapshot, plan: Plan, row_cap: int | None, scratch: Callable[[], BinaryIO]
-    ) -> None:
-        self._snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, plan: Plan, order: Order) -> None:
+        self._snapshot, self._plan, self._order = snapshot, plan, order
         self._queries = {query.name: query for query in plan.queries}
-        self._key_of = plan.key_of
-        self._settings = snapshot.connections.settings
-        self._work = snapshot.connections.work
-        self._scratch = scratch
-        self._row_cap = row_cap
+        self._connections = snapshot.connections
+        self._settings = self._connections.settings
         self._count_seconds = self._settings.count_timeout.total_seconds()
-        self._idle: SimpleQueue[Connection] = SimpleQueue()
-        for reader in snapshot.readers:
-            self._idle.put(reader)
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._readers = 0
+        self._waited = 0.0
 
-    def sections(self, on_read: Callable[[], None]) -> Generator[Collected, None, None]:
-        """In the catalog's order. Reading stays only a few ahead, which bounds the disk used."""
-        readers = len(self._snapshot.readers)
-        spools = Spools(self._scratch)
+    def sections(self) -> Generator[Collected, None, None]:
+        """In the catalog's order. Reading stays only a few ahead."""
+        ahead = 2 * self._settings.source_connections
+        spools = Spools(self._order.scratch)
         waiting = (
             query.to_collect([spools.take() for _ in range(1 + self._settings.csv)])
             for query in self._queries.values()
         )
-        started: deque[tuple[Collected, Future[None]]] = deque()
-        pool = ThreadPoolExecutor(readers)
+        started: deque[_Job] = deque()
         try:
+            self._start_reader(self._snapshot.reader)
             while True:
-                for section in islice(waiting, 2 * readers - len(started)):
-                    started.append((section, pool.submit(self._collect, section, on_read)))
+                for section in islice(waiting, ahead - len(started)):
+                    started.append(job := (section, Future[None]()))
+                    self._jobs.put(job)
                 if not started:
                     return
                 section, collecting = started[0]
-                collecting.result()
+                self._await(collecting)
                 yield section
                 for spool in section.spools:
                     spools.give_back(spool)
                 started.popleft()
         finally:
+            for _ in range(self._readers):
+                self._jobs.put(None)
             if started:
-                self._snapshot.connections.interrupt()
-            pool.shutdown(cancel_futures=True)
+                running = [collecting for _, collecting in started if not collecting.cancel()]
+                self._connections.interrupt()
+                wait(running)
             spools.close()
 
-    def _collect(self, section: Collected, on_read: Callable[[], None]) -> None:
-        query, reader = self._queries[section.name], self._idle.get()
+    def _await(self, collecting: Future[None]) -> None:
+        began = time.monotonic()
+        patience = min(_SLOW_SECTION_SECONDS, _SLOW_SECONDS - self._waited)
+        if self._readers == 1 and not wait([collecting], max(patience, 0)).done:
+            for _ in range(min(self._settings.source_connections - 1, self._jobs.qsize())):
+                self._start_reader(None)
+        collecting.result()
+        self._waited += time.monotonic() - began
+
+    def _start_reader(self, reader: Connection | None) -> None:
+        self._readers += 1
+        if reader:
+            with reading():
+                send(reader, f"SAVEPOINT {SAVEPOINT}")
+        read = (lambda: self._read_with(reader)) if reader else self._read_with_another
+        # Nobody waits for the thread: a full pool may keep its connection from coming.
+        threading.Thread(target=read, daemon=True).start()
+
+    def _read_with(self, reader: Connection) -> None:
+        while job := self._jobs.get():
+            self._do(job, reader)
+
+    def _read_with_another(self) -> None:
+        """Gives its connection up as soon as an export waits that has none."""
+        turns, plan = self._connections.turns, self._plan
+        # What ends the attempt reaches the archive through the first reader too.
+        with suppress(Exception):
+            if turns.is_anyone_waiting or not (reader := self._snapshot.further_reader()):
+                return
+            try:
+                apply_row_security(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
+                send(reader, f"SAVEPOINT {SAVEPOINT}")
+                while not turns.is_anyone_waiting and (job := self._jobs.get()):
+                    self._do(job, reader)
+            finally:
+                self._connections.discard(reader)
+
+    def _do(self, job: _Job, reader: Connection) -> None:
+        section, collecting = job
+        if not collecting.set_running_or_notify_cancel():
+            return
         try:
-            with reading(query.name):
-                self._read(reader, section)
-                section.total = self._count(reader, query) if section.is_cut else section.rows
-                if query.section.attachments:
-                    key = self._key_of(query.name)
-                    values = run(reader, query.attachment_paths(self._row_cap), key)
-                    section.attachment_paths = paths_in(value for (value,) in values)
+            with reading(section.name):
+                self._collect(section, reader)
+            self._order.on_read()
         except Exception as error:
             # At once, so that the first cause is reported and not what it leads to.
-            self._work.stop(error)
-            raise
-        finally:
-            self._idle.put(reader)
-        on_read()
+            self._connections.work.stop(error)
+            collecting.set_exception(error)
+        else:
+            collecting.set_result(None)
 
-    def _read(self, reader: Connection, section: Collected) -> None:
-        query, csv = self._queries[section.name], self._settings.csv
-        if csv:
-            section.spools[1].write((BYTE_ORDER_MARK + csv_line(query.types)).encode())
-
-        # One row past the cap tells a cut section from one that fits exactly.
-        statement = query.lines(self._row_cap and self._row_cap + 1, csv=csv)
-        key = self._key_of(query.name)
-        run(reader, f"DECLARE {_CURSOR} NO SCROLL CURSOR FOR {statement}", key, keep=True)
-        more = True
-        while more and not section.is_cut:
-            self._work.check()
-            columns = _fetch(reader)
-            fetched = len(columns[0])
-            more = fetched == FETCH_PIECES
-            if self._row_cap and section.rows + fetched > self._row_cap:
-                kept = _pieces_of_rows(columns[0], self._row_cap - section.rows)
-                section.is_cut, columns = kept < fetched, [each[:kept] for each in columns]
-            self._keep(section, columns)
-        reader.execute(f"CLOSE {_CURSOR}", prepare=False)
-
-    def _keep(self, section: Collected, columns: list[list[bytes]]) -> None:
-        chunks = [b"".join(pieces) for pieces in columns]
-        for spool, chunk in zip(section.spools, chunks, strict=True):
-            spool.write(chunk)
-        section.rows += sum(map(bytes.endswith, columns[0], repeat(b"\n")))
+    def _collect(self, section: Collected, reader: Connection) -> None:
+        query, key = self._queries[section.name], self._plan.key_of(section.name)
+        read_section(reader, query, key, self._order, section)
+        section.total = self._count(reader, query) if section.is_cut else section.rows
+        if query.section.attachments:
+            values = run(reader, query.attachment_paths(self._order.row_cap), key)
+            section.attachment_paths = paths_in(value for (value,) in values)
 
     def _count(self, reader: Connection, query: SectionQuery) -> int | None:
         milliseconds = max(self._count_seconds, _LEAST_COUNT_SECONDS) * 1000
-        began = time.monotonic()
+        began, key = time.monotonic(), self._plan.key_of(query.name)
         try:
             with reader.transaction(force_rollback=True):
                 reader.execute(f"SET LOCAL statement_timeout = {milliseconds:.0f}")
-                total: int = run(reader, query.count(), self._key_of(query.name)).fetchall()[0][0]
+                total: int = run(reader, query.count(), key).fetchall()[0][0]
                 return total
         except psycopg.errors.QueryCanceled:
             return None
         finally:
             self._count_seconds -= time.monotonic() - began
-
-
-def _fetch(reader: Connection) -> list[list[bytes]]:
-    """The next pieces of each column, straight from libpq's result: a tuple a row costs more."""
-    fetch = f"FETCH {FETCH_PIECES} FROM {_CURSOR}"
-    result = cast(PGresult, reader.execute(fetch, binary=True, prepare=False).pgresult)
-    value = cast(Callable[[int, int], bytes], result.get_value)
-    rows = range(result.ntuples)
-    return [list(map(value, rows, repeat(column))) for column in range(result.nfields)]
-
-
-def _pieces_of_rows(json: list[bytes], rows: int) -> int:
-    """How many pieces the next `rows` rows have. A row's CSV may go on after its JSON has ended."""
-    for place, piece in enumerate(json):
-        if rows == 0 and piece:
-            return place
-        rows -= piece.endswith(b"\n")
-    return len(json)

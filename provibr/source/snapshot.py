@@ -2,36 +2,38 @@
 
 One more connection, the guard, locks the tables before the snapshot is taken. Without that, a table
 that is truncated or rewritten afterwards would look empty, with no error. The guard then watches
-for a migration that waits on those locks. The host's queries would queue up behind that migration,
-so the attempt gives way to it.
+for a migration that waits for those locks or for the snapshot's end. That migration could time out,
+and the host's queries could queue up behind it, so the attempt gives way.
 """
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import datetime
+from typing import Self
 
-from provibr.db import Connection, Row, one, query
+from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import run
 from provibr.source.connections import Connections, NoConnection, SnapshotNotJoined
 from provibr.source.failures import reading
 from provibr.source.plan import Plan
-from provibr.source.subject import apply_row_security
 
 # Below Postgres's deadlock_timeout, so that it never picks a migration as our deadlock's victim.
 _LOCK_WAIT = "300ms"
-_WATCH_SECONDS = 0.5
+_WATCH_SECONDS = 0.2
 _TRIES_FOR_THE_SERVER = 20
+
+# Each connection with the id of its process on the server.
+Sessions = list[tuple[Connection, int]]
 
 
 class _Watch:
     """Gives way to a migration, and keeps the source from ending connections that sit idle."""
 
-    def __init__(self, guard: Connection, connections: Connections) -> None:
+    def __init__(self, guard: Connection, connections: Connections, sessions: Sessions) -> None:
         self._guard = guard
+        self._sessions = sessions
         self._connections = connections
         self._ended = threading.Event()
         self._is_abandoned = False
@@ -59,95 +61,93 @@ class _Watch:
             while not self._ended.wait(_WATCH_SECONDS):
                 with reading():
                     self._connections.keep_alive()
-                    blocking = one(self._guard.execute(query("source_is_blocking_others")))
-                if blocking["blocking"]:
-                    message = "The export gave way to a change of the source's tables."
-                    raise ExportFailure("source_changing", message, transient=True)
+                    _give_way(self._guard, self._sessions)
         except ExportFailure as failure:
             if not self._is_abandoned:
                 self._connections.work.stop(failure)
 
 
-@dataclass
+def _give_way(guard: Connection, sessions: Sessions) -> None:
+    # A pooler hands the session of a closed connection to someone else.
+    ours = [pid for connection, pid in list(sessions) if not connection.closed]
+    if one(guard.execute(query("source_is_blocking_others"), [ours]))["blocking"]:
+        message = "The export gave way to a change of the source's tables."
+        raise ExportFailure("source_changing", message, transient=True)
+
+
 class Snapshot:
-    at: datetime
-    readers: list[Connection]
-    connections: Connections
-    _watch: _Watch
+    """A context, with one `reader` to begin with. `guard` is the connection that made the plan."""
+
+    def __init__(self, connections: Connections, guard: Connection, plan: Plan) -> None:
+        self.connections, self._guard, self._plan = connections, guard, plan
+
+    def __enter__(self) -> Self:
+        with reading():
+            self.connections.limit_silence(self._guard)
+            server = one(self._guard.execute(query("source_server")))
+            self._server, self._sessions = server["started_at"], [(self._guard, server["pid"])]
+            self._lock_tables()
+        self._watch = _Watch(self._guard, self.connections, self._sessions)
+        try:
+            with reading():
+                self.reader = self._first_reader()
+                taken = one(self.reader.execute(query("source_export_snapshot")))
+                self._id: str = taken["id"]
+                self.at: datetime = taken["at"]
+        except BaseException:
+            self._watch.abandon()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._watch.abandon()
 
     def release(self) -> None:
         self._watch.finish()
         self.connections.close()
 
-
-@contextmanager
-def take_snapshot(connections: Connections, guard: Connection, plan: Plan) -> Iterator[Snapshot]:
-    """`guard` is the connection that made the plan."""
-    with reading():
-        connections.limit_silence(guard)
-        server = one(guard.execute(query("source_server")))
-        _lock_tables(connections, guard, plan)
-    watch = _Watch(guard, connections)
-    try:
-        with reading():
-            first = _first_reader(connections, server)
-            taken = one(first.execute("SELECT pg_export_snapshot() AS id, clock_timestamp() AS at"))
-            count = min(len(plan.queries), connections.settings.source_connections)
-            readers = [first, *_further_readers(connections, server, taken["id"], count - 1)]
-            for reader in readers:
-                apply_row_security(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
-        yield Snapshot(taken["at"], readers, connections, watch)
-    finally:
-        watch.abandon()
-
-
-def _reader(connections: Connections, server: Row, snapshot_id: str | None) -> Connection | None:
-    """None if a load balancer led it away from the server that has the locks and the snapshot."""
-    try:
-        reader = connections.open(snapshot_id)
-    except SnapshotNotJoined:
+    def further_reader(self) -> Connection | None:
+        """It only adds speed, so a source that has no more connections to give fails no export."""
+        with suppress(NoConnection, SnapshotNotJoined), reading():
+            return self._reader(self._id)
         return None
-    connections.limit_silence(reader)
-    # Asked even after a join: another server may have a snapshot of the same name.
-    if one(reader.execute(query("source_server"))) == server:
+
+    def _first_reader(self) -> Connection:
+        for _ in range(_TRIES_FOR_THE_SERVER):
+            if reader := self._reader(None):
+                return reader
+        message = (
+            "Connections to the source keep reaching different servers, and an export needs one. "
+            "Name the servers themselves in PROVIBR_SOURCE_URL, not their load balancer."
+        )
+        raise ExportFailure("source_unavailable", message, transient=True)
+
+    def _reader(self, snapshot_id: str | None) -> Connection | None:
+        """None if a load balancer led it away from the server that has the locks."""
+        reader = self.connections.open(snapshot_id)
+        self.connections.limit_silence(reader)
+        # Asked even after a join: another server may have a snapshot of the same name.
+        server = one(reader.execute(query("source_server")))
+        if server["started_at"] != self._server:
+            self.connections.discard(reader)
+            return None
+        self._sessions.append((reader, server["pid"]))
         return reader
-    connections.discard(reader)
-    return None
 
-
-def _further_readers(
-    connections: Connections, server: Row, snapshot_id: str, count: int
-) -> Iterator[Connection]:
-    """They only add speed, so a source that has no more connections to give fails no export."""
-    try:
-        yield from filter(None, (_reader(connections, server, snapshot_id) for _ in range(count)))
-    except NoConnection:
-        connections.work.check()
-
-
-def _first_reader(connections: Connections, server: Row) -> Connection:
-    for _ in range(_TRIES_FOR_THE_SERVER):
-        if reader := _reader(connections, server, None):
-            return reader
-    message = (
-        "Connections to the source keep reaching different servers, and an export needs one. "
-        "Name the servers themselves in PROVIBR_SOURCE_URL, not their load balancer."
-    )
-    raise ExportFailure("source_unavailable", message, transient=True)
-
-
-def _lock_tables(connections: Connections, guard: Connection, plan: Plan) -> None:
-    deadline = time.monotonic() + connections.settings.lock_timeout.total_seconds()
-    guard.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'")
-    while True:
-        connections.work.check()
-        try:
-            # A savepoint: after a failure, it lets go of the tables that it did get.
-            with guard.transaction():
+    def _lock_tables(self) -> None:
+        guard, plan = self._guard, self._plan
+        deadline = time.monotonic() + self.connections.settings.lock_timeout.total_seconds()
+        guard.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'; SAVEPOINT locking")
+        while True:
+            self.connections.work.check()
+            try:
                 for section in plan.queries:
                     with reading(section.name):
                         run(guard, section.lock(), plan.key_of(section.name), keep=True)
-            return
-        except ExportFailure as failure:
-            if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:
-                raise
+                return
+            except ExportFailure as failure:
+                if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:
+                    raise
+            # Lets go of the tables that it did get.
+            guard.execute("ROLLBACK TO locking")
+            _give_way(guard, self._sessions)

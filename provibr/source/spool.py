@@ -39,10 +39,13 @@ class Spool:
     def sha256(self) -> str:
         return self.content.sha256
 
-    def deflated(self) -> Iterator[bytes]:
+    def end(self) -> None:
         if not self._is_ended:
             self._is_ended = True
             self._tail += self.content.end()
+
+    def deflated(self) -> Iterator[bytes]:
+        self.end()
         if self._file:
             self._file.flush()
             for start in range(0, self._file.tell(), _CHUNK_BYTES):

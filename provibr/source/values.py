@@ -1,7 +1,8 @@
-"""SQL that makes Postgres render a value of any type, so that Python never touches one."""
+"""SQL that makes Postgres render a value of any type, so that Python touches only long ones."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +10,13 @@ from psycopg import sql
 
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
-from provibr.spreadsheet import CELL_BREAKS, FORMULA, FORMULA_AFTER_BREAK, FORMULA_AT_START
+from provibr.spreadsheet import (
+    CELL_BREAKS,
+    FORMULA_AFTER_BREAK,
+    FORMULA_AT_START,
+    FORMULA_IN_JSON,
+    SEMICOLON_ESCAPED,
+)
 
 # Table Schema's names for the built-in types that it knows.
 _TABLE_SCHEMA = {
@@ -20,8 +27,30 @@ _TABLE_SCHEMA = {
     "bool": "boolean",
     "date": "date",
 }
-# Equal values of these types print alike, so their own order leaves no visible tie.
-_SORTABLE = {"int2", "int4", "int8", "timestamp", "timestamptz", "date", "uuid", "bool"}
+
+
+class Form(Enum):
+    """How a value's text becomes its JSON and its CSV field, here and in `encoding`."""
+
+    BARE = auto()
+    UUID = auto()
+    TEXT = auto()
+    BASE64 = auto()
+    JSONB = auto()
+    # Also arrays and composites.
+    JSON = auto()
+    # JSON too, but nearly always a string, which the CSV shows as text.
+    OTHER = auto()
+
+
+_FORMS = {
+    "uuid": Form.UUID,
+    "text": Form.TEXT,
+    "varchar": Form.TEXT,
+    "bytea": Form.BASE64,
+    "jsonb": Form.JSONB,
+    "json": Form.JSON,
+}
 
 
 @dataclass(frozen=True)
@@ -33,10 +62,19 @@ class ValueType:
     element: "ValueType | None" = None
     fields: tuple[tuple[str, "ValueType"], ...] = ()
     oid: int = 0
+    has_fixed_size: bool = False
 
     @property
     def table_schema(self) -> str:
         return _TABLE_SCHEMA.get(self.builtin or "", "any")
+
+    @property
+    def form(self) -> Form:
+        if self.table_schema in ("integer", "boolean", "number", "date", "datetime"):
+            return Form.BARE
+        if self.element or self.fields:
+            return Form.JSON
+        return _FORMS.get(self.builtin or "", Form.OTHER)
 
     @property
     def numbers_large_objects(self) -> bool:
@@ -62,6 +100,7 @@ def load_types(connection: Connection, oids: Iterable[int]) -> dict[int, ValueTy
             element=resolve(row["element"]) if row["element"] else None,
             fields=tuple(zip(row["field_names"], map(resolve, row["field_types"]), strict=True)),
             oid=oid,
+            has_fixed_size=row["has_fixed_size"],
         )
 
     return {oid: resolve(oid) for oid in rows}
@@ -121,18 +160,18 @@ def render(value: str, type_: ValueType, text: str) -> Rendering:
         # NaN and the infinities have no scale, and are strings in JSON.
         number = f"CASE WHEN scale({value}) IS NULL THEN {as_json} ELSE {value}::text END"
         return Rendering(number, text, text)
-    if type_.table_schema in ("number", "date", "datetime"):
+    if type_.form is Form.BARE:
         return Rendering(as_json, text, text)
-    if type_.builtin == "uuid":
+    if type_.form is Form.UUID:
         return Rendering(f"{value}::text", f"""'"' || {text} || '"'""", text)
-    if type_.builtin in ("text", "varchar", "bytea"):
+    if type_.form in (Form.TEXT, Form.BASE64):
         return Rendering(f"{value}::text", f"to_json({text})::text", _csv_text(text))
-    if type_.builtin == "jsonb":
+    if type_.form is Form.JSONB:
         return Rendering(f"{value}::text", text, _csv_json(text))
     # json keeps the line breaks that it was written with, and a custom type may cast to it.
     one_line = f"replace(replace({as_json} COLLATE \"C\", E'\\n', ' '), E'\\r', ' ')"
     # Of all JSON only a negative number starts like a formula, and it stays a number.
-    if type_.element or type_.fields or type_.builtin == "json":
+    if type_.form is Form.JSON:
         # json also keeps its tabs, where they stand for spaces.
         return Rendering(one_line, text, _csv_json(f"replace({text} COLLATE \"C\", E'\\t', ' ')"))
     return Rendering(one_line, text, _csv_text(f"({text}::json #>> '{{}}')"))
@@ -154,16 +193,11 @@ def _csv_text(text: str) -> str:
 
 
 def _csv_json(text: str) -> str:
-    """JSON can spell a semicolon another way, and so needs no apostrophe that would change it."""
+    """The twin of `spreadsheet.as_json`."""
     text = f'{text} COLLATE "C"'
-    guarded = _replaced(text, f";({FORMULA})", r"\\u003b\1")
+    guarded = _replaced(text, FORMULA_IN_JSON, SEMICOLON_ESCAPED)
     return _csv_quoted(f"CASE WHEN strpos({text}, ';') > 0 THEN {guarded} ELSE {text} END")
 
 
 def _replaced(text: str, pattern: str, replacement: str) -> str:
     return f"regexp_replace({text}, {sql.quote(pattern)}, {sql.quote(replacement)}, 'g')"
-
-
-def sort_key(value: str, type_: ValueType) -> str:
-    """An order for a column of any type, the same under every collation."""
-    return value if type_.builtin in _SORTABLE else f'{value}::text COLLATE "C"'

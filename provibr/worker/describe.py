@@ -106,6 +106,14 @@ def drift_checks(origin: Origin, undecided: list[Undecided]) -> list[Json]:
     return [{key: value for key, value in check.items() if value} | source for check in checks]
 
 
+def section_checks(section: Collected) -> list[Json]:
+    cut = {"kind": "truncated", "section": section.name, "exported": section.rows}
+    return [cut | {"total": section.total}] * section.is_cut + [
+        {"kind": "oversized_values", "section": section.name, "column": column, "count": count}
+        for column, count in section.oversized.items()
+    ]
+
+
 def file_checks(attachments: dict[str, Json]) -> list[Json]:
     return [
         {"kind": f"{fault}_files", "section": section, "files": len(files[fault])}

@@ -132,15 +132,7 @@ class Package:
     def _section(self, section: Collected, source: Json) -> Iterator[Member]:
         name, described = section.name, describe.describe_section(section, source)
         self.envelope.sections.append(described)
-        if section.is_cut:
-            self.envelope.open_checks.append(
-                {
-                    "kind": "truncated",
-                    "section": name,
-                    "exported": section.rows,
-                    "total": section.total,
-                }
-            )
+        self.envelope.open_checks += describe.section_checks(section)
         title = localise(described["title"], self.envelope.language) or name
         fields = describe.describe_fields(section, self.envelope.language)
         for spool, path in zip(section.spools, (json_path(name), csv_path(name)), strict=False):

@@ -1,6 +1,6 @@
 -- name: prepare_source_transaction
 -- With row_security off, a policy that would hide rows is an error instead. A cursor is always
--- read to its end, so it is planned for that. A stopped command's locks end with the idle time-out.
+-- read to its end, so it is planned for that.
 -- Under a role named provibr, our own tables would come before the host's of the same name.
 -- Postgres finds operators only on the search path, and without its own it compares citext as text.
 -- docs/archive.md says why each of the other settings is fixed. Older servers lack some.
@@ -25,7 +25,6 @@ SELECT set_config('search_path', array_to_string(ARRAY(
        set_config('bytea_output', 'hex', true),
        set_config('cursor_tuple_fraction', '1', true),
        set_config('statement_timeout', %(statement_timeout)s, true),
-       set_config('idle_in_transaction_session_timeout', '10min', true),
        set_config('lock_timeout', %(lock_timeout)s, true);
 
 -- name: source_relations
@@ -79,6 +78,7 @@ ORDER BY oid;
 -- The given types and all that they are made of.
 WITH RECURSIVE described AS NOT MATERIALIZED (
   SELECT t.oid, n.nspname AS schema, t.typname AS name, t.typbasetype AS base,
+         t.typlen > 0 AS has_fixed_size,
          CASE WHEN t.typcategory = 'A' AND t.typlen = -1 THEN t.typelem ELSE 0 END AS element,
          ARRAY(SELECT a.attname::text FROM pg_catalog.pg_attribute a
                WHERE a.attrelid = t.typrelid AND a.attnum > 0 AND NOT a.attisdropped
@@ -97,14 +97,19 @@ SELECT * FROM wanted;
 
 -- name: source_server
 -- Tells apart the servers behind one address. Replicas share their system identifier.
-SELECT pg_catalog.pg_postmaster_start_time() AS started_at;
+SELECT pg_catalog.pg_postmaster_start_time() AS started_at, pg_catalog.pg_backend_pid() AS pid;
+
+-- name: source_export_snapshot
+SELECT pg_catalog.pg_export_snapshot() AS id, pg_catalog.clock_timestamp() AS at;
 
 -- name: source_is_blocking_others
--- Whether a session of the host's waits for a table that this session holds.
+-- Whether a session of the host's waits for one of ours: for a table that it holds, or for its end,
+-- as CREATE INDEX CONCURRENTLY does for every older snapshot in the database.
 SELECT EXISTS (
   SELECT FROM pg_catalog.pg_locks
-  WHERE NOT granted AND locktype = 'relation' AND mode = 'AccessExclusiveLock'
-    AND pg_catalog.pg_backend_pid() = ANY (pg_catalog.pg_blocking_pids(pid))
+  WHERE NOT granted
+    AND (locktype = 'virtualxid' OR (locktype = 'relation' AND mode = 'AccessExclusiveLock'))
+    AND pg_catalog.pg_blocking_pids(pid) OPERATOR(pg_catalog.&&) %s::int[]
 ) AS blocking;
 
 -- name: source_operator_schemas

@@ -222,3 +222,18 @@ def test_a_pooler_that_shares_sessions_is_not_for_the_state(healthy, require, mo
         with psycopg.connect(url, autocommit=True) as host:
             left = host.execute("SELECT name FROM pg_settings WHERE source = 'session'").fetchall()
         assert {name for (name,) in left} <= {"application_name", "client_encoding"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "level", "words"),
+    [(1, "error", "needs 2 connections"), (3, "warning", "would use up to 16"), (16, None, "")],
+)
+def test_a_low_connection_limit_is_named(healthy, limit, level, words):
+    role = grant_roles(healthy)["source"]
+    healthy.sql(f"ALTER ROLE {role} CONNECTION LIMIT {limit}")
+    found = findings(healthy, "worker", source_url=url_of(healthy, role))
+    named = [each for each in found if each.check == "connections"]
+    assert [each.level for each in named] == [level] * bool(level), found
+    for each in named:
+        assert f"CONNECTION LIMIT of role {role} is {limit}" in each.message
+        assert words in each.message

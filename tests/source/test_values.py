@@ -17,7 +17,7 @@ from psycopg import sql
 from psycopg.types.json import Json
 
 from provibr.catalog.names import TableName, quote
-from provibr.source.queries import PIECE_BYTES
+from provibr.source.sizes import SHORT_BYTES
 from provibr.spreadsheet import as_text
 from tests.support.archive import Archive
 
@@ -153,7 +153,7 @@ def test_every_type_is_exact_under_odd_settings(make_site, new_database, encodin
 @given(
     st.lists(
         st.tuples(
-            text | text.map(lambda piece: piece * PIECE_BYTES),
+            text | text.map(lambda piece: piece * SHORT_BYTES),
             st.binary(max_size=200),
             st.decimals(allow_nan=False, allow_infinity=False, places=30),
             st.floats(allow_nan=False, allow_infinity=False),

@@ -71,8 +71,8 @@ class Host:
             plan = plan_export(connection, catalog, kind, id)
             key = plan.subject.key
             for section in plan.queries:
-                pieces = run(connection, section.lines(None, csv=False), key).fetchall()
-                lines = b"".join(piece for (piece,) in pieces).splitlines()
+                rows = run(connection, section.lines(None, csv=False), key)
+                lines = [line for (line,) in rows]
                 found.setdefault(section.relation.name.name, []).extend(map(json.loads, lines))
         return found
 

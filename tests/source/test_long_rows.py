@@ -1,0 +1,162 @@
+"""The worker encodes long rows, and must arrive at the very bytes that Postgres renders."""
+
+import itertools
+import json
+import tempfile
+from types import SimpleNamespace
+
+import psycopg
+import pytest
+import tomlkit
+
+from provibr.catalog.load import parse_catalog
+from provibr.catalog.names import quote
+from provibr.config import Settings
+from provibr.errors import ExportFailure
+from provibr.source import lines, queries, sizes
+from provibr.source.binding import run
+from provibr.source.collected import Order
+from provibr.source.connections import connect_source
+from provibr.source.plan import plan_export
+from provibr.source.spool import Spools
+from provibr.source.values import render
+from tests.source.test_values import CASES, TYPES
+
+AWKWARD = ["".join(each) for each in itertools.product(';\t\n"\\ =+aé\x01😀', repeat=3)]
+IN_EVERY_FORM = """
+SELECT id, t AS text, t::bpchar AS other, ARRAY[t] AS list, to_jsonb(t) AS jsonb,
+       (E'[\\t' || to_json(t) || E'\\r\\n]')::json AS json, '\\xfb' || textsend(t) AS bytes
+FROM unnest(%s::text[]) WITH ORDINALITY each (t, id)
+"""
+CAST_TO_JSON = r"""
+CREATE TYPE shape AS ENUM ('null', '{"a": "; =1"}', '"=\u00e9\ud83d\ude00;+\""', '-1');
+CREATE FUNCTION as_json(shape) RETURNS json LANGUAGE sql AS 'SELECT $1::text::json';
+CREATE CAST (shape AS json) WITH FUNCTION as_json;
+"""
+
+
+def create(url, statement, *values):
+    with psycopg.connect(url) as connection:
+        connection.execute(statement, values or None)
+
+
+def read(url, *, csv=True, row_cap=None, condition="id >= :subject", without=(), **settings):
+    """The section of table t, what it came out as, and what Postgres alone makes of it."""
+    settings = Settings(database_url=url, csv=csv, **settings)
+    with connect_source(settings) as reader:
+        described = reader.execute("SELECT * FROM t LIMIT 0").description
+        columns = [column.name for column in described if column.name not in without]
+        section = {"table": "t", "columns": columns, "rows": {"who": condition}}
+        catalog = {"subject": {"who": {"table": "t", "key": "id"}}, "section": {"t": section}}
+        plan = plan_export(reader, parse_catalog(tomlkit.dumps(catalog)), "who", "1")
+        (query,), key, spools = plan.queries, plan.subject.key, Spools(tempfile.TemporaryFile)
+        collected = query.to_collect([spools.take() for _ in range(1 + csv)])
+        order = Order("", settings, SimpleNamespace(check=lambda: None), row_cap, None, None)
+        reader.execute(f"SAVEPOINT {lines.SAVEPOINT}")
+        try:
+            lines.read_section(reader, query, key, order, collected)
+            ours = [b"".join(spool.chunks()).decode() for spool in collected.spools]
+        finally:
+            spools.close()
+        ours[1:] = [text.partition("\r\n")[2] for text in ours[1:]]
+
+        values = []
+        for name, type_ in query.types.items():
+            text = render(value := f"r.{quote(name)}", type_, "").text
+            values.append(render(value, type_, f"({text})"))
+        both = f"SELECT {query._json(values)}, {query._csv(values)} FROM ({query.rows(row_cap)}) r"
+        theirs = ["".join(each) for each in zip(*run(reader, both, key), strict=True)]
+    return collected, ours, theirs[: 1 + csv]
+
+
+@pytest.fixture(params=[3, queries.SLICE_BYTES], ids=["tiny slices", "whole values"])
+def all_rows_long(request, monkeypatch):
+    monkeypatch.setattr(sizes, "SHORT_BYTES", -1)
+    for module in (queries, lines):
+        monkeypatch.setattr(module, "SLICE_BYTES", request.param)
+
+
+@pytest.mark.parametrize("encoding", ["UTF8", pytest.param("LATIN1", marks=pytest.mark.long)])
+def test_every_type(new_database, all_rows_long, encoding):
+    url = new_database(f"TEMPLATE template0 ENCODING '{encoding}'") + "&client_encoding=UTF8"
+    values = ", ".join(f"{value} AS c{number}" for number, value in enumerate(CASES))
+    create(url, f"{TYPES} CREATE TABLE t AS SELECT 1 AS id, {values}; INSERT INTO t VALUES (2)")
+    _, ours, theirs = read(url)
+    assert ours == theirs and ours[0].count("\n") == 2
+    assert read(url, csv=False)[1] == theirs[:1]
+    new_database.drop(url)
+
+
+def test_escapes_and_formulas_wherever_a_slice_ends(database, all_rows_long):
+    texts = [*AWKWARD, *(f'{start}  " "   "{end}' for start in ("", ";", "a") for end in "=a;")]
+    create(database, f"CREATE TABLE t AS {IN_EVERY_FORM}", [*texts, "", "\r\x7f\x08\x0c\x1f", None])
+    _, ours, theirs = read(database)
+    assert ours[0].split("\n") == theirs[0].split("\n")
+    assert ours[1].split("\r\n") == theirs[1].split("\r\n")
+
+
+def test_a_type_with_its_own_cast_to_json_alone_in_its_row(database, all_rows_long):
+    shapes = "unnest(enum_range(NULL::shape) || NULL::shape) WITH ORDINALITY each (shape, id)"
+    create(database, f"{CAST_TO_JSON} CREATE TABLE t AS SELECT * FROM {shapes}")
+    _, ours, theirs = read(database, without=["id"])
+    assert ours == theirs
+
+
+@pytest.mark.parametrize(("row_cap", "rows"), [(None, 2500), (2500, 2500), (1400, 1400), (6, 6)])
+def test_long_and_short_rows_keep_their_order_up_to_the_cap(database, row_cap, rows):
+    create(
+        database,
+        "CREATE TABLE t AS SELECT id, repeat(id || ';=', (id % 7 = 0)::int * 1500 + 1) AS text,"
+        " to_jsonb(repeat('x', (id % 500 = 0)::int * 3000)) AS compressed"
+        " FROM generate_series(2500, 1, -1) id",
+    )
+    section, ours, theirs = read(database, row_cap=row_cap)
+    assert ours == theirs
+    assert (section.rows, section.is_cut) == (rows, rows < 2500)
+
+
+@pytest.mark.parametrize(
+    ("value", "limit"),
+    [
+        ("t", 1_000_000),
+        ("textsend(t)", 1_000_000),
+        ("to_json(t)", 1_000_000),
+        ("to_jsonb(t)", 100_000),
+        ("ARRAY[t]", 25_000),
+        ("t::bpchar", 25_000),
+        ("ARRAY[textsend(t)]", 12_500),
+    ],
+)
+def test_a_value_past_its_limit_is_null_however_well_it_compresses(database, value, limit):
+    rows = f"(VALUES (1, {limit - 100}), (2, {limit + 1}), (3, {limit + 1})) each (id, size)"
+    texts = f"SELECT id, repeat('x', size) AS t FROM {rows}"
+    create(database, f"CREATE TABLE t AS SELECT id, {value} AS v FROM ({texts}) texts")
+    section, ours, theirs = read(database, max_value_mb=1)
+    assert section.oversized == {"v": 2}
+    assert ours[0] == theirs[0].split("\n")[0] + '\n{"id":2,"v":null}\n{"id":3,"v":null}\n'
+    assert ours[1] == theirs[1].split("\n")[0] + "\n2,\r\n3,\r\n"
+
+
+@pytest.mark.parametrize("value", ["textsend(t)", "to_jsonb(t)", "ARRAY[t]", "t::bpchar"])
+def test_with_no_primary_key_long_values_are_in_the_order_of_their_text(database, value):
+    texts = ["b" * 9000, "b" * 8999, "b" * 8999 + "é", None, "B", "", "b", "c" * 3000, "b" * 9001]
+    numbered = "unnest(%s::text[]) WITH ORDINALITY each (t, id)"
+    create(database, f"CREATE TABLE t AS SELECT {value} AS v, id FROM {numbered}", texts)
+    with psycopg.connect(database) as connection:
+        ordered = connection.execute('SELECT id FROM t ORDER BY v::text COLLATE "C"').fetchall()
+    assert [(json.loads(line)["id"],) for line in read(database)[1][0].splitlines()] == ordered
+
+
+@pytest.mark.parametrize("change", ["<=", ">"])
+def test_rows_that_differ_between_the_two_cursors_fail_the_attempt(database, change):
+    create(
+        database,
+        f"""
+        CREATE TABLE t AS SELECT id, repeat('x', 5000) AS text FROM generate_series(1, 2) id;
+        CREATE FUNCTION wavers() RETURNS boolean LANGUAGE sql VOLATILE AS $$
+          SELECT (SELECT count(*) FROM pg_cursors WHERE name = 'slices') {change} 0 $$
+        """,
+    )
+    with pytest.raises(ExportFailure, match="volatile function") as raised:
+        read(database, condition="id = :subject OR (id > :subject AND wavers())")
+    assert raised.value.transient
