@@ -4,13 +4,15 @@ from contextlib import ExitStack
 
 import click
 
-from benchmarks import building, huge, serving, stores
+from benchmarks import building, huge, serving, small, stores
 from benchmarks.harness import FULL_SIZE, Bench
 from provibr.embedded_postgres import Cluster
 
 BENCHMARKS = {
     "full-size": building.full_size,
-    "small": building.small_account,
+    "four": building.four_at_once,
+    "small": small.small_account,
+    "burst": small.burst,
     "audit": building.audit,
     "trail": serving.long_trail,
     "download": serving.download,
@@ -35,7 +37,7 @@ BENCHMARKS = {
 def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:
     """Runs the named benchmarks, or all. Exits 1 if a target is missed.
 
-    Needs Linux, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
+    Needs Linux, git, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
     and stores needs SeaweedFS.
     """
     with ExitStack() as stack:

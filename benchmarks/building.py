@@ -9,12 +9,12 @@ from benchmarks.harness import (
     HERE,
     Bench,
     peak_megabytes,
+    queue_at_once,
     rows_in,
     seconds,
     timed_export,
 )
 from tests.support.site import Site
-from tests.support.waiting import wait_for
 
 MEMORY_TARGET = 150
 SECTIONS = 70
@@ -37,6 +37,10 @@ FROM generate_series(1, 2000) n,
      (SELECT string_agg(md5(m::text), '') AS block FROM generate_series(1, 31250) m) b;
 ANALYZE
 """
+_WIDE_BY_HAND = r"""
+psql -qX "$0" -c "COPY (SELECT row_to_json(v) FROM value v WHERE owner = 1 ORDER BY id)
+  TO STDOUT (FORMAT csv, QUOTE e'\x01', DELIMITER e'\x02')" | gzip | tee "$1" | sha256sum
+"""
 
 
 def _time(site: Site, rows: int, *, full: bool = False) -> float:
@@ -58,13 +62,21 @@ def full_size(bench: Bench) -> None:
         )
         against = f"s against {by_hand:.2f} s"
         bench.report(
-            "Full size, JSON Lines only / baseline", json / by_hand, 0.6, f"{json:.2f} {against}"
+            "Full size, JSON Lines only / baseline", json / by_hand, 0.5, f"{json:.2f} {against}"
         )
-        bench.report("Full size, with CSV / baseline", csv / by_hand, 1.0, f"{csv:.2f} {against}")
+        bench.report("Full size, with CSV / baseline", csv / by_hand, 0.8, f"{csv:.2f} {against}")
         size, gzipped = timed_export(plain)[1]["size"], output.stat().st_size
         detail = f"{size / 1e6:.1f} MB against {gzipped / 1e6:.1f} MB"
         bench.report("Archive size, JSON Lines only / baseline", size / gzipped, 1.15, detail)
         bench.report("Peak memory at full size, MB", peak_megabytes(with_csv.worker), MEMORY_TARGET)
+
+
+def four_at_once(bench: Bench) -> None:
+    with bench.site(bench.workload()) as site:
+        exports = queue_at_once(site, [1] * 4)
+        assert max(e["started_at"] for e in exports) < min(e["ended_at"] for e in exports)
+        memory = peak_megabytes(site.worker)
+        bench.report("Peak memory with four at full size, MB", memory, MEMORY_TARGET)
 
 
 def ten_times(bench: Bench) -> None:
@@ -84,29 +96,16 @@ def ten_times(bench: Bench) -> None:
 
 
 def wide_values(bench: Bench) -> None:
-    with bench.site(bench.source("wide", "-c", _WIDE), ONE_SECTION) as site:
+    source = bench.source("wide", "-c", _WIDE)
+    with bench.site(source, ONE_SECTION) as site:
         took, export = timed_export(site)
         assert rows_in(export) == 2000
         memory = peak_megabytes(site.worker)
-        bench.report(
-            "Peak memory, 2,000 values of 1 MB, MB", memory, MEMORY_TARGET, f"{took:.1f} s"
-        )
-
-
-def small_account(bench: Bench) -> None:
-    with bench.site(bench.workload()) as site:
-
-        def beside_a_big_one() -> float:
-            big = site.queue("organisation", 1, full=True)
-            wait_for(lambda: site.row(big)["sections_done"])
-            took, small = timed_export(site, 2)
-            assert site.wait(big)["ended_at"] > small["ended_at"]
-            site.sql("UPDATE provibr.exports SET counts_today = false")
-            return took
-
-        alone, beside = bench.in_turns(lambda: timed_export(site, 2)[0], beside_a_big_one)
-        bench.report("Small account, s", alone, 0.5)
-        bench.report("Small account beside a full-size export, s", beside, 2)
+        pipeline = ["bash", "-eo", "pipefail", "-c", _WIDE_BY_HAND, source, site.folder / "wide.gz"]
+        by_hand = seconds(partial(subprocess.check_output, pipeline))
+        detail = f"{took:.1f} s against {by_hand:.1f} s"
+        bench.report("2,000 values of 1 MB, with CSV / baseline", took / by_hand, 1, detail)
+        bench.report("Peak memory, 2,000 values of 1 MB, MB", memory, MEMORY_TARGET)
 
 
 def audit(bench: Bench) -> None:

@@ -16,11 +16,11 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from provibr.db import Row, connect, one
-from provibr.state.migrate import migrate
-from tests.support.site import Process, Site
+from tests.support.site import PROVIBR, Process, Site
 
 HERE = Path(__file__).resolve().parent
 FULL_SIZE = 25_000
+RELEASE = "2d9737d"
 
 
 @dataclass
@@ -58,17 +58,21 @@ class Bench:
         return self.source(str(rows), "-v", f"rows={rows}", "-f", str(HERE / "workload.sql"))
 
     @contextmanager
-    def site(self, source: str, catalog: str | None = None, **settings: Any) -> Iterator[Site]:
+    def site(
+        self, source: str, catalog: str | None = None, *, released: bool = False, **settings: Any
+    ) -> Iterator[Site]:
         """A running worker at the default settings, with a state database of its own."""
         name = f"provibr_bench_state_{uuid4().hex}"
         state = self._create(name)
-        with connect(state, "") as connection:
-            migrate(connection)
         catalog = catalog or subprocess.check_output([HERE / "catalog"], text=True)
         with tempfile.TemporaryDirectory(prefix="provibr-bench-") as folder:
             site = Site(state, Path(folder), catalog, source_url=source, **settings)
             try:
-                site.start_worker()
+                command = _release(Path(folder)) if released else PROVIBR
+                migration = site.spawn("migrate", command=command)
+                assert migration.wait() == 0, migration.log
+                site.worker = site.spawn("worker", command=command)
+                site.worker.wait_for_log("Worker started")
                 yield site
             finally:
                 site.close()
@@ -88,6 +92,14 @@ class Bench:
         print(f"{measure:<54}{value:>8.2f}  {bound:<14}{verdict:<8}{detail}", flush=True)
         if not is_met:
             self.missed.append(measure)
+
+
+def _release(folder: Path) -> list[str]:
+    """The command `provibr` of the first release, from the repository's history."""
+    archive = ["git", "archive", "--prefix=release/", RELEASE, "provibr", "sql", "templates"]
+    code = subprocess.check_output(archive, cwd=HERE.parent)
+    subprocess.run(["tar", "-x", "-C", folder], input=code, check=True)
+    return ["env", f"PYTHONPATH={folder / 'release'}", *PROVIBR]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -114,6 +126,24 @@ def timed_export(site: Site, subject: int = 1, *, full: bool = False) -> tuple[f
 
 def rows_in(export: Row) -> int:
     return sum(section["rows"] for section in export["contents"]["sections"])
+
+
+def queue_at_once(site: Site, subjects: list[int]) -> list[Row]:
+    """The ready exports, which as many requesters asked for in one transaction."""
+    asked = site.sql(
+        "SELECT provibr.request_export('organisation', id::text, gen_random_uuid()::text) AS id"
+        " FROM unnest(%s::int[]) id",
+        subjects,
+    )
+    ids = [row["id"] for row in asked]
+    # Seldom, so that looking takes no time from the work.
+    while site.sql("SELECT 1 FROM provibr.exports WHERE ended_at IS NULL LIMIT 1"):
+        assert site.worker.poll() is None, site.worker.log
+        time.sleep(0.5)
+    columns = "state, reason, attempt, started_at, ended_at"
+    rows: list[Row] = site.sql(f"SELECT {columns} FROM provibr.exports WHERE id = ANY (%s)", ids)
+    assert all(row["state"] == "ready" for row in rows), [row["reason"] for row in rows]
+    return rows
 
 
 def peak_megabytes(process: Process) -> float:
