@@ -1,8 +1,8 @@
 """Binds the subject's key to each `:subject` of a statement."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 import psycopg
@@ -32,20 +32,37 @@ class Key:
     sql_type: str
 
 
-def bind(statement: str, key_type: str, attempt: Callable[[str, int], T]) -> T:
+def _between_subjects(statement: str) -> list[str]:
+    parts = [""]
+    for token in tokens(statement, _STRETCH):
+        if token == ":subject":
+            parts.append("")
+        else:
+            parts[-1] += token
+    return parts
+
+
+# Only for statements that are made from the catalog alone, and so come again with each export.
+_remembered = lru_cache(maxsize=1024)(_between_subjects)
+
+
+def bind(
+    statement: str,
+    key_type: str,
+    attempt: Callable[[str, int], T],
+    between: Callable[[str], list[str]] = _between_subjects,
+) -> T:
     """Calls `attempt` with the statement as Postgres takes it, and its number of parameters.
 
     The key has its column's type. Where Postgres has no operator for that, as between a text
     column and an integer key, it takes the type that its place asks for.
     """
 
+    first, *others = between(statement)
+
     def numbered(cast: str) -> tuple[str, int]:
-        numbers = itertools.count(1)
-        sql = "".join(
-            f"(${next(numbers)}{cast})" if token == ":subject" else token
-            for token in tokens(statement, _STRETCH)
-        )
-        return sql, next(numbers) - 1
+        rest = (f"(${number}{cast}){part}" for number, part in enumerate(others, 1))
+        return first + "".join(rest), len(others)
 
     try:
         return attempt(*numbered(f"::{key_type}"))
@@ -84,7 +101,7 @@ def run_bare(connection: Connection, statement: str, key: Key, savepoint: str) -
         if parameters and f"($1::{key.sql_type})" not in sql:
             _require_same_key(connection, sql, key)
 
-    bind(statement, key.sql_type, execute)
+    bind(statement, key.sql_type, execute, _remembered)
 
 
 def send(connection: Connection, sql: str, values: Sequence[bytes] = ()) -> PGresult:

@@ -16,6 +16,8 @@ from provibr.source.collected import (
     Undecided,
 )
 from provibr.source.connections import Connections, Stoppable, connect_source
+from provibr.source.definitions import definitions_of
+from provibr.source.failures import reading
 from provibr.source.identity import Identity, identify, key_values
 from provibr.source.keys import key_form
 from provibr.source.large_objects import LargeObjects
@@ -42,7 +44,10 @@ class MainDatabase:
         self._first: Connection | None = None
 
     def key_form(self) -> str | None:
-        return key_form(self._connection(), self._catalog.subject(self._kind))
+        first, subject = self._connection(), self._catalog.subject(self._kind)
+        with reading():
+            known = definitions_of(first)
+        return known.answer(subject, "key form", lambda: key_form(first, subject))
 
     def identify(self, subject_id: str) -> Identity:
         """Plans in full, so that no other source is troubled for an export that must fail."""
@@ -62,8 +67,8 @@ class MainDatabase:
     def read(self) -> Iterator[Reading]:
         is_reopened, first = self._first is None, self._connection()
         plan = self._plan_on(first) if is_reopened else self._plan
-        with _reading(self._order, self._connections, first, plan, self._plan_on) as reading:
-            yield reading
+        with _reading(self._order, self._connections, first, plan, self._plan_on) as read:
+            yield read
 
     def _plan_on(self, connection: Connection) -> Plan:
         known = self._identity
@@ -98,8 +103,8 @@ class OtherDatabase:
             plan = self._plan_on(first)
             with _reading(
                 self._order, connections, first, plan, self._plan_on, self._as_down
-            ) as reading:
-                yield reading
+            ) as read:
+                yield read
 
     def _plan_on(self, connection: Connection) -> Plan:
         known = self._identity

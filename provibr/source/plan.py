@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from provibr.catalog.fragments import cast_subjects, enclose
 from provibr.catalog.model import Catalog
@@ -11,13 +12,14 @@ from provibr.catalog.via import conditions_as_sql
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
+from provibr.source.definitions import definitions_of, version_of
 from provibr.source.drift import Gap, decided_tables, followers, undecided, vanished
 from provibr.source.failures import reading
-from provibr.source.guards import Guards
+from provibr.source.guards import Fault, Guards
 from provibr.source.identity import Identity
-from provibr.source.introspect import Relation, Schema, introspect
+from provibr.source.introspect import Relation, Schema
 from provibr.source.joins import loose_joins
-from provibr.source.keys import has_twin
+from provibr.source.keys import has_twin, key_type
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
 from provibr.source.values import load_types
@@ -59,13 +61,58 @@ def plan_export(
     """
     with reading():
         _require_sound_server(connection)
-        schema = introspect(connection)
-    subject = resolve_subject(connection, catalog, schema, kind, subject_id)
+        known = definitions_of(connection)
+    schema, listed = known.schema, catalog.subject(kind)
+    subject = resolve_subject(
+        connection,
+        catalog,
+        schema,
+        kind,
+        subject_id,
+        lambda *asked: known.answer(catalog, (kind, "key"), lambda: key_type(*asked)),
+    )
     sections = catalog.sections_of(kind)
-    _require_readable(catalog, schema, kind)
     other_keys = _other_keys(catalog, kind, identity) if identity else {}
     keys = dict.fromkeys(sections, subject.key) | other_keys
-    conditions, outside_snapshot = _guard(connection, catalog, schema, kind, keys, identity)
+    keyless = frozenset(
+        name
+        for name, section in sections.items()
+        if identity and identity.value(section.key_column(kind)) is None
+    )
+    with reading():
+        # The subject's settings may have changed the role or the search path.
+        session = version_of(connection) if listed.row_security else None
+    layout = known.answer(
+        catalog,
+        (kind, session, keyless, *(key.sql_type for key in keys.values())),
+        lambda: _lay_out(connection, catalog, schema, kind, keys, keyless),
+    )
+    _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
+    queries, gaps, outside_snapshot, _ = layout
+    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys)
+
+
+class _Layout(NamedTuple):
+    """The part of a plan that is the same for every subject of the kind."""
+
+    queries: list[SectionQuery]
+    gaps: list[Gap]
+    outside_snapshot: list[str]
+    # With their sections, the faults that matter only if another subject has a like key.
+    twin_tests: list[tuple[str, Fault]]
+
+
+def _lay_out(
+    connection: Connection,
+    catalog: Catalog,
+    schema: Schema,
+    kind: str,
+    keys: dict[str, Key],
+    keyless: frozenset[str],
+) -> _Layout:
+    sections = catalog.sections_of(kind)
+    _require_readable(catalog, schema, kind)
+    conditions, faults = _guard(connection, catalog, schema, kind, keys, keyless)
     queries = _queries(connection, sections, conditions, schema, keys)
     with reading():
         all_gaps = list(undecided(connection, catalog, schema))
@@ -74,7 +121,8 @@ def plan_export(
         for gap in all_gaps
         if not gap.section or gap.subject_kind == kind or (gap.column and gap.section in sections)
     ]
-    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys)
+    outside = dict.fromkeys(name for name, fault in faults if fault.kind == "outside_snapshot")
+    return _Layout(queries, gaps, list(outside), [each for each in faults if each[1].twin_test])
 
 
 def _other_keys(catalog: Catalog, kind: str, identity: Identity) -> dict[str, Key]:
@@ -142,16 +190,45 @@ def _guard(
     schema: Schema,
     kind: str,
     keys: dict[str, Key],
-    identity: Identity | None,
-) -> tuple[dict[str, str], list[str]]:
+    keyless: frozenset[str],
+) -> tuple[dict[str, str], list[tuple[str, Fault]]]:
     """Fails on SQL that would give wrong rows.
 
-    Returns each section's condition as it is to be run, and the sections outside the snapshot.
+    Returns each section's condition as it is to be run, and the lesser faults with their sections.
     """
     with reading():
         guards = Guards(connection, schema)
     subject, conditions = catalog.subjects[kind], _conditions(catalog, schema, kind)
-    outside = []
+    lesser: list[tuple[str, Fault]] = []
+    for name, section in catalog.sections_of(kind).items():
+        if name in keyless:
+            # Bound as null, the key could still match the rows that have none.
+            conditions[name] = "false"
+            continue
+        sql_type = keys[name].sql_type
+        with reading(name):
+            faults = [*guards.of_condition(section.table, conditions[name], subject, sql_type)]
+            for value in section.computed.values():
+                faults += guards.of_value(section.table, value, subject, sql_type)
+        for fault in faults:
+            if fault.failure:
+                raise ExportFailure(fault.failure, fault.message, section=name)
+            lesser.append((name, fault))
+        if casts := dict(fault.cast for fault in faults if fault.cast):
+            conditions[name] = cast_subjects(conditions[name], casts)
+    return conditions, lesser
+
+
+def _require_no_twin(
+    connection: Connection,
+    catalog: Catalog,
+    kind: str,
+    twin_tests: list[tuple[str, Fault]],
+    keys: dict[str, Key],
+    identity: Identity | None,
+) -> None:
+    """It depends on the rows, so it is asked for every plan."""
+    subject, sections = catalog.subjects[kind], catalog.sections_of(kind)
 
     @cache
     def is_shared(column: str | None, key: Key, test: str) -> bool:
@@ -159,28 +236,11 @@ def _guard(
             return identity.has_twin(connection, column or subject.home.key, key, test)
         return isinstance(subject, Subject) and has_twin(connection, subject, key, test)
 
-    for name, section in catalog.sections_of(kind).items():
-        key, column = keys[name], section.key_column(kind)
-        if identity and identity.value(column) is None:
-            # Bound as null, the key could still match the rows that have none.
-            conditions[name] = "false"
-            continue
+    for name, fault in twin_tests:
         with reading(name):
-            faults = [*guards.of_condition(section.table, conditions[name], subject, key.sql_type)]
-            for value in section.computed.values():
-                faults += guards.of_value(section.table, value, subject, key.sql_type)
-        for fault in faults:
-            if fault.failure:
-                raise ExportFailure(fault.failure, fault.message, section=name)
-            with reading(name):
-                if fault.twin_test and is_shared(column, key, fault.twin_test):
-                    message = f"The condition matches another subject too. {fault.message}"
-                    raise ExportFailure("ambiguous_subject", message, section=name)
-        if casts := dict(fault.cast for fault in faults if fault.cast):
-            conditions[name] = cast_subjects(conditions[name], casts)
-        if any(fault.kind == "outside_snapshot" for fault in faults):
-            outside.append(name)
-    return conditions, outside
+            if is_shared(sections[name].key_column(kind), keys[name], fault.twin_test):
+                message = f"The condition matches another subject too. {fault.message}"
+                raise ExportFailure("ambiguous_subject", message, section=name)
 
 
 def _queries(

@@ -1,7 +1,8 @@
 """The SQL that reads one section."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from psycopg import sql
 
@@ -27,9 +28,17 @@ class SectionQuery:
     relation: Relation
     types: dict[str, ValueType]
     source: str
+    # One query serves many exports.
+    _written: dict[tuple[int | None, bool], str] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     def to_collect(self, spools: list[Spool]) -> Collected:
-        types = {
+        return Collected(self.name, self.section, self._column_types, spools)
+
+    @cached_property
+    def _column_types(self) -> dict[str, ColumnType]:
+        return {
             name: ColumnType(
                 type_.table_schema,
                 type_.builtin or type_.sql
@@ -39,7 +48,6 @@ class SectionQuery:
             )
             for name, type_ in self.types.items()
         }
-        return Collected(self.name, self.section, types, spools)
 
     def rows(self, limit: int | None) -> str:
         """The exported columns of the subject's rows, in a stable order."""
@@ -62,6 +70,11 @@ class SectionQuery:
 
     def lines(self, limit: int | None, *, csv: bool) -> str:
         """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead."""
+        if (limit, csv) not in self._written:
+            self._written[limit, csv] = self._lines(limit, csv)
+        return self._written[limit, csv]
+
+    def _lines(self, limit: int | None, csv: bool) -> str:
         values, texts, names = [], [], []
         for number, (column, type_) in enumerate(self.types.items()):
             value = f"r.{quote(column)}"
@@ -98,7 +111,7 @@ class SectionQuery:
             f" FROM (SELECT {whole} AS bytes, v.is_excess FROM ({judged} OFFSET 0) v OFFSET 0) w"
         )
 
-    @property
+    @cached_property
     def json_keys(self) -> list[str]:
         """What stands before each value in a line of JSON."""
         return [

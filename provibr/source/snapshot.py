@@ -14,7 +14,7 @@ from typing import Self
 
 from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure
-from provibr.source.binding import run
+from provibr.source.binding import run_bare, send
 from provibr.source.connections import Connections, NoConnection, SnapshotNotJoined
 from provibr.source.failures import reading
 from provibr.source.plan import Plan
@@ -143,7 +143,8 @@ class Snapshot:
             try:
                 for section in plan.queries:
                     with reading(section.name):
-                        run(guard, section.lock(), plan.key_of(section.name), keep=True)
+                        send(guard, "SAVEPOINT one_more")
+                        run_bare(guard, section.lock(), plan.key_of(section.name), "one_more")
                 return
             except ExportFailure as failure:
                 if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:

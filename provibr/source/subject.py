@@ -1,5 +1,6 @@
 """Finds the subject in the source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import psycopg
@@ -8,7 +9,7 @@ from provibr.addresses import as_key, typed_address
 from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
-from provibr.catalog.subjects import AddressSubject, Kind, SubjectElsewhere
+from provibr.catalog.subjects import AddressSubject, Kind, Subject, SubjectElsewhere
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
@@ -47,7 +48,12 @@ def apply_row_security(connection: Connection, subject: Kind, key: Key) -> None:
 
 
 def resolve_subject(
-    connection: Connection, catalog: Catalog, schema: Schema, kind: str, value: str
+    connection: Connection,
+    catalog: Catalog,
+    schema: Schema,
+    kind: str,
+    value: str,
+    type_of_key: Callable[[Connection, Schema, Subject], str] = key_type,
 ) -> FoundSubject:
     """The one row that has this key. Leaves the session with the subject's row security."""
     subject = catalog.subject(kind)
@@ -69,7 +75,7 @@ def resolve_subject(
     key_column = quote(subject.key)
     label = quote(subject.label) if subject.label else "NULL"
     with reading():
-        key = Key(value, key_type(connection, schema, subject))
+        key = Key(value, type_of_key(connection, schema, subject))
         try:
             run(connection, "SELECT :subject", key)
         except (psycopg.DataError, UnicodeEncodeError):

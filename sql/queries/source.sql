@@ -166,6 +166,21 @@ FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_inherits
       UNION ALL SELECT xmin FROM pg_catalog.pg_policy) defined;
 
+-- name: source_table_definitions
+-- The same for everything else that a plan is made from.
+SELECT count(*) || ' ' || sum(xmin::text::bigint) AS definitions
+FROM (SELECT xmin FROM pg_catalog.pg_namespace
+      UNION ALL SELECT xmin FROM pg_catalog.pg_class WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_attribute WHERE attrelid >= 16384 AND attnum > 0
+      UNION ALL SELECT xmin FROM pg_catalog.pg_index WHERE indrelid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_constraint WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_type WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_enum
+      UNION ALL SELECT xmin FROM pg_catalog.pg_collation WHERE oid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_description WHERE objoid >= 16384
+      UNION ALL SELECT xmin FROM pg_catalog.pg_depend
+                WHERE refclassid = 'pg_catalog.pg_extension'::regclass) defined;
+
 -- name: source_large_object_size
 -- Opens it for reading (INV_READ) and seeks to its end (SEEK_END).
 SELECT pg_catalog.lo_lseek64(pg_catalog.lo_open(%s::oid, 262144), 0, 2) AS size;
