@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
@@ -23,7 +24,7 @@ from provibr.source.keys import key_form
 from provibr.source.large_objects import LargeObjects
 from provibr.source.plan import Plan, plan_export
 from provibr.source.rows import Collector
-from provibr.source.snapshot import Snapshot
+from provibr.source.snapshot import Snapshot, waiting_for_locks
 
 Watching = Callable[[], AbstractContextManager[None]]
 
@@ -52,7 +53,8 @@ class MainDatabase:
     def identify(self, subject_id: str) -> Identity:
         """Plans in full, so that no other source is troubled for an export that must fail."""
         first, catalog, kind = self._connection(), self._catalog, self._kind
-        self._plan = plan = plan_export(first, catalog, kind, subject_id)
+        planning = partial(plan_export, first, catalog, kind, subject_id)
+        self._plan = plan = waiting_for_locks(self._connections, first, planning)
         self._identity = identify(
             first, catalog, plan.schema, kind, plan.subject, self._connect_once_more
         )
@@ -66,8 +68,9 @@ class MainDatabase:
     @contextmanager
     def read(self) -> Iterator[Reading]:
         is_reopened, first = self._first is None, self._connection()
-        plan = self._plan_on(first) if is_reopened else self._plan
-        with _reading(self._order, self._connections, first, plan, self._plan_on) as read:
+        if is_reopened:
+            self._plan = waiting_for_locks(self._connections, first, partial(self._plan_on, first))
+        with _reading(self._order, self._connections, first, self._plan, self._plan_on) as read:
             yield read
 
     def _plan_on(self, connection: Connection) -> Plan:
@@ -100,7 +103,7 @@ class OtherDatabase:
         self._work = _PartOfWork(self._order.work)
         with self._as_down(), Connections(self._settings, self._work) as connections:
             first = connections.open_first()
-            plan = self._plan_on(first)
+            plan = waiting_for_locks(connections, first, partial(self._plan_on, first))
             with _reading(
                 self._order, connections, first, plan, self._plan_on, self._as_down
             ) as read:

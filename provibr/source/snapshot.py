@@ -8,9 +8,10 @@ and the host's queries could queue up behind it, so the attempt gives way.
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Self
+from typing import Self, TypeVar
 
 from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure
@@ -19,12 +20,14 @@ from provibr.source.connections import Connections, NoConnection, SnapshotNotJoi
 from provibr.source.failures import reading
 from provibr.source.plan import Plan
 
+T = TypeVar("T")
+
 # Below Postgres's deadlock_timeout, so that it never picks a migration as our deadlock's victim.
 _LOCK_WAIT = "300ms"
 _WATCH_SECONDS = 0.2
 _TRIES_FOR_THE_SERVER = 20
 
-# Each connection with the id of its process on the server.
+# Each reader with the id of its process on the server.
 Sessions = list[tuple[Connection, int]]
 
 
@@ -75,6 +78,23 @@ def _give_way(guard: Connection, sessions: Sessions) -> None:
         raise ExportFailure("source_changing", message, transient=True)
 
 
+def waiting_for_locks(connections: Connections, guard: Connection, work: Callable[[], T]) -> T:
+    """Tries `work` again while a table is locked, and meanwhile keeps no migration waiting."""
+    deadline = time.monotonic() + connections.settings.lock_timeout.total_seconds()
+    with reading():
+        guard.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'; SAVEPOINT waiting")
+        while True:
+            connections.work.check()
+            try:
+                return work()
+            except ExportFailure as failure:
+                if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:
+                    raise
+            # Lets go of the tables that it did get.
+            guard.execute("ROLLBACK TO waiting")
+            _give_way(guard, [])
+
+
 class Snapshot:
     """A context, with one `reader` to begin with. `guard` is the connection that made the plan."""
 
@@ -85,8 +105,8 @@ class Snapshot:
         with reading():
             self.connections.limit_silence(self._guard)
             server = one(self._guard.execute(query("source_server")))
-            self._server, self._sessions = server["started_at"], [(self._guard, server["pid"])]
-            self._lock_tables()
+            self._server, self._sessions = server["started_at"], Sessions()
+        waiting_for_locks(self.connections, self._guard, self._lock_tables)
         self._watch = _Watch(self._guard, self.connections, self._sessions)
         try:
             with reading():
@@ -135,20 +155,7 @@ class Snapshot:
         return reader
 
     def _lock_tables(self) -> None:
-        guard, plan = self._guard, self._plan
-        deadline = time.monotonic() + self.connections.settings.lock_timeout.total_seconds()
-        guard.execute(f"SET LOCAL lock_timeout = '{_LOCK_WAIT}'; SAVEPOINT locking")
-        while True:
-            self.connections.work.check()
-            try:
-                for section in plan.queries:
-                    with reading(section.name):
-                        send(guard, "SAVEPOINT one_more")
-                        run_bare(guard, section.lock(), plan.key_of(section.name), "one_more")
-                return
-            except ExportFailure as failure:
-                if failure.reason["code"] != "source_locked" or time.monotonic() > deadline:
-                    raise
-            # Lets go of the tables that it did get.
-            guard.execute("ROLLBACK TO locking")
-            _give_way(guard, self._sessions)
+        for section in self._plan.queries:
+            with reading(section.name):
+                send(self._guard, "SAVEPOINT one_more")
+                run_bare(self._guard, section.lock(), self._plan.key_of(section.name), "one_more")

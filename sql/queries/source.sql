@@ -103,13 +103,14 @@ SELECT pg_catalog.pg_postmaster_start_time() AS started_at, pg_catalog.pg_backen
 SELECT pg_catalog.pg_export_snapshot() AS id, pg_catalog.clock_timestamp() AS at;
 
 -- name: source_is_blocking_others
--- Whether a session of the host's waits for one of ours: for a table that it holds, or for its end,
+-- Whether a session of the host's waits for this one or the given ones: for a table, or for its end,
 -- as CREATE INDEX CONCURRENTLY does for every older snapshot in the database.
 SELECT EXISTS (
   SELECT FROM pg_catalog.pg_locks
   WHERE NOT granted
     AND (locktype = 'virtualxid' OR (locktype = 'relation' AND mode = 'AccessExclusiveLock'))
-    AND pg_catalog.pg_blocking_pids(pid) OPERATOR(pg_catalog.&&) %s::int[]
+    AND pg_catalog.pg_blocking_pids(pid) OPERATOR(pg_catalog.&&)
+        (%s::int[] || pg_catalog.pg_backend_pid())
 ) AS blocking;
 
 -- name: source_operator_schemas
