@@ -93,9 +93,10 @@ class Stores:
     def prepare(self, state: Connection) -> UUID:
         """Makes the current store ready to be written, and returns its identity."""
         store = self.current
-        state.execute(query("name_deployment"))
-        deployment = one(state.execute(query("deployment")))["deployment"]
+        if not self._prepared:
+            state.execute(query("name_deployment"))
         if not (identity := own_identity(state, store)) or not store.owner():
+            deployment = one(state.execute(query("deployment")))["deployment"]
             # Not every bucket can refuse to overwrite, so this deployment's workers take turns.
             state.execute(f"SELECT pg_advisory_lock({_CLAIMING})")
             try:

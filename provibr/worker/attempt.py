@@ -60,6 +60,7 @@ class Attempt:
         self._heartbeat_seconds = settings.min_lease.total_seconds() / 5
         self._deadline = time.monotonic() + settings.attempt_timeout.total_seconds()
         self._progress: dict[str, Any] = {"stage": "collecting", "done": 0, "total": None}
+        self._reported, self._reported_at = dict(self._progress), time.monotonic()
         self._reporting = threading.Lock()
         self._has_ended = False
         self._woken = threading.Event()
@@ -100,12 +101,15 @@ class Attempt:
 
     def begin_stage(self, stage: str, sections: int) -> None:
         with self._reporting:
+            is_new = stage != self._progress["stage"]
             done = 0 if stage == "collecting" else sections
             self._progress = {"stage": stage, "done": done, "total": sections}
             if stage == "collecting":
                 self._collecting_since = time.monotonic()
             self._note_progress()
-        self._report()
+        # The trail records each stage. Mere numbers can wait for the next report.
+        if is_new:
+            self._report()
         self.check()
 
     def finish_section(self) -> None:
@@ -124,6 +128,7 @@ class Attempt:
         try:
             # Under the lock, so that an older report cannot overtake a newer one.
             with self._reporting:
+                self._reported, self._reported_at = dict(self._progress), time.monotonic()
                 current = self.transition("report_progress", **self._progress)
         except psycopg.Error:
             current = False
@@ -131,7 +136,6 @@ class Attempt:
             self.stop(Superseded())
 
     def _watch(self) -> None:
-        reported, reported_at = None, 0.0
         while not self.stop_reason:
             self._woken.wait(_REPORT_SECONDS)
             now = time.monotonic()
@@ -142,6 +146,8 @@ class Attempt:
             elif now > self._deadline:
                 message = "The export ran past PROVIBR_ATTEMPT_TIMEOUT. Find the slow section."
                 self.stop(ExportFailure("attempt_timeout", message, transient=True))
-            elif self._progress != reported or now - reported_at >= self._heartbeat_seconds:
-                reported, reported_at = dict(self._progress), now
+            elif (
+                self._progress != self._reported
+                or now - self._reported_at >= self._heartbeat_seconds
+            ):
                 self._report()

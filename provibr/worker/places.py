@@ -1,8 +1,9 @@
 """A worker's places: which export gets one that is free, and which gives one up."""
 
 import asyncio
+import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
@@ -18,6 +19,8 @@ _LOOK_SECONDS = 1.0
 # While an export may have to make room.
 _CROWDED_LOOK_SECONDS = 0.1
 _SECONDS_TO_MAKE_ROOM = 1.0
+# On a busy machine small exports look long too, and setting them aside would only add to the load.
+_FALSE_ALARM_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class _Taken:
     requester: str
     is_suspect: bool
     may_be_set_aside: bool
+    at: float = field(default_factory=time.monotonic)
 
 
 class Places:
@@ -39,6 +43,7 @@ class Places:
         self._running: dict[asyncio.Task[None], _Taken] = {}
         self._changed = asyncio.Event()
         self._is_closing = False
+        self._patient_until = 0.0
 
     async def listen(self) -> None:
         conninfo = db.conninfo(self._settings.state_url)
@@ -72,7 +77,8 @@ class Places:
         if free > 0:
             return await self._fill_free_place(is_last=free == 1 and bool(self._running))
         # Where some are short, a place comes free by itself.
-        is_stuck = all(taken.attempt.is_long for taken in self._running.values())
+        are_long = all(taken.attempt.is_long for taken in self._running.values())
+        is_stuck = are_long and time.monotonic() > self._patient_until
         return free == 0 and len(self._running) > 1 and is_stuck and await self._make_room()
 
     async def _fill_free_place(self, *, is_last: bool) -> bool:
@@ -140,5 +146,10 @@ class Places:
         await asyncio.to_thread(build)
 
     def _vacate(self, build: asyncio.Task[None]) -> None:
-        del self._running[build]
+        # The youngest may be a small one that room was made for, which says nothing of the others.
+        is_youngest = build is next(reversed(self._running))
+        taken, now = self._running.pop(build), time.monotonic()
+        seemed_long = taken.attempt.is_long and not (is_youngest or taken.attempt.stop_reason)
+        if seemed_long and now - taken.at < _FALSE_ALARM_SECONDS:
+            self._patient_until = now + (now - taken.at)
         self._changed.set()

@@ -1,33 +1,38 @@
 -- Every function sets its search_path: procrastinate's functions follow the caller's, and would
 -- queue into the tables of a host that has its own. SECURITY DEFINER lets the web and host roles
 -- change state through these functions alone. Each locks requester, subject and export, in that
--- order, and then the rest.
+-- order, and then the rest. Those that every export calls are in PL/pgSQL, which keeps its plans.
 
 CREATE OR REPLACE FUNCTION provibr.enqueue(
   queue text, task text, arguments jsonb, delay interval DEFAULT NULL
-) RETURNS bigint LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT (procrastinate_defer_jobs_v1(ARRAY[
+) RETURNS bigint LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  RETURN (procrastinate_defer_jobs_v1(ARRAY[
     ROW(queue, task, 0, NULL, NULL, arguments, now() + delay)::procrastinate_job_to_defer_v1
-  ]))[1]
-$$;
+  ]))[1];
+END $$;
 
 CREATE OR REPLACE FUNCTION provibr.lock_subject(kind text, id text)
-RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0))
-$$;
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+END $$;
 
 CREATE OR REPLACE FUNCTION provibr.record(
   export uuid, event text, detail jsonb DEFAULT '{}', actor text DEFAULT NULL
-) RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+) RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_column
+BEGIN
   INSERT INTO events (export_id, kind, detail, actor)
-  VALUES (export, event, jsonb_strip_nulls(detail), actor)
-$$;
+  VALUES (export, event, jsonb_strip_nulls(detail), actor);
+END $$;
 
 -- Wakes a person's open drawers. Anyone in the database can listen, so it names nobody.
 CREATE OR REPLACE FUNCTION provibr.wake(person text)
-RETURNS void LANGUAGE sql STRICT SET search_path = provibr, pg_temp AS $$
-  SELECT pg_notify('provibr_drawer', encode(sha256(convert_to(person, 'UTF8')), 'hex'))
-$$;
+RETURNS void LANGUAGE plpgsql STRICT SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM pg_notify('provibr_drawer', encode(sha256(convert_to(person, 'UTF8')), 'hex'));
+END $$;
 
 CREATE OR REPLACE FUNCTION provibr.wake_on_event()
 RETURNS trigger LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$

@@ -1,10 +1,13 @@
 -- When this requester may ask for this subject again; null if they may now.
 CREATE OR REPLACE FUNCTION provibr.limit_lifts_at(
   kind text, id text, requester text, daily_limit integer DEFAULT NULL
-) RETURNS timestamptz LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
-  SELECT c.lifts_at FROM counted_today c
-  WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3) AND c.place = coalesce($4, c.stored_limit)
-$$;
+) RETURNS timestamptz LANGUAGE plpgsql STABLE SET search_path = provibr, pg_temp AS $$
+BEGIN
+  RETURN (
+    SELECT c.lifts_at FROM counted_today c
+    WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3)
+      AND c.place = coalesce($4, c.stored_limit));
+END $$;
 
 CREATE OR REPLACE FUNCTION provibr.lock_request(kind text, id text, requester text)
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$

@@ -97,11 +97,12 @@ END $$;
 
 -- A complete copy answers the open request, whichever export it is of.
 CREATE OR REPLACE FUNCTION provibr.close_as_delivered(export uuid)
-RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
   UPDATE cases c SET ending = 'delivered', ended_at = now() FROM exports e
   WHERE e.id = export AND e.open_checks = '[]' AND c.ended_at IS NULL
-    AND (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id)
-$$;
+    AND (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id);
+END $$;
 
 -- Cancelling a second try does not take back the first request, nor one that came by letter.
 CREATE OR REPLACE FUNCTION provibr.close_as_withdrawn(export uuid)

@@ -6,9 +6,11 @@ RETURNS bytea LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
 $$;
 
 CREATE OR REPLACE FUNCTION provibr.hold_on(requester text)
-RETURNS uuid LANGUAGE sql STABLE SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  SELECT id FROM requester_holds WHERE requester_hash = hold_key($1) AND lifted_at IS NULL
-$$;
+RETURNS uuid LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+BEGIN
+  RETURN (
+    SELECT id FROM requester_holds WHERE requester_hash = hold_key($1) AND lifted_at IS NULL);
+END $$;
 
 -- Whatever makes an export or a link shares this lock, before any other, so a hold misses nothing.
 -- Requesters share 1024 of them, or a host's bulk of requests would fill Postgres's table of locks.

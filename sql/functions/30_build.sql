@@ -32,12 +32,12 @@ END $$;
 
 -- Locks the export if this attempt is still the one that builds it.
 CREATE OR REPLACE FUNCTION provibr.holds(export uuid, attempt integer)
-RETURNS boolean LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT EXISTS (
-    SELECT FROM exports e
-    WHERE e.id = $1 AND e.attempt = $2 AND e.state IN ('collecting', 'packaging')
-    FOR NO KEY UPDATE)
-$$;
+RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM FROM exports e
+  WHERE e.id = $1 AND e.attempt = $2 AND e.state IN ('collecting', 'packaging') FOR NO KEY UPDATE;
+  RETURN FOUND;
+END $$;
 
 -- Also the heartbeat. False tells the worker to stop.
 CREATE OR REPLACE FUNCTION provibr.report_progress(

@@ -1,7 +1,11 @@
 CREATE OR REPLACE FUNCTION provibr.lock_export(export uuid)
-RETURNS provibr.exports LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT * FROM exports WHERE id = export FOR NO KEY UPDATE
-$$;
+RETURNS provibr.exports LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  this exports;
+BEGIN
+  SELECT * INTO this FROM exports WHERE id = export FOR NO KEY UPDATE;
+  RETURN this;
+END $$;
 
 CREATE OR REPLACE FUNCTION provibr.kill_links(export uuid, why text)
 RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
@@ -16,14 +20,16 @@ END $$;
 -- A new link kills the older ones and never outlives the file. On hold it is dead from the start:
 -- a host's request under REPEATABLE READ may not have seen the hold.
 CREATE OR REPLACE FUNCTION provibr.add_link(export uuid, cause text)
-RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT kill_links(export, 'replaced');
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_column
+BEGIN
+  PERFORM kill_links(export, 'replaced');
   INSERT INTO links (export_id, number, cause, expires_at, revoked_at)
   SELECT export, (SELECT count(*) + 1 FROM links WHERE export_id = export), $2,
          least(now() + p.link_ttl, e.file_expires_at),
          CASE WHEN hold_on(e.requester) IS NOT NULL THEN now() END
-  FROM exports e, policy p WHERE e.id = export
-$$;
+  FROM exports e, policy p WHERE e.id = export;
+END $$;
 
 -- Of simultaneous calls exactly one gets true.
 CREATE OR REPLACE FUNCTION provibr.spend_link(

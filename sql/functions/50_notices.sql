@@ -5,27 +5,35 @@ $$;
 
 CREATE OR REPLACE FUNCTION provibr.queue_notices(export uuid, mail_only boolean DEFAULT false)
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  no_mail text;
 BEGIN
-  INSERT INTO notices (export_id, channel)
-  SELECT export, channel FROM policy, unnest(ARRAY['mail', 'webhook']) channel
-  WHERE channel = 'mail' OR policy.webhook AND NOT mail_only
+  SELECT CASE WHEN hold_on(e.requester) IS NOT NULL THEN 'stopped'
+              -- Support may have named the wrong person.
+              WHEN e.kind || ':' || e.subject_id <> ALL (p.subjects) AND EXISTS (
+                SELECT FROM events
+                WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL)
+              THEN 'no_right'
+              -- A mail that no worker could send needs no job.
+              WHEN (p.email <> '') IS NOT TRUE THEN 'no_address'
+              WHEN NOT policy.mail THEN 'not_set_up' END
+  INTO no_mail FROM policy, exports e LEFT JOIN people p ON p.sub = e.requester WHERE e.id = export;
+  IF no_mail IS NOT NULL THEN
+    DELETE FROM notices WHERE export_id = export AND channel = 'mail';
+    PERFORM record(export, 'notice_skipped', jsonb_build_object('channel', 'mail', 'why', no_mail));
+  END IF;
+  WITH wanted AS MATERIALIZED (
+    SELECT gen_random_uuid() AS id, channel FROM policy, unnest(ARRAY['mail', 'webhook']) channel
+    WHERE CASE channel WHEN 'mail' THEN no_mail IS NULL ELSE policy.webhook AND NOT mail_only END
+  )
+  INSERT INTO notices (id, export_id, channel, job_id)
+  SELECT id, export, channel, enqueue_notice(id) FROM wanted
   ON CONFLICT (export_id, channel) DO NOTHING;
-  PERFORM drop_mail(export) FROM exports WHERE id = export AND hold_on(requester) IS NOT NULL;
-  -- Support may have named the wrong person.
-  PERFORM drop_mail(export, 'no_right') FROM exports e JOIN people p ON p.sub = e.requester
-  WHERE e.id = export AND e.kind || ':' || e.subject_id <> ALL (p.subjects)
-    AND EXISTS (SELECT FROM events
-                WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL);
-  -- A mail that no worker could send needs no job.
-  PERFORM drop_mail(export, CASE WHEN p.email <> '' THEN 'not_set_up' ELSE 'no_address' END)
-  FROM policy, exports e LEFT JOIN people p ON p.sub = e.requester
-  WHERE e.id = export AND NOT policy.mail;
-  UPDATE notices SET job_id = enqueue_notice(id) WHERE export_id = export AND job_id IS NULL;
 END $$;
 
-CREATE OR REPLACE FUNCTION provibr.drop_mail(export uuid, why text DEFAULT 'stopped')
+CREATE OR REPLACE FUNCTION provibr.drop_mail(export uuid)
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
-  SELECT settle_notice(id, 'notice_skipped', why) FROM notices
+  SELECT settle_notice(id, 'notice_skipped', 'stopped') FROM notices
   WHERE export_id = export AND channel = 'mail'
 $$;
 

@@ -18,4 +18,4 @@ DELETE FROM provibr.procrastinate_jobs WHERE task_name IN ('build', 'tick', 'exp
 INSERT INTO provibr.procrastinate_jobs (queue_name, task_name, args)
 SELECT 'provibr_chores', 'delete_file', jsonb_build_object('export_id', id) FROM provibr.exports
 WHERE deletion_asked_at IS NOT NULL AND file_deleted_at IS NULL;
-DROP FUNCTION IF EXISTS provibr.enqueue_build, provibr.postpone_export;
+DROP FUNCTION IF EXISTS provibr.enqueue_build, provibr.postpone_export, provibr.drop_mail;

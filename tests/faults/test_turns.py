@@ -135,6 +135,17 @@ def test_exports_that_are_long_by_many_quick_sections_make_room_too(make_site):
     assert (small["started_at"] - small["requested_at"]).total_seconds() < 1
 
 
+@pytest.mark.long
+def test_a_backlog_of_slowish_exports_is_not_set_aside_one_after_another(make_site):
+    slow = shop.CATALOG.replace("gate()", "(SELECT true FROM pg_sleep(1))")
+    site = make_site(shop.SCHEMA, slow)
+    exports = [site.queue(requester=f"person-{n}") for n in range(24)]
+    site.start_worker()
+    assert {site.wait(export)["state"] for export in exports} == {"ready"}
+    # Only until the first ones end does nothing show that they will.
+    assert sum(len(retries(site, export)) for export in exports) <= 4
+
+
 def test_a_claim_reads_a_few_rows_however_many_are_queued(site):
     site.sql("ANALYZE provibr.exports")
     site.sql(
