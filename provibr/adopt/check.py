@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from provibr.adopt.crossing import crossing_warnings
 from provibr.adopt.findings import Finding, Report
 from provibr.adopt.secrecy import secret_evidence
 from provibr.adopt.sql_check import SqlCheck
@@ -34,6 +35,8 @@ def check(connection: Connection, catalog: Catalog) -> Report:
         found.append(Finding(join.kind, join.message, *place))
     report.errors += _unknown_schemas(catalog, schema)
     report.warnings += _uncovered(catalog, schema)
+    if catalog.database != MAIN:
+        report.warnings += crossing_warnings(connection, catalog, schema)
     report.warnings += _shareable_keys(catalog, schema)
     report.warnings += _secrets(connection, catalog, schema)
     report.warnings += _row_security(catalog, schema)

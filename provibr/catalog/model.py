@@ -72,7 +72,7 @@ class Acceptance(Entry):
     kind: Literal[
         "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
         "not_compiled", "outside_snapshot", "uncovered_table", "loose_key",
-        "exact_key", "ambiguous_via", "reaches_account",
+        "exact_key", "ambiguous_via", "reaches_account", "local_key", "shared_folder",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
         "empty_section",
     ]  # fmt: skip

@@ -43,6 +43,8 @@ class KeyType(Entry):
     # The main database compares it without regard to case, and another would not.
     is_caseless: bool = False
     is_unique: bool = False
+    # Row security keeps the other subjects' values from the role that exports.
+    is_hidden: bool = False
 
 
 class SubjectElsewhere(Kind):

@@ -60,6 +60,11 @@ class Answer:
             row = json.loads(text, parse_int=_Number, parse_float=_Number, parse_constant=_refuse)
             if not isinstance(row, dict):
                 _refuse(text)
+            if self._decided.isdisjoint(row):
+                raise NotWhole(
+                    f"Line {self._lines:,} of the answer has none of the section's keys, so it may "
+                    "be an error. Answer an error with another status than 200."
+                )
             self.rows += 1
             if self._row_cap and self.rows > self._row_cap:
                 self._section.is_cut = True

@@ -230,6 +230,16 @@ class Connections:
                 finally:
                     connection.lock.release()
 
+    def is_busy(self) -> bool:
+        """Whether any connection waits for an answer."""
+        with self._lock:
+            connections = list(self._open)
+        for connection in connections:
+            if not connection.lock.acquire(blocking=False):
+                return True
+            connection.lock.release()
+        return False
+
     def interrupt(self) -> None:
         with self._lock:
             for connection in self._open:

@@ -7,6 +7,7 @@ from functools import partial
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
 from provibr.errors import ExportFailure
+from provibr.source.apart import PartOfWork
 from provibr.source.collected import (
     Collected,
     LargeObject,
@@ -16,10 +17,10 @@ from provibr.source.collected import (
     SourceDown,
     Undecided,
 )
-from provibr.source.connections import Connections, Stoppable, connect_source
+from provibr.source.connections import Connections, connect_source
 from provibr.source.definitions import definitions_of
 from provibr.source.failures import reading
-from provibr.source.identity import Identity, identify, key_values
+from provibr.source.identity import Identity, MainFailure, identify, key_values
 from provibr.source.keys import key_form
 from provibr.source.large_objects import LargeObjects
 from provibr.source.plan import Plan, plan_export
@@ -76,7 +77,10 @@ class MainDatabase:
     def _plan_on(self, connection: Connection) -> Plan:
         known = self._identity
         plan = plan_export(connection, self._catalog, self._kind, known.subject.key.value)
-        if key_values(connection, self._catalog, self._kind, plan.subject.key) != known.values:
+        if (
+            key_values(connection, self._catalog, plan.schema, self._kind, plan.subject.key)
+            != known.values
+        ):
             message = "The subject's key for another source changed during the export."
             raise ExportFailure("source_conflict", message, transient=True)
         return plan
@@ -100,8 +104,12 @@ class OtherDatabase:
 
     @contextmanager
     def read(self) -> Iterator[Reading]:
-        self._work = _PartOfWork(self._order.work)
-        with self._as_down(), Connections(self._settings, self._work) as connections:
+        self._work = PartOfWork(self._order.work)
+        with (
+            self._as_down(),
+            Connections(self._settings, self._work) as connections,
+            self._work.stopping_if_frozen(connections),
+        ):
             first = connections.open_first()
             plan = waiting_for_locks(connections, first, partial(self._plan_on, first))
             with _reading(
@@ -117,7 +125,7 @@ class OtherDatabase:
     def _as_down(self) -> Iterator[None]:
         try:
             yield
-        except SourceDown:
+        except (SourceDown, MainFailure):
             raise
         except ExportFailure as failure:
             self._order.work.check()
@@ -127,26 +135,6 @@ class OtherDatabase:
                 message, sqlstate = str(cause.reason["message"]), cause.reason["sqlstate"]
                 raise SourceDown(self.origin, message, sqlstate=sqlstate) from None
             raise cause from None
-
-
-class _PartOfWork:
-    """Stops with the attempt, but can stop without ending it."""
-
-    def __init__(self, whole: Stoppable) -> None:
-        self._whole = whole
-        self.reason: Exception | None = None
-        self.on_stop: Callable[[], None] = lambda: None
-        whole.on_stop = lambda: self.on_stop()
-
-    def stop(self, reason: Exception) -> None:
-        if not self.reason:
-            self.reason = reason
-            self.on_stop()
-
-    def check(self) -> None:
-        self._whole.check()
-        if self.reason:
-            raise self.reason
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from psycopg import postgres, sql
@@ -10,12 +11,12 @@ from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
 from provibr.catalog.subjects import KeyType, Subject
 from provibr.db import Connection
-from provibr.errors import ExportFailure
+from provibr.errors import DatabaseUnavailable, ExportFailure
 from provibr.source.binding import Key, run
 from provibr.source.failures import reading
 from provibr.source.introspect import Schema
-from provibr.source.keys import ADDRESS_TYPE
-from provibr.source.subject import FoundSubject, apply_row_security
+from provibr.source.keys import ADDRESS_TYPE, CASELESS_TEST, has_twin
+from provibr.source.subject import FoundSubject
 from provibr.source.values import load_types
 
 _KEYS_AT_A_TIME = 10_000
@@ -40,12 +41,17 @@ def key_types(connection: Connection, catalog: Catalog, schema: Schema) -> KeyTy
                 oid=value.oid if value.builtin else _TEXT,
                 is_caseless=bool(column.loose_collation) or value.sql.endswith('."citext"'),
                 is_unique=(column.name,) in table.unique_keys,
+                is_hidden=table.row_security_applies,
             )
             for column in table.columns.values()
             for value in [types[column.type_oid]]
         }
         for kind, table in tables.items()
     }
+
+
+class MainFailure(ExportFailure):
+    """The main database failed while another was being read, which is not to blame."""
 
 
 @dataclass(frozen=True)
@@ -61,32 +67,60 @@ class Identity:
     def value(self, column: str | None) -> str | None:
         return self.values[column] if column else self.subject.key.value
 
-    def has_twin(self, connection: Connection, column: str, key: Key, test: str) -> bool:
-        """As `keys.has_twin`. The test may need a type or a collation that only that source has."""
+    def has_twin(self, column: str, key: Key, test: str, local: Connection | None) -> bool:
+        """As `keys.has_twin`. A test that only `local` can run needs every key sent there."""
+        subject, known = self.catalog.table_subjects[self.kind], self.types[self.kind][column]
+        if test == CASELESS_TEST and known.is_caseless and known.is_unique:
+            return False
+        if known.is_hidden:
+            raise _unprovable(subject, column, "Compare it exactly, with =")
+        if not local:
+            with self._main() as main:
+                return has_twin(main, subject, Key(key.value, "text"), test, column)
         matches = 0
-        for keys in self._all_keys(column):
+        for keys in self._all_keys(subject, column):
             listed = f"SELECT json_array_elements_text({sql.quote(json.dumps(keys))}) AS key"
-            matches += run(connection, f"SELECT FROM ({listed}) keys WHERE {test}", key).rowcount
+            matches += run(local, f"SELECT FROM ({listed}) keys WHERE {test}", key).rowcount
         return matches > 1
 
-    def _all_keys(self, column: str) -> Iterator[list[str]]:
-        subject = self.catalog.table_subjects[self.kind]
-        with self.connect_main() as main, main.cursor("keys") as keys:
-            apply_row_security(main, subject, self.subject.key)
+    def _all_keys(self, subject: Subject, column: str) -> Iterator[list[str]]:
+        with self._main() as main, main.cursor("keys") as keys:
             keys.execute(f"SELECT {quote(column)}::text AS key FROM {subject.table.sql}")
             while rows := keys.fetchmany(_KEYS_AT_A_TIME):
                 yield [row["key"] for row in rows]
 
+    @contextmanager
+    def _main(self) -> Iterator[Connection]:
+        try:
+            with reading(), self.connect_main() as main:
+                yield main
+        except DatabaseUnavailable as error:
+            raise MainFailure("source_unavailable", str(error), transient=True) from None
+        except ExportFailure as failure:
+            code, message = str(failure.reason["code"]), str(failure.reason["message"])
+            raise MainFailure(code, message, transient=failure.transient) from None
+
+
+def _unprovable(subject: Subject, column: str, remedy: str) -> ExportFailure:
+    return ExportFailure(
+        "row_security",
+        f"Row security hides whether another subject's {subject.table}.{column} matches this "
+        f"one's, and a section with that key would then hold their rows. {remedy}.",
+    )
+
 
 def key_values(
-    connection: Connection, catalog: Catalog, kind: str, key: Key
+    connection: Connection, catalog: Catalog, schema: Schema, kind: str, key: Key
 ) -> dict[str, str | None]:
     """`connection` is the main source's, with the subject's row security."""
-    with reading():
-        return {
-            column: _key_value(connection, catalog.table_subjects[kind], kind, column, key)
-            for column in catalog.key_columns(kind)
-        }
+    values = {}
+    for column in catalog.key_columns(kind):
+        table = schema[(subject := catalog.table_subjects[kind]).table]
+        if table.row_security_applies and (column,) not in table.unique_keys:
+            raise _unprovable(subject, column, "Give the column a unique constraint")
+        with reading():
+            values[column] = _key_value(connection, subject, kind, column, key)
+    return values
 
 
 def _key_value(
@@ -117,5 +151,5 @@ def identify(
 ) -> Identity:
     with reading():
         types = key_types(connection, catalog, schema) if catalog.other_databases else {}
-    values = key_values(connection, catalog, kind, subject.key)
+    values = key_values(connection, catalog, schema, kind, subject.key)
     return Identity(catalog, kind, subject, values, types, connect_main)

@@ -11,6 +11,7 @@ from provibr.source.introspect import Schema, introspect
 from provibr.source.values import load_types
 
 ADDRESS_TYPE = '"pg_catalog"."text"'
+CASELESS_TEST = "lower(key) = lower(:subject::text)"
 _FORMS = {
     **dict.fromkeys(["int2", "int4", "int8", "numeric", "oid"], "number"),
     "uuid": "uuid",
@@ -61,7 +62,9 @@ def key_form(connection: Connection, subject: AnySubject) -> str | None:
     return _FORMS.get(value.builtin or "", "exact")
 
 
-def has_twin(connection: Connection, subject: Subject, key: Key, test: str) -> bool:
+def has_twin(
+    connection: Connection, subject: Subject, key: Key, test: str, column: str | None = None
+) -> bool:
     """Whether a test such as `key ILIKE :subject` takes another subject's key for this one."""
-    keys = f"SELECT {quote(subject.key)}::text AS key FROM {subject.table.sql}"
+    keys = f"SELECT {quote(column or subject.key)}::text AS key FROM {subject.table.sql}"
     return run(connection, f"SELECT FROM ({keys}) keys WHERE {test} LIMIT 2", key).rowcount > 1

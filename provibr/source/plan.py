@@ -231,14 +231,16 @@ def _require_no_twin(
     subject, sections = catalog.subjects[kind], catalog.sections_of(kind)
 
     @cache
-    def is_shared(column: str | None, key: Key, test: str) -> bool:
+    def is_shared(column: str | None, key: Key, test: str, is_local: bool) -> bool:
         if isinstance(subject, SubjectElsewhere) and identity:
-            return identity.has_twin(connection, column or subject.home.key, key, test)
+            local = connection if is_local else None
+            return identity.has_twin(column or subject.home.key, key, test, local)
         return isinstance(subject, Subject) and has_twin(connection, subject, key, test)
 
     for name, fault in twin_tests:
         with reading(name):
-            if is_shared(sections[name].key_column(kind), keys[name], fault.twin_test):
+            column = sections[name].key_column(kind)
+            if is_shared(column, keys[name], fault.twin_test, fault.is_test_local):
                 message = f"The condition matches another subject too. {fault.message}"
                 raise ExportFailure("ambiguous_subject", message, section=name)
 

@@ -138,6 +138,9 @@ UNION ALL
 SELECT 'function', oid, proname FROM pg_catalog.pg_proc
 WHERE proname IN ('replace', 'regexp_replace')
 UNION ALL
+SELECT 'fold', oid, proname FROM pg_catalog.pg_proc
+WHERE proname IN ('lower', 'upper', 'casefold', 'btrim', 'ltrim', 'rtrim')
+UNION ALL
 SELECT 'search', oid, proname FROM pg_catalog.pg_proc
 WHERE proname IN ('strpos', 'position', 'starts_with', 'regexp_like', 'regexp_match',
                   'regexp_matches', 'regexp_count', 'regexp_instr', 'regexp_substr');

@@ -66,9 +66,25 @@ def test_check_knows_a_keys_type_and_who_has_rows_elsewhere(make_site, database)
     assert ("vanished_column", "main", "users", "customer_no") in findings(site, "check")
 
 
+def test_check_warns_of_what_means_something_else_in_another_database(make_site, database):
+    site = make_shop(make_site, database)
+    run_in(
+        database,
+        """CREATE TABLE people (id bigint PRIMARY KEY, external_id int);
+        INSERT INTO people VALUES (1, 2), (2, 1);
+        ALTER TABLE tickets ADD FOREIGN KEY (user_id) REFERENCES people""",
+    )
+    reword(site, 'table = "replies"', 'table = "replies"\nattachments = "body"')
+    local_key = ("local_key", "desk", "tickets", "user_id")
+    assert findings(site, "check") >= {local_key, ("shared_folder", "desk", "replies", None)}
+    through = "user_id IN (SELECT id FROM people WHERE people.external_id = :subject)"
+    reword(site, '"user_id = :subject"\n\n[section.replies]', f'"{through}"\n[section.replies]')
+    assert local_key not in findings(site, "check")
+
+
 def test_preview_counts_every_source_and_names_one_that_is_down(make_site, database, handler):
     site = make_shop(make_site, database, handler)
-    handler.usual = whole(PAYMENT + b'{"fee": 1}')
+    handler.usual = whole(PAYMENT + b'{"id": 2, "fee": 1}')
     result = json.loads(site.run("preview", "user", "1", "--json").stdout)
     assert [(s["name"], s["source"], s["rows"]) for s in result["sections"][2:]] == [
         ("orders", "main", 5),

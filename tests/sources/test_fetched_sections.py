@@ -88,6 +88,7 @@ BROKEN = {
     "no answer": (list, "gave no answer"),
     "an array": (lambda: whole(b"[" + PAYMENT.strip() + b"]"), "Line 1 of the answer"),
     "a sign-in page": (lambda: whole(PAYMENT + b"<html>SECRET"), "Line 2 of the answer"),
+    "an error": (lambda: whole(b'{"error": "SECRET"}'), "none of the section's keys"),
     "half a line": (lambda: whole(PAYMENT + PAYMENT[:30]), "Line 2 of the answer"),
     "not a number": (lambda: whole(b'{"amount": NaN}'), "Line 1 of the answer"),
     "Latin-1": (lambda: whole(b'{"id": "\xe9"}'), "in UTF-8"),

@@ -58,6 +58,55 @@ def test_a_key_that_two_subjects_share_fails_the_export(make_site, database):
     assert ids(site.export(), "calls") == [1]
 
 
+def test_keys_that_a_condition_takes_for_one_fail_the_export(make_site, database):
+    site = make_shop(make_site, database)
+    run_in(
+        database,
+        """CREATE EXTENSION citext; CREATE COLLATION blind
+        (provider = icu, locale = 'und-u-ks-level2', deterministic = false)""",
+    )
+    site.sql("UPDATE users SET customer_number = 'c-2' WHERE id = 2")
+    catalog = site.catalog.read_text()
+    for condition in (
+        "lower(customer_number) = lower(:subject)",
+        "lower(trim(customer_number)) = :subject",
+        "customer_number::citext = :subject::citext",
+        "customer_number COLLATE blind = :subject",
+    ):
+        site.catalog.write_text(catalog.replace("customer_number = :subject", condition))
+        assert "matches another subject too" in site.run("preview", "user", "2").stderr, condition
+    site.sql("UPDATE users SET customer_number = 'c-9' WHERE id = 2")
+    assert site.run("preview", "user", "2").returncode == 0
+
+    by_name = 'key = "customer_number"\n[section.own]\ntable = "users"\ncolumns = ["id"]\n'
+    by_name += 'rows.user = "upper(customer_number) = upper(:subject)"'
+    site.catalog.write_text(f'[subject.user]\ntable = "users"\n{by_name}')
+    assert site.run("preview", "user", "C-2").returncode == 0
+    site.sql("UPDATE users SET customer_number = 'c-2' WHERE id = 2")
+    assert "matches another subject too" in site.run("preview", "user", "C-2").stderr
+
+
+@pytest.mark.long
+def test_under_row_security_a_key_must_be_provably_one_subjects(make_site, database):
+    site = make_shop(make_site, database)
+    role = f"reader_{site.port}"
+    site.sql(
+        f"""CREATE ROLE {role} LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO {role};
+        ALTER TABLE users ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON users USING (id = current_setting('app.user')::int)"""
+    )
+    site.settings["source_url"] = site.database_url.replace("postgres@", f"{role}@")
+    opt_in = 'label = "name"\nrow_security.settings."app.user" = ":subject"'
+    site.catalog.write_text(catalog := site.catalog.read_text().replace('label = "name"', opt_in))
+    assert ids(site.export(), "calls") == [1]
+
+    site.catalog.write_text(catalog.replace("number = :subject", "number ILIKE :subject"))
+    assert "Compare it exactly" in site.build()["reason"]["message"]
+    site.catalog.write_text(catalog)
+    site.sql("ALTER TABLE users DROP CONSTRAINT users_customer_number_key")
+    assert "unique constraint" in site.build()["reason"]["message"]
+
+
 def test_drift_in_another_database_is_an_open_check_and_a_misfit_fails(make_site, database):
     site = make_shop(make_site, database)
     run_in(database, "CREATE TABLE chats (id int); ALTER TABLE calls ADD rating text DEFAULT 'NEW'")

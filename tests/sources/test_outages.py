@@ -1,3 +1,5 @@
+import os
+import signal
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from types import SimpleNamespace
@@ -59,6 +61,41 @@ def test_a_database_that_breaks_off_midway_leaves_nothing_of_itself(make_site, d
     archive = Archive(site.file(row).read_bytes())
     assert b"VALUE-ticket" not in archive.everything() and len(archive.rows("orders")) == 5
     assert site.files() == [row["file_name"]]
+
+
+@pytest.mark.long
+def test_a_database_that_freezes_is_down(make_site, database):
+    site = make_shop(make_site, database, max_attempts=1, statement_timeout="3s")
+    gated = site.catalog.read_text().replace("number = :subject", "number = :subject AND gate()")
+    site.catalog.write_text(gated)
+    site.start_worker()
+    with site.gate(database) as reached:
+        export_id = site.queue()
+        ((pid,),) = reached()
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            row = site.wait(export_id)
+        finally:
+            os.kill(pid, signal.SIGCONT)
+    assert row["open_checks"] == DESK_IS_DOWN
+    assert "stopped answering" in row["contents"]["outages"][0]
+
+
+@pytest.mark.long
+def test_another_database_is_not_blamed_when_the_main_one_goes(make_site, database):
+    site = make_shop(make_site, database, max_attempts=1)
+    role = f"reader_{site.port}"
+    site.sql(f"CREATE ROLE {role} LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO {role}")
+    # The pattern takes a question to the main database, while the desk is being planned.
+    text = site.catalog.read_text().replace("number = :subject", "number ILIKE :subject")
+    opt_in = '[source.desk]\nrow_security.user.settings."desk.gate" = "gate()"'
+    site.catalog.write_text(text.replace("[source.desk]", opt_in))
+    site.start_worker(source_url=site.database_url.replace("postgres@", f"{role}@"))
+    with site.gate(database) as reached:
+        export_id = site.queue()
+        reached()
+        site.sql(f"ALTER ROLE {role} NOLOGIN")
+    assert site.wait(export_id)["reason"]["code"] == "source_unavailable"
 
 
 @pytest.mark.long

@@ -51,7 +51,8 @@ class OtherKeys:
             try:
                 with connection.transaction(force_rollback=True):
                     key = plan.for_subject(connection, subject_id).subject.key
-                    self._values[subject_id] = key_values(connection, plan.catalog, plan.kind, key)
+                    found = key_values(connection, plan.catalog, plan.schema, plan.kind, key)
+                    self._values[subject_id] = found
             except ExportFailure as failure:
                 self.failures[str(failure.reason["message"])] = None
         return self._values[subject_id]

@@ -7,7 +7,7 @@ from provibr.db import Connection, query
 from provibr.source.guards.fault import Fault
 from provibr.source.guards.scopes import is_subject
 from provibr.source.guards.tree import Node
-from provibr.source.keys import is_text_key
+from provibr.source.keys import CASELESS_TEST, is_text_key
 
 _PATTERNS = {"~~": "LIKE", "~~*": "ILIKE", "~": "~", "~*": "~*"}
 _IMPLICIT = "2"
@@ -39,11 +39,14 @@ class Twins:
                     f"It compares in collation {name}, in which two subjects can have the same "
                     'key. Add COLLATE "C" to the column.'
                 )
-                yield Fault("loose_key", message, twin_test=f"key = :subject::text COLLATE {name}")
+                test = f"key = :subject::text COLLATE {name}"
+                yield Fault("loose_key", message, twin_test=test, is_test_local=True)
         for node in nodes:
             yield from self._as_pattern(node, subject)
             yield from self._as_text(node)
-            yield from self._as_stored(node) if isinstance(subject, AddressSubject) else ()
+            yield from (
+                self._as_stored(node) if isinstance(subject, AddressSubject) else self._folded(node)
+            )
             is_cast = node.tag == "COERCEVIAIO" and is_subject(_unlabelled(node.nodes("arg")[0]))
             if is_cast and node.word("resulttype") in _NUMBERS:
                 message = (
@@ -74,6 +77,22 @@ class Twins:
             )
             yield Fault("loose_key", message, twin_test=f"key {operator} :subject::text")
 
+    def _folded(self, node: Node) -> Iterator[Fault]:
+        """lower(), trim() or a cast to citext, on either side, makes one key of Ann and ann."""
+        sides = node.nodes("args") if node.tag == "OPEXPR" else []
+        if not any(map(self._has_raw_subject, sides)):
+            return
+        parts = [part for side in sides for part in _outside_subqueries(side)]
+        folds = {self._named.get(("fold", part.word("funcid")), "") for part in parts}
+        casts = {self._own_operators.get(part.word("resulttype"), "") for part in parts}
+        form = "btrim({})" if any(fold.endswith("trim") for fold in folds) else "{}"
+        if folds & {"lower", "upper", "casefold"} or any(map(_is_citext, casts)):
+            form = f"lower({form})"
+        if form != "{}":
+            message = "It ignores letter case or spaces, in which two keys differ. Compare with =."
+            test = f"{form.format('key')} = {form.format(':subject::text')}"
+            yield Fault(None, message, twin_test=test)
+
     def _as_stored(self, node: Node) -> Iterator[Fault]:
         """An address is bound in lower case, and may be stored in any."""
         sides = [_unlabelled(side) for side in node.nodes("args")] if node.tag == "OPEXPR" else []
@@ -102,14 +121,25 @@ class Twins:
             name = self._own_operators.get(value.word("vartype"))
             if name and is_subject(other):
                 message = f"As {name}, two subjects have the same key. Cast the column to text."
-                test = f"key::{name} = :subject::{name}"
-                yield Fault(None, message, twin_test=test, cast=(other.number("paramid"), name))
+                is_local, cast = not _is_citext(name), (other.number("paramid"), name)
+                test = f"key::{name} = :subject::{name}" if is_local else CASELESS_TEST
+                yield Fault(None, message, twin_test=test, is_test_local=is_local, cast=cast)
             elif is_subject(value) and (name := self._own_operators.get(value.word("paramtype"))):
                 message = (
                     f"The key is {name}, but it is compared as text, so rows in another letter "
                     f"case are missed. Cast the column to {name}."
                 )
                 yield Fault("exact_key", message)
+
+
+def _is_citext(type_name: str) -> bool:
+    return type_name.rpartition(".")[2].strip('"') == "citext"
+
+
+def _outside_subqueries(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children() if node.tag != "SUBLINK" else ():
+        yield from _outside_subqueries(child)
 
 
 def _unlabelled(node: Node) -> Node:

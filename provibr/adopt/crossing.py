@@ -1,0 +1,61 @@
+"""Warns where a value from the main database may mean something else in another one."""
+
+import re
+from collections.abc import Iterator
+
+from provibr.adopt.findings import Finding
+from provibr.catalog.model import Catalog
+from provibr.catalog.sections import Section
+from provibr.db import Connection
+from provibr.source.introspect import Relation, Schema
+from provibr.source.links.graph import Graph
+from provibr.source.links.ties import graph_of
+
+_COLUMN = r'(\w+|"[^"]+")(?:::\w+)?'
+_COMPARED = re.compile(rf"{_COLUMN}\s*=\s*:subject\b|:subject(?:::\w+)?\s*=\s*{_COLUMN}")
+
+
+def crossing_warnings(connection: Connection, view: Catalog, schema: Schema) -> Iterator[Finding]:
+    graph = graph_of(connection, view, schema)
+    for name, section in view.sections.items():
+        if not (table := schema.get(section.table)):
+            continue
+        for kind in section.conditions:
+            for column in _compared(section, kind, table):
+                if owner := _numbered_by(graph, table, column):
+                    message = (
+                        f"section.{name}.rows.{kind} takes {column} for the main database's key, "
+                        f"but it is the id of this database's own {owner.name}. Unless both number "
+                        "people alike, that gives away someone else's rows. Find the row there by "
+                        "a column that holds the main database's key."
+                    )
+                    yield Finding("local_key", message, str(table.name), column, name, kind)
+        if section.attachments:
+            message = (
+                f"section.{name} has attachments, which are looked for among the main database's. "
+                "If the same path can name a file of each, that gives away someone else's file. "
+                "Keep this database's files in a folder of their own, and mask the path to add it."
+            )
+            yield Finding("shared_folder", message, str(table.name), None, name)
+
+
+def _compared(section: Section, kind: str, table: Relation) -> list[str]:
+    written = " ".join(part for part in section.conditions[kind] if isinstance(part, str))
+    names = (left or right for left, right in _COMPARED.findall(written))
+    unquoted = (name[1:-1] if name[0] == '"' else name.lower() for name in names)
+    # With a subquery, the column that meets :subject is probably another table's.
+    is_direct = not re.search(r"\bselect\b", written, re.IGNORECASE)
+    return [name for name in dict.fromkeys(unquoted) if is_direct and name in table.columns]
+
+
+def _numbered_by(graph: Graph, table: Relation, column: str) -> Relation | None:
+    """The table here whose `id` the column holds. Only numbers meet by chance."""
+    if graph.type_of(table, column).family != "number":
+        return None
+    if column == "id" and table.primary_key == ("id",):
+        return table
+    for link in graph.links.get(table, []):
+        is_local = link.target not in graph.homes and not link.doubt
+        if is_local and link.columns == (column,) and link.target_columns == ("id",):
+            return link.target
+    return None
