@@ -1,6 +1,8 @@
 """The table of cases, in the command and on the page; and what only the page can meet."""
 
 import json
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -199,3 +201,22 @@ def test_with_no_signers_no_soft_verdict_vouches_for_the_archive(files_of):
     for name in ("zipped again: Finder", "another export's signature", "receipt edited: size"):
         headline = command(files_of(CASES[name])).stdout.splitlines()[0]
         assert headline.endswith("who made it is not proved.")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("way", ["Finder", "second names", "7-Zip, Deflate64", "Info-ZIP, Zip64"])
+def test_the_verifiers_agree_on_a_zip_with_a_damaged_byte(shop, world, open_page, files_of, way):
+    (file,) = files_of(CASES[f"zipped again: {way}"])
+    original, draw, outcomes = file.read_bytes(), random.Random(way), set()
+    headers = [found.start() for found in re.finditer(rb"PK[\1\3\5\6\7]", original)]
+    for _ in range(15):
+        content = bytearray(original)
+        position = min(draw.choice(headers) + draw.randrange(150), len(content) - 1)
+        content[position] ^= 1 << draw.randrange(8)
+        file.write_bytes(content)
+        result = command([file], "--json", "--signers", shop.folder / "allowed_signers")
+        is_refused = "past the limit" in result.stderr
+        outcome = "past_limit" if is_refused else json.loads(result.stdout)["outcome"]
+        assert verdict_on(open_page, file)[0] == outcome, position
+        outcomes.add(outcome)
+    assert "altered" in outcomes
