@@ -191,8 +191,9 @@ def _rows():
         "folder and file": {"data/files/notes_": b"", "data/files/notes_/a.txt": b""},
         "folder and file but for case": {"data/files/Notes_": b"", "data/files/notes_/a/b": b""},
     }.items():
+        yield name, Case("cannot_unpack", signed_with(files), place=next(iter(files)))
+        # With no times in it, this comes out the same for its receipt.
         archive = signed_with(files, lambda bag: written(zipping.under(f"{bag.folder}/", bag)))
-        yield name, Case("cannot_unpack", archive, place=next(iter(files)))
         yield f"{name}, with its receipt", Case("cannot_unpack", archive, issued_for(archive))
     yield from _zipped_again()
     yield from _altered()
