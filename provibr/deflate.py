@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from isal import isal_zlib
 
@@ -14,7 +15,11 @@ class Deflater:
     def __init__(self) -> None:
         self.size = self.crc32 = 0
         self._sha256 = hashlib.sha256()
-        self._compressor = isal_zlib.compressobj(1, wbits=_RAW)
+
+    @cached_property
+    def _compressor(self) -> isal_zlib.Compress:
+        """It takes a third of a megabyte, so it is kept only from the first chunk to the end."""
+        return isal_zlib.compressobj(1, wbits=_RAW)
 
     def add(self, chunk: bytes) -> bytes:
         self.size += len(chunk)
@@ -24,7 +29,6 @@ class Deflater:
 
     def end(self) -> bytes:
         rest = self._compressor.flush()
-        # It takes a third of a megabyte, and the measures may be kept for long.
         del self._compressor
         return rest
 

@@ -10,7 +10,8 @@ BYTE_ORDER_MARK = "\ufeff"
 # a cell begins after each of these.
 CELL_BREAKS = ";\t\r\n"
 # The patterns mean the same to Python and to Postgres. Quotes and spaces may be dropped on import.
-FORMULA = '[ "]*[-+=@]'
+FORMULA_SIGNS = "-+=@"
+FORMULA = f'[ "]*[{FORMULA_SIGNS}]'
 FORMULA_AT_START = f"^({FORMULA}|[\t\r\n])"
 FORMULA_AFTER_BREAK = f"([{CELL_BREAKS}])({FORMULA})"
 FORMULA_IN_JSON = f";({FORMULA})"

@@ -11,12 +11,14 @@ from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.introspect import Relation
-from provibr.source.sizes import is_long, is_too_large, raw, short_text, sort_key
+from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
 from provibr.source.spool import Spool
-from provibr.source.values import Rendering, ValueType, render
+from provibr.source.values import Form, Rendering, ValueType, render, with_json_at_hand
 
 # A multiple of three, so that each slice has its own base64.
 SLICE_BYTES = 16_383
+# What Postgres allows a select list.
+_MOST_COLUMNS = 1664
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,11 @@ class SectionQuery:
         values, texts, names = [], [], []
         for number, (column, type_) in enumerate(self.types.items()):
             value = f"r.{quote(column)}"
-            values.append(rendering := render(value, type_, name := f"t.c{number}"))
+            rendering = render(value, type_, name := f"t.c{number}")
+            if csv and type_.form is Form.TEXT and 2 * len(self.types) <= _MOST_COLUMNS:
+                texts.append(f"{short_json(rendering.text)} AS j{number}")
+                rendering = with_json_at_hand(rendering, name, f"t.j{number}")
+            values.append(rendering)
             texts.append(f"{short_text(value, type_, rendering.text)} AS c{number}")
             names.append((name, type_))
         lines = [self._json(values), *([self._csv(values)] if csv else [])]

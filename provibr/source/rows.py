@@ -25,10 +25,10 @@ from provibr.source.subject import apply_row_security
 
 # What a count gets once the export's PROVIBR_COUNT_TIMEOUT is used up.
 _LEAST_COUNT_SECONDS = 0.05
-# A further connection costs the source as much as a small export's reading. So it is opened only
-# once the archive has waited this long for one section, or for all of them together.
-_SLOW_SECTION_SECONDS = 0.04
-_SLOW_SECONDS = 0.3
+# A further connection costs the source as much as several small sections. So an export has a second
+# reader only if it has this many, and all of them only once the archive has waited this long.
+_MANY_SECTIONS = 24
+_SLOW_SECONDS = 0.25
 
 _Job = tuple[Collected, Future[None]]
 
@@ -55,6 +55,7 @@ class Collector:
         started: deque[_Job] = deque()
         try:
             self._start_reader(self._snapshot.reader)
+            self._add_readers(len(self._queries) >= _MANY_SECTIONS)
             while True:
                 for section in islice(waiting, ahead - len(started)):
                     started.append(job := (section, Future[None]()))
@@ -78,12 +79,15 @@ class Collector:
 
     def _await(self, collecting: Future[None]) -> None:
         began = time.monotonic()
-        patience = min(_SLOW_SECTION_SECONDS, _SLOW_SECONDS - self._waited)
-        if self._readers == 1 and not wait([collecting], max(patience, 0)).done:
-            for _ in range(min(self._settings.source_connections - 1, self._jobs.qsize())):
-                self._start_reader(None)
+        patience = _SLOW_SECONDS - self._waited
+        if not wait([collecting], max(patience, 0)).done:
+            self._add_readers(self._jobs.qsize())
         collecting.result()
         self._waited += time.monotonic() - began
+
+    def _add_readers(self, count: int) -> None:
+        for _ in range(min(count, self._settings.source_connections - self._readers)):
+            self._start_reader(None)
 
     def _start_reader(self, reader: Connection | None) -> None:
         self._readers += 1

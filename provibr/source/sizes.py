@@ -25,6 +25,10 @@ def short_text(value: str, type_: ValueType, text: str) -> str:
     return f"CASE WHEN {_is_costly(value, type_)} THEN {_STAND_IN} ELSE {text} END"
 
 
+def short_json(text: str) -> str:
+    return f"CASE WHEN octet_length({text}) <= {SHORT_BYTES} THEN to_json({text})::text END"
+
+
 def is_long(texts: list[tuple[str, ValueType]]) -> str:
     """`texts` are a row's `short_text`."""
     sizes = [f"coalesce(octet_length({t}), 0)" for t, type_ in texts if not type_.has_fixed_size]

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from provibr.deflate import Deflater, inflate
 
-_CHUNK_BYTES = 256 * 1024
+_CHUNK_BYTES = 128 * 1024
 
 
 class Spool:

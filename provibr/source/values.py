@@ -15,6 +15,7 @@ from provibr.spreadsheet import (
     FORMULA_AFTER_BREAK,
     FORMULA_AT_START,
     FORMULA_IN_JSON,
+    FORMULA_SIGNS,
     SEMICOLON_ESCAPED,
 )
 
@@ -185,11 +186,35 @@ def _csv_text(text: str) -> str:
     """The twin of `spreadsheet.as_text`. Cheaper tests spare most text the patterns."""
     # Searching is not defined under every collation.
     text = f'{text} COLLATE "C"'
-    guarded = _replaced(_replaced(text, FORMULA_AFTER_BREAK, r"\1'\2"), FORMULA_AT_START, r"'\1")
+    after_breaks = _replaced(text, FORMULA_AFTER_BREAK, r"\1'\2")
+    at_start_too = _replaced(after_breaks, FORMULA_AT_START, r"'\1")
+    return _csv_quoted(
+        f"CASE WHEN {_starts_oddly(text)} THEN {at_start_too}"
+        f" WHEN {_has_any(text, CELL_BREAKS)} AND {_has_any(text, FORMULA_SIGNS)}"
+        f" THEN {after_breaks} ELSE {text} END"
+    )
+
+
+def with_json_at_hand(rendering: Rendering, text: str, json: str) -> Rendering:
+    """For a text whose JSON has a name too. Where nothing was escaped, that is also its field."""
+    text = f'{text} COLLATE "C"'
+    is_plain = (
+        f"octet_length({json}) = octet_length({text}) + 2"
+        f" AND NOT ({_starts_oddly(text)}) AND strpos({text}, ';') = 0"
+    )
+    return Rendering(
+        rendering.text, json, f"CASE WHEN {is_plain} THEN {json} ELSE {rendering.csv} END"
+    )
+
+
+def _starts_oddly(text: str) -> str:
     # "+", "-" and what may precede them sort before the digits, "=" and "@" before the letters.
-    suspect = [f"{text} < 'A' AND ({text} < '0' OR {text} >= '=')"]
-    suspect += [f"strpos({text}, chr({ord(character)})) > 0" for character in CELL_BREAKS]
-    return _csv_quoted(f"CASE WHEN {' OR '.join(suspect)} THEN {guarded} ELSE {text} END")
+    return f"{text} < 'A' AND ({text} < '0' OR {text} >= '=')"
+
+
+def _has_any(text: str, characters: str) -> str:
+    patterns = ",".join(f'"%{character}%"' for character in characters)
+    return f"{text} LIKE ANY ('{{{patterns}}}'::text[])"
 
 
 def _csv_json(text: str) -> str:

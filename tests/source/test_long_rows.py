@@ -102,6 +102,22 @@ def test_a_type_with_its_own_cast_to_json_alone_in_its_row(database, all_rows_lo
     assert ours == theirs
 
 
+def test_the_shortcut_for_plain_text_changes_no_byte(database):
+    create(database, f"CREATE TABLE t AS {IN_EVERY_FORM}", [*AWKWARD, "", "1;=", "-1", "@", None])
+    _, ours, theirs = read(database)
+    assert ours[1].split("\r\n") == theirs[1].split("\r\n")
+    assert ours[0] == theirs[0]
+
+
+@pytest.mark.long
+def test_a_table_of_1500_texts(database):
+    texts = ", ".join(f"repeat('=', id * id) AS c{number}" for number in range(1500))
+    create(database, f"CREATE TABLE t AS SELECT id, {texts} FROM generate_series(1, 2) id")
+    create(database, "ALTER TABLE t ADD PRIMARY KEY (id)")
+    _, ours, theirs = read(database)
+    assert ours == theirs
+
+
 @pytest.mark.parametrize(("row_cap", "rows"), [(None, 2500), (2500, 2500), (1400, 1400), (6, 6)])
 def test_long_and_short_rows_keep_their_order_up_to_the_cap(database, row_cap, rows):
     create(

@@ -67,13 +67,10 @@ class Workbook:
         sheet.fill_later(table.rows + 1, len(table.columns), partial(self._fill, sheet, table))
 
     def _fill(self, sheet: StreamedSheet, table: Table) -> None:
-        columns, write = table.columns, self._cells.write
-        for place, column in enumerate(columns):
-            sheet.write_string(0, place, column.heading, self._heading)
+        sheet.put_row(0, [(column.heading, self._heading) for column in table.columns])
         for row, line in enumerate(self._selection.lines(table), 1):
             self._check()
-            for place, value in enumerate(bounded_values(line)):
-                write(sheet, row, place, value, columns[place])
+            sheet.put_row(row, map(self._cells.of, bounded_values(line), table.columns))
 
 
 def _width(column: Column) -> int:

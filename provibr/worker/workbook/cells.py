@@ -9,7 +9,7 @@ from xlsxwriter.format import Format
 from provibr.worker.json_values import text_of
 from provibr.worker.workbook.lengths import LONGEST_CELL, beginning, is_too_long
 from provibr.worker.workbook.selection import Column
-from provibr.worker.workbook.streaming import StreamedBook, StreamedSheet
+from provibr.worker.workbook.streaming import Cell, StreamedBook
 
 # JSON can hold half a surrogate pair, which UTF-8 cannot.
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
@@ -32,22 +32,21 @@ class Cells:
     def __init__(self, book: StreamedBook) -> None:
         self._format = cache(lambda pattern: book.add_format({"num_format": pattern}))
 
-    def write(self, sheet: StreamedSheet, row: int, place: int, value: str, column: Column) -> None:
+    def of(self, value: str, column: Column) -> Cell | None:
         """`value` is JSON."""
         if value == "null":
-            return
+            return None
         if value in ("true", "false"):
-            sheet.write_boolean(row, place, value == "true")
-        elif typed := (self._moment if value[0] == '"' else self._number)(value, column):
-            sheet.write_number(row, place, *typed)
-        else:
-            text = text_of(value)
-            if not text.isascii():
-                text = _HALF_A_PAIR.sub("\ufffd", text)
-            if is_too_long(text):
-                text = beginning(text, LONGEST_CELL - 1) + "…"
-            # Without the text format, editing the cell would make a number or a formula of it.
-            sheet.write_string(row, place, text, None if text[:1].isalpha() else self._format("@"))
+            return value == "true", None
+        if typed := (self._moment if value[0] == '"' else self._number)(value, column):
+            return typed
+        text = text_of(value)
+        if not text.isascii():
+            text = _HALF_A_PAIR.sub("\ufffd", text)
+        if is_too_long(text):
+            text = beginning(text, LONGEST_CELL - 1) + "…"
+        # Without the text format, editing the cell would make a number or a formula of it.
+        return text, None if text[:1].isalpha() else self._format("@")
 
     def _number(self, value: str, column: Column) -> tuple[float, Format | None] | None:
         if value.isdigit() and len(value) < 12:

@@ -5,14 +5,18 @@ outlive a killed worker. This module alone touches its private methods.
 """
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlsxwriter import Workbook
+from xlsxwriter.format import Format
 from xlsxwriter.packager import Packager
+from xlsxwriter.utility import _preserve_whitespace, xl_rowcol_to_cell_fast
 from xlsxwriter.worksheet import Worksheet
+
+Cell = tuple[str | float, Format | None]
 
 
 class StreamedSheet(Worksheet):  # type: ignore[misc]
@@ -22,6 +26,23 @@ class StreamedSheet(Worksheet):  # type: ignore[misc]
         # The sheet's extent is written ahead of its cells.
         self._check_dimensions(0, 0)
         self._check_dimensions(rows - 1, columns - 1)
+
+    def put_row(self, row: int, cells: Iterable[Cell | None]) -> None:
+        """The library's own `write_` methods first store each cell, which takes twice the time."""
+        self._write_row(row, None)
+        for place, cell in enumerate(cells):
+            if cell:
+                value, format_ = cell
+                attributes = [("r", xl_rowcol_to_cell_fast(row, place))]
+                if format_:
+                    attributes.append(("s", format_._get_xf_index()))
+                if isinstance(value, str):
+                    text = self._escape_control_characters(value)
+                    self._xml_inline_string(text, _preserve_whitespace(text), attributes)
+                else:
+                    type_ = [("t", "b")] * isinstance(value, bool)
+                    self._xml_number_element(value, attributes + type_)
+        self._xml_end_tag("row")
 
     def _write_sheet_data(self) -> None:
         self.constant_memory = True
