@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import threading
+import uuid
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -15,6 +16,7 @@ import pytest
 from tests.support import shop
 from tests.support.faults import QUICK, published_once, retries
 from tests.support.roles import grant_roles, url_of
+from tests.support.sources import make_shop, payments_handler, run_in, whole
 from tests.support.waiting import wait_for
 
 FILES = """
@@ -208,3 +210,38 @@ def open_bytes(site):
     descriptors = Path(f"/proc/{site.worker.pid}/fd").iterdir()
     ours = [d for d in descriptors if re.search(r"\(deleted\)|\.part", str(d.readlink()))]
     return sum(descriptor.stat().st_size for descriptor in ours)
+
+
+@pytest.mark.long
+def test_a_fetched_section_stays_within_twice_the_archive_too(make_site):
+    lines = (b'{"id": "payment %d", "amount": %d.50}\n' % (n, n % 977) for n in range(300_000))
+    with payments_handler() as handler:
+        handler.usual = whole(b"".join(lines))
+        site = make_shop(make_site, handler=handler)
+        site.start_worker()
+        with sampling(lambda: open_bytes(site)) as sizes:
+            row = site.build(full=True)
+    assert row["open_checks"] == []
+    assert row["size"] / 4 < max(sizes) <= 2 * row["size"]
+
+
+@pytest.mark.long
+def test_another_database_is_treated_as_gently(make_site, database):
+    site = make_shop(make_site, database, max_attempts=3)
+    own = "customer_number = :subject"
+    site.catalog.write_text(site.catalog.read_text().replace(own, f"{own} AND gate()"))
+    role = f"desk_{uuid.uuid4().hex}"
+    run_in(
+        database,
+        f"""CREATE ROLE {role} LOGIN CONNECTION LIMIT 2; GRANT SELECT ON replies, calls TO {role};
+        GRANT SELECT (id, user_id, subject) ON tickets TO {role};
+        UPDATE replies SET body = repeat(body, 10000)""",
+    )
+    site.start_worker(source_url_desk=database.replace("postgres@", f"{role}@"))
+    with site.gate(database) as reached, psycopg.connect(database, autocommit=True) as host:
+        export = site.queue()
+        reached()
+        host.execute("SET lock_timeout = '15s'")
+        host.execute("CREATE INDEX CONCURRENTLY ON probes (id)")
+    assert published_once(site, export).rows("replies")[0]["body"] == "VALUE-reply" * 10000
+    assert (site.row(export)["attempts_lost"], site.row(export)["open_checks"]) == (0, [])
