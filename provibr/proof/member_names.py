@@ -11,11 +11,13 @@ LONGEST_NAME = 180
 _LONGEST_PART = 255
 _LONGEST_SUFFIX = 10
 
+# They can make "exe.pdf" of "fdp.exe".
+DIRECTION_MARKS = r"[\u202a-\u202e\u2066-\u2069]"
 _AWKWARD = re.compile(
-    r"""
+    rf"""
     [\x00-\x1f\x7f-\x9f\u2028\u2029%\\]  # a manifest line or sha256sum would trip over these
     | [:*?"<>|] | \A\s | [.\s]\Z         # Windows refuses or drops these
-    | [\u202a-\u202e\u2066-\u2069]       # they can make "exe.pdf" of "fdp.exe"
+    | {DIRECTION_MARKS}
     | ;(?=[0-9]*\Z)                      # unzip drops what looks like a VMS version
     """,
     re.VERBOSE,

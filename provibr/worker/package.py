@@ -142,7 +142,8 @@ class Package:
             yield member
         if self._workbook:
             self._workbook.offer(section, title)
-        page = Page.of(section, described, self.envelope.language)
+        checks = self.envelope.open_checks + self._drift
+        page = Page.of(section, described, checks, self.envelope.language)
         self._layout.consider(section, page)
         yield from self._pages.members(page)
 

@@ -52,11 +52,7 @@ class Readme:
         key = dict(zip(collected.types, values, strict=True)).get(subject.key)
         if key is None or subject.key in section.mask or _text(key) == self._key:
             self._account = page.section
-            masked = [name in section.mask for name in collected.types]
-            facts = (
-                _fact(column, values)._replace(is_masked=masked[column["place"]])
-                for column in page.columns
-            )
+            facts = (_fact(column, values) for column in page.columns)
             self._facts = [fact for fact in facts if fact.value != ""]
 
     def values(self, sections: list[Json]) -> Json:
@@ -88,8 +84,8 @@ def _fact(column: Column, values: list[str]) -> Fact:
     if not text and "id_place" in column:
         return Fact(column["heading"], _text(values[column["id_place"]]), False)
     value: str | bool | date | datetime = text[:_VALUE_CHARACTERS]
-    if column["type"] == "boolean" and text:
+    if column["type"] == "boolean" and text in ("true", "false"):
         value = text == "true"
     elif column["type"] in ("date", "datetime") and _ISO_DAY.fullmatch(text):
         value = (date if column["type"] == "date" else datetime).fromisoformat(text)
-    return Fact(column["heading"], value, len(text) > _VALUE_CHARACTERS)
+    return Fact(column["heading"], value, len(text) > _VALUE_CHARACTERS, "is_masked" in column)

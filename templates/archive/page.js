@@ -3,6 +3,8 @@
 document.documentElement.className = "scripted";
 
 const FOLDED = 400;
+// Laying out 2,000 rows takes a browser seconds, so the others wait until they are asked for.
+const FIRST_ROWS = 200;
 const PRINTABLE_COLUMNS = 8;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{},:]|[^"[\]{},:]+/g;
 const ISO = /^([1-9]\d{3}-\d\d-\d\d)(?:(T\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)?)?$/;
@@ -50,7 +52,7 @@ function cellOf(column, values, words) {
   return cell;
 }
 
-function showFile(box, { name, href, is_picture }, words) {
+function showFile(box, { name, href, is_picture, is_web_page }, words) {
   if (!href) {
     box.append(name);
     return add(box, "small", { textContent: words.missing });
@@ -59,6 +61,7 @@ function showFile(box, { name, href, is_picture }, words) {
   const link = add(box, "a", { href, target: "_blank", rel: "noopener noreferrer", download: "" });
   if (is_picture) add(link, "img", { alt: "", loading: "lazy", onerror() { this.remove(); }, src: href });
   link.append(name);
+  if (is_web_page) add(box, "small", { textContent: words.webPage });
 }
 
 function show(td, cell, links, isShortened, words) {
@@ -84,12 +87,11 @@ function compare(a, b) {
   return a.number - b.number || sign * collator.compare(a.stored, b.stored);
 }
 
-function sort(th, place, rows, body) {
+function sort(th, place, rows) {
   const sign = th.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const other of th.parentNode.children) other.removeAttribute("aria-sort");
   th.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   rows.sort(({ cells: { [place]: a } }, { cells: { [place]: b } }) => !a.text - !b.text || sign * compare(a, b));
-  body.replaceChildren(...rows.map((row) => row.tr));
 }
 
 function search(query, rows, words) {
@@ -97,8 +99,8 @@ function search(query, rows, words) {
   let found = 0;
   for (const row of rows) {
     row.text ??= folded(row.cells.map((cell) => `${cell.text} ${cell.stored} ${cell.id}`).join(" "));
-    row.tr.hidden = !wanted.every((word) => row.text.includes(word));
-    found += !row.tr.hidden;
+    row.isHidden = !wanted.every((word) => row.text.includes(word));
+    found += !row.isHidden;
   }
   const parts = { count: found.toLocaleString(locale), total: rows.length.toLocaleString(locale), query };
   byId("found").textContent = query ? words.found.replace(/\{(\w+)\}/g, (_, name) => parts[name]) : "";
@@ -107,30 +109,60 @@ function search(query, rows, words) {
 function start() {
   const { columns, links, shortened } = JSON.parse(byId("layout").textContent);
   const table = document.querySelector("table"), words = table.dataset;
-  const head = table.createTHead().insertRow(), body = document.createElement("tbody");
-  const rows = byId("rows").textContent.split("\n").map(valuesOf).map((values) => ({
+  const head = table.createTHead().insertRow(), body = table.createTBody();
+  const rows = byId("rows").textContent.split("\n").map(valuesOf).map((values, number) => ({
+    number,
     cells: columns.map((column) => cellOf(column, values, words)),
-    tr: add(body, "tr"),
   }));
-  const empty = [];
-  columns.forEach(({ heading, place, type }, at) => {
-    if (!rows.some((row) => row.cells[at].text)) return empty.push(heading);
-    const className = type === "integer" || type === "number" ? "number" : "";
-    const th = add(head, "th", { scope: "col", className });
-    add(th, "button", { textContent: heading, dir: "auto", onclick: () => sort(th, at, rows, body) });
-    rows.forEach(({ cells, tr }, row) => {
+  const filled = [], empty = [];
+  columns.forEach((column, at) => {
+    const className = column.type === "integer" || column.type === "number" ? "number" : "";
+    if (rows.some((row) => row.cells[at].text)) filled.push({ ...column, at, className });
+    else if (!column.is_masked) empty.push(column.heading);
+  });
+
+  function rowOf({ number, cells }) {
+    const tr = document.createElement("tr");
+    for (const { heading, place, at, className } of filled) {
       const td = add(tr, "td", { className });
       td.dataset.heading = heading;
-      show(td, cells[at], links[`${row},${place}`], shortened[row]?.includes(place), words);
-    });
-  });
-  table.append(body);
+      show(td, cells[at], links[`${number},${place}`], shortened[number]?.includes(place), words);
+    }
+    return tr;
+  }
+
+  function draw(most) {
+    const found = rows.filter((row) => !row.isHidden);
+    body.replaceChildren(...found.slice(0, most).map((row) => (row.tr ??= rowOf(row))));
+    byId("all").hidden = found.length <= most;
+  }
+
+  for (const { heading, at, className } of filled) {
+    const th = add(head, "th", { scope: "col", className });
+    const onclick = () => {
+      sort(th, at, rows);
+      draw(FIRST_ROWS);
+    };
+    add(th, "button", { textContent: heading, dir: "auto", onclick });
+  }
+  draw(FIRST_ROWS);
   table.classList.toggle("wide", head.cells.length > PRINTABLE_COLUMNS);
   byId("empty").hidden = !empty.length;
   byId("empty").lastElementChild.textContent = empty.join(", ");
   byId("zone").lastElementChild.textContent = local.resolvedOptions().timeZone;
-  byId("search").oninput = ({ target }) => search(target.value.trim(), rows, words);
-  addEventListener("beforeprint", () => table.querySelectorAll("img").forEach((img) => (img.loading = "eager")));
+  byId("search").oninput = ({ target }) => {
+    search(target.value.trim(), rows, words);
+    draw(FIRST_ROWS);
+  };
+  byId("all").onclick = () => {
+    draw(rows.length);
+    // The button is gone, and a keyboard or a screen reader goes on from here.
+    Object.assign(body.rows[FIRST_ROWS], { tabIndex: -1 }).focus();
+  };
+  addEventListener("beforeprint", () => {
+    draw(rows.length);
+    for (const img of table.querySelectorAll("img")) img.loading = "eager";
+  });
 }
 
 addEventListener("DOMContentLoaded", () => {

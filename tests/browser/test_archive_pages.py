@@ -112,6 +112,7 @@ def test_a_page_has_readable_headings_and_exact_values_that_stay_text(read):
     expect(page.locator("td").get_by_text("Zorba")).to_have_css("direction", "ltr")
 
 
+@long
 def test_rows_can_be_sorted_and_searched(read):
     page = read("orders")
     for heading, order in [
@@ -138,9 +139,38 @@ def test_rows_can_be_sorted_and_searched(read):
 @long
 def test_a_page_stops_at_2000_rows_and_says_where_the_rest_are(read):
     page = read("visits")
+    button(page, "Show the remaining rows").click()
     expect(page.locator("tbody tr")).to_have_count(2000)
-    for words in ("only the first 2,000 rows", "data/csv/visits.csv", "Some rows are missing"):
+    expect(page.locator("tbody tr").nth(200)).to_be_focused()
+    for words in ("only the first 2,000 rows", "data/csv/visits.csv", "2,100 of 2,200 rows"):
         expect(page.get_by_text(words)).to_be_visible()
+
+
+@long
+def test_rows_that_are_not_drawn_yet_are_sorted_searched_and_printed(read):
+    page = read("visits")
+    expect(page.locator("tbody tr")).to_have_count(200)
+    # In a box of its own, a table would seem to end where the box does.
+    assert page.evaluate(
+        "document.body.scrollHeight > document.querySelector('table').offsetHeight"
+    )
+    page.get_by_role("button", name="ID", exact=True).dblclick()
+    expect(page.locator("td").first).to_have_text("2000")
+    page.get_by_label("Search").fill("777")
+    expect(column(page, 1)).to_have_text(["1777", "777"])
+    expect(page.get_by_text("Show the remaining rows")).to_be_hidden()
+    page.get_by_label("Search").clear()
+    page.pdf(page_ranges="1")
+    expect(page.locator("tbody tr")).to_have_count(2000)
+
+
+@long
+def test_a_page_does_not_pass_off_what_was_left_out_as_empty(read):
+    page = read("account")
+    expect(page.locator("#empty")).to_have_text("Empty in every row on this page: Invited by")
+    expect(page.get_by_text("Hidden. It opens your account.")).to_be_visible()
+    assert "missing" not in page.inner_text("main")
+    expect(read("letters").locator("div.note")).to_contain_text("letters.tone")
 
 
 @long
@@ -161,7 +191,9 @@ def test_attachments_are_links_and_only_pictures_are_shown(read, folder):
     expect(picture).to_have_js_property("naturalWidth", 1)
     expect(page.locator("img, svg, iframe, object, embed")).to_have_count(1)
     expect(page.get_by_text("This file is not in the archive.")).to_have_count(2)
+    expect(page.get_by_text("This file can run code.")).to_have_count(2)
     for name in ("page.html", "drawing.svg"):
+        expect(page.locator(f"a:text('{name}') + small")).to_contain_text("can run code")
         with page.context.expect_page() as opened:
             page.get_by_role("link", name=name).click()
         opened.value.wait_for_load_state()
@@ -226,6 +258,7 @@ def test_the_policy_forbids_the_network_and_other_scripts(page, folder, name):
     assert refused == ["connect-src", "img-src", "script-src-elem", "style-src-elem"]
 
 
+@long
 def test_opened_alone_the_readme_says_to_unpack_and_a_page_still_works(page, folder, tmp_path):
     page.goto(shutil.copy(folder / "README.html", tmp_path / "README.html").as_uri())
     expect(page.get_by_text("Unpack the ZIP file first.")).to_be_in_viewport()

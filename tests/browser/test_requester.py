@@ -183,7 +183,9 @@ def test_the_receipt_can_be_saved_and_printed(page, visitor):
     expect(button(receipt, "Get the full copy")).to_be_visible()
     receipt.emulate_media(media="print")
     expect(receipt.get_by_role("button")).to_have_count(0)
-    for text in ("4 of 5 rows", "To get every row", "/verify", "One row per probe that we sent."):
+    # In the warning, and under what was left out.
+    expect(receipt.get_by_text("4 of 5 rows").filter(visible=True)).to_have_count(2)
+    for text in ("To get every row", "/verify", "One row per probe that we sent."):
         expect(receipt.get_by_text(text)).to_be_visible()
 
 

@@ -86,7 +86,7 @@ def test_the_timeline_keeps_each_step_of_a_delivery_apart(page, shop, agent, cus
     )
     expect(page.locator(".timeline .refused")).to_contain_text("the link was replaced")
     for text in ("Your orders: 4 of 5 rows are included.", "One row per probe that we sent."):
-        expect(page.get_by_text(text)).to_be_visible()
+        expect(page.locator(".paper").get_by_text(text)).to_be_visible()
     assert "VALUE-" not in page.content()
 
 

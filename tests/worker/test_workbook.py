@@ -76,6 +76,7 @@ def test_the_first_sheet_names_what_is_only_in_the_csv_and_the_cells_that_were_c
     assert "not complete" not in str(lines)
 
 
+@pytest.mark.long
 def test_it_speaks_the_readers_language_and_admits_missing_rows(make_site):
     book = make_site(sheets.SCHEMA, sheets.CATALOG, locale="it", row_cap=2).export().workbook()
     assert book.sheetnames == ["Panoramica", "Values", "Events", "Appunti", "History (2)"]
@@ -85,6 +86,7 @@ def test_it_speaks_the_readers_language_and_admits_missing_rows(make_site):
     assert rows_of(book["Appunti"])[0] == ["id", "Nota"]
 
 
+@pytest.mark.long
 def test_without_csv_there_is_no_workbook(make_site):
     archive = make_site(csv=False).export()
     assert WORKBOOK not in archive.names

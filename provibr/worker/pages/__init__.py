@@ -34,11 +34,14 @@ class Page:
     columns: list[Column]
     rows: FirstRows
     file_columns: dict[int, bool]
+    # Without them, a value that was left out would look like one that was never there.
+    open_checks: list[Json]
 
     @classmethod
-    def of(cls, collected: Collected, described: Json, language: str) -> "Page":
+    def of(cls, collected: Collected, described: Json, checks: list[Json], language: str) -> "Page":
         rows = first_rows(collected.spools[0].chunks(), list(collected.types))
-        return cls(described, columns_of(collected, language), rows, file_columns(collected))
+        own = [check for check in checks if check.get("section") == collected.name]
+        return cls(described, columns_of(collected, language), rows, file_columns(collected), own)
 
 
 class Pages:
@@ -68,6 +71,7 @@ class Pages:
             "archive/page.html",
             **self._shared,
             section=page.section,
+            open_checks=page.open_checks,
             columns=page.columns,
             described=[column for column in page.columns if "description" in column],
             shown=rows.count,

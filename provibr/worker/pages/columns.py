@@ -20,11 +20,13 @@ class Column(TypedDict):
     description: NotRequired[str]
     # For a look-up, where the id is that it stands for.
     id_place: NotRequired[int]
+    is_masked: NotRequired[bool]
 
 
 def columns_of(collected: Collected, language: str) -> list[Column]:
     section, places = collected.section, {name: n for n, name in enumerate(collected.types)}
     lookups = section.lookup if isinstance(section, Section) else {}
+    masks = section.mask if isinstance(section, Section) else {}
     columns = []
     for name in section.columns:
         lookup = lookups.get(name)
@@ -37,6 +39,8 @@ def columns_of(collected: Collected, language: str) -> list[Column]:
             thing = in_words(name).removesuffix(" ID")
             if not lookup.name and thing not in {in_words(c) for c in section.columns if c != name}:
                 column["heading"] = thing
+        if name in masks:
+            column["is_masked"] = True
         if heading := section.heading.get(shown) or section.heading.get(name):
             column["heading"] = localise(heading, language) or shown
         if description := section.describe.get(shown) or section.describe.get(name):

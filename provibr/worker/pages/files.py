@@ -1,11 +1,12 @@
 """Links from a page's cells to the files that they name."""
 
+import re
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 from typing import NotRequired, TypedDict
 from urllib.parse import quote
 
 from provibr.catalog.sections import Section
+from provibr.proof.member_names import DIRECTION_MARKS
 from provibr.source.collected import Collected, large_object_name
 from provibr.source.paths import paths_in
 from provibr.worker.json_values import values_of
@@ -13,6 +14,11 @@ from provibr.worker.pages.rows import FirstRows
 
 # The reader's browser decodes these, in its sandbox. An SVG file is a document, and is not shown.
 _PICTURES = {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".webp"}
+# A browser runs the scripts in these. Between local files, no kind of link can stop that.
+_WEB_PAGES = {
+    *(".ehtml", ".htm", ".html", ".mht", ".mhtml", ".shtm", ".shtml", ".svg", ".svgz"),
+    *(".xbl", ".xht", ".xhtm", ".xhtml", ".xml", ".xsl", ".xslt"),
+}
 # A list of short paths would otherwise grow to many times its size.
 MOST_LINKS = 10_000
 
@@ -22,6 +28,7 @@ class Link(TypedDict):
     # From the page's folder. A file that is not in the archive has none.
     href: NotRequired[str]
     is_picture: NotRequired[bool]
+    is_web_page: NotRequired[bool]
 
 
 def file_columns(collected: Collected) -> dict[int, bool]:
@@ -54,8 +61,12 @@ def links_in(
 
 
 def _link(name: str, included: Mapping[str, str]) -> Link:
+    shown = re.sub(DIRECTION_MARKS, "_", name)
     # A char(n) column pads its value, and the padding is no part of the path.
     if not (member := included.get(name) or included.get(name.rstrip(" "))):
-        return Link(name=name)
+        return Link(name=shown)
     href = "../" + quote(member.removeprefix("data/"))
-    return Link(name=name, href=href, is_picture=PurePosixPath(member).suffix.lower() in _PICTURES)
+    suffix = "." + member.rpartition(".")[2].lower()
+    return Link(
+        name=shown, href=href, is_picture=suffix in _PICTURES, is_web_page=suffix in _WEB_PAGES
+    )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from provibr.worker.json_values import values_of
 from provibr.worker.pages.columns import in_words
+from provibr.worker.pages.files import links_in
 from provibr.worker.pages.rows import MOST_BYTES, first_rows
 
 COLUMNS = ["id", "body", "after"]
@@ -84,6 +85,13 @@ def test_of_a_huge_row_only_the_start_is_read(megabytes, ids):
     assert [row["id"] for row in parsed(first)] == ids
     assert parsed(first)[0] == {"id": 1, "body": "x" * 1999 + "…", "after": "…"}
     assert first.shortened == {0: [1, 2]}
+
+
+def test_a_links_name_cannot_disguise_a_web_page_as_a_picture():
+    name = "a\u202egnp.HTML"
+    rows = first_rows([line(1, json.dumps(name))], COLUMNS)
+    ((link,),) = links_in(rows, {1: False}, {name: "data/files/s/a_gnp.HTML"}).values()
+    assert (link["name"], link["is_picture"], link["is_web_page"]) == ("a_gnp.HTML", False, True)
 
 
 def test_a_columns_name_becomes_words():

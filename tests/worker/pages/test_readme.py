@@ -5,7 +5,6 @@ import json
 import re
 import shutil
 import subprocess
-import uuid
 
 import pytest
 
@@ -52,7 +51,13 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param(change, marks=() if change in ("none", "added") else pytest.mark.long)
+        for change in CHANGES
+    ],
+)
 def test_its_commands_pass_only_an_unchanged_folder(archive, require, tmp_path, change):
     for program in ("curl", "ssh-keygen"):
         require(program)
@@ -80,6 +85,7 @@ def test_each_section_with_rows_has_a_page_in_the_manifest(archive):
     assert pages == ["profile", "notes", "orders"]
 
 
+@pytest.mark.long
 def test_a_page_speaks_the_requesters_language(shop):
     client = shop.sign_in("italian", locale="it")
     page = Archive(client.post(client.ready()["download_url"]).content).read(
@@ -89,6 +95,7 @@ def test_a_page_speaks_the_requesters_language(shop):
         assert words in page.decode()
 
 
+@pytest.mark.long
 def test_with_nothing_decided_it_still_names_what_is_missing(make_site):
     catalog = """
         subject.user = { table = "users", key = "id" }
@@ -102,23 +109,44 @@ def test_with_nothing_decided_it_still_names_what_is_missing(make_site):
     assert "data/csv" not in readme
 
 
+@pytest.mark.long
 def test_a_hosts_older_template_still_gives_an_archive(make_site, tmp_path):
     (tmp_path / "archive").mkdir()
     (tmp_path / "archive/section.html").write_text(OLDER_SECTION)
     assert b"<h3>orders</h3>" in make_site(templates=tmp_path).export().read("README.html")
 
 
-def test_the_receipt_too_says_that_more_is_missing_than_was_chosen(shop):
-    def receipt():
-        client = shop.sign_in(str(uuid.uuid4()))
-        return client.get(f"/exports/{client.ready()['id']}/receipt").text
-
-    assert "nobody chose to leave out" not in receipt()
-    shop.sql("CREATE TABLE undecided (id int)")
-    try:
-        assert "nobody chose to leave out" in receipt()
-    finally:
-        shop.sql("DROP TABLE undecided")
+@pytest.mark.long
+def test_the_receipt_and_supports_page_tell_the_same_truth(make_site, tmp_path):
+    schema = """
+        CREATE TABLE users AS SELECT 1 AS id, 'passport.png' AS photo, 'x' AS mood;
+        CREATE TABLE visits AS SELECT generate_series(1, 3) AS id, 1 AS user_id;
+    """
+    catalog = """
+        subject.user = { table = "users", key = "id" }
+        notice.held_elsewhere = "Cards are with our bank."
+        [section.profile]
+        table = "users"
+        columns = ["id", "photo"]
+        attachments = "photo"
+        rows.user = "id = :subject"
+        [section.visits]
+        table = "visits"
+        columns = ["id", "user_id"]
+        rows.user = "user_id = :subject"
+    """
+    site = make_site(schema, catalog, row_cap=2, attachment_dir=tmp_path).start()
+    client = site.sign_in()
+    export = client.ready()
+    readme = Archive(site.file(export).read_bytes()).read("README.html").decode()
+    receipt = client.get(f"/exports/{export['id']}/receipt").text
+    trail = site.support().get(f"/trail/{export['id']}").text
+    for page in (readme, receipt, trail):
+        left_out = page.split("What was left out, and why</h2>")[1]
+        for words in ("2 of 3 rows", "1 file could not be found", "users.mood", "with our bank"):
+            assert words in left_out
+        assert "Nothing was left out" not in page
+        assert ("passport.png" in page) == (page is readme) != ("names the files" in page)
 
 
 @pytest.mark.long
@@ -138,3 +166,21 @@ def test_long_values_and_long_lists_are_bounded_and_say_so(make_site, tmp_path):
     assert readme.count("<li><bdi>") == 1000 and "The other names are in:" in readme
     links = json.loads(re.search(r'application/json">(.*)</script>', page)[1])["links"]
     assert sum(map(len, links.values())) == 9901
+
+
+@pytest.mark.long
+def test_a_value_that_is_not_shown_is_not_taken_for_an_answer(make_site):
+    schema = """
+        CREATE TABLE users AS SELECT 1 AS id, repeat('x', 5000000) AS bio, true AS agreed,
+          array_fill(1, ARRAY[4000000]) AS scores
+    """
+    catalog = """
+        subject.user = { table = "users", key = "id" }
+        [section.profile]
+        table = "users"
+        columns = ["id", "bio", "agreed", "scores"]
+        rows.user = "id = :subject"
+    """
+    archive = make_site(schema, catalog).export()
+    assert re.search(r"Agreed</dt>\s*<dd>\s*<bdi>…", archive.read("README.html").decode())
+    assert "1 value of “scores” was too large" in archive.read("data/pages/profile.html").decode()

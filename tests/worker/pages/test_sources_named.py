@@ -3,6 +3,7 @@
 import re
 from types import SimpleNamespace
 
+import pytest
 from markupsafe import Markup
 
 from tests.support.closing import database_closed
@@ -13,6 +14,7 @@ def text_of(html):
     return " ".join(Markup(html).striptags().split())
 
 
+@pytest.mark.long
 def test_each_section_names_its_source_and_one_that_was_down_is_left_out(
     make_site, database, cluster
 ):
