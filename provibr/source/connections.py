@@ -163,8 +163,8 @@ class Connections:
             first = self._connect()
             self._spare = self._connect()
         except NoConnection as refusal:
-            if self._close_all() or refusal.limit:
-                raise Crowded(refusal) from None
+            if (gave_some := self._close_all()) or refusal.limit:
+                raise Crowded(refusal, gave_some=gave_some) from None
             raise
         return first
 

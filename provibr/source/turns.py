@@ -1,5 +1,6 @@
 """Where a database has few connections to give, one worker's exports take turns at them."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -10,20 +11,21 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.5
-# Postgres counts a connection for a moment after it is closed, and another worker's may end soon.
-_PATIENCE_SECONDS = 2
+# Postgres counts a connection for a moment after it is closed.
+_PATIENCE_SECONDS = 1
 
 
 class Crowded(Exception):
     """The database answers, but gives no more connections."""
 
-    def __init__(self, refusal: Exception) -> None:
-        self.refusal = refusal
+    def __init__(self, refusal: Exception, *, gave_some: bool) -> None:
+        self.refusal, self.gave_some = refusal, gave_some
 
 
 class Turns:
     def __init__(self) -> None:
         self._holders: set[object] = set()
+        self._last_held = -math.inf
         self._waiting: deque[object] = deque()
         self._changed = threading.Condition()
 
@@ -44,25 +46,31 @@ class Turns:
             self._wake()
 
     def give_back(self, who: object) -> None:
-        self._holders.discard(who)
-        self._wake()
+        if who in self._holders:
+            self._last_held = time.monotonic()
+            self._holders.discard(who)
+            self._wake()
 
     def _try(self, who: object, connect: Callable[[], T]) -> T:
-        connected = connect()
+        # Counted from the start, or one that is still connecting would look like a stranger.
         self._holders.add(who)
-        return connected
+        try:
+            return connect()
+        except BaseException:
+            self._holders.discard(who)
+            raise
 
     def _wait(self, who: object, connect: Callable[[], T], check: Callable[[], None]) -> T:
-        pause, deadline = _FIRST_PAUSE, time.monotonic() + _PATIENCE_SECONDS
+        pause, began = _FIRST_PAUSE, time.monotonic()
         while True:
             check()
-            if self._holders:
-                deadline = time.monotonic() + _PATIENCE_SECONDS
             if self._waiting[0] is who:
                 try:
                     return self._try(who, connect)
                 except Crowded as crowded:
-                    if time.monotonic() > deadline:
+                    # Two workers may each have taken one of the last two.
+                    since = max(self._last_held, began if crowded.gave_some else -math.inf)
+                    if not self._holders and time.monotonic() > since + _PATIENCE_SECONDS:
                         raise crowded.refusal from None
             with self._changed:
                 is_woken = self._changed.wait(pause)

@@ -10,7 +10,11 @@ from tests.support.faults import published_once, retries
 from tests.support.roles import grant_roles, url_of
 from tests.support.waiting import wait_for
 
-MANY_USERS = "INSERT INTO users (id) SELECT generate_series(3, 30)"
+# The gate holds only a user who has a note.
+MANY_USERS = """
+INSERT INTO users (id) SELECT generate_series(3, 30);
+INSERT INTO notes SELECT id, id FROM users WHERE id > 2
+"""
 
 
 def queue_users(site, requester, count):
