@@ -5,6 +5,7 @@ server behind a pooler in transaction mode, and whatever is set on it goes when 
 """
 
 import os
+import selectors
 import socket
 import threading
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from typing import Protocol, Self
 import psycopg
 from psycopg import sql
 from psycopg.conninfo import make_conninfo
+from psycopg.pq import TransactionStatus
 
 from provibr import db
 from provibr.config import Settings
@@ -269,4 +271,16 @@ class Connections:
     def _close(self, connection: Connection) -> None:
         # Closing it under another thread's statement would crash the process.
         with connection.lock:
+            _roll_back(connection)
             connection.close()
+
+
+def _roll_back(connection: Connection) -> None:
+    """A pooler throws away a server that is left in a transaction, and must start another."""
+    if (wire := connection.pgconn).transaction_status == TransactionStatus.INTRANS:
+        # Not with `execute`, which would wait for ever for a server that hangs.
+        with suppress(psycopg.Error), selectors.DefaultSelector() as answer:
+            answer.register(wire.socket, selectors.EVENT_READ)
+            wire.send_query(b"ROLLBACK")
+            answer.select(timeout=1)
+            wire.consume_input()

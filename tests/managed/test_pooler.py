@@ -69,6 +69,19 @@ def test_an_export_and_the_operations_view_work_and_leave_nothing(site, pooled):
     site.worker.stop()
 
 
+def test_exports_leave_the_pools_servers_to_be_used_again(site, pooled):
+    servers = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
+    hosts = [psycopg.connect(pooled) for _ in range(POOL)]
+    before = {host.execute("SELECT pg_backend_pid()").fetchone()[0] for host in hosts}
+    for host in hosts:
+        host.rollback()
+        host.close()
+    site.start_worker(source_url=pooled)
+    assert [site.build()["state"] for _ in range(3)] == ["ready"] * 3
+    site.worker.stop()
+    assert before <= {row["pid"] for row in site.sql(servers)}
+
+
 def test_every_command_refuses_it_for_the_state(site, pooled):
     commands = ("migrate", "worker", "web --port 0", "expire", "signers", "forget user 1")
     for command in (*commands, "request user 1 --requester me"):
