@@ -1,41 +1,68 @@
+import logging
 import signal
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
-from soak.deployment import deploy
-from soak.processes import Clock
-from soak.run import Soak
+from provibr.errors import ProvibrError
+from soak.deployment import Deployment
+from soak.processes import Clock, OutOfTime
+from soak.run import Plan, Soak
 
 _LISTED = 30
+
+
+def _keep_logs(deployment: Deployment, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for service in deployment.services:
+        (folder / f"{service.name}.log").write_text(service.log)
 
 
 @click.command(context_settings={"show_default": True})
 @click.option("--seed", default=1, help="Fixes the order of faults and each requester's subject.")
 @click.option("--exports", default=1000, type=click.IntRange(1), help="How many are requested.")
-@click.option("--faults", default=108, type=click.IntRange(0), help="How many strike.")
-@click.option("--workers", default=3, type=click.IntRange(2, 8), help="One reads from a replica.")
-@click.option("--seconds", default=1800, type=click.IntRange(1), help="The time bound.")
+@click.option(
+    "--visitors",
+    type=click.IntRange(0),
+    show_default="all",
+    help="How many of them go through web. The host asks for the others in SQL, which is quicker.",
+)
+@click.option("--faults", default=100, type=click.IntRange(0), help="How many strike.")
+@click.option("--racers", default=1000, type=click.IntRange(2, 3000), help="For one link.")
+@click.option("--stop-after", type=click.IntRange(1), help="Ask for no more after these seconds.")
+@click.option("--seconds", default=7200, type=click.IntRange(1), help="Longer is a breach.")
 @click.option("--logs", type=click.Path(file_okay=False, path_type=Path), help="Keep logs here.")
 def main(
-    seed: int, exports: int, faults: int, workers: int, seconds: int, logs: Path | None
+    seed: int,
+    exports: int,
+    visitors: int | None,
+    faults: int,
+    racers: int,
+    stop_after: int | None,
+    seconds: int,
+    logs: Path | None,
 ) -> None:
     """Run exports through a seeded stream of faults. Exits 1 if the audit finds a breach."""
     # Ends as on Ctrl-C, which leaves no process behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # The soak reads the Postgres store too, whose pool would report every outage.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
     clock = Clock(seconds)
-    with (
-        tempfile.TemporaryDirectory(prefix="provibr-soak-") as folder,
-        deploy(Path(folder), workers) as deployment,
-    ):
+    plan = Plan(
+        exports, exports if visitors is None else visitors, faults, racers, stop_after or seconds
+    )
+    with ExitStack() as resources:
+        folder = resources.enter_context(tempfile.TemporaryDirectory(prefix="provibr-soak-"))
         try:
-            result = Soak(deployment, clock, seed).run(exports, faults)
-        finally:
+            deployment = Deployment(Path(folder), clock, resources)
             if logs:
-                logs.mkdir(parents=True, exist_ok=True)
-                for name, log in deployment.logs().items():
-                    (logs / f"{name}.log").write_text(log)
+                resources.callback(_keep_logs, deployment, logs)
+            deployment.start()
+        except (ProvibrError, OutOfTime) as error:
+            raise click.ClickException(str(error)) from None
+        result = Soak(deployment, clock, seed).run(plan)
 
     for title, tally in result.tallies.items():
         parts = ", ".join(f"{name} {count}" for name, count in sorted(tally.items()))

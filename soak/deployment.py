@@ -1,40 +1,38 @@
-"""A primary, a streaming replica, workers and two web processes, all on loopback."""
+"""Two databases, a replica, a pooler, a worker for each store and three web processes."""
 
+import base64
+import hashlib
 import secrets
-import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psycopg
+
 from provibr import db
+from provibr.config import Settings
 from provibr.embedded_postgres import Cluster
+from provibr.errors import DatabaseUnavailable
 from provibr.state.migrate import migrate
+from provibr.store import Store, Stores
 from soak import source
-from soak.processes import Clock, Process
+from soak.neighbours import Bucket, MailServer, Pooler, Provider
+from soak.processes import PROVIBR, Clock, Service, free_port
 
 LEASE_SECONDS = 5
 
 
-class Service:
+class Mounted(Service):
     """A worker or a web process. It reaches the directory through a link that a fault can move."""
 
     def __init__(
         self, name: str, folder: Path, settings: dict[str, object], *arguments: str
     ) -> None:
-        self.name = name
         self._mount = folder / f"{name}-mount"
-        self._settings = settings | {"export_dir": self._mount}
-        self._arguments = arguments
-        self.history: list[Process] = []
+        super().__init__(name, [*PROVIBR, *arguments], settings | {"export_dir": self._mount})
         self.mount(folder / "exports")
-
-    @property
-    def process(self) -> Process:
-        return self.history[-1]
-
-    def start(self) -> None:
-        self.history.append(Process(self._settings, *self._arguments))
 
     def mount(self, target: Path) -> None:
         draft = self._mount.with_suffix(".new")
@@ -43,58 +41,126 @@ class Service:
 
 
 class Deployment:
-    def __init__(self, folder: Path, primary: Cluster, replica: Cluster, workers: int) -> None:
-        self.folder = folder
-        self.primary = primary
-        self.url = primary.url()
+    def __init__(self, folder: Path, clock: Clock, resources: ExitStack) -> None:
+        self.folder, self._clock = folder, clock
         self.exports = folder / "exports"
         self.exports.mkdir()
-        (folder / "catalog.toml").write_text(source.CATALOG)
-        self.secret = secrets.token_hex(32)
+        self._start_databases(resources)
+        self._idle: dict[Cluster, list[db.Connection]] = {self.primary: [], self.desk: []}
+        self.pooler = Pooler(
+            folder,
+            main=(self.primary, "transaction"),
+            replica=(self._replica, "transaction"),
+            desk=(self.desk, "transaction"),
+            state=(self.primary, "session"),
+        )
+        self.bucket = Bucket(folder)
+        self.provider = resources.enter_context(Provider())
+        resources.callback(self.provider.shutdown)
+        self.mail = resources.enter_context(closing(MailServer()))
+        # For each catalog's checksum, the databases that it reads.
+        self.databases_of: dict[str, tuple[str, ...]] = {}
+        self.secret, self.ports = secrets.token_hex(32), [free_port() for _ in range(3)]
         self.settings: dict[str, object] = {
-            "database_url": self.url,
-            "catalog": folder / "catalog.toml",
+            "database_url": self.primary.url(),
             "export_dir": self.exports,
-            "signing_key": folder / "signing_key",
-            "secret": self.secret,
-            "tick": "1s",
+            "storage_key": _new_key(),
+            "tick": "5s",
+        }
+        self.workers, self.webs = self._workers(), self._webs()
+        self.services = [*self.workers, *self.webs, self.pooler, self.bucket]
+        for service in self.services:
+            resources.callback(service.close)
+        self.reader = resources.enter_context(Stores(Settings.model_validate(self.settings)))
+        self.stores: dict[str, Store] = {}
+        for store in (None, "postgres", self.bucket.url):
+            settings = Settings.model_validate(self.settings | {"store": store})
+            self.stores[store or "directory"] = resources.enter_context(Stores(settings)).current
+
+    def _start_databases(self, resources: ExitStack) -> None:
+        self.primary = resources.enter_context(Cluster(fsync="off", wal_keep_size="1GB"))
+        self.desk = resources.enter_context(Cluster(fsync="off"))
+        with db.connect(self.primary.url(), "the soak") as connection:
+            migrate(connection)
+            connection.execute(source.schema("main") + source.GUESTS_SCHEMA)
+        with db.connect(self.desk.url(), "the soak") as connection:
+            connection.execute(source.schema("desk"))
+        # Without feedback, the writer alone would cancel most of the replica's exports.
+        self._replica = resources.enter_context(replica_of(self.primary, hot_standby_feedback="on"))
+
+    def _workers(self) -> list[Mounted]:
+        pooled = self.pooler.url
+        common = self.settings | {
+            "catalog": self._catalog("main", "desk"),
+            "signing_key": self.folder / "signing_key",
+            "source_url_desk": pooled("desk"),
+            "fetch_secret": f"whsec_{_new_key()}",
+            "smtp_url": self.mail.url,
+            "mail_from": "privacy@example.com",
+            "public_url": f"http://127.0.0.1:{self.ports[0]}",
             "retry_delay": "1s",
             # So that the last section is read well after the first.
             "source_connections": 2,
         }
-        sources = [replica.url(), *[self.url] * (workers - 1)]
-        self.workers = [
-            Service(f"worker-{n}", folder, self.settings | {"source_url": url}, "worker")
-            for n, url in enumerate(sources)
-        ]
-        self.ports = _free_ports(2)
-        web_settings = self.settings | {"log_level": "debug"}
-        self.webs = [
-            Service(f"web-{n}", folder, web_settings, "web", "--port", str(port))
+        # Two workers build most of the exports, so theirs are the cheapest to build.
+        quick = {"catalog": self._catalog("main"), "csv": False, "concurrency": 6}
+        own: dict[str, dict[str, object]] = {
+            "directory": quick | {"source_url": pooled("replica")},
+            "postgres": quick
+            | {"store": "postgres", "source_url": pooled("main"), "database_url": pooled("state")},
+            "bucket": {"store": self.bucket.url, "concurrency": 1},
+        }
+        return [Mounted(f"worker-{n}", self.folder, common | own[n], "worker") for n in own]
+
+    def _catalog(self, *databases: str) -> Path:
+        path = self.folder / f"{'-'.join(databases)}.toml"
+        path.write_text(source.catalog(self.provider.url, *databases))
+        self.databases_of[hashlib.sha256(path.read_bytes()).hexdigest()] = databases
+        return path
+
+    def _webs(self) -> list[Mounted]:
+        settings = self.settings | {
+            "secret": self.secret,
+            "public_kinds": "guest",
+            "proxies": 1,
+        }
+        # The level that logs the most is the likeliest to log a token.
+        levels = [settings | {"log_level": level} for level in ("debug", "info", "info")]
+        return [
+            Mounted(f"web-{n}", self.folder, levels[n], "web", "--port", str(port))
             for n, port in enumerate(self.ports)
         ]
-        self.services = self.workers + self.webs
 
-    def sql(self, statement: str, *values: Any) -> list[db.Row]:
-        with db.connect(self.url, "the soak") as connection:
-            cursor = connection.execute(statement, values or None)
-            return cursor.fetchall() if cursor.description else []
+    def start(self) -> None:
+        self.pooler.start(self._clock)
+        self.bucket.open(self._clock)
+        with ThreadPoolExecutor(len(self.services)) as pool:
+            list(pool.map(lambda service: service.start(self._clock), self.workers + self.webs))
 
-    def wait_until_up(self, clock: Clock) -> None:
-        processes = [service.process for service in self.services]
-        clock.wait(lambda: all(p.is_up or p.has_ended for p in processes), "a process to start")
+    def sql(self, statement: str, *values: Any, on: Cluster | None = None) -> list[db.Row]:
+        """Insists, since a fault may have Postgres down or make this a deadlock's victim."""
+        cluster = on or self.primary
+        idle = self._idle[cluster]
+        while True:
+            with suppress(DatabaseUnavailable, psycopg.OperationalError), ExitStack() as failed:
+                try:
+                    connection = idle.pop()
+                except IndexError:
+                    connection = db.connect(f"{cluster.url()}&application_name=soak", "the soak")
+                failed.callback(connection.close)
+                cursor = connection.execute(statement, values or None)
+                rows = cursor.fetchall() if cursor.description else []
+                failed.pop_all()
+                idle.append(connection)
+                return rows
+            self._clock.sleep(0 if idle else 0.1, "Postgres")
 
-    def logs(self) -> dict[str, str]:
-        return {
-            service.name: "".join(line for process in service.history for line in process.lines)
-            for service in self.services
-        }
+    def store_at(self, location: str) -> Store:
+        return self.stores.get(location, self.stores["directory"])
 
 
-def _free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        servers = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [server.getsockname()[1] for server in servers]
+def _new_key() -> str:
+    return base64.b64encode(secrets.token_bytes(32)).decode()
 
 
 @contextmanager
@@ -108,22 +174,3 @@ def replica_of(primary: Cluster, **settings: str) -> Iterator[Cluster]:
         yield replica
     finally:
         replica.remove()
-
-
-@contextmanager
-def deploy(folder: Path, workers: int) -> Iterator[Deployment]:
-    with Cluster(fsync="off", wal_keep_size="1GB") as primary:
-        with db.connect(primary.url(), "the soak") as connection:
-            migrate(connection)
-            connection.execute(source.SCHEMA)
-        # Without feedback, the writer alone would cancel most of the replica's exports.
-        with replica_of(primary, hot_standby_feedback="on") as replica:
-            deployment = Deployment(folder, primary, replica, workers)
-            try:
-                for service in deployment.services:
-                    service.start()
-                yield deployment
-            finally:
-                for service in deployment.services:
-                    for process in service.history:
-                        process.kill()

@@ -4,23 +4,37 @@ import random
 import resource
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from pathlib import Path
+from typing import Any
 
-import psycopg
-
-from soak.deployment import LEASE_SECONDS, Deployment, Service
-from soak.processes import Clock
+from provibr.embedded_postgres import Cluster
+from provibr.store import Store
+from soak.deployment import LEASE_SECONDS, Deployment, Mounted
+from soak.neighbours import Bucket, MailServer, Provider
+from soak.processes import Clock, Service
 from soak.requester import Mishap
 
 _PROVIBR_SESSIONS = "FROM pg_stat_activity WHERE application_name = 'provibr'"
 _REFILL = """
-LOCK entries; CREATE TEMP TABLE kept AS TABLE entries; TRUNCATE entries;
-INSERT INTO entries TABLE kept
+LOCK {0}; CREATE TEMP TABLE kept ON COMMIT DROP AS TABLE {0};
+TRUNCATE {0}; INSERT INTO {0} TABLE kept
 """
+_REWRITE = "ALTER TABLE entries ALTER spare TYPE int USING spare + 0"
+_FILE = """
+SELECT file_name, path FROM provibr.exports JOIN provibr.directories USING (marker) WHERE id = %s
+"""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """It strikes one of its targets. A target suffers one fault at a time."""
+
+    targets: Sequence[Any]
+    strike: Callable[[Any], object]
 
 
 class Faults:
@@ -30,32 +44,47 @@ class Faults:
         self._seed = seed
         self._random = random.Random(seed)
         self.mishaps: list[Mishap] = []
-        self.kinds: dict[str, Callable[[], None]] = {
-            "worker killed": lambda: self._restart(self._busy_worker(), signal.SIGKILL),
-            "worker terminated": lambda: self._restart(self._busy_worker(), signal.SIGTERM),
-            "worker paused": self._pause_worker,
-            "web killed": lambda: self._restart(self._any_web(), signal.SIGKILL),
-            "web terminated": lambda: self._restart(self._any_web(), signal.SIGTERM),
-            "Postgres restarted": partial(self._restart_postgres, crash=False),
-            "Postgres crashed": partial(self._restart_postgres, crash=True),
-            "connections cut": partial(self._signal_sessions, "pg_terminate_backend"),
-            "queries cancelled": partial(self._signal_sessions, "pg_cancel_backend"),
-            "table truncated and refilled": partial(self._as_host, _REFILL),
-            "table rewritten": partial(
-                self._as_host, "ALTER TABLE entries ALTER spare TYPE int USING spare + 0"
+        workers, webs, provider = deployment.workers, deployment.webs, [deployment.provider]
+        primary, desk, sql = deployment.primary, deployment.desk, deployment.sql
+        kill, terminate = (partial(self._restart, n) for n in (signal.SIGKILL, signal.SIGTERM))
+        self.kinds = {
+            "worker killed": Kind(workers, kill),
+            "worker terminated": Kind(workers, terminate),
+            "worker paused": Kind(workers, self._pause),
+            "web killed": Kind(webs, kill),
+            "web terminated": Kind(webs, terminate),
+            "pooler killed": Kind([deployment.pooler], kill),
+            "Postgres restarted": Kind([primary], partial(self._restart_postgres, crash=False)),
+            "Postgres crashed": Kind([primary], partial(self._restart_postgres, crash=True)),
+            "second database crashed": Kind([desk], partial(self._restart_postgres, crash=True)),
+            "connections cut": Kind([primary], partial(self._signal, "pg_terminate_backend")),
+            "queries cancelled": Kind([primary], partial(self._signal, "pg_cancel_backend")),
+            "table truncated and refilled": Kind([_REFILL.format("entries")], sql),
+            "table rewritten": Kind([_REWRITE], sql),
+            "table vacuumed in full": Kind(["VACUUM FULL notes"], sql),
+            "second database's table truncated": Kind(
+                [_REFILL.format("replies")], partial(sql, on=desk)
             ),
-            "table vacuumed in full": partial(self._as_host, "VACUUM FULL notes"),
-            "worker's directory unusable": lambda: self._unmount(self._busy_worker()),
-            "web's directory not shared": lambda: self._unmount(self._any_web()),
+            "provider refusing": Kind(provider, partial(self._trouble, "refuses")),
+            "provider breaking off": Kind(provider, partial(self._trouble, "breaks off")),
+            "provider closed for hours": Kind(provider, partial(self._trouble, "closed for hours")),
+            "mail server refusing": Kind([deployment.mail], self._refuse_mail),
+            "bucket refusing": Kind([deployment.bucket], self._refuse_objects),
+            "Postgres store locked": Kind(
+                ["LOCK provibr.stored_pieces; SELECT pg_sleep(0.5)"], sql
+            ),
+            "worker's directory unusable": Kind(workers[:1], self._unmount),
+            "web's directory not shared": Kind(webs, self._unmount),
         }
         for mishap in (
-            Mishap("file removed", lambda export_id: self._file(export_id).unlink()),
-            Mishap("file changed", self._flip_a_bit),
+            Mishap("file removed", partial(self._harm, self._remove)),
+            Mishap("file changed", partial(self._harm, self._flip_a_bit)),
             Mishap("download dropped", drops_connection=True),
+            Mishap("transfer dropped and resumed", resumes=True),
         ):
-            self.kinds[mishap.name] = partial(self.mishaps.append, mishap)
+            self.kinds[mishap.name] = Kind([mishap], self.mishaps.append)
         if sys.platform == "linux":
-            self.kinds["disk full"] = self._fill_disk
+            self.kinds["disk full"] = Kind(workers, self._fill_disk)
 
     def stream(self, count: int) -> list[str]:
         """Shuffled rounds, so that every kind comes about equally often."""
@@ -67,65 +96,81 @@ class Faults:
 
         return list(islice(rounds(), count))
 
-    def _busy_worker(self) -> Service:
-        workers = self._deployment.workers
-        return self._random.choice([w for w in workers if w.process.is_building] or workers)
+    def _last(self, least: float, most: float) -> None:
+        self._clock.sleep(self._random.uniform(least, most), "a fault to pass")
 
-    def _any_web(self) -> Service:
-        return self._random.choice(self._deployment.webs)
+    def _restart(self, number: signal.Signals, service: Service) -> None:
+        service.restart(self._clock, number)
 
-    def _last(self, seconds: float) -> None:
-        self._clock.sleep(seconds, "a fault to pass")
+    def _pause(self, worker: Service) -> None:
+        worker.process.child.send_signal(signal.SIGSTOP)
+        # The tick comes once a lease, so most of these pauses cost the worker its exports.
+        self._last(LEASE_SECONDS * 1.4, LEASE_SECONDS * 2.2)
+        worker.process.child.send_signal(signal.SIGCONT)
 
-    def _restart(self, service: Service, number: signal.Signals) -> None:
-        service.process.child.send_signal(number)
-        self._clock.wait(lambda: service.process.has_ended, f"{service.name} to stop")
-        service.start()
-        self._deployment.wait_until_up(self._clock)
+    def _restart_postgres(self, cluster: Cluster, crash: bool) -> None:
+        cluster.stop(crash=crash)
+        try:
+            self._last(0, 0.5)
+        finally:
+            cluster.start()
 
-    def _pause_worker(self) -> None:
-        child = self._busy_worker().process.child
-        child.send_signal(signal.SIGSTOP)
-        self._last(LEASE_SECONDS + self._random.uniform(0, 2))
-        child.send_signal(signal.SIGCONT)
-
-    def _restart_postgres(self, crash: bool) -> None:
-        self._deployment.primary.stop(crash=crash)
-        self._last(self._random.uniform(0, 1))
-        self._deployment.primary.start()
-
-    def _signal_sessions(self, function: str) -> None:
+    def _signal(self, function: str, cluster: Cluster) -> None:
         self._deployment.sql(
-            f"SELECT {function}(pid) {_PROVIBR_SESSIONS} AND pid <> pg_backend_pid()"
-            " AND (state <> 'idle' OR pid %% 3 = %s)",
+            f"SELECT {function}(pid) {_PROVIBR_SESSIONS} AND (state <> 'idle' OR pid %% 3 = %s)",
             self._random.randrange(3),
+            on=cluster,
         )
 
-    def _as_host(self, statements: str) -> None:
-        # The writer may be its deadlock's other half.
-        with suppress(psycopg.errors.DeadlockDetected):
-            self._deployment.sql(statements)
+    def _trouble(self, trouble: Any, provider: Provider) -> None:
+        provider.has_troubled.clear()
+        provider.trouble = trouble
+        provider.has_troubled.wait(3)
+        self._last(0, 0.5)
+        provider.trouble = None
 
-    def _unmount(self, service: Service) -> None:
+    def _refuse_mail(self, mail: MailServer) -> None:
+        mail.is_down = True
+        self._last(1, 3)
+        mail.is_down = False
+
+    def _refuse_objects(self, bucket: Bucket) -> None:
+        bucket.outage.touch()
+        try:
+            self._last(1, 4)
+        finally:
+            bucket.outage.unlink()
+
+    def _unmount(self, service: Mounted) -> None:
         service.mount(self._deployment.folder / "nowhere")
-        self._last(1)
+        self._last(0.5, 1)
         service.mount(self._deployment.exports)
 
-    def _fill_disk(self) -> None:
+    def _fill_disk(self, worker: Service) -> None:
         assert sys.platform == "linux"
-        pid = self._busy_worker().process.child.pid
+        pid = worker.process.child.pid
         before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (4096, before[1]))
-        self._last(0.5)
+        self._last(0.3, 0.6)
         resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
 
-    def _file(self, export_id: str) -> Path:
-        """The published one: those of earlier attempts may still lie beside it."""
-        files = self._deployment.exports.glob(f"{export_id}-*.zip")
-        return max(files, key=lambda path: int(path.stem.rpartition("-")[2]))
+    def _harm(self, harm: Callable[[Store, str], None], export_id: str) -> None:
+        (file,) = self._deployment.sql(_FILE, export_id)
+        while True:
+            with suppress(OSError):
+                # It is gone if another fault came between deleting and writing it.
+                with suppress(FileNotFoundError):
+                    harm(self._deployment.store_at(file["path"]), file["file_name"])
+                return
+            self._clock.sleep(0.3, "a store")
 
-    def _flip_a_bit(self, export_id: str) -> None:
-        path = self._file(export_id)
-        content = bytearray(path.read_bytes())
+    def _remove(self, store: Store, name: str) -> None:
+        store.delete(name)
+
+    def _flip_a_bit(self, store: Store, name: str) -> None:
+        with closing(store.open(name)) as file:
+            content = bytearray(b"".join(map(bytes, file.chunks())))
         content[len(content) // 2] ^= 1
-        path.write_bytes(content)
+        store.delete(name)
+        with store.write(name) as changed:
+            changed.write(bytes(content))

@@ -1,16 +1,29 @@
-"""Provibr's commands as real processes, and waiting for them within the run's time bound."""
+"""Real processes, and waiting for them within the run's time bound."""
 
 import os
+import random
+import socket
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from provibr.config import PREFIX, variable
 
 _ROOT = Path(__file__).parent.parent
+PROVIBR = [sys.executable, "-m", "provibr"]
+_IS_UP = ("Worker started", "Serving", "process up")
+# Below the ports that systems give to outgoing connections, which could take one during a restart.
+_PORTS = iter(random.sample(range(20_000, 32_000), 1000))
+
+
+def free_port() -> int:
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
+            return port
 
 
 class OutOfTime(Exception):
@@ -26,11 +39,15 @@ class Clock:
     def elapsed(self) -> float:
         return time.monotonic() - self._began
 
+    @property
+    def is_over(self) -> bool:
+        return self.elapsed > self._seconds
+
     def end(self) -> None:
         self._seconds = 0
 
     def sleep(self, seconds: float, waiting_for: str) -> None:
-        if self.elapsed > self._seconds:
+        if self.is_over:
             raise OutOfTime(f"The time bound passed while waiting for {waiting_for}.")
         time.sleep(seconds)
 
@@ -42,12 +59,13 @@ class Clock:
 class Process:
     """Its log goes through a pipe, which a limit on the size of files does not touch."""
 
-    def __init__(self, settings: Mapping[str, object], *arguments: str) -> None:
+    def __init__(self, command: list[str], settings: Mapping[str, object]) -> None:
         environment = {k: v for k, v in os.environ.items() if not k.startswith(PREFIX)}
         environment |= {variable(name): str(value) for name, value in settings.items()}
         self.lines: list[str] = []
+        self.is_up = self.was_stopped = False
         self.child = subprocess.Popen(
-            [sys.executable, "-m", "provibr", *arguments],
+            command,
             env=environment,
             cwd=_ROOT,
             stdin=subprocess.DEVNULL,
@@ -65,20 +83,52 @@ class Process:
         with self.child.stdout as output:
             for line in output:
                 self.lines.append(line)
+                self.is_up = self.is_up or any(words in line for words in _IS_UP)
 
     @property
     def has_ended(self) -> bool:
         return self.child.poll() is not None
 
-    @property
-    def is_up(self) -> bool:
-        return any("Worker started" in line or "Serving" in line for line in self.lines)
-
-    @property
-    def is_building(self) -> bool:
-        return bool(self.lines) and self.lines[-1].endswith(" started\n")
-
     def kill(self) -> None:
         self.child.kill()
         self.child.wait()
         self._reader.join()
+
+
+class Service:
+    """A process that is started again after a fault, as a supervisor would."""
+
+    def __init__(
+        self, name: str, command: list[str], settings: Mapping[str, object] | None = None
+    ) -> None:
+        self.name = name
+        self._command = command
+        self._settings = settings or {}
+        self.history: list[Process] = []
+
+    @property
+    def process(self) -> Process:
+        return self.history[-1]
+
+    @property
+    def log(self) -> str:
+        return "".join(line for process in self.history for line in process.lines)
+
+    def start(self, clock: Clock) -> None:
+        """Tries again and again: a process that is started during an outage exits."""
+        while True:
+            self.history.append(Process(self._command, self._settings))
+            clock.wait(lambda: self.process.is_up or self.process.has_ended, self.name)
+            if self.process.is_up:
+                return
+            clock.sleep(0.5, f"{self.name}, which said: {''.join(self.process.lines[-3:])}")
+
+    def restart(self, clock: Clock, signal_number: int) -> None:
+        self.process.was_stopped = not self.process.has_ended
+        self.process.child.send_signal(signal_number)
+        clock.wait(lambda: self.process.has_ended, f"{self.name} to stop")
+        self.start(clock)
+
+    def close(self) -> None:
+        for process in self.history:
+            process.kill()

@@ -6,63 +6,102 @@ from contextlib import suppress
 
 import psycopg
 
-SUBJECTS = 12
+SUBJECTS = 8
+# The provider knows the subjects up to this one.
+CUSTOMERS = 1
+PAYMENTS = 20
+# Provibr mails 300 codes an hour, and a guest may need a second one.
+GUESTS = 200
+LETTERS = 3
 # In every exported value, so that a search of the logs finds any of them.
 VALUE_MARK = "SOAKVALUE"
-SECTIONS = ("accounts", "notes", "entries")
+# Each database's sections: the first has a row for each subject, and all change together.
+DATABASES = {"main": ("accounts", "notes", "entries"), "desk": ("clients", "tickets", "replies")}
 
-SCHEMA = f"""
-CREATE TABLE accounts (id int PRIMARY KEY, version int, value text, written_at timestamptz);
-CREATE TABLE notes (account_id int, n int, version int, value text, PRIMARY KEY (account_id, n));
-CREATE TABLE entries (LIKE notes INCLUDING ALL, spare int);
+
+def schema(database: str) -> str:
+    head, few, many = DATABASES[database]
+    return f"""
+CREATE TABLE {head} (
+  account_id int PRIMARY KEY, version int, value text, written_at timestamptz, customer int UNIQUE);
+CREATE TABLE {few} (account_id int, n int, version int, value text, PRIMARY KEY (account_id, n));
+CREATE TABLE {many} (LIKE {few} INCLUDING ALL, spare int);
 
 CREATE FUNCTION advance(account int) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   next int;
 BEGIN
-  UPDATE accounts SET version = version + 1, written_at = clock_timestamp()
-  WHERE id = account RETURNING version INTO next;
-  DELETE FROM notes WHERE account_id = account;
-  DELETE FROM entries WHERE account_id = account;
-  INSERT INTO notes
+  UPDATE {head} SET version = version + 1, written_at = clock_timestamp()
+  WHERE account_id = account RETURNING version INTO next;
+  DELETE FROM {few} WHERE account_id = account;
+  DELETE FROM {many} WHERE account_id = account;
+  INSERT INTO {few}
   SELECT account, n, next, '{VALUE_MARK}-' || n FROM generate_series(1, 1 + next % 5) n;
-  INSERT INTO entries
+  INSERT INTO {many}
   SELECT account, n, next, '{VALUE_MARK}-' || md5(random()::text)
-  FROM generate_series(1, 300 + next % 7) n;
+  FROM generate_series(1, 20 + next % 7) n;
 END $$;
 
-INSERT INTO accounts SELECT n, 0, '{VALUE_MARK}-' || n FROM generate_series(1, {SUBJECTS}) n;
+INSERT INTO {head}
+SELECT n, 0, '{VALUE_MARK}-' || n, NULL, CASE WHEN n <= {CUSTOMERS} THEN n END
+FROM generate_series(1, {SUBJECTS}) n;
 SELECT advance(n) FROM generate_series(1, {SUBJECTS}) n;
 """
 
-# The sleep gives faults and the writer time to land between two sections.
-CATALOG = """
-[subject.account]
-table = "accounts"
-key = "id"
-label = "value"
 
-[section.accounts]
-table = "accounts"
-columns = ["id", "version", "value", "written_at"]
-rows.account = "id = :subject AND (SELECT true FROM pg_sleep(0.2))"
+GUESTS_SCHEMA = f"""
+CREATE TABLE letters (email text, n int, value text, PRIMARY KEY (email, n));
+INSERT INTO letters SELECT 'guest-' || guest || '@example.com', n, '{VALUE_MARK}-' || n
+FROM generate_series(0, {GUESTS}) guest, generate_series(1, {LETTERS}) n;
+"""
 
-[section.notes]
-table = "notes"
+
+def catalog(provider_url: str, *databases: str) -> str:
+    return f"""
+subject.account = {{ table = "accounts", key = "account_id", label = "value" }}
+subject.guest = {{ address = true }}
+
+[section.letters]
+table = "letters"
+columns = ["email", "n", "value"]
+rows.guest = "email = :subject"
+
+[section.payments]
+fetch = "{provider_url}"
+kinds = ["account"]
+key = "customer"
+columns = ["account_id", "n", "value"]
+""" + "".join(map(_sections, databases))
+
+
+def _sections(database: str) -> str:
+    """The sleep gives faults and the writer time to land between two sections."""
+    head, few, many = DATABASES[database]
+    return f"""
+[section.{head}]
+source = "{database}"
+table = "{head}"
+columns = ["account_id", "version", "value", "written_at", "customer"]
+rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep(0.05))"
+
+[section.{few}]
+source = "{database}"
+table = "{few}"
 columns = ["account_id", "n", "version", "value"]
-rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep(0.2))"
+rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep(0.05))"
 
-[section.entries]
-table = "entries"
+[section.{many}]
+source = "{database}"
+table = "{many}"
 columns = ["account_id", "n", "version", "value"]
 rows.account = "account_id = :subject"
 omit.spare = "Only there to be rewritten."
 """
 
 
-def rows_at(version: int) -> dict[str, int]:
-    """How many rows each section has while its subject is at this version."""
-    return {"accounts": 1, "notes": 1 + version % 5, "entries": 300 + version % 7}
+def rows_at(version: int) -> list[int]:
+    """How many rows a database's sections have while their subject is at this version."""
+    return [1, 1 + version % 5, 20 + version % 7]
 
 
 class Writer(threading.Thread):
