@@ -1,8 +1,11 @@
+import gc
 import io
 import json
+import sys
 import tempfile
 import tracemalloc
 import zipfile
+from contextlib import suppress
 from unittest import mock
 
 import openpyxl
@@ -162,6 +165,19 @@ def test_it_writes_no_file_that_a_killed_worker_could_leave(monkeypatch):
             patch.setattr(opener, lambda *arguments, **_: pytest.fail(f"opened {arguments}"))
         file = written(sections)
     assert rows_of(openpyxl.load_workbook(file)["s"]) == [["a"], [1], [1], [1]]
+
+
+def test_a_stopped_workbook_leaves_nothing_for_the_collector_to_complain_of(monkeypatch):
+    def stop():
+        # As an attempt keeps its reason, so that all of it is collected in one cycle.
+        reason = Superseded()
+        raise reason
+
+    monkeypatch.setattr(sys, "unraisablehook", (complaints := []).append)
+    with suppress(Superseded):
+        written([section("one", 3)], stop)
+    gc.collect()
+    assert complaints == []
 
 
 def test_a_cancelled_export_stops_between_rows():

@@ -52,11 +52,19 @@ class StreamedSheet(Worksheet):  # type: ignore[misc]
         self._xml_end_tag("sheetData")
 
 
+class _StaysOpen(io.BytesIO):
+    """For the library's own, empty ZIP. After an error it is left to the garbage collector, which
+    would log a traceback if it had closed the file first."""
+
+    def close(self) -> None:
+        pass
+
+
 class StreamedBook(Workbook):  # type: ignore[misc]
     worksheet_class = StreamedSheet
 
     def __init__(self) -> None:
-        super().__init__(io.BytesIO(), {"in_memory": True})
+        super().__init__(_StaysOpen(), {"in_memory": True})
 
     def write_to(self, file: BinaryIO) -> None:
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as parts, ExitStack() as open_part:
