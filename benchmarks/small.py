@@ -38,7 +38,7 @@ def small_account(bench: Bench) -> None:
 
 
 def burst(bench: Bench) -> None:
-    # With all 70 sections, 2,000 exports would take the release a quarter of an hour.
+    # With all 70 sections, 2,000 exports would take each side over ten minutes.
     for exports, sections in ((2000, 3), (60, 70)):
         now, before = (_rate(bench, exports, sections, released=each) for each in (False, True))
         measure = f"{exports:,} at once, {sections} sections: rate / the release"
