@@ -82,6 +82,7 @@ def test_a_wheel_whose_worker_has_no_web_code(source, tmp_path, make_site, datab
     assert refused.wait(120) == 1 and "lacks provibr.web" in refused.log
 
 
+@pytest.mark.long
 def test_an_install_from_a_git_url(source, tmp_path, make_site, database, require):
     git = [
         require("git"),

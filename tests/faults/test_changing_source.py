@@ -58,6 +58,7 @@ def test_an_export_waits_for_a_migration_that_came_first(site):
     assert [row["item"] for row in published_once(site, export).rows("orders")] == ["NEW"]
 
 
+@pytest.mark.long
 def test_a_table_that_stays_locked_ends_in_a_visible_failure_after_bounded_retries(make_site):
     site = make_site(**QUICK, max_attempts=2, lock_timeout="1s")
     site.start_worker()

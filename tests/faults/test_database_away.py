@@ -69,6 +69,7 @@ def test_a_download_outlasts_a_restart_and_is_never_called_broken(own_cluster, m
     assert hashlib.sha256(download.content).hexdigest() == export["sha256"]
 
 
+@pytest.mark.long
 def test_sigterm_ends_a_worker_whose_database_is_away(own_cluster, make_site):
     worker = make_site(database_url=own_cluster.url(), **QUICK).start_worker()
     own_cluster.stop()

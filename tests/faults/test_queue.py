@@ -17,6 +17,7 @@ def queue_rows(site):
     return site.sql(f"SELECT {counts} AS rows")[0]["rows"]
 
 
+@pytest.mark.long
 def test_ticks_neither_pile_up_behind_a_long_export_nor_stay_behind(site):
     with site.gate() as reached:
         site.start_worker(concurrency=1)

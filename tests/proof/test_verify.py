@@ -106,6 +106,7 @@ def test_a_member_swapped_for_a_bomb_is_named_but_not_unpacked(download):
     assert f"{ORDERS} goes past the signed size, and was not unpacked" in download.verify().stdout
 
 
+@pytest.mark.long
 def test_the_most_compressible_zip64_archive_passes_in_flat_memory(download, own_key):
     download.alter(lambda bag: bag.put("data/zeros", bytes(2**27)).sign(own_key).pack_as_zip64())
     tracemalloc.start()

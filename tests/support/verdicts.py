@@ -185,7 +185,7 @@ def _rows():
         yield f"receipt edited: {name}{'' if is_signed else ', no signature'}", case
     for outcome, archives in (("not_an_export", NOT_EXPORTS), ("incomplete", INCOMPLETE)):
         for number, (name, archive) in enumerate(archives.items()):
-            yield f"{outcome}: {name}", Case(outcome, archive, is_long=number > 3)
+            yield f"{outcome}: {name}", Case(outcome, archive, is_long=number > 1)
             yield f"{outcome}: {name}, with a receipt", Case(outcome, archive, own, is_long=True)
     for name, files in {
         "folder and file": {"data/files/notes_": b"", "data/files/notes_/a.txt": b""},
@@ -226,8 +226,8 @@ def _zipped_again():
 
 
 def _altered():
-    for name, (how, place) in ALTERATIONS.items():
-        yield f"altered: {name}", Case("altered", packed(how), place=place)
+    for number, (name, (how, place)) in enumerate(ALTERATIONS.items()):
+        yield f"altered: {name}", Case("altered", packed(how), place=place, is_long=number > 4)
     for what, (change, place) in CHANGES.items():
         for name, (how, _) in WAYS.items():
             archive = packed(lambda bag, how=how, change=change: how(change(bag)))
@@ -237,7 +237,7 @@ def _altered():
             yield f"{what}, {name}", Case("altered", archive, receipt, place=place, is_long=True)
     for name in (".DS_Store", "Thumbs.db", "desktop.ini", "._orders", "__MACOSX/page.html"):
         archive = packed(lambda bag, name=name: bag.put(name, b"<script>").pack())
-        yield f"added as {name}", Case("altered", archive, place=name)
+        yield f"added as {name}", Case("altered", archive, place=name, is_long=True)
     renamed = packed(lambda bag: bag.put("data/ордер", bag.members.pop(ORDERS)).pack())
     yield "a file renamed", Case("altered", renamed, place=ORDERS)
     twins = signed_with({"data/é": b"A"}, lambda bag: bag.put("data/e\u0301", b"B").pack())

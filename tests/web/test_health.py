@@ -30,6 +30,7 @@ def test_health_tells_of_workers_and_the_directory(site, tmp_path):
     assert health() == {"database": True, "workers": 2, "directory_shared": False}
 
 
+@pytest.mark.long
 def test_health_fails_while_the_database_is_away_and_recovers(site, cluster):
     site.start_web()
     with database_closed(site, cluster):

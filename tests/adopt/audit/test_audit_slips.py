@@ -1,5 +1,6 @@
 """Each kind of slip, planted in a sound catalog of a whole database."""
 
+import pytest
 import tomlkit
 
 from provibr.adopt.audit import audit
@@ -17,6 +18,7 @@ def findings(host, catalog, *kind):
     return {(finding.kind, finding.table, finding.column) for finding in errors}
 
 
+@pytest.mark.long
 def test_the_demo(host, tmp_path):
     seed(host.url, tmp_path)
     catalog = tomlkit.parse(CATALOG.read_text("utf-8"))

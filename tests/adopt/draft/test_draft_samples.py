@@ -61,6 +61,7 @@ def test_pagila(sample):
     assert values(staff, "password") == set()
 
 
+@pytest.mark.long
 def test_chinook(sample):
     site = sample("chinook", "customer=customer", "employee=employee")
     for customer, invoices, lines in ((1, 7, 38), (59, 6, 36)):

@@ -108,7 +108,7 @@ def test_a_whole_download_is_never_called_broken(site, owner, subject, require):
     [
         (SMALL, lambda path: path.unlink()),
         (SMALL, lambda path: path.write_bytes(path.read_bytes()[:-1])),
-        (LARGE, flip_a_bit),
+        pytest.param(LARGE, flip_a_bit, marks=pytest.mark.long),
     ],
     ids=["gone", "shortened", "changed"],
 )
@@ -137,6 +137,7 @@ def test_damage_with_no_trace_in_the_metadata_never_arrives_whole(site, owner, s
     assert_replaced(site, owner, export)
 
 
+@pytest.mark.long
 def test_a_file_that_was_only_touched_is_delivered(site, owner):
     export = owner.ready(id=LARGE)
     site.file(export).touch()
@@ -227,6 +228,7 @@ def test_a_transfer_resumes_where_it_broke_and_tells_one_story(site, owner):
     assert story(site, export) == ["download_started", "all_bytes_sent"]
 
 
+@pytest.mark.long
 def test_a_resume_that_ends_before_the_first_response_is_a_delivery(site, owner):
     export = owner.ready(id=LARGE)
     address = open_transfer(owner, export)
