@@ -7,6 +7,7 @@ import tracemalloc
 import zipfile
 from contextlib import suppress
 from unittest import mock
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -134,6 +135,20 @@ def test_a_section_of_few_but_huge_rows_gives_way():
     book = openpyxl.load_workbook(written([huge, section("long", 100)]))
     assert book.sheetnames == ["Overview", "long"]
     assert ["huge", 32, "data/csv/huge.csv"] in rows_of(book.active)
+
+
+@given(st.text(min_size=1))
+@example(" a\xa0")
+@example("</t>&amp;]]>")
+@example("_x0041_")
+@example("\x01\r\n\t\uffff")
+def test_any_text_comes_back_from_its_cell(text):
+    line = json.dumps({"a": text}).encode() + b"\n"
+    sheet = zipfile.ZipFile(written([section("s", 1, line)])).read("xl/worksheets/sheet2.xml")
+    _, cell = ElementTree.fromstring(sheet).iterfind(".//{*}t")
+    assert unescape(cell.text) == text
+    # Without it, Excel drops the spaces at both ends.
+    assert "preserve" in cell.attrib.values() or cell.text == cell.text.strip()
 
 
 def test_untyped_values_keep_the_type_that_json_gave_them():

@@ -5,6 +5,7 @@ outlive a killed worker. This module alone touches its private methods.
 """
 
 import io
+import re
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import BinaryIO
@@ -13,36 +14,40 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 from xlsxwriter.packager import Packager
-from xlsxwriter.utility import _preserve_whitespace, xl_rowcol_to_cell_fast
+from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 Cell = tuple[str | float, Format | None]
+_NEEDS_ESCAPING = re.compile(r"[&<>\x00-\x1f\ufffe\uffff]|_x")
 
 
 class StreamedSheet(Worksheet):  # type: ignore[misc]
     def fill_later(self, rows: int, columns: int, fill: Callable[[], None]) -> None:
         """`fill` is called when the sheet's turn comes, and must write the rows in order."""
         self._fill = fill
+        self._columns = [xl_col_to_name(place) for place in range(columns)]
         # The sheet's extent is written ahead of its cells.
         self._check_dimensions(0, 0)
         self._check_dimensions(rows - 1, columns - 1)
 
     def put_row(self, row: int, cells: Iterable[Cell | None]) -> None:
-        """The library's own `write_` methods first store each cell, which takes twice the time."""
-        self._write_row(row, None)
-        for place, cell in enumerate(cells):
+        """The library's own methods take several times as long for each cell."""
+        line = str(row + 1)
+        parts = [f'<row r="{line}">']
+        for column, cell in zip(self._columns, cells, strict=False):
             if cell:
                 value, format_ = cell
-                attributes = [("r", xl_rowcol_to_cell_fast(row, place))]
-                if format_:
-                    attributes.append(("s", format_._get_xf_index()))
-                if isinstance(value, str):
-                    text = self._escape_control_characters(value)
-                    self._xml_inline_string(text, _preserve_whitespace(text), attributes)
-                else:
-                    type_ = [("t", "b")] * isinstance(value, bool)
-                    self._xml_number_element(value, attributes + type_)
-        self._xml_end_tag("row")
+                style = f' s="{format_._get_xf_index()}"' if format_ else ""
+                parts.append(f'<c r="{column}{line}"{style}{self._content(value)}</c>')
+        self.fh.write("".join(parts) + "</row>")
+
+    def _content(self, value: str | float) -> str:
+        if not isinstance(value, str):
+            return f' t="b"><v>{value:d}</v>' if type(value) is bool else f"><v>{value:.16G}</v>"
+        if _NEEDS_ESCAPING.search(value):
+            value = self._escape_data(self._escape_control_characters(value))
+        space = ' xml:space="preserve"' if value != value.strip() else ""
+        return f' t="inlineStr"><is><t{space}>{value}</t></is>'
 
     def _write_sheet_data(self) -> None:
         self.constant_memory = True
