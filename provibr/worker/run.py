@@ -103,6 +103,7 @@ class _Worker:
         self._identity = identity
         self._drain = drain
         self._id = uuid4()
+        self._may_build = asyncio.Event()
         self._exiting = asyncio.Event()
 
     async def serve(self, threads: int) -> None:
@@ -116,7 +117,7 @@ class _Worker:
             asyncio.create_task(self._through_outages(part))
             for part in (self._keep_watch, self._run_tasks, self._places.listen)
         ]
-        building = asyncio.create_task(self._places.fill())
+        building = asyncio.create_task(self._build())
         exiting = asyncio.create_task(self._exiting.wait())
         ended, _ = await asyncio.wait([*parts, building, exiting], return_when="FIRST_COMPLETED")
         self._exit()
@@ -124,6 +125,11 @@ class _Worker:
         for part in ended:
             part.result()
         log.info("Worker stopped")
+
+    async def _build(self) -> None:
+        # The first tick puts lost exports back in their turns, ahead of those that came later.
+        await self._may_build.wait()
+        await self._places.fill()
 
     async def _through_outages(self, part: Callable[[], Awaitable[None]]) -> None:
         while not self._exiting.is_set():
@@ -135,6 +141,7 @@ class _Worker:
     def _exit(self) -> None:
         self._exiting.set()
         self._places.close()
+        self._may_build.set()
         deadline = threading.Timer(_SECONDS_TO_STOP, _abandon)
         deadline.daemon = True
         deadline.start()
@@ -183,6 +190,7 @@ class _Worker:
             await asyncio.to_thread(tasks.recover, state, "tick", lease=self._settings.lease)
             await asyncio.to_thread(self._report_presence, state)
             log.info("Worker started. Exports go to %s", self._store.location)
+            self._may_build.set()
             try:
                 await self._watch(state)
             except _OUTAGES:

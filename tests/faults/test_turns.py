@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.events import Events
-from tests.support.faults import published_once, retries
+from tests.support.faults import end_last_statements, published_once, retries
 from tests.support.roles import grant_roles, url_of
 from tests.support.waiting import wait_for
 
@@ -83,6 +83,23 @@ def test_new_requests_pass_one_that_was_set_aside_only_for_a_while(site):
     assert take_next(site, is_last_place=True) == "first"
     site.sql("UPDATE provibr.exports SET not_before = now() - '31s'::interval")
     assert take_next(site, is_last_place=True) == "long"
+
+
+@pytest.mark.long
+def test_a_new_worker_begins_with_the_export_that_the_last_one_lost(site):
+    killed = site.start_worker(concurrency=1)
+    with site.gate() as reached:
+        lost = site.queue(requester="first")
+        reached()
+        killed.kill()
+        killed.wait()
+        end_last_statements(site)
+    later = site.queue(requester="second")
+    worker = site.start_worker(concurrency=1)
+    site.wait(later)
+    site.wait(lost)
+    marks = ["Worker started", f"{lost} attempt=2 started", f"{later} attempt=1 started"]
+    assert sorted(marks, key=worker.log.index) == marks
 
 
 def test_a_queued_card_counts_those_ahead_and_follows_the_queue(site):
