@@ -118,7 +118,7 @@ def doctor(role: str) -> None:
     for finding in examine(load_settings(), role):
         colour = {"ok": "green", "warning": "yellow", "error": "red"}[finding.level]
         level = click.style(f"{finding.level:<8}", fg=colour)
-        click.echo(f"{level}{finding.check:<11}" + finding.message.replace("\n", "\n" + " " * 19))
+        click.echo(f"{level}{finding.check:<12}" + finding.message.replace("\n", "\n" + " " * 20))
         is_well &= finding.level != "error"
     if not is_well:
         raise SystemExit(1)

@@ -66,6 +66,13 @@ def test_web_needs_no_catalog_key_or_source(healthy):
     assert "Files opened: 1." in result.stdout
 
 
+def test_the_longest_name_of_a_check_stands_apart_from_its_message(healthy):
+    role = grant_roles(healthy)["source"]
+    healthy.sql(f"ALTER ROLE {role} CONNECTION LIMIT 3")
+    result = healthy.run("doctor", "--role=worker", source_url=url_of(healthy, role))
+    assert "warning connections The CONNECTION LIMIT" in result.stdout
+
+
 def test_it_loads_neither_web_nor_worker():
     script = "import sys, provibr.doctor; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

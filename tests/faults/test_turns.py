@@ -111,7 +111,7 @@ def test_a_queued_card_counts_those_ahead_and_follows_the_queue(site):
     owner = site.sign_in()
     owner.ask()
     with Events(owner) as events:
-        events.until("2 exports are ahead of it")
+        assert "for its turn. 2 exports" in " ".join(events.until("2 exports are ahead").split())
         assert take_next(site) == "many"
         events.until("1 export is ahead of it")
         assert take_next(site) == "other"
