@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import logging
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -81,5 +83,8 @@ def _explain(error: Exception) -> Exception:
 def main() -> None:
     """Verifiable "download my data" exports for any application on PostgreSQL."""
     logging.basicConfig(format="%(levelname)s %(message)s")
+    # A path need not be valid UTF-8. In most locales Python would refuse to print it.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="surrogateescape")
     # Collecting the imported modules at exit would take a quarter of a short command's time.
     atexit.register(gc.freeze)

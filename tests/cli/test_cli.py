@@ -2,10 +2,12 @@
 
 import os
 import socket
+import subprocess
 
 import pytest
 
 from provibr import RequestRefused, request_export
+from tests.support.site import PROVIBR
 
 REQUEST = ("request", "user", "1", "--requester", "owner")
 
@@ -50,6 +52,14 @@ def test_an_argument_that_is_not_utf_8(site, command):
     assert result.returncode == 2 and "not valid UTF-8" in result.stderr, result.stderr
     with site.connect() as host, pytest.raises(RequestRefused, match="valid UTF-8"):
         request_export(host, "user", 1, os.fsdecode(b"caf\xe9"))
+
+
+def test_a_path_that_is_not_utf_8_is_printed_as_it_is(site):
+    # What Python does in a locale such as en_US.UTF-8, which may not be installed.
+    strict = site.environment(catalog=os.fsdecode(b"caf\xe9")) | {"PYTHONIOENCODING": "utf-8"}
+    result = subprocess.run([*PROVIBR, "check"], env=strict, cwd=site.folder, capture_output=True)
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert b"caf\xe9: No such file" in result.stdout
 
 
 @pytest.mark.parametrize("command", ["check", "preview user 1", "draft --update"])
