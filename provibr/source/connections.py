@@ -9,7 +9,7 @@ import selectors
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Protocol, Self
 
 import psycopg
@@ -53,6 +53,20 @@ def connect_source(settings: Settings) -> Connection:
         connection.close()
         raise
     return connection
+
+
+def probe(settings: Settings, count: int) -> None:
+    """Raises unless the source gives so many connections at once."""
+
+    def connect() -> None:
+        with ExitStack() as connections:
+            for _ in range(count):
+                connections.enter_context(connect_source(settings))
+
+    # In turn, so that an export which finds these connections taken waits for them.
+    turns = turns_at(_url(settings))
+    turns.take(connect, connect, lambda: None)
+    turns.give_back(connect)
 
 
 def _connect(settings: Settings, server: dict[str, str]) -> Connection:

@@ -8,8 +8,8 @@ import psycopg
 
 from provibr.config import Settings
 from provibr.db import call
-from provibr.errors import ExportFailure, ProvibrError
-from provibr.source.connections import connect_source
+from provibr.errors import ProvibrError
+from provibr.source.connections import NoConnection, probe
 from provibr.worker.pool import StatePool, logged
 
 log = logging.getLogger(__name__)
@@ -23,15 +23,15 @@ class SourceOutage:
         self._pool = pool
         self._watching = threading.Lock()
 
-    def watch(self, failure: ExportFailure) -> None:
+    def watch(self, failure: NoConnection) -> None:
         if self._watching.acquire(blocking=False):
             threading.Thread(target=self._await_end, args=[failure], daemon=True).start()
 
-    def _await_end(self, failure: ExportFailure) -> None:
+    def _await_end(self, failure: NoConnection) -> None:
         with logged("The wait for the source"):
             # If it answers now, the worker's own exports filled it, and would do so again.
             was_away = False
-            while not self._answers():
+            while not self._answers(failure):
                 was_away = True
             if was_away:
                 with self._pool.connection() as state:
@@ -39,10 +39,11 @@ class SourceOutage:
                 log.info("The source gives connections again. Exports resume.")
         self._watching.release()
 
-    def _answers(self) -> bool:
+    def _answers(self, failure: NoConnection) -> bool:
         time.sleep(_PROBE_SECONDS)
         try:
-            connect_source(self._settings).close()
+            # An export needs two. But a full pool would keep the first waiting for the second.
+            probe(self._settings, 2 if failure.limit else 1)
         except (ProvibrError, psycopg.Error):
             return False
         return True
