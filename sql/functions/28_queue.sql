@@ -7,11 +7,17 @@ BEGIN
   RETURN (SELECT coalesce(max(turn), 0) + 1 FROM exports WHERE attempt > 0 AND turn > 0);
 END $$;
 
+-- An export that passes others begins its turn early. Enough of those would put the open turn behind
+-- a whole backlog, so a request joins at the latest the turn after the first that still waits.
 CREATE OR REPLACE FUNCTION provibr.next_turn(requester text)
-RETURNS bigint LANGUAGE plpgsql STABLE SET search_path = provibr, pg_temp AS $$
+RETURNS bigint LANGUAGE plpgsql STABLE SET search_path = provibr, pg_temp SET enable_sort = off AS $$
 BEGIN
-  RETURN greatest(open_turn(), (
-    SELECT max(e.turn) + 1 FROM exports e WHERE e.requester = $1 AND e.ended_at IS NULL));
+  RETURN greatest(
+    least(open_turn(), (SELECT e.turn + 1 FROM exports e
+                        WHERE e.state = 'queued' AND e.not_before <= now()
+                        ORDER BY e.turn, e.requested_at LIMIT 1)),
+    (SELECT e.turn + 1 FROM exports e WHERE e.requester = $1 AND e.ended_at IS NULL
+     ORDER BY e.turn DESC LIMIT 1));
 END $$;
 
 -- Workers also look once a second, so nothing depends on this being heard.
@@ -80,11 +86,14 @@ END $$;
 -- Claims a request for which a worker is to set a long export aside. It takes the newest, which
 -- then does not wait for a backlog to be tried. A worker with a free place gets a head start.
 CREATE OR REPLACE FUNCTION provibr.take_newcomer(barred_requesters text[])
-RETURNS jsonb LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+RETURNS jsonb LANGUAGE plpgsql SET search_path = provibr, pg_temp SET enable_sort = off AS $$
 BEGIN
   RETURN take_export((
-    SELECT id FROM exports
+    SELECT id FROM exports e
     WHERE state = 'queued' AND attempt = 0 AND turn <= (SELECT open_turn())
+      AND turn <= (SELECT turn FROM exports
+                   WHERE requester = e.requester AND ended_at IS NULL AND attempt = 0
+                   ORDER BY turn LIMIT 1)
       AND requester <> ALL (barred_requesters)
       AND requested_at BETWEEN now() - interval '30 seconds' AND now() - interval '0.1 seconds'
     ORDER BY requested_at DESC LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED));

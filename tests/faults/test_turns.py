@@ -40,6 +40,19 @@ def test_requesters_take_turns_and_newcomers_hold_no_later_turn_up(site):
     assert [take_next(site) for _ in range(5)] == ["two", "many", "late", "many", None]
 
 
+def test_requests_that_went_ahead_do_not_put_the_next_one_behind_a_backlog(site):
+    queue_users(site, "many", 8)
+    for number in range(8):
+        site.queue(requester=f"small-{number}")
+        site.sql("SELECT provibr.take_next(barred_requester => 'many')")
+    first, _ = queue_users(site, "late", 2)
+    newcomer = "SELECT provibr.take_newcomer('{many}') ->> 'id' AS id"
+    site.sql("UPDATE provibr.exports SET requested_at = requested_at - '1s'::interval")
+    assert site.sql(newcomer)[0]["id"] == str(first)
+    site.sql("SELECT provibr.set_export_aside(%s, 1)", first)
+    assert [take_next(site) for _ in range(5)] == ["many", "many", "late", "many", "late"]
+
+
 def test_one_requester_leaves_a_place_free(site):
     site.sql(MANY_USERS)
     with site.gate():
