@@ -62,8 +62,7 @@ class Builder:
             # Only failures make the next wait longer; a deploy or a dead worker does not.
             failures = call(attempt.state, "count_failures", export=attempt.export_id)
             delay = backoff(self.settings, failures, _LONGEST_DELAY)
-            gave_way = failure.reason["code"] == "source_changing" and attempt.may_give_way
-            lost = failure.uses_attempt and not gave_way
+            lost = failure.uses_attempt and not _is_only_waiting(attempt, failure)
             delay = max(delay, failure.retry_after or delay)
             recorded = attempt.transition("retry_export", reason=reason, delay=delay, lost=lost)
             if isinstance(failure, NoConnection):
@@ -71,6 +70,13 @@ class Builder:
         else:
             recorded = attempt.transition("fail_export", reason=reason)
         return f"failed: {failure}" if recorded else _DROPPED
+
+
+def _is_only_waiting(attempt: Attempt, failure: ExportFailure) -> bool:
+    """For the host's migration, or for the connections of another worker's export."""
+    if isinstance(failure, NoConnection) and failure.limit:
+        return bool(call(attempt.state, "is_another_connected", export=attempt.export_id))
+    return failure.reason["code"] == "source_changing" and attempt.may_give_way
 
 
 def _first_cause(attempt: Attempt, error: Exception) -> Exception:

@@ -14,6 +14,13 @@ RETURNS bigint LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
     AND detail ->> 'code' NOT IN ('worker_lost', 'handed_back', 'set_aside')
 $$;
 
+-- An attempt knows how many sections it has only once it is connected to the source.
+CREATE OR REPLACE FUNCTION provibr.is_another_connected(export uuid)
+RETURNS boolean LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
+  SELECT EXISTS (SELECT FROM exports WHERE state IN ('collecting', 'packaging')
+                                       AND sections_total IS NOT NULL AND id <> export)
+$$;
+
 CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid)
 RETURNS integer LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE

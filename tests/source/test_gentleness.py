@@ -155,6 +155,20 @@ def test_exports_take_turns_at_few_connections_and_lose_no_attempt(make_site, li
 
 
 @pytest.mark.long
+def test_an_export_loses_no_attempt_while_another_workers_export_has_the_connections(make_site):
+    site = make_site(max_attempts=1, concurrency=1)
+    start_with_least_privilege(site, 3)
+    with site.gate() as reached:
+        first = site.queue()
+        reached()
+        site.start_worker()
+        second = site.queue(requester="another")
+        wait_for(lambda: "retried" in site.events(second) or site.row(second)["ended_at"])
+    for export in (first, second):
+        assert (site.wait(export)["state"], site.row(export)["attempts_lost"]) == ("ready", 0)
+
+
+@pytest.mark.long
 def test_a_large_export_gives_up_its_further_connections_to_one_that_waits(make_site):
     slow = '[section.slow_{}]\ntable = "orgs"\ncolumns = ["id", "name"]\n'
     slow += 'rows.org = "id = :subject AND pause()"\n'
