@@ -73,8 +73,6 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
             state.execute(db.query("register_store"), [identity, store.location])
             publish_key(state, key)
             store_policy(state, settings, catalog, drain=drain)
-            # Before the first claim, so that what a dead worker left keeps its turn.
-            tasks.recover(state, "rescue_exports")
         exporter = Exporter(settings, stores, uploads, key, Renderer(settings))
         at_once = settings.concurrency + 1 + sum(tasks.CAPACITY.values())
         pool = resources.enter_context(closing(StatePool(settings.state_url, at_once)))
