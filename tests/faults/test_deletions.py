@@ -9,6 +9,11 @@ from tests.support.faults import SHORT_LEASE, hold, published_once
 from tests.support.waiting import wait_for
 
 ASK = "SELECT provibr.ask_deletion(id) FROM provibr.exports WHERE id = ANY (%s)"
+# A sweep may be among them, waiting for the row that a held deletion has.
+HELD_DELETIONS = """
+SELECT pid FROM pg_stat_activity
+WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ 'record_deletion'
+"""
 
 
 def test_a_deletion_looks_at_no_other_file(make_site):
@@ -29,13 +34,13 @@ def test_a_deletion_looks_at_no_other_file(make_site):
 def test_recovery_does_not_wait_behind_deletions(make_site, fault):
     site = make_site(**SHORT_LEASE)
     files = [site.build()["id"] for _ in range(8)]
-    with hold(site, "deletion") as deleting:
+    with hold(site, "deletion"):
         with site.gate() as reached:
             export, doomed = site.queue(), site.worker
             reached()
             site.start_worker()
             site.sql(ASK, files)
-            wait_for(lambda: len(deleting()) == 4)
+            wait_for(lambda: len(site.sql(HELD_DELETIONS)) == 4)
             doomed.send_signal(fault)
             wait_for(lambda: site.row(export)["attempt"] == 2, 20)
         assert site.wait(export)["state"] == "ready"
