@@ -8,6 +8,7 @@ import os
 import selectors
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Protocol, Self
@@ -22,7 +23,7 @@ from provibr.config import Settings
 from provibr.db import Connection, Row, query
 from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
 from provibr.source.failures import reading
-from provibr.source.turns import Crowded, turns_at
+from provibr.source.turns import PATIENCE_SECONDS, Crowded, turns_at
 
 # A stopped command's locks end with the idle time-out.
 _BEGIN = (
@@ -46,6 +47,21 @@ class _Uncommitted(psycopg.Connection[Row]):
 
 def connect_source(settings: Settings) -> Connection:
     """A connection to the host's data that cannot write and prints values the same everywhere."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return _connect_prepared(settings)
+        except DatabaseUnavailable as refusal:
+            if not _limit_in(refusal) or time.monotonic() > deadline:
+                raise
+        time.sleep(PATIENCE_SECONDS / 20)
+
+
+def _limit_in(refusal: Exception) -> str | None:
+    return next((name for words, name in _LIMITS.items() if words in str(refusal)), None)
+
+
+def _connect_prepared(settings: Settings) -> Connection:
     connection = _connect(settings, {})
     try:
         _prepare(connection, settings)
@@ -61,7 +77,7 @@ def probe(settings: Settings, count: int) -> None:
     def connect() -> None:
         with ExitStack() as connections:
             for _ in range(count):
-                connections.enter_context(connect_source(settings))
+                connections.enter_context(_connect_prepared(settings))
 
     # In turn, so that an export which finds these connections taken waits for them.
     turns = turns_at(_url(settings))
@@ -117,7 +133,7 @@ class SnapshotNotJoined(ExportFailure):
 
 class NoConnection(ExportFailure):
     def __init__(self, variable: str, refusal: Exception) -> None:
-        self.limit = next((name for words, name in _LIMITS.items() if words in str(refusal)), None)
+        self.limit = _limit_in(refusal)
         message = (
             f"The database of {variable} refused a connection because of {self.limit}. "
             "An export needs two: raise that limit. `provibr doctor` says how many would be used."

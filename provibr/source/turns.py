@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.5
 # Postgres counts a connection for a moment after it is closed.
-_PATIENCE_SECONDS = 1
+PATIENCE_SECONDS = 1
 
 
 class Crowded(Exception):
@@ -70,7 +70,7 @@ class Turns:
                 except Crowded as crowded:
                     # Two workers may each have taken one of the last two.
                     since = max(self._last_held, began if crowded.gave_some else -math.inf)
-                    if not self._holders and time.monotonic() > since + _PATIENCE_SECONDS:
+                    if not self._holders and time.monotonic() > since + PATIENCE_SECONDS:
                         raise crowded.refusal from None
             with self._changed:
                 is_woken = self._changed.wait(pause)

@@ -13,6 +13,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from provibr.config import Settings
+from provibr.source.connections import connect_source
 from tests.support import shop
 from tests.support.faults import QUICK, published_once, retries
 from tests.support.roles import grant_roles, url_of
@@ -166,6 +168,17 @@ def test_an_export_loses_no_attempt_while_another_workers_export_has_the_connect
         wait_for(lambda: "retried" in site.events(second) or site.row(second)["ended_at"])
     for export in (first, second):
         assert (site.wait(export)["state"], site.row(export)["attempts_lost"]) == ("ready", 0)
+
+
+def test_a_command_waits_for_a_connection_that_is_still_closing(site):
+    role = grant_roles(site)["source"]
+    site.sql(f"ALTER ROLE {role} CONNECTION LIMIT 1")
+    with psycopg.connect(url_of(site, role), autocommit=True) as closing:
+        # It counts towards the limit until Postgres has dropped these.
+        closing.execute("SET default_transaction_read_only = off")
+        closing.execute("".join(f"CREATE TEMP TABLE t{number} ();" for number in range(300)))
+    with connect_source(Settings(database_url=url_of(site, role))) as connection:
+        assert connection.execute("SELECT current_user").fetchone() == {"current_user": role}
 
 
 @pytest.mark.long
