@@ -6,7 +6,7 @@ from provibr.catalog.model import Catalog
 from provibr.config import Settings
 from provibr.db import Connection
 from provibr.errors import ProvibrError
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from provibr.source.identity import key_types
 from provibr.source.introspect import introspect
 

@@ -83,7 +83,7 @@ def request(
 def _checked_key(settings: "Settings", kind: str, subject_id: str) -> str:
     """The key as the source spells it."""
     from provibr.catalog.load import load_catalog
-    from provibr.source.connections import connect_source
+    from provibr.source.connecting import connect_source
     from provibr.source.subject import find_subject
 
     catalog = load_catalog(settings.catalog)

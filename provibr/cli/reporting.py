@@ -17,7 +17,7 @@ JSON_OPTION = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 
 def open_source(settings: "Settings") -> "Connection":
-    from provibr.source.connections import connect_source
+    from provibr.source.connecting import connect_source
 
     if not (settings.source_url or settings.database_url):
         raise SettingsError(

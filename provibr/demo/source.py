@@ -14,7 +14,7 @@ from provibr.config import Settings, load_settings
 from provibr.db import connect_bare
 from provibr.demo.people import Person
 from provibr.errors import ProvibrError
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from provibr.source.sources import require_addresses
 from provibr.source.subject import find_subject
 

@@ -15,7 +15,7 @@ from provibr.doctor.database import route, verdict_on_rights
 from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
 from provibr.doctor.finding import Finding, reported
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from provibr.source.introspect import introspect
 
 _SHOWN = 10

@@ -1,130 +1,23 @@
-"""Connections to the host's database.
-
-Each is one read-only transaction from start to end, and is never committed. So it keeps one
-server behind a pooler in transaction mode, and whatever is set on it goes when it closes.
-"""
+"""The connections that one attempt at an export holds to one database."""
 
 import os
 import selectors
 import socket
 import threading
-import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Protocol, Self
 
 import psycopg
 from psycopg import sql
-from psycopg.conninfo import make_conninfo
 from psycopg.pq import TransactionStatus
 
-from provibr import db
 from provibr.config import Settings
-from provibr.db import Connection, Row, query
+from provibr.db import Connection
 from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
+from provibr.source.connecting import connect_unprepared, limit_in, prepare_transaction, source_url
 from provibr.source.failures import reading
-from provibr.source.turns import PATIENCE_SECONDS, Crowded, turns_at
-
-# A stopped command's locks end with the idle time-out.
-_BEGIN = (
-    f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {db.TRANSACTION};"
-    "SET LOCAL idle_in_transaction_session_timeout = '10min'"
-)
-# A refused connection has no SQLSTATE. In another language, the cause goes unnamed.
-_LIMITS = {
-    "too many connections for role": "the CONNECTION LIMIT of its role",
-    "too many connections for database": "the CONNECTION LIMIT of its database",
-    "too many clients": "max_connections",
-    "connection slots are reserved": "max_connections",
-    "max_client_conn": "its pooler's max_client_conn",
-}
-
-
-class _Uncommitted(psycopg.Connection[Row]):
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def connect_source(settings: Settings) -> Connection:
-    """A connection to the host's data that cannot write and prints values the same everywhere."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while True:
-        try:
-            return _connect_prepared(settings)
-        except DatabaseUnavailable as refusal:
-            if not _limit_in(refusal) or time.monotonic() > deadline:
-                raise
-        time.sleep(PATIENCE_SECONDS / 20)
-
-
-def _limit_in(refusal: Exception) -> str | None:
-    return next((name for words, name in _LIMITS.items() if words in str(refusal)), None)
-
-
-def _connect_prepared(settings: Settings) -> Connection:
-    connection = _connect(settings, {})
-    try:
-        _prepare(connection, settings)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def probe(settings: Settings, count: int) -> None:
-    """Raises unless the source gives so many connections at once."""
-
-    def connect() -> None:
-        with ExitStack() as connections:
-            for _ in range(count):
-                connections.enter_context(_connect_prepared(settings))
-
-    # In turn, so that an export which finds these connections taken waits for them.
-    turns = turns_at(_url(settings))
-    turns.take(connect, connect, lambda: None)
-    turns.give_back(connect)
-
-
-def _connect(settings: Settings, server: dict[str, str]) -> Connection:
-    """Its transaction has begun, but has no snapshot yet."""
-    variable = settings.source_variable
-    url = make_conninfo(_url(settings), **server)
-    connection = db.connect_bare(url, variable, _Uncommitted)
-    try:
-        db.require_version(connection, variable)
-        # A prepared statement would outlive the transaction.
-        connection.prepare_threshold = None
-        _begin(connection, variable)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def _url(settings: Settings) -> str:
-    return settings.source_url or settings.state_url
-
-
-def _prepare(connection: Connection, settings: Settings) -> None:
-    connection.execute(
-        query("prepare_source_transaction"),
-        {
-            "statement_timeout": f"{settings.statement_timeout.total_seconds():.0f}s",
-            "lock_timeout": f"{settings.lock_timeout.total_seconds():.0f}s",
-        },
-    )
-
-
-def _begin(connection: Connection, variable: str) -> None:
-    try:
-        connection.execute(_BEGIN)
-    except psycopg.errors.ProtocolViolation as error:
-        if "statement pooling" not in str(error):
-            raise
-        raise UnfitDatabase(
-            f"{variable} leads to a pooler in statement mode, which allows no transaction. "
-            "Use the database's direct address, or a pool in transaction or session mode."
-        ) from None
+from provibr.source.turns import Crowded, turns_at
 
 
 class SnapshotNotJoined(ExportFailure):
@@ -133,7 +26,7 @@ class SnapshotNotJoined(ExportFailure):
 
 class NoConnection(ExportFailure):
     def __init__(self, variable: str, refusal: Exception) -> None:
-        self.limit = _limit_in(refusal)
+        self.limit = limit_in(refusal)
         message = (
             f"The database of {variable} refused a connection because of {self.limit}. "
             "An export needs two: raise that limit. `provibr doctor` says how many would be used."
@@ -172,7 +65,7 @@ class Connections:
     def __init__(self, settings: Settings, work: Stoppable) -> None:
         self.settings = settings
         self.work = work
-        self.turns = turns_at(_url(settings))
+        self.turns = turns_at(source_url(settings))
         self._open: list[Connection] = []
         self._spare: Connection | None = None
         self._server: dict[str, str] = {}
@@ -214,7 +107,7 @@ class Connections:
         """Of several hosts or addresses in the URL, all take the one that the first took."""
         with reading():
             try:
-                connection = _connect(self.settings, self._server)
+                connection = connect_unprepared(self.settings, self._server)
             # A full pool accepts the connection, and gives up on its first statement.
             except (DatabaseUnavailable, psycopg.errors.ProtocolViolation) as refusal:
                 raise NoConnection(self.settings.source_variable, refusal) from None
@@ -232,7 +125,7 @@ class Connections:
 
     def _prepared(self, connection: Connection) -> Connection:
         with reading():
-            _prepare(connection, self.settings)
+            prepare_transaction(connection, self.settings)
             # Ends the query of a worker that was killed. Not every platform has it.
             with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
                 connection.execute("SET LOCAL client_connection_check_interval = '1s'")

@@ -17,7 +17,8 @@ from provibr.source.collected import (
     SourceDown,
     Undecided,
 )
-from provibr.source.connections import Connections, connect_source
+from provibr.source.connecting import connect_source
+from provibr.source.connections import Connections
 from provibr.source.definitions import definitions_of
 from provibr.source.failures import reading
 from provibr.source.identity import Identity, MainFailure, identify, key_values

@@ -9,7 +9,8 @@ import psycopg
 from provibr.config import Settings
 from provibr.db import call
 from provibr.errors import ProvibrError
-from provibr.source.connections import NoConnection, probe
+from provibr.source.connecting import probe
+from provibr.source.connections import NoConnection
 from provibr.worker.pool import StatePool, logged
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ import pytest
 from provibr.catalog.load import parse_catalog
 from provibr.config import Settings
 from provibr.errors import ExportFailure
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from provibr.source.definitions import version_of
 from provibr.source.plan import plan_export
 from tests.support import shop

@@ -14,7 +14,7 @@ import psycopg
 import pytest
 
 from provibr.config import Settings
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from tests.support import shop
 from tests.support.faults import QUICK, published_once, retries
 from tests.support.roles import grant_roles, url_of

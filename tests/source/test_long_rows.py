@@ -16,7 +16,7 @@ from provibr.errors import ExportFailure
 from provibr.source import lines, queries, sizes
 from provibr.source.binding import run
 from provibr.source.collected import Order
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 from provibr.source.spool import Spools
 from provibr.source.values import render

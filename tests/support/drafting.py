@@ -10,7 +10,7 @@ from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
 from provibr.config import Settings
 from provibr.source.binding import run
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 
 USERS = """

@@ -11,7 +11,7 @@ from provibr.adopt.grants import source_grants
 from provibr.catalog.load import parse_catalog
 from provibr.cli import main
 from provibr.config import Settings
-from provibr.source.connections import connect_source
+from provibr.source.connecting import connect_source
 from tests.support import shop
 from tests.support.drafting import Host
 
