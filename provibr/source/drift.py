@@ -33,6 +33,13 @@ def followers(relation: Relation, decided: set[TableName]) -> Iterator[Relation]
             yield from followers(child, decided)
 
 
+def without_children_read_elsewhere(relation: Relation, decided: set[TableName]) -> str | None:
+    """A condition on `tableoid` that leaves out the descendants that are not its followers."""
+    read_here = {*followers(relation, decided)}
+    elsewhere = [str(child.oid) for child in relation.descendants() if child not in read_here]
+    return f"tableoid NOT IN ({', '.join(elsewhere)})" if elsewhere else None
+
+
 def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Gap]:
     decided = decided_tables(catalog)
     for table, relation in schema.items():

@@ -13,7 +13,13 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.source.binding import Key, run
 from provibr.source.definitions import definitions_of, version_of
-from provibr.source.drift import Gap, decided_tables, followers, undecided, vanished
+from provibr.source.drift import (
+    Gap,
+    decided_tables,
+    undecided,
+    vanished,
+    without_children_read_elsewhere,
+)
 from provibr.source.failures import reading
 from provibr.source.guards import Fault, Guards
 from provibr.source.identity import Identity
@@ -163,9 +169,8 @@ def _conditions(catalog: Catalog, schema: Schema, kind: str) -> dict[str, str]:
     sections, decided, narrowing = catalog.sections_of(kind), decided_tables(catalog), {}
     for name, section in sections.items():
         table = schema[section.table]
-        read_here = {*followers(table, decided)}
-        if elsewhere := [str(child.oid) for child in table.descendants() if child not in read_here]:
-            narrowing[name] = f"{table.name.sql}.tableoid NOT IN ({', '.join(elsewhere)})"
+        if condition := without_children_read_elsewhere(table, decided):
+            narrowing[name] = f"{table.name.sql}.{condition}"
     if not narrowing:
         return {name: section.rows[kind] for name, section in sections.items()}
     narrowed = conditions_as_sql(catalog.sections, narrowing)

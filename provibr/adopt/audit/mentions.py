@@ -9,7 +9,7 @@ from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hol
 from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import column_sql
 from provibr.source.binding import Key
-from provibr.source.drift import decided_tables, followers
+from provibr.source.drift import decided_tables, without_children_read_elsewhere
 from provibr.source.introspect import Relation
 from provibr.source.links.ties import is_open_to_guests
 
@@ -50,9 +50,7 @@ class Mentions:
         columns = sampler.readable(table, texts)
         if not columns or not (identity := sampler.identity(table)):
             return
-        read_here = {*followers(table, self._decided)}
-        apart = [str(child.oid) for child in table.descendants() if child not in read_here]
-        where = f"tableoid NOT IN ({', '.join(apart)})" if apart else "true"
+        where = without_children_read_elsewhere(table, self._decided) or "true"
         if not self._scope.table:
             where += f" AND {without_account(self._scope.graph, table)}"
         values = [as_text(column_sql(table, column)) for column in columns]
