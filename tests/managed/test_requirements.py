@@ -54,12 +54,30 @@ def test_a_state_database_that_is_not_utf_8_is_named(new_database, database, mak
     assert "UTF8" in site.client().post("/session", data=form).json()["detail"]
 
 
+def server_of(version):
+    program = from_conda_forge(f"postgresql={version}", "postgres")
+    if f" {version}." not in subprocess.check_output([program, "--version"], text=True):
+        pytest.skip(f"PostgreSQL {version} is not installed")
+    return Cluster(program.parent, fsync="off")
+
+
+@pytest.mark.long
+def test_the_sources_transaction_timeout_does_not_end_an_export(make_site):
+    pause = "CREATE FUNCTION pause() RETURNS bool LANGUAGE sql AS 'SELECT true FROM pg_sleep(3)'"
+    slow = '[section.slow]\ntable = "orgs"\ncolumns = ["id", "name"]\n'
+    slow += 'rows.org = "id = :subject AND pause()"\n'
+    with server_of(17) as new:
+        site = make_site(shop.SCHEMA + pause, shop.CATALOG + slow, source_url=new.url())
+        with psycopg.connect(new.url()) as provider:
+            provider.execute("ALTER ROLE ALL SET transaction_timeout = '2s'")
+        site.start_worker(max_attempts=1)
+        row = site.wait(site.queue("org"))
+        assert (row["state"], row["attempt"]) == ("ready", 1), row["reason"]
+
+
 @pytest.mark.long
 def test_postgresql_13_is_named_as_the_cause(make_site):
-    program = from_conda_forge("postgresql=13", "postgres")
-    if " 13." not in subprocess.check_output([program, "--version"], text=True):
-        pytest.skip("PostgreSQL 13 is not installed")
-    with Cluster(program.parent, fsync="off") as old:
+    with server_of(13) as old:
         site = make_site(shop.SCHEMA, source_url=old.url())
         for result in (site.run("migrate", database_url=old.url()), site.run("check")):
             assert result.returncode == 1

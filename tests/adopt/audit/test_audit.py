@@ -261,3 +261,14 @@ def test_the_command_exits_1_on_a_finding(store, tmp_path):
     for arguments, kind in ((["user", "1"], "others_rows"), (["nobody"], "not_checked")):
         status, output = invoke(catalog(lines=f"id IN {OWN_ORDERS}"), *arguments, "--json")
         assert (status, [error["kind"] for error in json.loads(output)["errors"]]) == (1, [kind])
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_terminal_gets_a_progress_bar_apart_from_the_findings(store, tmp_path, is_terminal):
+    (path := tmp_path / "catalog.toml").write_text(catalog())
+    environment = {"PROVIBR_SOURCE_URL": store.url, "PROVIBR_CATALOG": str(path)}
+    environment |= {"TTY_COMPATIBLE": str(int(is_terminal)), "TERM": "xterm"}
+    result = CliRunner().invoke(main, ["audit"], env=environment)
+    assert result.stdout == "Audited 8 subjects: 0 findings.\n"
+    assert ("Reading each user's rows" in result.stderr) == is_terminal
+    assert ("100%" in result.stderr) == is_terminal
