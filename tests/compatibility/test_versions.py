@@ -19,6 +19,22 @@ def stored(request):
     return request.param
 
 
+def migrated(make_site, database, stored):
+    site = make_site(shop.SCHEMA, (stored / "catalog.toml").read_text(), database_url=database)
+    site.sql((stored / "state.sql").read_text())
+    assert site.run("migrate").returncode == 0
+    # The dump's deadlines have passed since it was made.
+    site.sql("""
+        UPDATE provibr.exports SET trail_expires_at = now() + '1 day' WHERE ended_at IS NOT NULL;
+        UPDATE provibr.exports SET file_expires_at = now() + '1 day' WHERE state = 'ready';
+        UPDATE provibr.links SET expires_at = now() + '1 day'
+    """)
+    shutil.copy(stored / "test_key", site.settings["signing_key"])
+    if (stored / "storage_key").exists():
+        site.settings["storage_key"] = (stored / "storage_key").read_text().strip()
+    return site
+
+
 def test_its_archive_and_receipt_verify(site, stored):
     result = site.run(
         *("verify", stored / "archive.zip", "--receipt", stored / "receipt.json"),
@@ -33,20 +49,13 @@ def test_its_archive_and_receipt_verify(site, stored):
 def test_its_state_catalog_and_key_go_on_working(make_site, database, stored, store):
     receipt = json.loads((stored / "receipt.json").read_bytes())
     export = {"id": receipt["export_id"]}
-    site = make_site(shop.SCHEMA, (stored / "catalog.toml").read_text(), database_url=database)
-    site.sql((stored / "state.sql").read_text())
-    assert site.run("migrate").returncode == 0
-    # The dump's deadlines have passed since it was made.
-    site.sql("""
-        UPDATE provibr.exports SET trail_expires_at = now() + '1 day' WHERE ended_at IS NOT NULL;
-        UPDATE provibr.exports SET file_expires_at = now() + '1 day' WHERE state = 'ready';
-        UPDATE provibr.links SET expires_at = now() + '1 day'
-    """)
-    site.exports.mkdir()
-    (site.exports / ".provibr-marker").write_text(str(site.row(export["id"])["marker"]))
-    shutil.copy(stored / "archive.zip", site.file(export))
-    shutil.copy(stored / "test_key", site.settings["signing_key"])
-    site.settings |= {"store": store, "storage_key": store and KEY}
+    site = migrated(make_site, database, stored)
+    # From version 2, the dump holds the archive itself.
+    if stored.name == "v1":
+        site.exports.mkdir()
+        (site.exports / ".provibr-marker").write_text(str(site.row(export["id"])["marker"]))
+        shutil.copy(stored / "archive.zip", site.file(export))
+    site.settings = {"storage_key": store and KEY, **site.settings, "store": store}
     site.start()
 
     client = site.sign_in()
@@ -66,5 +75,22 @@ def test_its_state_catalog_and_key_go_on_working(make_site, database, stored, st
     row = site.wait(queued["id"])
     waiting = site.sign_in("waiting", [f"{row['kind']}:{row['subject_id']}"])
     archive = Archive(waiting.post(waiting.status(row)["download_url"]).content)
-    assert store or archive.content == site.file(row).read_bytes()
+    assert hashlib.sha256(archive.content).hexdigest() == row["sha256"]
     assert len(archive.rows("orders")) == 5
+
+
+def test_the_cases_and_the_hold_of_version_2_stand(make_site, database):
+    site = migrated(make_site, database, Path(__file__).parent / "v2")
+    cases = "SELECT requester, channel, ending, is_extended FROM provibr.cases ORDER BY 1"
+    assert [tuple(case.values()) for case in site.sql(cases)] == [
+        ("held", "self_service", "delivered", False),
+        ("letter", "letter", None, True),
+        ("owner", "self_service", None, False),
+        ("waiting", "self_service", None, False),
+    ]
+    site.start_web()
+    assert "The account may be stolen." in site.support().get("/trail/holds").text
+    refused = site.sign_in("held", ["user:2"]).post(
+        "/api/exports", json={"kind": "user", "id": "2"}
+    )
+    assert (refused.status_code, refused.json()["type"]) == (403, "urn:provibr:problem:on_hold")
