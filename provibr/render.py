@@ -19,8 +19,8 @@ from jinja2.bccache import Bucket
 from jinja2.nodes import EvalContext
 from markupsafe import Markup
 
-from provibr.config import LANGUAGES, Settings
-from provibr.resources import TEMPLATES
+from provibr.config.resources import TEMPLATES
+from provibr.config.settings import LANGUAGES, Settings
 
 _SIZE_UNITS = ("byte", "kilobyte", "megabyte", "gigabyte", "terabyte")
 

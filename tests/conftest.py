@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from psycopg.conninfo import conninfo_to_dict
 
 from provibr.db import connect
-from provibr.embedded_postgres import Cluster
+from provibr.db.embedded import Cluster
 from provibr.state.migrate import migrate
 from tests.support import shop as sample
 from tests.support import stores

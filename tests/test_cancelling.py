@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from provibr.cancelling import cancel_all
+from provibr.db.cancelling import cancel_all
 
 
 @pytest.mark.parametrize("is_interrupted", [False, True])

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from provibr.config import Settings, load_settings, variable
+from provibr.config.resources import CHECKOUT
+from provibr.config.settings import Settings, load_settings, variable
 from provibr.errors import SettingsError
-from provibr.resources import CHECKOUT
 
 
 @pytest.fixture(autouse=True)

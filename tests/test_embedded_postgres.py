@@ -1,7 +1,7 @@
 import pytest
 
-from provibr import embedded_postgres as postgres
 from provibr.db import connect
+from provibr.db import embedded as postgres
 from provibr.state.migrate import migrate
 
 

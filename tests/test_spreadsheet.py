@@ -1,6 +1,6 @@
 import pytest
 
-from provibr.spreadsheet import csv_line
+from provibr.formats.spreadsheet import csv_line
 
 
 @pytest.mark.parametrize(

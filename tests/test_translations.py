@@ -7,9 +7,9 @@ from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import read_po
 from markupsafe import Markup
 
-from provibr.config import LANGUAGES, Settings
+from provibr.config.resources import TEMPLATES
+from provibr.config.settings import LANGUAGES, Settings
 from provibr.render import Renderer
-from provibr.resources import TEMPLATES
 from tests.support import shop as sample
 from tests.support.archive import Archive
 

@@ -9,10 +9,10 @@ from provibr.adopt.findings import Finding
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.db import Connection, query
-from provibr.source.guards.tree import Node
-from provibr.source.introspect import Relation, Schema
-from provibr.source.keys import ADDRESS_TYPE
-from provibr.source.links.ties import account_links, graph_of, is_account
+from provibr.schema.guards.tree import Node
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.keys import ADDRESS_TYPE
+from provibr.schema.references.ties import account_references, graph_of, is_account
 
 
 class AccountCheck:
@@ -38,9 +38,9 @@ class AccountCheck:
             remedy = f"it reads {reached[0].name}. If it takes only closed accounts, accept this"
         elif not accounts:
             table, used = self._schema[section.table], self._columns_used(tree, section)
-            for link in account_links(self._graph, table):
-                if link.column not in used:
-                    remedy = f"its rows can belong to one. Add AND {link.column} IS NULL"
+            for reference in account_references(self._graph, table):
+                if reference.column not in used:
+                    remedy = f"its rows can belong to one. Add AND {reference.column} IS NULL"
         if remedy:
             message = (
                 f"{statement.place} may give an active account's data to whoever reads its "

@@ -8,13 +8,13 @@ from provibr.adopt.findings import Finding, Report
 from provibr.adopt.secrecy import secret_evidence
 from provibr.adopt.sql_check import SqlCheck
 from provibr.catalog.model import Catalog
-from provibr.config import MAIN
+from provibr.config.settings import MAIN
 from provibr.db import Connection, one
 from provibr.errors import nearest
-from provibr.source import drift
-from provibr.source.datatypes import data_types
-from provibr.source.introspect import Schema, introspect
-from provibr.source.joins import loose_joins
+from provibr.schema import drift
+from provibr.schema.datatypes import data_types
+from provibr.schema.introspect import Schema, introspect
+from provibr.schema.joins import loose_joins
 
 
 def check(connection: Connection, catalog: Catalog) -> Report:

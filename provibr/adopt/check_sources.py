@@ -8,11 +8,11 @@ from provibr.adopt.findings import Finding, Report
 from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
-from provibr.config import Settings, source_variable
+from provibr.config.settings import Settings, source_variable
 from provibr.db import Connection
 from provibr.errors import ProvibrError
-from provibr.source.datatypes import DataType
-from provibr.source.introspect import Column, Relation
+from provibr.schema.datatypes import DataType
+from provibr.schema.introspect import Column, Relation
 
 
 def check_sources(main: Connection, catalog: Catalog, settings: Settings) -> Report:

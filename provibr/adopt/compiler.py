@@ -10,9 +10,9 @@ from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.db import Connection, one, query
-from provibr.source.binding import bind, prepare
-from provibr.source.guards.tree import Node, query_tree
-from provibr.source.introspect import Relation
+from provibr.schema.binding import bind, prepare
+from provibr.schema.guards.tree import Node, query_tree
+from provibr.schema.introspect import Relation
 
 _SELECT = "2"
 # The tree shifts column numbers, so that those of system columns are not negative.

@@ -7,9 +7,9 @@ from provibr.adopt.findings import Finding
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.db import Connection
-from provibr.source.introspect import Relation, Schema
-from provibr.source.links.graph import Graph
-from provibr.source.links.ties import graph_of
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.ties import graph_of
 
 _COLUMN = r'(\w+|"[^"]+")(?:::\w+)?'
 _COMPARED = re.compile(rf"{_COLUMN}\s*=\s*:subject\b|:subject(?:::\w+)?\s*=\s*{_COLUMN}")
@@ -54,8 +54,8 @@ def _numbered_by(graph: Graph, table: Relation, column: str) -> Relation | None:
         return None
     if column == "id" and table.primary_key == ("id",):
         return table
-    for link in graph.links.get(table, []):
-        is_local = link.target not in graph.homes and not link.doubt
-        if is_local and link.columns == (column,) and link.target_columns == ("id",):
-            return link.target
+    for reference in graph.references.get(table, []):
+        is_local = reference.target not in graph.homes and not reference.doubt
+        if is_local and reference.columns == (column,) and reference.target_columns == ("id",):
+            return reference.target
     return None

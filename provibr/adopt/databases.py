@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from provibr.catalog.model import Catalog
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection
 from provibr.errors import ProvibrError
+from provibr.schema.introspect import introspect
 from provibr.source.connecting import connect_source
 from provibr.source.identity import key_types
-from provibr.source.introspect import introspect
 
 # Opens the database of that name.
 Connect = Callable[[str], Connection]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from provibr.catalog.model import Acceptance, Catalog
-from provibr.config import MAIN
+from provibr.config.settings import MAIN
 
 
 @dataclass(frozen=True)

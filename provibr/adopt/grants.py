@@ -7,9 +7,9 @@ from psycopg import sql
 from provibr.adopt.reads import columns_read, large_object_columns, schemas_used
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
-from provibr.config import MAIN, source_variable
+from provibr.config.settings import MAIN, source_variable
 from provibr.db import Connection
-from provibr.source.introspect import Relation, introspect
+from provibr.schema.introspect import Relation, introspect
 from provibr.state.roles import comment, create_role, do_block
 
 

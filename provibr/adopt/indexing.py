@@ -8,7 +8,7 @@ from typing import Any
 from provibr.catalog.fragments import tokens
 from provibr.catalog.names import TableName, quote
 from provibr.db import Connection, query
-from provibr.source.introspect import Relation, Schema
+from provibr.schema.introspect import Relation, Schema
 
 _JOIN_CONDITIONS = ("Join Filter", "Index Cond", "Hash Cond", "Merge Cond")
 

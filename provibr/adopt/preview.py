@@ -8,12 +8,12 @@ from tempfile import TemporaryFile
 
 from provibr.adopt.databases import connector
 from provibr.catalog.model import Catalog
-from provibr.config import MAIN, Settings
+from provibr.config.settings import MAIN, Settings
 from provibr.db import Connection
 from provibr.errors import ProvibrError
-from provibr.source.binding import run
+from provibr.schema.binding import run
+from provibr.schema.failures import reading
 from provibr.source.collected import Order, SourceDown
-from provibr.source.failures import reading
 from provibr.source.identity import Identity, identify
 from provibr.source.plan import Plan, plan_export
 from provibr.source.sources import fetched_sources

@@ -11,10 +11,10 @@ from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
 from provibr.db import Connection, query
 from provibr.errors import ProvibrError
-from provibr.source.drift import vanished
-from provibr.source.introspect import Relation, Schema
-from provibr.source.keys import has_key, key_type
-from provibr.source.values import load_types
+from provibr.schema.drift import vanished
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.keys import has_key, key_type
+from provibr.schema.value_types import load_types
 
 _WHOLE_ROW = 0
 # A query that names no column of a table needs a grant on any one. This one tells nothing.

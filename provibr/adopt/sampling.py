@@ -9,8 +9,8 @@ import psycopg
 
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
-from provibr.source.binding import Key, run
-from provibr.source.introspect import Relation, Schema
+from provibr.schema.binding import Key, run
+from provibr.schema.introspect import Relation, Schema
 
 # For a statement that has no :subject.
 _NOBODY = Key("", "text")

@@ -1,10 +1,10 @@
 """Whether a column looks secret or opaque, by its name, its type, its table and its neighbours."""
 
 from provibr.adopt import secret_words as lists
-from provibr.source.datatypes import DataType
-from provibr.source.introspect import Column, Relation
-from provibr.source.links.people import column_words
-from provibr.source.links.words import table_words, unglue, words
+from provibr.schema.datatypes import DataType
+from provibr.schema.introspect import Column, Relation
+from provibr.schema.references.people import column_words
+from provibr.schema.references.words import table_words, unglue, words
 
 
 def _parts(column: str) -> tuple[str, ...]:

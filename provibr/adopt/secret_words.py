@@ -2,7 +2,7 @@
 
 import re
 
-from provibr.source.links.words import vocabulary
+from provibr.schema.references.words import vocabulary
 
 SECRET = vocabulary("""
     password passwd pwd pw pass passphrase passcode passkey secret token salt pepper otp totp hotp

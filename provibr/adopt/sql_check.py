@@ -15,9 +15,9 @@ from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.catalog.subjects import AnySubject, SubjectElsewhere
 from provibr.db import Connection
-from provibr.source.guards import Fault, Guards
-from provibr.source.introspect import Schema
-from provibr.source.keys import has_key, key_type
+from provibr.schema.guards import Fault, Guards
+from provibr.schema.introspect import Schema
+from provibr.schema.keys import has_key, key_type
 
 
 class SqlCheck:

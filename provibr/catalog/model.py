@@ -24,7 +24,7 @@ from provibr.catalog.sections import AnySection, FetchedSection, Section
 from provibr.catalog.sources import inherit_keys
 from provibr.catalog.subjects import AnySubject, KeyType, RowSecurity, Subject, SubjectElsewhere
 from provibr.catalog.via import conditions_as_sql
-from provibr.config import MAIN
+from provibr.config.settings import MAIN
 from provibr.errors import ExportFailure, nearest
 
 

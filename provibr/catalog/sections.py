@@ -27,9 +27,9 @@ from provibr.catalog.fields import (
 )
 from provibr.catalog.fragments import is_constant
 from provibr.catalog.names import TableName, quote
-from provibr.config import MAIN
+from provibr.config.forms import HttpUrl
+from provibr.config.settings import MAIN
 from provibr.errors import nearest
-from provibr.setting_forms import HttpUrl
 
 # Postgres cuts a longer name.
 _LONGEST_COLUMN = 63

@@ -26,7 +26,7 @@ def check(as_json: bool) -> None:
     from provibr.adopt.check_sources import check_sources
     from provibr.adopt.findings import Finding, Report
     from provibr.adopt.lenient import read_leniently
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
 
     report = Report()
     try:
@@ -54,7 +54,7 @@ def preview(kind: str, id: str, as_json: bool) -> None:
     """Count each section's rows for one subject. Writes nothing."""
     from provibr.adopt import preview as previewing
     from provibr.catalog.load import load_catalog
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
 
     settings = load_settings()
     catalog = load_catalog(settings.catalog)
@@ -72,7 +72,7 @@ def _print_preview(result: "Preview", row_cap: int) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from provibr.config import MAIN
+    from provibr.config.settings import MAIN
 
     names = [Column(heading, overflow="fold") for heading in ("section", "table")]
     table = Table(*names, Column("rows", justify="right"), "", box=None, pad_edge=False)
@@ -122,7 +122,7 @@ def grants(
     from provibr.adopt.databases import view_named
     from provibr.adopt.grants import source_grants
     from provibr.catalog.load import load_catalog
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.state import roles
 
     settings, source = load_settings(), source and source.lower()

@@ -28,7 +28,7 @@ def audit(kind: str | None, ids: tuple[str, ...], subjects: int, as_json: bool) 
     from provibr.adopt import audit as auditing
     from provibr.adopt.findings import Finding, Report
     from provibr.catalog.load import load_catalog
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
 
     console = Console(stderr=True)
     try:

@@ -20,7 +20,7 @@ def draft(subjects: tuple[str, ...], update: bool, sample: bool) -> None:
     """
     from provibr.adopt import draft as drafting
     from provibr.catalog.load import read_catalog_text
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
 
     if not (subjects or update):
         raise ProvibrError("Say whose data it is, as KIND=TABLE: provibr draft user=users")

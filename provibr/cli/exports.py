@@ -12,7 +12,7 @@ import click
 from provibr.errors import DatabaseUnavailable, ProvibrError, describe_failure
 
 if TYPE_CHECKING:
-    from provibr.config import Settings
+    from provibr.config.settings import Settings
     from provibr.db import Row
 
 _POLL_SECONDS = 0.05
@@ -43,7 +43,7 @@ def request(
 ) -> None:
     """Queue an export of one subject."""
     from provibr.cli import saving
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.state import requests
     from provibr.state.migrate import connect_migrated
 
@@ -153,7 +153,7 @@ def _print_open_checks(checks: list[dict[str, Any]]) -> None:
 )
 def forget(kind: str, subject_id: str, requester: str | None) -> None:
     """For a deleted account: remove its files, links, receipts, names and addresses."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.db import call
     from provibr.state.migrate import connect_migrated
     from provibr.store import Stores

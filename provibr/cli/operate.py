@@ -19,7 +19,7 @@ def _log_as_a_service(level: str) -> None:
 @click.command()
 def migrate() -> None:
     """Install or upgrade the schema `provibr`. Safe to repeat."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.db import connect_state
     from provibr.state.migrate import encoding_problem, migrate
 
@@ -38,7 +38,7 @@ def migrate() -> None:
 )
 def worker(drain: bool) -> None:
     """Build exports and run the periodic tasks."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.worker.run import run_worker
 
     settings = load_settings()
@@ -58,7 +58,7 @@ def worker(drain: bool) -> None:
 )
 def web(host: str, port: int) -> None:
     """Serve the pages and the API."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.errors import ProvibrError
 
     try:
@@ -74,7 +74,7 @@ def web(host: str, port: int) -> None:
 @click.command()
 def expire() -> None:
     """Delete the files and trails that are due. Needs no worker."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.state.migrate import connect_migrated
     from provibr.store import Stores
     from provibr.worker.sweep import sweep
@@ -91,7 +91,7 @@ def expire() -> None:
 @click.command()
 def signers() -> None:
     """Print every public key ever used, in allowed_signers format."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.db import query
     from provibr.proof.signature import allowed_signers
     from provibr.state.migrate import connect_migrated
@@ -111,7 +111,7 @@ def signers() -> None:
 )
 def doctor(role: str) -> None:
     """Check a deployment and say how to mend it. Exits 1 if something is wrong."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.doctor import examine
 
     is_well = True

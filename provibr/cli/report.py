@@ -34,7 +34,7 @@ _HEADINGS = {
 @JSON_OPTION
 def report(first: str | None, last: str | None, as_csv: bool, as_json: bool) -> None:
     """Count each month's requests: how they ended, how long they took, how many were late."""
-    from provibr.config import load_settings
+    from provibr.config.settings import load_settings
     from provibr.db import one, query
     from provibr.state.migrate import connect_migrated
     from provibr.state.report import make_report

@@ -10,7 +10,7 @@ from provibr.errors import SettingsError
 
 if TYPE_CHECKING:
     from provibr.adopt.findings import Report
-    from provibr.config import Settings
+    from provibr.config.settings import Settings
     from provibr.db import Connection
 
 JSON_OPTION = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

@@ -7,7 +7,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Row, call, connect_state
 from provibr.errors import ProvibrError
 from provibr.store import Stores

@@ -101,7 +101,7 @@ def verify(
     key that signed them. Nothing is extracted.
     """
     from provibr.proof import verify as proof
-    from provibr.proof.findings import printable
+    from provibr.proof.flaws import printable
 
     if receipt_signature and not receipt:
         raise ProvibrError("--receipt-signature needs the receipt too: add --receipt FILE.")
@@ -139,7 +139,7 @@ def _as_json(report: "Report") -> dict[str, Any]:
 
 
 def _details(report: "Report") -> Iterator[str]:
-    from provibr.proof.envelope import receipt_name
+    from provibr.archive.envelope import receipt_name
     from provibr.proof.signature import fingerprint
 
     key, envelope = report.signer and fingerprint(report.signer), report.envelope or {}

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Self
 
-from provibr.config import PREFIX, variable
+from provibr.config.resources import CHECKOUT
+from provibr.config.settings import PREFIX, variable
 from provibr.errors import ProvibrError
-from provibr.resources import CHECKOUT
 
 _SECONDS_TO_STOP = 5
 

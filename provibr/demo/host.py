@@ -10,6 +10,7 @@ import jinja2
 from aiohttp import web
 from yarl import URL
 
+from provibr.config.resources import TEMPLATES
 from provibr.demo.guard import guard
 from provibr.demo.mailbox import Mailbox
 from provibr.demo.people import CAST, LANGUAGE_NAMES, READER, Person
@@ -18,7 +19,6 @@ from provibr.demo.servers import Servers
 from provibr.demo.source import Source
 from provibr.errors import ProvibrError
 from provibr.render import accepted_languages, choose_language
-from provibr.resources import TEMPLATES
 
 log = logging.getLogger(__name__)
 

@@ -16,13 +16,13 @@ import aiohttp
 from aiohttp import web
 
 from provibr.db import OPTIONS, AsyncConnection, conninfo
+from provibr.db.embedded import Cluster, find_binaries
 from provibr.demo.children import Child
 from provibr.demo.host import STATIC, Host
 from provibr.demo.mailbox import Mailbox
 from provibr.demo.seed import OPERATIONS_VIEW, seed, seed_other_sources
 from provibr.demo.servers import Servers
 from provibr.demo.source import Source
-from provibr.embedded_postgres import Cluster, find_binaries
 from provibr.errors import ProvibrError
 from provibr.proof.signature import SigningKey
 

@@ -10,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from provibr.catalog.load import load_catalog
 from provibr.catalog.model import Catalog
-from provibr.config import Settings, load_settings
+from provibr.config.settings import Settings, load_settings
 from provibr.db import connect_bare
 from provibr.demo.people import Person
 from provibr.errors import ProvibrError

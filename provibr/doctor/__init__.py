@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from provibr import db
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.doctor import database, files, notices, source, store, web
-from provibr.doctor.finding import Finding, guarded, reported
+from provibr.doctor.observation import Observation, guarded, reported
 
-__all__ = ["Finding", "examine"]
+__all__ = ["Observation", "examine"]
 
 
-def examine(settings: Settings, role: str = "all") -> Iterator[Finding]:
+def examine(settings: Settings, role: str = "all") -> Iterator[Observation]:
     """`role` is all, worker or web. A check that needs what an earlier one lacks is left out."""
     builds, serves = role != "web", role != "worker"
     with ExitStack() as connections:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import psycopg
 
 from provibr import db
-from provibr.config import Settings
-from provibr.doctor.finding import Finding, some_of
+from provibr.config.settings import Settings
+from provibr.doctor.observation import Observation, some_of
 from provibr.errors import APPLY_GRANTS
 from provibr.state.migrate import connect_migrated, encoding_problem
 from provibr.state.rights import missing_rights
@@ -19,7 +19,7 @@ _WAYS = {
 }
 
 
-def route(url: str, variable: str) -> Finding:
+def route(url: str, variable: str) -> Observation:
     """The way to a database that Provibr only reads, and only inside transactions."""
     with db.connect_bare(url, variable) as connection:
         way = db.route(connection, url, variable)
@@ -30,68 +30,68 @@ def route(url: str, variable: str) -> Finding:
                 f"{variable} leads to a pooler in statement mode, which allows no transaction. "
                 "Connect directly, or use pool_mode = session or transaction."
             )
-            return Finding("error", "pooler", message)
-    return Finding("ok", "pooler", f"{variable} leads {_WAYS[way]}.")
+            return Observation("error", "pooler", message)
+    return Observation("ok", "pooler", f"{variable} leads {_WAYS[way]}.")
 
 
-def state_route(settings: Settings) -> Iterator[Finding]:
+def state_route(settings: Settings) -> Iterator[Observation]:
     with db.connect_bare(settings.state_url, "PROVIBR_DATABASE_URL") as connection:
         way = db.route(connection, settings.state_url, "PROVIBR_DATABASE_URL")
     if way == "shared":
-        yield Finding("error", "pooler", db.SHARED_SESSIONS)
+        yield Observation("error", "pooler", db.SHARED_SESSIONS)
     else:
-        yield Finding("ok", "pooler", f"PROVIBR_DATABASE_URL leads {_WAYS[way]}.")
+        yield Observation("ok", "pooler", f"PROVIBR_DATABASE_URL leads {_WAYS[way]}.")
 
 
-def schema(settings: Settings) -> Iterator[Finding]:
+def schema(settings: Settings) -> Iterator[Observation]:
     with connect_migrated(settings) as state:
-        yield Finding("ok", "schema", "Schema provibr is this version's.")
+        yield Observation("ok", "schema", "Schema provibr is this version's.")
         if problem := encoding_problem(state):
-            yield Finding("warning", "database", problem)
+            yield Observation("warning", "database", problem)
         if db.one(state.execute(db.query("doctor_session")))["is_read_only"]:
             message = (
                 "The database of PROVIBR_DATABASE_URL is read-only. "
                 "Name the primary; a replica goes in PROVIBR_SOURCE_URL."
             )
-            yield Finding("error", "database", message)
+            yield Observation("error", "database", message)
 
 
-def grants(settings: Settings, builds: bool) -> Iterator[Finding]:
+def grants(settings: Settings, builds: bool) -> Iterator[Observation]:
     with db.connect_state(settings) as state:
         yield verdict_on_rights(state, "PROVIBR_DATABASE_URL", missing_rights(state, builds=builds))
 
 
 def verdict_on_rights(
     connection: psycopg.Connection[db.Row], variable: str, missing: list[str]
-) -> Finding:
+) -> Observation:
     session = db.one(connection.execute(db.query("doctor_session")))
     role = f"Role {session['role']} of {variable}"
     if missing:
-        return Finding("error", "grants", f"{role} lacks {some_of(missing)}. {APPLY_GRANTS}")
+        return Observation("error", "grants", f"{role} lacks {some_of(missing)}. {APPLY_GRANTS}")
     if session["is_superuser"]:
         remedy = "Give each process its own role: `provibr grants` prints them."
-        return Finding("warning", "grants", f"{role} is a superuser. {remedy}")
-    return Finding("ok", "grants", f"{role} has the rights that it needs.")
+        return Observation("warning", "grants", f"{role} is a superuser. {remedy}")
+    return Observation("ok", "grants", f"{role} has the rights that it needs.")
 
 
-def workers(state: db.Connection) -> Iterator[Finding]:
+def workers(state: db.Connection) -> Iterator[Observation]:
     figures = db.one(state.execute(db.query("metrics")))
     if not figures["workers"]:
         message = (
             f"No worker is alive. Start `provibr worker`. Exports waiting: {figures['queued']}."
         )
-        yield Finding("error", "worker", message)
+        yield Observation("error", "worker", message)
         return
-    yield Finding("ok", "worker", f"Workers alive: {figures['workers']}.")
+    yield Observation("ok", "worker", f"Workers alive: {figures['workers']}.")
     if figures["queue_age"] > _LONG_WAIT_SECONDS:
         message = (
             f"An export has waited {figures['queue_age'] / 60:.0f} minutes. "
             "Read the worker's log; if it is busy, add a worker or raise PROVIBR_CONCURRENCY."
         )
-        yield Finding("warning", "worker", message)
+        yield Observation("warning", "worker", message)
     if figures["overdue_files"]:
         message = (
             f"Files past their deletion: {figures['overdue_files']}. "
             "Run `provibr expire` as the worker's user: it names what is in the way."
         )
-        yield Finding("warning", "worker", message)
+        yield Observation("warning", "worker", message)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from provibr.catalog.model import Catalog
-from provibr.config import Settings
-from provibr.doctor.finding import Finding
+from provibr.config.settings import Settings
+from provibr.doctor.observation import Observation
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
-def fetching(settings: Settings, catalog: Catalog) -> Iterator[Finding]:
+def fetching(settings: Settings, catalog: Catalog) -> Iterator[Observation]:
     settings.require_fetch_secret()
     for name, section in catalog.fetched.items():
         url = urlsplit(section.fetch)
@@ -19,6 +19,6 @@ def fetching(settings: Settings, catalog: Catalog) -> Iterator[Finding]:
                 f"section.{name} is fetched over http, so its rows cross the network in clear. "
                 "Use https, unless that network is private."
             )
-            yield Finding("warning", "fetch", message)
+            yield Observation("warning", "fetch", message)
     message = "PROVIBR_FETCH_SECRET is set. `provibr preview KIND ID` tries the handlers."
-    yield Finding("ok", "fetch", message)
+    yield Observation("ok", "fetch", message)

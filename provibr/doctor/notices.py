@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from provibr import db
-from provibr.config import Settings
-from provibr.doctor.finding import Finding
+from provibr.config.settings import Settings
+from provibr.doctor.observation import Observation
 from provibr.state.guests import obstacle
 
 
-def mail(settings: Settings) -> Iterator[Finding]:
+def mail(settings: Settings) -> Iterator[Observation]:
     url = urlsplit(settings.smtp_url or "")
     if url.scheme == "smtp" and url.password:
         message = (
             "PROVIBR_SMTP_URL sends its password in clear if the server offers no TLS, and never "
             "checks the server's certificate. Start it with smtp+starttls:// or smtps://."
         )
-        yield Finding("warning", "mail", message)
+        yield Observation("warning", "mail", message)
 
 
-def public_kinds(settings: Settings, state: db.Connection) -> Iterator[Finding]:
+def public_kinds(settings: Settings, state: db.Connection) -> Iterator[Observation]:
     if problem := obstacle(settings.public_kinds, db.one(state.execute(db.query("policy")))):
-        yield Finding("error", "mail", problem)
+        yield Observation("error", "mail", problem)

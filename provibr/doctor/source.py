@@ -9,14 +9,14 @@ from provibr.adopt.databases import other_views
 from provibr.adopt.lenient import read_leniently
 from provibr.adopt.reads import columns_read, large_object_columns
 from provibr.catalog.model import Catalog
-from provibr.config import MAIN, Settings
+from provibr.config.settings import MAIN, Settings
 from provibr.doctor.connections import connection_limit
 from provibr.doctor.database import route, verdict_on_rights
 from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
-from provibr.doctor.finding import Finding, reported
+from provibr.doctor.observation import Observation, reported
+from provibr.schema.introspect import introspect
 from provibr.source.connecting import connect_source
-from provibr.source.introspect import introspect
 
 _SHOWN = 10
 # `provibr check` only warns of these, as it may run under another role than the worker's.
@@ -24,9 +24,11 @@ _FATAL_UNDER_THIS_ROLE = ("row_security", "not_compiled")
 _LEAVE_READS_UNKNOWN = ("not_compiled", "does_not_compile")
 
 
-def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
+def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Observation]:
     loaded, problems = read_leniently(settings.catalog)
-    yield from _first_few([Finding("error", "catalog", problem.message) for problem in problems])
+    yield from _first_few(
+        [Observation("error", "catalog", problem.message) for problem in problems]
+    )
     is_reachable = state_is_reachable
     if settings.source_url:
         is_reachable = yield from reported("source", _source_route(settings))
@@ -37,7 +39,7 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
     if loaded.fetched:
         yield from reported("fetch", fetching(settings, loaded))
     for found in between_sources(loaded, settings):
-        yield Finding("warning", "catalog", found.message)
+        yield Observation("warning", "catalog", found.message)
     if not is_reachable:
         return
     with connect_source(settings) as connection:
@@ -47,24 +49,28 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
         yield from reported("source", _other_database(settings, view))
 
 
-def _other_database(settings: Settings, view: Catalog) -> Iterator[Finding]:
+def _other_database(settings: Settings, view: Catalog) -> Iterator[Observation]:
     settings = settings.for_database(view.database)
     if (yield from reported("source", _source_route(settings))):
         yield from _database(settings, view, is_valid=True)
 
 
-def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterator[Finding]:
+def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterator[Observation]:
     with connect_source(settings) as connection:
         report = checking.check(connection, loaded)
         fatal = [found for found in report.warnings if found.kind in _FATAL_UNDER_THIS_ROLE]
         errors = fatal + report.errors
         yield from _first_few(
-            [Finding("error", "catalog", found.message) for found in errors]
-            + [Finding("warning", "catalog", f.message) for f in report.warnings if f not in fatal]
+            [Observation("error", "catalog", found.message) for found in errors]
+            + [
+                Observation("warning", "catalog", f.message)
+                for f in report.warnings
+                if f not in fatal
+            ]
         )
         if is_valid and not errors:
             of = "" if loaded.database == MAIN else f" of source {loaded.database}"
-            yield Finding(
+            yield Observation(
                 "ok", "catalog", f"{settings.catalog} decides every table and column{of}."
             )
         yield from reported("connections", connection_limit(settings, connection))
@@ -72,17 +78,21 @@ def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterato
             yield from reported("grants", _grants(settings, connection, loaded))
 
 
-def _source_route(settings: Settings) -> Iterator[Finding]:
+def _source_route(settings: Settings) -> Iterator[Observation]:
     yield route(settings.source_url or settings.state_url, settings.source_variable)
 
 
-def _first_few(findings: list[Finding]) -> Iterator[Finding]:
-    yield from findings[:_SHOWN]
-    if rest := findings[_SHOWN:]:
-        yield Finding(rest[0].level, "catalog", f"{len(rest)} more. Run `provibr check` for all.")
+def _first_few(observations: list[Observation]) -> Iterator[Observation]:
+    yield from observations[:_SHOWN]
+    if rest := observations[_SHOWN:]:
+        yield Observation(
+            rest[0].level, "catalog", f"{len(rest)} more. Run `provibr check` for all."
+        )
 
 
-def _grants(settings: Settings, connection: db.Connection, loaded: Catalog) -> Iterator[Finding]:
+def _grants(
+    settings: Settings, connection: db.Connection, loaded: Catalog
+) -> Iterator[Observation]:
     schema, missing = introspect(connection), []
     for table, columns in columns_read(connection, loaded, schema).items():
         if not table.schema_usable:
@@ -100,4 +110,4 @@ def _grants(settings: Settings, connection: db.Connection, loaded: Catalog) -> I
             "The source role may not read some large objects. An export that needs one will "
             "report it as missing. `provibr grants` prints the remedy."
         )
-        yield Finding("warning", "grants", message)
+        yield Observation("warning", "grants", message)

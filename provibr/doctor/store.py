@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from provibr import db
-from provibr.config import Settings, default_export_dir
-from provibr.doctor.finding import Finding, some_of
+from provibr.config.settings import Settings, default_export_dir
+from provibr.doctor.observation import Observation, some_of
 from provibr.store import Store, StoreAway, Stores
 from provibr.store.directory import DirectoryStore
 from provibr.store.reading import Archive, Damaged, Unreadable
@@ -19,7 +19,7 @@ def check_name(settings: Settings) -> str:
     return "store" if settings.store else "directory"
 
 
-def store(settings: Settings, state: db.Connection | None, builds: bool) -> Iterator[Finding]:
+def store(settings: Settings, state: db.Connection | None, builds: bool) -> Iterator[Observation]:
     check = check_name(settings)
     if settings.store == "postgres" and not state:
         return
@@ -29,7 +29,7 @@ def store(settings: Settings, state: db.Connection | None, builds: bool) -> Iter
             f"PROVIBR_EXPORT_DIR is not set, so exports go to {settings.export_dir}. "
             "Set it to a directory that the worker and web share and that backups leave out."
         )
-        yield Finding("warning", check, message)
+        yield Observation("warning", check, message)
     workers = state.execute(db.query("live_workers")).fetchall() if state else []
     files = state.execute(db.query("doctor_newest_files")).fetchall() if state else []
     with Stores(settings) as stores:
@@ -41,18 +41,18 @@ def store(settings: Settings, state: db.Connection | None, builds: bool) -> Iter
             or (builds and _writing_problem(current, state))
         )
         if problem:
-            yield Finding("error", check, problem)
+            yield Observation("error", check, problem)
         elif not current.identity():
             message = (
                 f"No worker has used {place} yet. Start `provibr worker`, then run this again."
             )
-            yield Finding("warning", check, message)
+            yield Observation("warning", check, message)
         else:
             seen = "is the worker's" if workers or files else "has a worker's marker"
-            yield Finding("ok", check, f"{place} {seen}. Files opened: {len(files)}.")
+            yield Observation("ok", check, f"{place} {seen}. Files opened: {len(files)}.")
             if isinstance(current, DirectoryStore) and current.is_public():
                 message = f"Every user of this machine can list {place}. Run: chmod 750 {place}"
-                yield Finding("warning", check, message)
+                yield Observation("warning", check, message)
 
 
 def _reach_problem(store: Store) -> str | None:

@@ -6,23 +6,23 @@ from urllib.parse import urlsplit
 import psycopg
 
 from provibr import db
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.doctor.database import route
-from provibr.doctor.finding import Finding
+from provibr.doctor.observation import Observation
 from provibr.errors import APPLY_GRANTS
 from provibr.state.roles import operations_view
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-def secret(settings: Settings) -> Iterator[Finding]:
+def secret(settings: Settings) -> Iterator[Observation]:
     remedy = "Give web and the host the same one, made with: openssl rand -hex 32"
     if not settings.secret:
-        yield Finding("error", "secret", f"PROVIBR_SECRET is not set. {remedy}")
+        yield Observation("error", "secret", f"PROVIBR_SECRET is not set. {remedy}")
     elif len(set(settings.secret)) < 8:
-        yield Finding("warning", "secret", f"PROVIBR_SECRET is easy to guess. {remedy}")
+        yield Observation("warning", "secret", f"PROVIBR_SECRET is easy to guess. {remedy}")
     else:
-        yield Finding("ok", "secret", "PROVIBR_SECRET is set.")
+        yield Observation("ok", "secret", "PROVIBR_SECRET is set.")
 
 
 def _site(url: str) -> tuple[str, list[str]]:
@@ -31,41 +31,41 @@ def _site(url: str) -> tuple[str, list[str]]:
     return parts.scheme, (parts.hostname or "").split(".")[-2:]
 
 
-def addresses(settings: Settings) -> Iterator[Finding]:
+def addresses(settings: Settings) -> Iterator[Observation]:
     url, host = settings.public_url, settings.host_origin or settings.sign_in_url
     if not url:
         message = (
             "PROVIBR_PUBLIC_URL is not set, so links name the address that web listens on. "
             "Set it to the address that browsers use."
         )
-        yield Finding("warning", "address", message)
+        yield Observation("warning", "address", message)
     elif host and _site(host) != _site(url):
         message = (
             f"{url} and the host ({host}) are not on one site, so browsers withhold the drawer's "
             "cookie. Set PROVIBR_PUBLIC_URL to a path or subdomain of the host, with its scheme."
         )
-        yield Finding("error", "address", message)
+        yield Observation("error", "address", message)
     elif url.startswith("http:") and urlsplit(url).hostname not in _LOOPBACK:
         message = f"{url} sends exports in the clear. Serve it over https, behind a proxy."
-        yield Finding("warning", "address", message)
+        yield Observation("warning", "address", message)
     else:
-        yield Finding("ok", "address", f"Links start with {url}.")
+        yield Observation("ok", "address", f"Links start with {url}.")
     if not settings.sign_in_url:
         message = (
             "PROVIBR_SIGN_IN_URL is not set, so a link opened signed out leads nowhere. "
             "Set it to the host's page that hands off."
         )
-        yield Finding("warning", "address", message)
+        yield Observation("warning", "address", message)
 
 
-def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding]:
+def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Observation]:
     if not (view := operations_view(settings)):
         return
     try:
         from provibr.web.requester.operations import newest_operations
     except ModuleNotFoundError:
         message = f"{view} was not checked: this image has no web code. Run doctor in web's."
-        yield Finding("warning", "operations", message)
+        yield Observation("warning", "operations", message)
         return
     url, variable = settings.operations_url, "PROVIBR_OPERATIONS_URL"
     if url:
@@ -87,6 +87,8 @@ def operations(settings: Settings, state_is_reachable: bool) -> Iterator[Finding
                 "started_at, or correct PROVIBR_OPERATIONS_VIEW."
             )
             message = f"{view} cannot be read: {error.diag.message_primary}. {remedy}"
-            yield Finding("error", "operations", message)
+            yield Observation("error", "operations", message)
         else:
-            yield Finding("ok", "operations", f"{view} is readable and has the drawer's columns.")
+            yield Observation(
+                "ok", "operations", f"{view} is readable and has the drawer's columns."
+            )

@@ -1,1 +1,1 @@
-"""The file and its evidence."""
+"""Signing and verifying archives and receipts."""

@@ -16,13 +16,13 @@ from provibr.proof.bag_layout import (
     TAG_MANIFEST,
     Layout,
 )
-from provibr.proof.findings import (
+from provibr.proof.flaws import (
     MAX_ENVELOPE_VALUES,
     MAX_LISTING_BYTES,
     MAX_MEMBERS,
     MAX_TAG_BYTES,
     SEARCH_ALLOWANCE_BYTES,
-    Finding,
+    Flaw,
     Kind,
     hold_to_limit,
     printable,
@@ -49,7 +49,7 @@ _MANIFEST_LINE = re.compile(rb"([0-9a-f]{64})  ([^\n]+)\n")
 class BagCheck:
     """After `run`, `signer` and `envelope` are set as far as the chain held."""
 
-    def __init__(self, reader: ZipReader, findings: list[Finding]) -> None:
+    def __init__(self, reader: ZipReader, findings: list[Flaw]) -> None:
         self._reader = reader
         self._findings = findings
         self.layout = Layout(reader, findings)
@@ -78,7 +78,7 @@ class BagCheck:
         self._check_payload(hashes, _payload_size(tags[BAG_INFO]) if is_vouched_for else 0)
 
     def _note(self, kind: Kind, where: str, message: str) -> None:
-        self._findings.append(Finding(kind, where, message))
+        self._findings.append(Flaw(kind, where, message))
 
     def _take(self, path: str, expected: str | None = None) -> bytes | None:
         """Checks a member off. None unless it is sound; empty unless its content is needed."""

@@ -6,7 +6,7 @@ from collections.abc import Set
 from contextlib import suppress
 from itertools import pairwise
 
-from provibr.proof.findings import MAX_LISTING_BYTES, Finding, Kind
+from provibr.proof.flaws import MAX_LISTING_BYTES, Flaw, Kind
 from provibr.proof.zip_names import composed, decoded, likeliest_encoding, with_slashes
 from provibr.proof.zip_reader import Malformed, Member, ZipReader
 
@@ -30,7 +30,7 @@ _SYSTEM_FILES = {
 class Layout:
     """`files` holds the members under `root`, by their paths in the export."""
 
-    def __init__(self, reader: ZipReader, findings: list[Finding]) -> None:
+    def __init__(self, reader: ZipReader, findings: list[Flaw]) -> None:
         self._reader = reader
         self._findings = findings
         self._has_folders = False
@@ -62,7 +62,7 @@ class Layout:
             self._note_empty_folders(listed)
 
     def _note(self, kind: Kind, where: str, message: str) -> None:
-        self._findings.append(Finding(kind, where, message))
+        self._findings.append(Flaw(kind, where, message))
 
     def _settle_names(self) -> None:
         members = self._reader.members

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO, Literal
 
-from provibr.proof.findings import MAX_DIRECTORY_BYTES, MIB
+from provibr.proof.flaws import MAX_DIRECTORY_BYTES, MIB
 from provibr.proof.zip_reader import END, END_64, LOCATOR
 
 Shape = Literal["export", "incomplete", "not_an_export"]

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import SecretStr
 
-from provibr.config import Settings, state_dir
+from provibr.config.settings import Settings, state_dir
 from provibr.errors import ProvibrError, SettingsError
 
 log = logging.getLogger(__name__)

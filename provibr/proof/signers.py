@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 
 from provibr.errors import ProvibrError
-from provibr.proof.findings import printable
+from provibr.proof.flaws import printable
 from provibr.proof.signature import KEY_TYPE, PRINCIPAL
 
 _WORD = r'(?:[^\s"]|"[^"]*")+'

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from provibr.errors import ProvibrError
 from provibr.proof.bag_check import BagCheck
-from provibr.proof.findings import MAX_RECEIPT_BYTES, MAX_TAG_BYTES, Finding, Kind, printable
+from provibr.proof.flaws import MAX_RECEIPT_BYTES, MAX_TAG_BYTES, Flaw, Kind, printable
 from provibr.proof.receipt_check import (
     Archive,
     Receipt,
@@ -58,7 +58,7 @@ _OTHER_BYTES = "does not have the size and SHA-256 that the receipt gives"
 class Report:
     keys_given: bool
     receipt_given: bool
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Flaw] = field(default_factory=list)
     # What explains the findings.
     cause: Outcome = "altered"
     signer: str | None = None
@@ -129,7 +129,7 @@ def _check_archive(
         bag = BagCheck(ZipReader(file), report.findings)
     except Malformed as error:
         kind: Kind = "damaged" if error.member else "container"
-        report.findings.append(Finding(kind, error.member or name, str(error)))
+        report.findings.append(Flaw(kind, error.member or name, str(error)))
         _explain(None, file, name, report)
         return None
     bag.run(lambda key: allowed is None or not objection_to(key, ARCHIVE_NAMESPACE, allowed))
@@ -141,7 +141,7 @@ def _check_archive(
     report.is_zipped_again = bag.layout.is_zipped_again
     if bag.layout.is_rearranged:
         report.cause = "zipped_again"
-        report.findings.append(Finding("container", name, "was zipped again"))
+        report.findings.append(Flaw("container", name, "was zipped again"))
     return bag
 
 
@@ -149,7 +149,7 @@ def _explain(bag: BagCheck | None, file: BufferedReader, name: str, report: Repo
     """Looks for a cause other than an alteration that accounts for every finding."""
     kinds = {finding.kind for finding in report.findings}
     if not report.signer and (shape := recognise(file)) != "export":
-        report.cause, report.findings = shape, [Finding("container", name, _NOT_WHOLE[shape])]
+        report.cause, report.findings = shape, [Flaw("container", name, _NOT_WHOLE[shape])]
     elif kinds == {"collision"}:
         report.cause = "cannot_unpack"
     elif kinds == {"unopened"} and bag and not bag.envelope:
@@ -186,12 +186,12 @@ def _check_receipt(
         )
     if state in ("zipped_again", "other_bytes"):
         report.cause = "zipped_again" if state == "zipped_again" else "altered"
-        report.findings.append(Finding("changed", name, _OTHER_BYTES))
+        report.findings.append(Flaw("changed", name, _OTHER_BYTES))
     elif state != "matches":
         report.cause, kind, message = _RECEIPT_FAULTS[state]
         keys = ", ".join(differing_keys(receipt, archive.envelope))
         message = message.format(signature=beside.name, keys=keys)
-        report.findings.append(Finding(kind, path.name, message))
+        report.findings.append(Flaw(kind, path.name, message))
 
 
 def _load_signers(path: Path) -> list[AllowedSigner]:

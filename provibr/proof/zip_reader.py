@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from struct import Struct
 from typing import BinaryIO
 
-from provibr.proof.findings import (
+from provibr.proof.flaws import (
     MAX_DIRECTORY_BYTES,
     MAX_EXPANSION,
     MAX_EXPANSION_64,

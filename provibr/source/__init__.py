@@ -1,1 +1,1 @@
-"""Reading the host's database."""
+"""Reading rows: snapshot, encoding and fetch."""

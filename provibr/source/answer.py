@@ -4,8 +4,8 @@ import json
 import re
 from typing import NoReturn
 
+from provibr.formats.spreadsheet import BYTE_ORDER_MARK, csv_line
 from provibr.source.collected import Collected
-from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
 
 LONGEST_LINE = 2**20
 _MOST_UNDECIDED = 50

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import BinaryIO, Literal, NamedTuple, Protocol
 
 from provibr.catalog.sections import Listing
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.source.connections import Stoppable
 from provibr.source.spool import Spool

@@ -11,7 +11,7 @@ import psycopg
 from psycopg.conninfo import make_conninfo
 
 from provibr import db
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection, Row, query
 from provibr.errors import DatabaseUnavailable, UnfitDatabase
 from provibr.source.turns import PATIENCE_SECONDS, turns_at

@@ -12,11 +12,11 @@ import psycopg
 from psycopg import sql
 from psycopg.pq import TransactionStatus
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection
 from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
+from provibr.schema.failures import reading
 from provibr.source.connecting import connect_unprepared, limit_in, prepare_transaction, source_url
-from provibr.source.failures import reading
 from provibr.source.turns import Crowded, turns_at
 
 

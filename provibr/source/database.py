@@ -7,6 +7,9 @@ from functools import partial
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
 from provibr.errors import ExportFailure
+from provibr.schema.definitions import definitions_of
+from provibr.schema.failures import reading
+from provibr.schema.keys import key_form
 from provibr.source.apart import PartOfWork
 from provibr.source.collected import (
     Collected,
@@ -19,10 +22,7 @@ from provibr.source.collected import (
 )
 from provibr.source.connecting import connect_source
 from provibr.source.connections import Connections
-from provibr.source.definitions import definitions_of
-from provibr.source.failures import reading
 from provibr.source.identity import Identity, MainFailure, identify, key_values
-from provibr.source.keys import key_form
 from provibr.source.large_objects import LargeObjects
 from provibr.source.plan import Plan, plan_export
 from provibr.source.rows import Collector

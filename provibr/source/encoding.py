@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from provibr.source.values import Form
-from provibr.spreadsheet import CELL_BREAKS, as_json, as_more_text, as_text
+from provibr.formats.spreadsheet import CELL_BREAKS, as_json, as_more_text, as_text
+from provibr.schema.value_types import Form
 
 Write = Callable[[str], object]
 

@@ -13,6 +13,7 @@ from http import HTTPStatus
 import aiohttp
 
 from provibr.catalog.sections import FetchedSection
+from provibr.formats.webhooks import post_signed
 from provibr.source.answer import Answer, NotWhole
 from provibr.source.collected import (
     Collected,
@@ -26,7 +27,6 @@ from provibr.source.collected import (
 )
 from provibr.source.identity import Identity
 from provibr.source.spool import Spools
-from provibr.webhooks import post_signed
 
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 0.2

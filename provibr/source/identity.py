@@ -12,12 +12,12 @@ from provibr.catalog.names import quote
 from provibr.catalog.subjects import KeyType, Subject
 from provibr.db import Connection
 from provibr.errors import DatabaseUnavailable, ExportFailure
-from provibr.source.binding import Key, run
-from provibr.source.failures import reading
-from provibr.source.introspect import Schema
-from provibr.source.keys import ADDRESS_TYPE, CASELESS_TEST, has_twin
+from provibr.schema.binding import Key, run
+from provibr.schema.failures import reading
+from provibr.schema.introspect import Schema
+from provibr.schema.keys import ADDRESS_TYPE, CASELESS_TEST, has_twin
+from provibr.schema.value_types import load_types
 from provibr.source.subject import FoundSubject
-from provibr.source.values import load_types
 
 _KEYS_AT_A_TIME = 10_000
 _TEXT = postgres.types["text"].oid

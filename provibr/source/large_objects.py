@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import psycopg
 
 from provibr.db import Connection, one, query
-from provibr.source.binding import Key, run
-from provibr.source.failures import reading
+from provibr.schema.binding import Key, run
+from provibr.schema.failures import reading
 from provibr.source.queries import SectionQuery
 
 _CHUNK_BYTES = 2**20

@@ -11,13 +11,13 @@ from typing import cast
 
 from provibr.db import Connection
 from provibr.errors import ExportFailure
-from provibr.source.binding import Key, run, run_bare, send
+from provibr.formats.spreadsheet import BYTE_ORDER_MARK, csv_line
+from provibr.schema.binding import Key, run, run_bare, send
 from provibr.source.collected import Collected, Order
 from provibr.source.encoding import encode
 from provibr.source.queries import SLICE_BYTES, SectionQuery
 from provibr.source.sizes import SHORT_BYTES
 from provibr.source.spool import Spool
-from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
 
 # Every reader has it, from before its first section.
 SAVEPOINT = "reading"

@@ -11,24 +11,24 @@ from provibr.catalog.subjects import Subject, SubjectElsewhere
 from provibr.catalog.via import conditions_as_sql
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
-from provibr.source.binding import Key, run
-from provibr.source.definitions import definitions_of, version_of
-from provibr.source.drift import (
+from provibr.schema.binding import Key, run
+from provibr.schema.definitions import definitions_of, version_of
+from provibr.schema.drift import (
     Gap,
     decided_tables,
     undecided,
     vanished,
     without_children_read_elsewhere,
 )
-from provibr.source.failures import reading
-from provibr.source.guards import Fault, Guards
+from provibr.schema.failures import reading
+from provibr.schema.guards import Fault, Guards
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.joins import loose_joins
+from provibr.schema.keys import has_twin, key_type
+from provibr.schema.value_types import load_types
 from provibr.source.identity import Identity
-from provibr.source.introspect import Relation, Schema
-from provibr.source.joins import loose_joins
-from provibr.source.keys import has_twin, key_type
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
-from provibr.source.values import load_types
 
 
 @dataclass(frozen=True)

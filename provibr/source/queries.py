@@ -9,11 +9,12 @@ from psycopg import sql
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
+from provibr.schema.introspect import Relation
+from provibr.schema.value_types import Form, ValueType
 from provibr.source.collected import Collected, ColumnType
-from provibr.source.introspect import Relation
 from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
 from provibr.source.spool import Spool
-from provibr.source.values import Form, Rendering, ValueType, render, with_json_at_hand
+from provibr.source.values import Rendering, render, with_json_at_hand
 
 # A multiple of three, so that each slice has its own base64.
 SLICE_BYTES = 16_383

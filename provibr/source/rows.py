@@ -12,9 +12,9 @@ from queue import SimpleQueue
 import psycopg
 
 from provibr.db import Connection
-from provibr.source.binding import run, send
+from provibr.schema.binding import run, send
+from provibr.schema.failures import reading
 from provibr.source.collected import Collected, Order
-from provibr.source.failures import reading
 from provibr.source.lines import SAVEPOINT, read_section
 from provibr.source.paths import paths_in
 from provibr.source.plan import Plan

@@ -4,8 +4,9 @@ Rendering a value costs Postgres up to twenty times its size in memory. So it re
 rows, and the worker encodes the others.
 """
 
-from provibr.config import MAX_VALUE_MB
-from provibr.source.values import Form, ValueType, exact, render
+from provibr.config.settings import MAX_VALUE_MB
+from provibr.schema.value_types import Form, ValueType
+from provibr.source.values import exact, render
 
 # A row is long when its texts together have more bytes.
 SHORT_BYTES = 4096
@@ -96,7 +97,7 @@ def _weight(type_: ValueType) -> int:
         return 1
     if type_.form is Form.JSONB:
         return 10
-    return 80 if type_.holds("bytea", "money") else 40
+    return 80 if type_.contains("bytea", "money") else 40
 
 
 def _is_compressed(value: str) -> str:

@@ -15,9 +15,9 @@ from typing import Self, TypeVar
 
 from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure
-from provibr.source.binding import run_bare, send
+from provibr.schema.binding import run_bare, send
+from provibr.schema.failures import reading
 from provibr.source.connections import Connections, NoConnection, SnapshotNotJoined
-from provibr.source.failures import reading
 from provibr.source.plan import Plan
 
 T = TypeVar("T")

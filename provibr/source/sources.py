@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 
 from provibr.catalog.model import Catalog
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import ExportFailure, SettingsError
 from provibr.source.collected import Order, Origin, Reading, Source, SourceDown
 from provibr.source.database import MainDatabase, OtherDatabase

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
-from provibr.deflate import Deflater, inflate
+from provibr.formats.deflate import Deflater, inflate
 
 _CHUNK_BYTES = 128 * 1024
 

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import psycopg
 
-from provibr.addresses import as_key, typed_address
 from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
 from provibr.catalog.subjects import AddressSubject, Kind, Subject, SubjectElsewhere
 from provibr.db import Connection
 from provibr.errors import ExportFailure
-from provibr.source.binding import Key, run
-from provibr.source.drift import vanished
-from provibr.source.failures import reading
-from provibr.source.introspect import Relation, Schema, introspect
-from provibr.source.keys import ADDRESS_TYPE, key_type
-from provibr.source.policies import policy_problem
+from provibr.formats.addresses import as_key, typed_address
+from provibr.schema.binding import Key, run
+from provibr.schema.drift import vanished
+from provibr.schema.failures import reading
+from provibr.schema.introspect import Relation, Schema, introspect
+from provibr.schema.keys import ADDRESS_TYPE, key_type
+from provibr.schema.policies import policy_problem
 
 
 @dataclass(frozen=True)

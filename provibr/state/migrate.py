@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psycopg
 
-from provibr.config import Settings
+from provibr.config.resources import SQL
+from provibr.config.settings import Settings
 from provibr.db import Connection, connect_state, one
 from provibr.errors import APPLY_GRANTS, USE_UTF_8, ProvibrError
-from provibr.resources import SQL
 
 _DEFINITIONS = "definitions/"
 # In procrastinate's first migration. Every database has the language, and Azure refuses even this.

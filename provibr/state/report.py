@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 from provibr.db import Row
-from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
+from provibr.formats.spreadsheet import BYTE_ORDER_MARK, csv_line
 
 ENDINGS = ("delivered", "answered", "refused", "withdrawn", "in_error", "lapsed", "open")
 CHANNELS = ("self_service", "email", "letter", "phone", "other")

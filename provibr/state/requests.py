@@ -10,7 +10,7 @@ from uuid import UUID
 import psycopg
 from psycopg.rows import scalar_row
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Row, invocation
 from provibr.errors import DailyLimitReached, OnHold, RequestRefused
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from psycopg import sql
 
 from provibr.catalog.names import TableName, quote
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import SettingsError
 
 # These run with their owner's rights, so each one is a decision. A test fails on one that is in

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 from uuid import UUID, uuid4
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure, ProvibrError, SettingsError
 from provibr.store.directory import DirectoryStore

@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.store.interface import CHUNK_BYTES
 

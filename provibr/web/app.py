@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator
 
 from aiohttp import web
 
-from provibr.config import Settings, load_settings
+from provibr.config.settings import Settings, load_settings
 from provibr.errors import SettingsError
 from provibr.state.migrate import connect_migrated
 from provibr.state.rights import require_rights
-from provibr.web import guards, health, public, sessions
+from provibr.web import health, middleware, public, sessions
 from provibr.web.context import CONTEXT, Context, Identify
 from provibr.web.delivery import download, transfer
 from provibr.web.delivery.response import TRANSFERS
@@ -44,13 +44,13 @@ def create_app(
         )
     with connect_migrated(settings) as state:
         require_rights(state, builds=False)
-    app = web.Application(middlewares=[guards.guard])
+    app = web.Application(middlewares=[middleware.guard])
     app[CONTEXT] = Context(settings, settings.secret, identify)
     app[OPERATIONS] = Operations(settings)
     app[TRANSFERS] = set()
     hub = app[live.HUB] = live.Hub(app[CONTEXT], app[OPERATIONS])
     app.add_routes(ROUTES)
-    app.on_response_prepare.append(guards.add_headers)
+    app.on_response_prepare.append(middleware.add_headers)
     app.cleanup_ctx.extend([_pools, hub.running])
     app.on_shutdown.extend([hub.end_streams, _end_transfers])
     return app

@@ -10,8 +10,8 @@ from psycopg import sql
 from psycopg_pool import AsyncConnectionPool
 
 from provibr import db
-from provibr.addresses import REQUESTER_PREFIX
-from provibr.config import Settings, origin_of
+from provibr.config.settings import Settings, origin_of
+from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.render import Renderer
 from provibr.store import Stores
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from provibr.addresses import REQUESTER_PREFIX
+from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.state.guests import obstacle
 from provibr.web.context import CONTEXT, COOKIE, Context
 

@@ -11,7 +11,7 @@ from aiohttp import web
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field, ValidationError
 
-from provibr.addresses import REQUESTER_PREFIX
+from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.web import guests, pages
 from provibr.web.context import CONTEXT, COOKIE, PERSON, Context, Person
 from provibr.web.pages import Problem

@@ -5,8 +5,8 @@ from contextlib import suppress
 from aiohttp import web
 from psycopg import OperationalError
 
+from provibr.config.resources import TEMPLATES
 from provibr.proof.signature import allowed_signers
-from provibr.resources import TEMPLATES
 from provibr.web import pages
 from provibr.web.context import CONTEXT
 from provibr.web.pages import not_found

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import ProvibrError
 from provibr.web.app import ROUTES, create_app
 from provibr.web.pages import redirect

@@ -5,8 +5,8 @@ import secrets
 
 from aiohttp import web
 
-from provibr.addresses import REQUESTER_PREFIX
 from provibr.db import Row
+from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.web import guests, pages
 from provibr.web.context import CONTEXT, COOKIE, PERSON
 from provibr.web.identity import accept, cookie_hash, hand_off, start_session

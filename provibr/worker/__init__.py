@@ -1,1 +1,1 @@
-"""Builds exports and runs the periodic tasks."""
+"""The tasks: build, notify, tick and expire."""

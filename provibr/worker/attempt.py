@@ -9,7 +9,7 @@ from uuid import UUID
 
 import psycopg
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection, call
 from provibr.errors import ExportFailure
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 import psycopg
 from psycopg.types.json import Jsonb
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import call
 from provibr.errors import (
     BEYOND_ENCODING,

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from psycopg.types.json import Jsonb
 
+from provibr.archive.bag import Digest
+from provibr.archive.package import Package
 from provibr.catalog.load import load_catalog
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import call, one, query
-from provibr.proof.archive import Digest
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
 from provibr.source.collected import Order, SourceDown
@@ -19,7 +20,6 @@ from provibr.store.encryption import ArchiveKey
 from provibr.store.names import file_name
 from provibr.store.uploads import Uploads
 from provibr.worker.attempt import Attempt, Superseded
-from provibr.worker.package import Package
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import time
 
 import psycopg
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import call
 from provibr.errors import ProvibrError
 from provibr.source.connecting import probe

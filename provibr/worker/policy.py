@@ -12,7 +12,7 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from provibr.catalog.model import Catalog
-from provibr.config import Settings, variable
+from provibr.config.settings import Settings, variable
 from provibr.db import Connection, call, one, query
 from provibr.errors import SettingsError
 from provibr.proof.signature import SigningKey, default_key_path, fingerprint

@@ -16,9 +16,9 @@ import psycopg
 from procrastinate.exceptions import ConnectorException
 
 from provibr import db
-from provibr.cancelling import cancel_all
 from provibr.catalog.load import load_catalog
-from provibr.config import Settings
+from provibr.config.settings import Settings
+from provibr.db.cancelling import cancel_all
 from provibr.errors import DatabaseUnavailable, ExportFailure, SettingsError
 from provibr.proof.signature import signing_key
 from provibr.render import Renderer

@@ -38,7 +38,7 @@ BEGIN
 END $$;
 
 -- Locks the export if this attempt is still the one that builds it.
-CREATE OR REPLACE FUNCTION provibr.holds(export uuid, attempt integer)
+CREATE OR REPLACE FUNCTION provibr.lock_attempt(export uuid, attempt integer)
 RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM FROM exports e
@@ -53,7 +53,7 @@ CREATE OR REPLACE FUNCTION provibr.report_progress(
 DECLARE
   before exports;
 BEGIN
-  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  IF NOT lock_attempt(export, attempt) THEN RETURN false; END IF;
   -- A crash that loses a report ends its attempt too, so the worker need not wait for the disk.
   SET LOCAL synchronous_commit = off;
   SELECT * INTO before FROM exports WHERE id = export;
@@ -76,7 +76,7 @@ CREATE OR REPLACE FUNCTION provibr.publish_export(
 ) RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 BEGIN
-  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  IF NOT lock_attempt(export, attempt) THEN RETURN false; END IF;
   UPDATE exports e
   SET state = 'ready', ended_at = now(), sections_done = e.sections_total,
       marker = marker, file_name = file_name, size = size, sha256 = sha256, crc32 = crc32,
@@ -101,7 +101,7 @@ CREATE OR REPLACE FUNCTION provibr.fail_export(export uuid, attempt integer, rea
 RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 BEGIN
-  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  IF NOT lock_attempt(export, attempt) THEN RETURN false; END IF;
   UPDATE exports e
   SET state = 'failed', reason = reason, ended_at = now(), trail_expires_at = now() + p.trail_ttl
   FROM policy p WHERE e.id = export;
@@ -118,7 +118,7 @@ CREATE OR REPLACE FUNCTION provibr.retry_export(
 ) RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 BEGIN
-  IF NOT holds(export, attempt) THEN RETURN false; END IF;
+  IF NOT lock_attempt(export, attempt) THEN RETURN false; END IF;
   IF lost AND (SELECT e.attempts_lost + 1 >= p.max_attempts
                FROM exports e, policy p WHERE e.id = export) THEN
     RETURN fail_export(export, attempt, reason);

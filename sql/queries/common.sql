@@ -6,5 +6,5 @@ SELECT d.*, dir.path AS location, e.file_name, e.crc32, e.file_changed_ns, e.wra
        EXISTS (SELECT FROM provibr.live_workers) AS has_worker
 FROM provibr.drawer d
 JOIN provibr.exports e USING (id)
-LEFT JOIN provibr.directories dir ON dir.marker = e.marker
+LEFT JOIN provibr.stores dir ON dir.marker = e.marker
 WHERE d.id = %s;

@@ -6,15 +6,15 @@ SELECT deployment FROM provibr.policy;
 
 -- name: store_standing
 -- Whether a worker of this deployment has used the store that has this marker.
-SELECT deployment, EXISTS (SELECT FROM provibr.directories WHERE marker = %s) AS is_known
+SELECT deployment, EXISTS (SELECT FROM provibr.stores WHERE marker = %s) AS is_known
 FROM provibr.policy;
 
 -- name: register_store
-INSERT INTO provibr.directories (marker, path) VALUES (%s, %s)
-ON CONFLICT (marker) DO UPDATE SET path = excluded.path WHERE directories.path <> excluded.path;
+INSERT INTO provibr.stores (marker, path) VALUES (%s, %s)
+ON CONFLICT (marker) DO UPDATE SET path = excluded.path WHERE stores.path <> excluded.path;
 
 -- name: stores_in_use
-SELECT marker, path FROM provibr.directories
+SELECT marker, path FROM provibr.stores
 WHERE marker IN (SELECT marker FROM provibr.exports
                  WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL);
 

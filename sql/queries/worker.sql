@@ -16,7 +16,7 @@ INSERT INTO provibr.signing_keys (public_key) VALUES (%s) ON CONFLICT DO NOTHING
 
 -- name: report_presence
 INSERT INTO provibr.workers (id, marker)
-VALUES (%s, (SELECT marker FROM provibr.directories WHERE marker = %s))
+VALUES (%s, (SELECT marker FROM provibr.stores WHERE marker = %s))
 ON CONFLICT (id) DO UPDATE SET marker = excluded.marker, seen_at = now();
 
 -- name: is_drained
@@ -76,7 +76,7 @@ SELECT (SELECT wrapped_key FROM provibr.exports
 
 -- name: deployments_stores
 -- Those of the live workers, else that of the newest archive, else any that a worker has used.
-SELECT marker, path FROM provibr.directories
+SELECT marker, path FROM provibr.stores
 WHERE coalesce(
   marker = ANY ((SELECT array_agg(marker) FROM provibr.live_workers WHERE marker IS NOT NULL)::uuid[]),
   marker = (SELECT marker FROM provibr.exports WHERE marker IS NOT NULL ORDER BY ended_at DESC LIMIT 1),

@@ -34,5 +34,5 @@ WHERE receipt IS NOT NULL AND (trail_expires_at <= now()) IS NOT TRUE;
 CREATE OR REPLACE VIEW provibr.downloads AS
 SELECT l.export_id, l.id AS link_id, e.marker, e.file_name, e.size, e.sha256, e.crc32,
        e.file_changed_ns, e.damaged_at IS NOT NULL AS is_damaged, e.wrapped_key,
-       (SELECT path FROM provibr.directories WHERE marker = e.marker) AS location
+       (SELECT path FROM provibr.stores WHERE marker = e.marker) AS location
 FROM provibr.links l JOIN provibr.exports e ON e.id = l.export_id;

@@ -1,11 +1,11 @@
 CREATE OR REPLACE VIEW provibr.live_workers AS
 SELECT w.id, w.marker, d.path
-FROM provibr.workers w LEFT JOIN provibr.directories d USING (marker)
+FROM provibr.workers w LEFT JOIN provibr.stores d USING (marker)
 WHERE w.seen_at > now() - interval '15 seconds';
 
 CREATE OR REPLACE VIEW provibr.files_due AS
 SELECT e.id, e.marker, d.path, e.file_name, least(e.file_expires_at, e.deletion_asked_at) AS due_at
-FROM provibr.exports e JOIN provibr.directories d USING (marker)
+FROM provibr.exports e JOIN provibr.stores d USING (marker)
 WHERE e.file_deleted_at IS NULL AND e.file_expires_at IS NOT NULL
   AND least(e.file_expires_at, e.deletion_asked_at) <= now();
 

@@ -1,4 +1,4 @@
-// The limits of provibr/proof/findings.py, and the two ways in which a check ends early.
+// The limits of provibr/proof/flaws.py, and the two ways in which a check ends early.
 
 export const MIB = 2 ** 20;
 export const MAX_MEMBERS = 1_000_000;

@@ -5,7 +5,7 @@ import pytest
 from provibr.adopt.audit import audit
 from provibr.adopt.preview import preview
 from provibr.catalog.load import parse_catalog
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import CatalogError, ExportFailure, ProvibrError
 from tests.support.drafting import Host, accept_all
 from tests.support.guests import CATALOG, GUEST_ORDERS, NEWSLETTER, SCHEMA

@@ -3,7 +3,7 @@ import re
 import psycopg
 import pytest
 
-from provibr.resources import CHECKOUT, SQL
+from provibr.config.resources import CHECKOUT, SQL
 from tests.support import shop
 from tests.support.archive import Archive
 from tests.support.roles import grant_roles, url_of

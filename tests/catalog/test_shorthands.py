@@ -8,8 +8,8 @@ from jsonschema import Draft202012Validator
 
 from provibr.catalog import schema
 from provibr.catalog.load import parse_catalog
+from provibr.config.resources import CHECKOUT
 from provibr.errors import CatalogError
-from provibr.resources import CHECKOUT
 
 SCHEMA = """
 CREATE TABLE users (id int PRIMARY KEY);

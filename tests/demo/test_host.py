@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from provibr.config import LANGUAGES
+from provibr.config.settings import LANGUAGES
 from provibr.demo.seed import CATALOG
 from tests.support.site import Client
 from tests.support.waiting import wait_for

@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from provibr.config import Settings, variable
-from provibr.embedded_postgres import Cluster
+from provibr.config.resources import CHECKOUT
+from provibr.config.settings import Settings, variable
+from provibr.db.embedded import Cluster
 from provibr.proof.signature import SigningKey
-from provibr.resources import CHECKOUT
 from tests.support import shop
 from tests.support.roles import grant_roles, url_of
 from tests.support.site import SECRET, Process

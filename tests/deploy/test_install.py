@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from provibr.resources import CHECKOUT
+from provibr.config.resources import CHECKOUT
 from tests.support.archive import Archive
 
 # Each test builds a wheel before it starts.

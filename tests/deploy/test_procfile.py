@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from provibr.config.resources import CHECKOUT
 from provibr.proof.signature import SigningKey
-from provibr.resources import CHECKOUT
 from tests.support.site import Process
 from tests.support.stores import KEY
 

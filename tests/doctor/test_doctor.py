@@ -4,7 +4,7 @@ import sys
 import psycopg
 import pytest
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.doctor import examine
 from provibr.proof.signature import SigningKey
 from tests.support import shop

@@ -1,7 +1,7 @@
 import pytest
 
 from provibr.db import connect
-from provibr.embedded_postgres import Cluster
+from provibr.db.embedded import Cluster
 from provibr.state.migrate import migrate
 from tests.support.faults import QUICK
 

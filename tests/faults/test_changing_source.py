@@ -1,7 +1,7 @@
 import psycopg
 import pytest
 
-from soak.deployment import replica_of
+from tests.soak.deployment import replica_of
 from tests.support.faults import QUICK, published_once, retries
 from tests.support.waiting import wait_for
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from soak import source
-from soak.deliveries import Delivery, judge_rows
+from tests.soak import source
+from tests.soak.deliveries import Delivery, judge_rows
 
 ROOT = Path(__file__).parents[2]
 
@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 def test_a_short_soak_with_every_kind_of_fault_finds_no_breach(require):
     require("pgbouncer")
     arguments = "--seed 7 --exports 150 --visitors 70 --faults 28 --racers 1000 --seconds 450"
-    command = [sys.executable, "-m", "soak", *arguments.split()]
+    command = [sys.executable, "-m", "tests.soak", *arguments.split()]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
     for wanted in (

@@ -10,8 +10,8 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from provibr.embedded_postgres import Cluster
-from soak.deployment import replica_of
+from provibr.db.embedded import Cluster
+from tests.soak.deployment import replica_of
 from tests.support import shop
 
 

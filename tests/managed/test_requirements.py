@@ -3,7 +3,7 @@ import subprocess
 import psycopg
 import pytest
 
-from provibr.embedded_postgres import Cluster
+from provibr.db.embedded import Cluster
 from tests.support import shop
 from tests.support.programs import from_conda_forge
 from tests.support.roles import grant_roles, url_of

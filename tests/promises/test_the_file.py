@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from provibr.resources import CHECKOUT
+from provibr.config.resources import CHECKOUT
 from provibr.store.directory import DirectoryStore
 from tests.support.waiting import wait_for
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import SettingsError
 from provibr.proof.signature import SigningKey, signing_key
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import ProvibrError, SettingsError
 from provibr.proof import signature
 from provibr.proof.signature import (

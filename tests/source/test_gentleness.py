@@ -13,7 +13,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.source.connecting import connect_source
 from tests.support import shop
 from tests.support.faults import QUICK, published_once, retries

@@ -11,10 +11,10 @@ import tomlkit
 
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.names import quote
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
+from provibr.schema.binding import run
 from provibr.source import lines, queries, sizes
-from provibr.source.binding import run
 from provibr.source.collected import Order
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export

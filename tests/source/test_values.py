@@ -17,8 +17,8 @@ from psycopg import sql
 from psycopg.types.json import Json
 
 from provibr.catalog.names import TableName, quote
+from provibr.formats.spreadsheet import as_text
 from provibr.source.sizes import SHORT_BYTES
-from provibr.spreadsheet import as_text
 from tests.support.archive import Archive
 
 TYPES = """

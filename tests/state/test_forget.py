@@ -3,7 +3,7 @@
 import pytest
 
 from provibr.catalog.load import parse_catalog
-from provibr.source.keys import key_form
+from provibr.schema.keys import key_form
 from tests.support.drafting import Host
 
 CATALOG = """

@@ -33,7 +33,7 @@ def test_a_directory_of_the_first_release_goes_to_a_database_that_has_used_it(si
     assert_refused(second, site)
     # If both have used it, the first to start keeps it.
     marker = (site.exports / ".provibr-marker").read_text().strip()
-    second.sql("INSERT INTO provibr.directories VALUES (%s, %s)", marker, str(site.exports))
+    second.sql("INSERT INTO provibr.stores VALUES (%s, %s)", marker, str(site.exports))
     assert site.run("worker", "--drain").returncode == 0
     assert_refused(second, site)
 

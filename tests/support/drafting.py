@@ -8,8 +8,8 @@ import psycopg
 from provibr.adopt.check import check
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
-from provibr.config import Settings
-from provibr.source.binding import run
+from provibr.config.settings import Settings
+from provibr.schema.binding import run
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 

@@ -93,7 +93,7 @@ def _import_all(name):
 
 
 def _compile_templates():
-    from provibr.config import LANGUAGES, Settings
+    from provibr.config.settings import LANGUAGES, Settings
     from provibr.render import Renderer
 
     renderer = Renderer(Settings())

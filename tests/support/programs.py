@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from provibr.resources import CHECKOUT
+from provibr.config.resources import CHECKOUT
 from tests.support.shared import lacking
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from provibr.resources import CHECKOUT
+from provibr.config.resources import CHECKOUT
 
 
 def lacking(reason):

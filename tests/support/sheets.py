@@ -4,7 +4,7 @@ from datetime import datetime
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.render import Renderer
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.store import Stores
 from tests.support.programs import from_conda_forge
 from tests.support.site import Process, free_port

@@ -7,8 +7,8 @@ from uuid import UUID
 import psycopg
 import pytest
 
+from provibr.config.resources import CHECKOUT
 from provibr.db import query
-from provibr.resources import CHECKOUT
 from provibr.web.support import cases, people
 from provibr.web.support.search import Search
 
@@ -20,7 +20,11 @@ def state(make_module_site):
     site = make_module_site()
     site.build()
     site.worker.stop()
-    script = (CHECKOUT / "benchmarks" / "trail.sql").read_text().replace(":exports", str(EXPORTS))
+    script = (
+        (CHECKOUT / "tests" / "benchmarks" / "trail.sql")
+        .read_text()
+        .replace(":exports", str(EXPORTS))
+    )
     with site.connect(autocommit=True, cursor_factory=psycopg.ClientCursor) as connection:
         connection.execute(script.replace("VACUUM ", ""))
         yield connection

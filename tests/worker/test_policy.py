@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import connect
 from provibr.errors import SettingsError
 from provibr.store.directory import DirectoryStore

@@ -13,13 +13,13 @@ from provibr.adopt.findings import Finding, Report
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.model import Catalog
 from provibr.catalog.subjects import Subject
-from provibr.config import MAIN, Settings
+from provibr.config.settings import MAIN, Settings
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure, ProvibrError
-from provibr.source.drift import vanished
-from provibr.source.failures import reading
+from provibr.schema.drift import vanished
+from provibr.schema.failures import reading
+from provibr.schema.introspect import introspect
 from provibr.source.identity import Identity, key_types
-from provibr.source.introspect import introspect
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """For a kind with no table: finds the columns that hold e-mail addresses, by their values."""
 
-from provibr.addresses import typed_address
 from provibr.adopt.sampling import Sampler, column_sql
-from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph
-from provibr.source.links.ties import account_links
+from provibr.formats.addresses import typed_address
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.ties import account_references
 
 _ROWS = 1_000
 
@@ -15,7 +15,10 @@ def address_sql(table: Relation, column: str) -> str:
 
 def without_account(graph: Graph, table: Relation) -> str:
     """SQL for the rows that belong to no account. The others are their account's to export."""
-    terms = [f"{column_sql(table, link.column)} IS NULL" for link in account_links(graph, table)]
+    terms = [
+        f"{column_sql(table, reference.column)} IS NULL"
+        for reference in account_references(graph, table)
+    ]
     return " AND ".join(terms) or "true"
 
 

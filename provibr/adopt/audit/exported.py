@@ -15,7 +15,7 @@ from provibr.adopt.audit.scope import (
 )
 from provibr.adopt.audit.subjects import Directory
 from provibr.adopt.findings import Finding
-from provibr.source.binding import Key
+from provibr.schema.binding import Key
 from provibr.source.queries import SectionQuery, exported_value
 
 _ENOUGH_ROWS = 2

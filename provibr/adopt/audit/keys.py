@@ -5,7 +5,7 @@ from dataclasses import replace
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.names import quote
 from provibr.errors import ExportFailure
-from provibr.source.binding import Key
+from provibr.schema.binding import Key
 from provibr.source.identity import Identity, key_values
 from provibr.source.plan import Plan
 

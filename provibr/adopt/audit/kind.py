@@ -16,7 +16,7 @@ from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
-from provibr.source.links.ties import graph_and_homes
+from provibr.schema.references.ties import graph_and_homes
 from provibr.source.plan import plan_export
 
 # Yields the steps that it is given, and may show progress under the description.
@@ -61,23 +61,23 @@ def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
 
     sections = [ExportedRows(scope, each, sample.directory) for each in scope.plan.queries]
     # An order leads to its address. The address names no subject, and does not lead to its city.
-    links = [
+    references = [
         list(referred_from(each.scope, each.query, each.claims[0])) if each.claims else []
         for each in sections
     ]
     for subject_id in track(list(sample.contacts), f"Reading each {scope.kind}'s rows"):
         with scope.as_subject(subject_id) as key:
             mentions.read(key)
-            for section, outgoing in zip(sections, links, strict=True):
+            for section, outgoing in zip(sections, references, strict=True):
                 if section.read(key):
-                    for link in outgoing:
-                        link.read(key)
+                    for reference in outgoing:
+                        reference.read(key)
 
-    for section, outgoing in zip(sections, links, strict=True):
+    for section, outgoing in zip(sections, references, strict=True):
         yield from empty_section(section, saw_everyone=sample.is_everyone)
         yield from section.findings()
-        for link in outgoing:
-            yield from link.findings()
+        for reference in outgoing:
+            yield from reference.findings()
     yield from mentions.findings()
 
 

@@ -9,14 +9,14 @@ from provibr.adopt.audit.addresses import address_sql
 from provibr.adopt.audit.scope import Scope
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
-from provibr.source.introspect import Relation
-from provibr.source.links.link import Link, is_a_deed, stem
+from provibr.schema.introspect import Relation
+from provibr.schema.references.reference import Reference, is_a_deed, stem
 
 _MOST_HOPS = 3
 _MOST_PATHS = 8
 _CREATES = frozenset({"create", "created", "creator"})
 
-Path = tuple[Link, ...]
+Path = tuple[Reference, ...]
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Claim:
     is_likely: bool = False
 
 
-def is_sure(link: Link) -> bool:
-    return not (link.doubt or link.type_column or link.is_array)
+def is_sure(reference: Reference) -> bool:
+    return not (reference.doubt or reference.type_column or reference.is_array)
 
 
 def claims(scope: Scope, table: Relation) -> list[Claim]:
@@ -59,36 +59,36 @@ def claims(scope: Scope, table: Relation) -> list[Claim]:
 
 
 def _paths(scope: Scope, table: Relation, walked: Path) -> Iterator[Path]:
-    for link in scope.graph.links.get(table, []):
-        if link.target is scope.table:
-            if _holds_the_key(scope, link) or (is_sure(link) and not link.as_text):
-                yield (*walked, link)
+    for reference in scope.graph.references.get(table, []):
+        if reference.target is scope.table:
+            if _holds_the_key(scope, reference) or (is_sure(reference) and not reference.as_text):
+                yield (*walked, reference)
         elif (
             len(walked) + 1 < _MOST_HOPS
-            and is_sure(link)
-            and not link.as_text
-            and link.target not in scope.graph.homes
-            and link.target not in (table, *(step.table for step in walked))
+            and is_sure(reference)
+            and not reference.as_text
+            and reference.target not in scope.graph.homes
+            and reference.target not in (table, *(step.table for step in walked))
         ):
-            yield from _paths(scope, link.target, (*walked, link))
+            yield from _paths(scope, reference.target, (*walked, reference))
 
 
 def _owns(path: Path) -> bool:
-    return all(is_sure(link) and not is_a_deed(link) for link in path)
+    return all(is_sure(reference) and not is_a_deed(reference) for reference in path)
 
 
-def _is_likely(link: Link) -> bool:
-    is_an_author = not is_a_deed(link) or not _CREATES.isdisjoint(stem(link.column))
-    return is_an_author and not link.type_table and (link.as_text or not link.doubt)
+def _is_likely(reference: Reference) -> bool:
+    is_an_author = not is_a_deed(reference) or not _CREATES.isdisjoint(stem(reference.column))
+    return is_an_author and not reference.type_table and (reference.as_text or not reference.doubt)
 
 
-def _holds_the_key(scope: Scope, link: Link) -> bool:
+def _holds_the_key(scope: Scope, reference: Reference) -> bool:
     """Text is looked up where it can be, since its type may ignore letter case."""
     if scope.homes:
         return True
-    is_text = scope.graph.type_of(link.target, scope.key_column).family == "text"
-    is_looked_up = is_text and is_sure(link) and not link.as_text
-    return link.target_columns == (scope.key_column,) and not is_looked_up
+    is_text = scope.graph.type_of(reference.target, scope.key_column).family == "text"
+    is_looked_up = is_text and is_sure(reference) and not reference.as_text
+    return reference.target_columns == (scope.key_column,) and not is_looked_up
 
 
 def _joins(scope: Scope, path: Path) -> Path:
@@ -97,18 +97,18 @@ def _joins(scope: Scope, path: Path) -> Path:
 
 def _is_readable(scope: Scope, table: Relation, path: Path) -> bool:
     own = (*path[0].columns, *filter(None, [path[0].type_column]))
-    needed = [(table, own), *((link.table, link.columns) for link in path[1:])]
-    needed += [(link.target, link.target_columns) for link in _joins(scope, path)]
+    needed = [(table, own), *((reference.table, reference.columns) for reference in path[1:])]
+    needed += [(reference.target, reference.target_columns) for reference in _joins(scope, path)]
     return all(scope.sampler.readable(each, columns) == list(columns) for each, columns in needed)
 
 
 def _sql(scope: Scope, table: Relation, path: Path) -> str:
     holder, tables, conditions = table.name.sql, [], []
-    for number, link in enumerate(joins := _joins(scope, path)):
-        tables.append(f"{link.target.name.sql} hop{number}")
+    for number, reference in enumerate(joins := _joins(scope, path)):
+        tables.append(f"{reference.target.name.sql} hop{number}")
         conditions += [
             f"hop{number}.{quote(theirs)} = {holder}.{quote(own)}"
-            for own, theirs in zip(link.columns, link.target_columns, strict=True)
+            for own, theirs in zip(reference.columns, reference.target_columns, strict=True)
         ]
         holder = f"hop{number}"
     key = f"{holder}.{quote(scope.key_column if joins == path else path[-1].column)}"
@@ -118,9 +118,11 @@ def _sql(scope: Scope, table: Relation, path: Path) -> str:
     return f"(SELECT {keys} FROM {', '.join(tables)} WHERE {' AND '.join(conditions)} LIMIT 1)"
 
 
-def _if_of_type(table: Relation, link: Link, keys: str) -> str:
+def _if_of_type(table: Relation, reference: Reference, keys: str) -> str:
     """A polymorphic id names a subject only beside the right type."""
-    if not link.type_column or link.type_table or link.doubt:
+    if not reference.type_column or reference.type_table or reference.doubt:
         return keys
-    types = ", ".join(map(sql.quote, link.type_values))
-    return f"CASE WHEN {column_sql(table, link.type_column)}::text IN ({types}) THEN {keys} END"
+    types = ", ".join(map(sql.quote, reference.type_values))
+    return (
+        f"CASE WHEN {column_sql(table, reference.type_column)}::text IN ({types}) THEN {keys} END"
+    )

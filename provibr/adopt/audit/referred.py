@@ -7,9 +7,9 @@ from provibr.adopt.audit.owners import Claim, is_sure
 from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS, Scope, count
 from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import column_sql
-from provibr.source.binding import Key
-from provibr.source.links.link import Link
-from provibr.source.links.people import noun
+from provibr.schema.binding import Key
+from provibr.schema.references.people import noun
+from provibr.schema.references.reference import Reference
 from provibr.source.queries import SectionQuery
 
 # With fewer rows, it may be chance that no two people bought the same product.
@@ -17,18 +17,20 @@ _ENOUGH_ROWS = 5
 
 
 class Referred:
-    """The rows at the far end of one link."""
+    """The rows at the far end of one reference."""
 
-    def __init__(self, scope: Scope, query: SectionQuery, link: Link, owner: Claim) -> None:
-        self._scope, self._query, self._link = scope, query, link
+    def __init__(
+        self, scope: Scope, query: SectionQuery, reference: Reference, owner: Claim
+    ) -> None:
+        self._scope, self._query, self._reference = scope, query, reference
         self._owner, self._rows = owner, 0
-        self._place = f"{query.relation.name}.{link.column}"
-        own = column_sql(query.relation, link.column)
-        theirs = column_sql(link.target, link.target_columns[0])
+        self._place = f"{query.relation.name}.{reference.column}"
+        own = column_sql(query.relation, reference.column)
+        theirs = column_sql(reference.target, reference.target_columns[0])
         missed = " AND ".join(
             f"NOT EXISTS (SELECT FROM (SELECT {theirs} AS id FROM {other.source}) r"
             " WHERE r.id = provibr_own.id)"
-            for other in scope.sections_on(link.target)
+            for other in scope.sections_on(reference.target)
         )
         limit = SECTION_ROWS + 1
         self._sql = (
@@ -44,13 +46,13 @@ class Referred:
     @cached_property
     def _is_personal(self) -> bool:
         """Most addresses are referred to by one person. Most products are by many, or by none."""
-        sampler, link, table = self._scope.sampler, self._link, self._query.relation
-        if not sampler.readable(link.target, link.target_columns):
-            return noun(link.target) == "address"
-        own = column_sql(table, link.column)
-        theirs = column_sql(link.target, link.target_columns[0])
+        sampler, reference, table = self._scope.sampler, self._reference, self._query.relation
+        if not sampler.readable(reference.target, reference.target_columns):
+            return noun(reference.target) == "address"
+        own = column_sql(table, reference.column)
+        theirs = column_sql(reference.target, reference.target_columns[0])
         statement = (
-            f"WITH provibr_some AS (SELECT {theirs} AS id FROM {link.target.name.sql}"
+            f"WITH provibr_some AS (SELECT {theirs} AS id FROM {reference.target.name.sql}"
             f" LIMIT {SECTION_ROWS}), provibr_used AS (SELECT count(DISTINCT owner) AS owners FROM"
             f" (SELECT {own} AS id, {self._owner.sql} AS owner FROM {table.name.sql} WHERE {own}"
             f" = ANY (ARRAY(TABLE provibr_some)) LIMIT {TABLE_ROWS}) referring GROUP BY id)"
@@ -58,7 +60,7 @@ class Referred:
             " count(*) FILTER (WHERE owners > 1) FROM provibr_used"
         )
         ((rows, used, shared),) = sampler.rows(self._place, statement) or [(0, 0, 0)]
-        if noun(link.target) == "address":
+        if noun(reference.target) == "address":
             return bool(2 * shared <= used)
         return bool(used >= _ENOUGH_ROWS and 2 * used > rows and 5 * shared <= used)
 
@@ -73,11 +75,11 @@ class Referred:
                 self._rows += missed
 
     def findings(self) -> Iterator[Finding]:
-        target, kind = self._link.target, self._scope.kind
+        target, kind = self._reference.target, self._scope.kind
         if self._rows:
             message = (
                 f"Table {target.name} has {count(self._rows, 'row')} that only one {kind} refers "
-                f"to, through {self._query.relation.name}.{self._link.column}, and that their "
+                f"to, through {self._query.relation.name}.{self._reference.column}, and that their "
                 f"export lacks. Export them with a rows.{kind} that follows this column."
             )
             yield Finding("missed_rows", message, str(target.name), None, None, kind)
@@ -86,18 +88,22 @@ class Referred:
 def referred_from(scope: Scope, query: SectionQuery, owner: Claim) -> Iterator[Referred]:
     subjects = {subject.table for subject in scope.plan.catalog.table_subjects.values()}
     subjects |= {home.name for home in scope.graph.homes}
-    for link in scope.graph.links.get(query.relation, []):
-        target = link.target
+    for reference in scope.graph.references.get(query.relation, []):
+        target = reference.target
         # A person, or a row that names its own owner, is not the referrer's.
         stands_alone = (
             target.name in subjects
             or target in scope.graph.people
-            or any(up.target.name in subjects for up in scope.graph.links.get(target, []))
+            or any(up.target.name in subjects for up in scope.graph.references.get(target, []))
         )
-        is_plain = is_sure(link) and not link.as_text and len(link.columns) == 1
+        is_plain = is_sure(reference) and not reference.as_text and len(reference.columns) == 1
         # One statement binds one key.
         is_plain &= all(
             scope.of_section(s).column == scope.column for s in scope.sections_on(target)
         )
-        if is_plain and not stands_alone and scope.sampler.readable(query.relation, link.columns):
-            yield Referred(scope, query, link, owner)
+        if (
+            is_plain
+            and not stands_alone
+            and scope.sampler.readable(query.relation, reference.columns)
+        ):
+            yield Referred(scope, query, reference, owner)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from provibr.adopt.audit.keys import OtherKeys
 from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import Sampler
-from provibr.source.binding import Key
-from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph
-from provibr.source.links.holders import Home
+from provibr.schema.binding import Key
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.holders import Home
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
 

@@ -7,8 +7,8 @@ from provibr.adopt.audit.addresses import all_addresses
 from provibr.adopt.audit.forms import contacts_in, is_contact
 from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text
 from provibr.adopt.sampling import Sampler, column_sql
-from provibr.source.binding import Key
-from provibr.source.introspect import Relation
+from provibr.schema.binding import Key
+from provibr.schema.introspect import Relation
 
 
 def pick(sampler: Sampler, table: Relation, key: str, number: int) -> tuple[list[str], bool]:

@@ -16,14 +16,15 @@ from provibr.adopt.draft.syntax import paragraphs, remark
 from provibr.adopt.draft.update import Update
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.model import Catalog
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection, query
 from provibr.errors import CatalogError, ProvibrError
-from provibr.source.datatypes import data_types
-from provibr.source.drift import undecided, vanished
-from provibr.source.introspect import Schema, introspect
-from provibr.source.links.graph import Graph
-from provibr.source.links.people import address_columns
+from provibr.schema.datatypes import data_types
+from provibr.schema.drift import undecided, vanished
+from provibr.schema.introspect import Schema, introspect
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.guesses import with_guesses
+from provibr.schema.references.people import address_columns
 
 _ADDRESS = re.compile(rf"{KIND}=@")
 
@@ -61,7 +62,8 @@ def draft(
             "with no account: provibr draft user=users guest=@"
         )
 
-    graph, conditions = Graph(schema, types, dict(subjects.values())), _conditions(connection)
+    graph = with_guesses(Graph(schema, types, dict(subjects.values())))
+    conditions = _conditions(connection)
     if sample:
         with sampling(connection, schema, graph, conditions) as rows:
             rows.revise_graph()

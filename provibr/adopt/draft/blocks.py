@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from provibr.catalog.names import TableName
-from provibr.config import MAIN
+from provibr.config.settings import MAIN
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 _KEY = rf"(?:[\w-]+|{_STRING})"

@@ -4,32 +4,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from provibr.source.introspect import Relation
-from provibr.source.links.link import Link
+from provibr.schema.introspect import Relation
+from provibr.schema.references.reference import Reference
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A link between a table and the one that is a step nearer to the subject."""
+    """A reference between a table and the one that is a step nearer to the subject."""
 
-    link: Link
+    reference: Reference
     parent: "Claim"
     # The parent's rows refer to the table's, as an order does to its address.
     upward: bool = False
-    # No constraint says that the link is one to one, so the SQL fails where it is not.
+    # No constraint says that the reference is one to one, so the SQL fails where it is not.
     only_one: bool = False
 
     @property
     def table(self) -> Relation:
-        return self.link.target if self.upward else self.link.table
+        return self.reference.target if self.upward else self.reference.table
 
     @property
     def own(self) -> tuple[str, ...]:
-        return self.link.target_columns if self.upward else self.link.columns
+        return self.reference.target_columns if self.upward else self.reference.columns
 
     @property
     def theirs(self) -> tuple[str, ...]:
-        return self.link.columns if self.upward else self.link.target_columns
+        return self.reference.columns if self.upward else self.reference.target_columns
 
     @property
     def holds_the_key(self) -> bool:
@@ -37,7 +37,11 @@ class Step:
 
     @property
     def evidence(self) -> str:
-        return f"{self.link.table.name}.{self.link.evidence}" if self.upward else self.link.evidence
+        return (
+            f"{self.reference.table.name}.{self.reference.evidence}"
+            if self.upward
+            else self.reference.evidence
+        )
 
 
 @dataclass(eq=False)
@@ -73,5 +77,5 @@ class Ruling(NamedTuple):
     evidence: str
 
 
-# By link, and whether it is followed upward.
-Rulings = dict[tuple[Link, bool], Ruling]
+# By reference, and whether it is followed upward.
+Rulings = dict[tuple[Reference, bool], Ruling]

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.claims import Claim
 from provibr.adopt.draft.doubts.downward import is_the_supplier
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.secrecy import opaque_evidence, secret_evidence
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph
-from provibr.source.links.link import Link, stem
-from provibr.source.links.words import table_words, words
+from provibr.schema.introspect import Relation
+from provibr.schema.references import people
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import Reference, stem
+from provibr.schema.references.words import table_words, words
 
 
 @dataclass(frozen=True)
@@ -33,30 +34,35 @@ def judge_columns(graph: Graph, claims: list[tuple[Ownership, Claim]]) -> list[V
 class _Judge:
     def __init__(self, graph: Graph, ownership: Ownership, claim: Claim) -> None:
         self._graph, self._table = graph, claim.table
-        links = [step.link for step in claim.steps]
+        references = [step.reference for step in claim.steps]
         self._followed = {column for step in claim.steps for column in step.own} | {claim.key}
         self._suppliers = {
             column
             for column in claim.table.columns
-            if any(is_the_supplier(column, link) for link in links)
+            if any(is_the_supplier(column, reference) for reference in references)
         }
-        joins_selves = {step.link for known in ownership.selves.values() for step in known.steps}
+        joins_selves = {
+            step.reference for known in ownership.selves.values() for step in known.steps
+        }
         self._strangers = {
-            link.column: link
-            for link in ownership.cast.person_links(claim.table)
-            if link not in joins_selves and link.column not in self._followed | self._suppliers
+            reference.column: reference
+            for reference in ownership.cast.person_references(claim.table)
+            if reference not in joins_selves
+            and reference.column not in self._followed | self._suppliers
         }
         self._guests = [
-            link.table
-            for link in graph.incoming[claim.table]
-            if link.table in graph.people and link.table not in ownership.selves
-            if not (link.type_column or link.doubt)
+            reference.table
+            for reference in graph.incoming[claim.table]
+            if reference.table in graph.people and reference.table not in ownership.selves
+            if not (reference.type_column or reference.doubt)
         ]
-        self._links = {link.column: link for link in graph.links[claim.table]}
+        self._references = {
+            reference.column: reference for reference in graph.references[claim.table]
+        }
         self._is_self = claim.table in ownership.selves or claim.upward
         self._own_words = frozenset(
             word for table in ownership.selves for word in table_words(table.name.name)
-        ).union(*(stem(link.column) for link in links))
+        ).union(*(stem(reference.column) for reference in references))
 
     def verdicts(self) -> list[Verdict]:
         return [self._verdict(column) for column in self._table.columns]
@@ -64,16 +70,18 @@ class _Judge:
     def _secret(self, table: Relation, column: str) -> str | None:
         return secret_evidence(table, table.columns[column], self._graph.type_of(table, column))
 
-    def _borrowed_secret(self, link: Link) -> str | None:
-        key = link.target_columns[link.columns.index(link.column)]
-        if link.type_column or not self._secret(link.target, key):
+    def _borrowed_secret(self, reference: Reference) -> str | None:
+        key = reference.target_columns[reference.columns.index(reference.column)]
+        if reference.type_column or not self._secret(reference.target, key):
             return None
-        return f"it holds {link.target.name}.{key}"
+        return f"it holds {reference.target.name}.{key}"
 
     def _verdict(self, column: str) -> Verdict:
-        link = self._links.get(column)
-        secret = self._borrowed_secret(link) if link else None
-        is_known_id = link and not link.doubt and (link.declared or column in self._followed)
+        reference = self._references.get(column)
+        secret = self._borrowed_secret(reference) if reference else None
+        is_known_id = (
+            reference and not reference.doubt and (reference.declared or column in self._followed)
+        )
         if secret := secret or (None if is_known_id else self._secret(self._table, column)):
             return Verdict(column, f"looks secret: {secret}", is_secret=True)
         if column in self._followed or column in self._suppliers:
@@ -85,22 +93,22 @@ class _Judge:
         return Verdict(column, f"opaque: {opaque}", is_opaque=True)
 
     def _of_someone_else(self, column: str) -> str | None:
-        if link := self._strangers.get(column):
-            return f"may be another person: {link.evidence}"
+        if reference := self._strangers.get(column):
+            return f"may be another person: {reference.evidence}"
         family, parts = self._graph.type_of(self._table, column).family, words(column)
-        if nouns.BY_STAFF.intersection(parts[:-1]) and parts[-1] in nouns.OPINION:
+        if lexicon.BY_STAFF.intersection(parts[:-1]) and parts[-1] in lexicon.OPINION:
             return "may be what staff wrote about the subject"
         if family == "text" and people.names_a_role(column, but=self._own_words):
             return "may be another person: its name has a role"
-        is_quoted = not nouns.QUOTED.isdisjoint(parts[:1])
-        if family == "text" and is_quoted and people.noun(self._table) in nouns.COMPLAINT:
+        is_quoted = not lexicon.QUOTED.isdisjoint(parts[:1])
+        if family == "text" and is_quoted and people.noun(self._table) in lexicon.COMPLAINT:
             return "may be another person's: it quotes what was reported"
         if family == "text" and parts[-1:] == ("by",):
             return "may be another person: it names who acted"
         is_detail = people.identifies(column) and (family == "text" or "ip" in parts)
         if self._is_self or not is_detail:
             return None
-        if people.noun(self._table) in nouns.ABOUT_SOMEONE_ELSE:
+        if people.noun(self._table) in lexicon.ABOUT_SOMEONE_ELSE:
             return f"may be another person's: the row is a {people.noun(self._table)}"
         if self._guests:
             return f"may be another person's: the row has people in {self._guests[0].name}"

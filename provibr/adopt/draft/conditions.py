@@ -4,8 +4,8 @@ import re
 
 from provibr.adopt.draft.claims import Claim, Step
 from provibr.catalog.names import quote
-from provibr.source.introspect import Relation
-from provibr.source.links.link import Link
+from provibr.schema.introspect import Relation
+from provibr.schema.references.reference import Reference
 
 
 def _literal(text: str) -> str:
@@ -14,13 +14,15 @@ def _literal(text: str) -> str:
 
 def _needs_only(step: Step) -> bool:
     """A declared key refers to the table alone. Its child tables may use the same ids again."""
-    has_children = any(not child.is_partition for child in step.link.target.children)
-    return has_children and step.link.declared
+    has_children = any(not child.is_partition for child in step.reference.target.children)
+    return has_children and step.reference.declared
 
 
 def fits_via(step: Step) -> bool:
-    link = step.link
-    is_plain = not (link.type_column or link.is_array or link.as_text or step.only_one)
+    reference = step.reference
+    is_plain = not (
+        reference.type_column or reference.is_array or reference.as_text or step.only_one
+    )
     return is_plain and not step.holds_the_key and (step.upward or not _needs_only(step))
 
 
@@ -53,39 +55,39 @@ class Conditions:
         return ", ".join(f"{prefix}{self.name(column)}{cast}" for column in columns)
 
     def _select(self, table: Relation, columns: tuple[str, ...], where: str, step: Step) -> str:
-        only = "ONLY " if table is step.link.target and _needs_only(step) else ""
+        only = "ONLY " if table is step.reference.target and _needs_only(step) else ""
         prefix = f"{self.name(table.name.name)}."
-        listed = self._columns(columns, prefix, as_text=step.link.as_text)
+        listed = self._columns(columns, prefix, as_text=step.reference.as_text)
         return f"(SELECT {listed} FROM {only}{self._table(table)} WHERE {where})"
 
     def of_step(self, step: Step, prefix: str = "") -> str:
-        link, own = step.link, step.own
+        reference, own = step.reference, step.own
         if step.holds_the_key:
-            operator, values = "=", "CAST(:subject AS text)" if link.as_text else ":subject"
+            operator, values = "=", "CAST(:subject AS text)" if reference.as_text else ":subject"
         else:
             where = self.of(step.parent, nested=True)
             operator, values = "IN", self._select(step.parent.table, step.theirs, where, step)
         if step.only_one:
-            holder = self._columns(link.columns, f"{self.name(link.table.name.name)}.")
+            holder = self._columns(reference.columns, f"{self.name(reference.table.name.name)}.")
             where = f"{holder} {operator} {values}"
-            operator, values = "=", self._select(link.table, link.columns, where, step)
+            operator, values = "=", self._select(reference.table, reference.columns, where, step)
 
-        left = self._columns(own, prefix, as_text=link.as_text)
-        if link.is_array and not step.upward:
+        left = self._columns(own, prefix, as_text=reference.as_text)
+        if reference.is_array and not step.upward:
             items = values if operator == "IN" else f"(SELECT {values})"
             return f"{prefix}{self.name(own[0])}::text[] && ARRAY{items}::text[]"
         match = f"({left}) {operator} {values}" if len(own) > 1 else f"{left} {operator} {values}"
-        return f"{self.of_type(link, prefix)} AND {match}" if link.type_column else match
+        return f"{self.of_type(reference, prefix)} AND {match}" if reference.type_column else match
 
-    def of_type(self, link: Link, prefix: str) -> str:
-        """True of the rows in which a polymorphic link refers to its target."""
-        column = prefix + self.name(link.type_column or "")
-        names = ", ".join(map(_literal, link.type_values))
-        if not link.type_table:
+    def of_type(self, reference: Reference, prefix: str) -> str:
+        """True of the rows in which a polymorphic reference refers to its target."""
+        column = prefix + self.name(reference.type_column or "")
+        names = ", ".join(map(_literal, reference.type_values))
+        if not reference.type_table:
             return f"{column}::text IN ({names})"
         # A content type's id differs from one installation to the next. Its name does not.
         return (
-            f"{column} IN (SELECT ct.id FROM {self._table(link.type_table)} ct"
+            f"{column} IN (SELECT ct.id FROM {self._table(reference.type_table)} ct"
             f" WHERE ct.app_label || '_' || ct.model IN ({names}))"
         )
 

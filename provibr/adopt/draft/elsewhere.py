@@ -10,11 +10,11 @@ from provibr.adopt.draft.proposer import Proposer
 from provibr.adopt.draft.sample import sampling
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
-from provibr.source.introspect import Relation, Schema
-from provibr.source.links.graph import Graph
-from provibr.source.links.holders import Home
-from provibr.source.links.people import address_columns
-from provibr.source.links.ties import graph_and_homes
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.holders import Home
+from provibr.schema.references.people import address_columns
+from provibr.schema.references.ties import graph_and_homes
 
 
 def propose_elsewhere(

@@ -2,7 +2,7 @@
 
 import re
 
-from provibr.source.introspect import Relation
+from provibr.schema.introspect import Relation
 
 REASON = "Our software keeps these for its own running, such as its updates, caches and queues."
 

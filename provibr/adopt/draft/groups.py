@@ -1,8 +1,9 @@
 """Suggests [group.NAME] entries: a section, and those that hang on it."""
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.proposal import Place, Proposal
 from provibr.adopt.draft.syntax import array, remark, string, suggested
-from provibr.source.links import nouns, people
+from provibr.schema.references import people
 
 # A shorter list is taken in at a glance.
 _FEWEST_SECTIONS = 10
@@ -40,7 +41,7 @@ def suggested_groups(sections: list[tuple[str, Proposal]]) -> list[list[str]]:
         for head, members in sorted(
             groups.items(),
             key=lambda group: (
-                people.noun(live[group[0]].table) not in nouns.PURCHASE,
+                people.noun(live[group[0]].table) not in lexicon.PURCHASE,
                 -len(group[1]),
             ),
         )
@@ -50,4 +51,4 @@ def suggested_groups(sections: list[tuple[str, Proposal]]) -> list[list[str]]:
 
 def _place(ancestors: list[str], proposal: Proposal) -> tuple[int, bool]:
     """An order, then its lines, then what else hangs on it."""
-    return len(ancestors), people.noun(proposal.table) not in nouns.LINE
+    return len(ancestors), people.noun(proposal.table) not in lexicon.LINE

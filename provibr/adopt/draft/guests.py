@@ -6,9 +6,9 @@ from dataclasses import replace
 from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.conditions import Conditions, fits_via
 from provibr.adopt.draft.proposal import Condition, Place, Proposal, Rows
-from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph
-from provibr.source.links.ties import account_links, is_open_to_guests
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.ties import account_references, is_open_to_guests
 
 
 def with_guests(
@@ -27,20 +27,20 @@ def with_guests(
         table = proposal.table
         is_open = proposal.place is not Place.BOOKKEEPING and is_open_to_guests(graph, table)
         if is_open and (columns := address_columns(table)):
-            unowned = [link.column for link in account_links(graph, table)]
+            unowned = [reference.column for reference in account_references(graph, table)]
             sql = conditions.of_address(columns[0], unowned)
             found[table] = Rows([Condition(sql)], f"{columns[0]} may be their address", False)
             nested[table] = conditions.of_address(columns[0], unowned, table)
 
     waiting = list(found)
     for parent in waiting:
-        for link in graph.incoming[parent]:
-            step = Step(link, Claim(parent, ""))
-            is_new = link.table not in found and is_open_to_guests(graph, link.table)
-            if is_new and not link.doubt and fits_via(step):
-                sql = nested[link.table] = conditions.under(step, nested[parent])
-                found[link.table] = Rows([Condition(sql, step)], link.evidence, False)
-                waiting.append(link.table)
+        for reference in graph.incoming[parent]:
+            step = Step(reference, Claim(parent, ""))
+            is_new = reference.table not in found and is_open_to_guests(graph, reference.table)
+            if is_new and not reference.doubt and fits_via(step):
+                sql = nested[reference.table] = conditions.under(step, nested[parent])
+                found[reference.table] = Rows([Condition(sql, step)], reference.evidence, False)
+                waiting.append(reference.table)
 
     return [
         replace(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.claims import Claim, Rulings, Step
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.direct import Direct
@@ -9,11 +10,10 @@ from provibr.adopt.draft.doubts.downward import Downward
 from provibr.adopt.draft.doubts.upward import Upward
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.selves import find_selves, is_organisation
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns
-from provibr.source.links.graph import Graph
-from provibr.source.links.link import Basis, Link
-from provibr.source.links.people import noun
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.people import noun
+from provibr.schema.references.reference import Basis, Reference
 
 # Beyond this, nobody could review the way to a table.
 MAX_HOPS = 8
@@ -47,7 +47,7 @@ class Ownership:
         claim = Claim(step.table, step.evidence, steps=[step], doubt=firm or weak)
         if firm:
             return claim
-        if (ruling := self._rulings.get((step.link, step.upward))) is None:
+        if (ruling := self._rulings.get((step.reference, step.upward))) is None:
             self.open_steps += [step] if weak else []
         elif ruling.is_theirs:
             claim.evidence, claim.doubt = f"{step.evidence}, and {ruling.evidence}", None
@@ -71,29 +71,31 @@ class Ownership:
 
     def _claim_direct(self) -> list[Claim]:
         doubts, claims = Direct(self.cast), []
-        links = [link for table in self.selves for link in self._graph.incoming[table]]
-        links.sort(key=lambda link: (list(Role).index(role(link)), link.basis))
-        for link in sorted(links, key=doubts.is_received):
-            if link.table in self.selves:
+        references = [
+            reference for table in self.selves for reference in self._graph.incoming[table]
+        ]
+        references.sort(key=lambda reference: (list(Role).index(role(reference)), reference.basis))
+        for reference in sorted(references, key=doubts.is_received):
+            if reference.table in self.selves:
                 continue
-            step = Step(link, self.selves[link.target])
-            claim = self._weigh(step, doubts.firm(link), doubts.weak(link))
-            is_second = link.table in self.sure and link.table not in self.received
-            if is_second and not claim.doubt and doubts.is_received(link):
-                self.received[link.table] = claim
+            step = Step(reference, self.selves[reference.target])
+            claim = self._weigh(step, doubts.firm(reference), doubts.weak(reference))
+            is_second = reference.table in self.sure and reference.table not in self.received
+            if is_second and not claim.doubt and doubts.is_received(reference):
+                self.received[reference.table] = claim
             elif self._record(claim):
                 claims.append(claim)
         return claims
 
     def _walk_down(self, claims: list[Claim]) -> None:
-        """Follows a link only when none of a better basis is left, however much longer its way."""
+        """Follows a reference only when none of a better basis is left, however long."""
         doubts = Downward(self.cast)
         waiting: dict[Basis, deque[Step]] = {basis: deque() for basis in Basis}
 
         def enqueue(parent: Claim) -> None:
-            for link in self._graph.incoming[parent.table]:
-                if not link.type_column or link.basis is Basis.ROWS:
-                    waiting[link.basis].append(Step(link, parent))
+            for reference in self._graph.incoming[parent.table]:
+                if not reference.type_column or reference.basis is Basis.ROWS:
+                    waiting[reference.basis].append(Step(reference, parent))
 
         for parent in claims:
             enqueue(parent)
@@ -101,44 +103,54 @@ class Ownership:
             step = queue.popleft()
             if step.table in self.sure and not _is_an_alternative(step, self.sure[step.table]):
                 continue
-            firm = doubts.firm(step.link)
+            firm = doubts.firm(step.reference)
             if step.parent.hops >= MAX_HOPS:
-                firm = firm or f"it is more than {MAX_HOPS} links from the subject"
-            if self._record(claim := self._weigh(step, firm, doubts.weak(step.link))):
+                firm = firm or f"it is more than {MAX_HOPS} references from the subject"
+            if self._record(claim := self._weigh(step, firm, doubts.weak(step.reference))):
                 enqueue(claim)
 
     def _claim_parents(self) -> None:
         """Comes after the walk, so that it never goes down from a row that others may share."""
         doubts = Upward(self.cast)
         for table, child in list(self.sure.items()):
-            for link in self._graph.links[table]:
-                if link.type_column or link.is_array or link.target not in self._graph.links:
+            for reference in self._graph.references[table]:
+                if (
+                    reference.type_column
+                    or reference.is_array
+                    or reference.target not in self._graph.references
+                ):
                     continue
-                is_person = link.target in self.cast.people and len(link.columns) == 1
-                step = Step(link, child, upward=True, only_one=is_person and table in self.selves)
+                is_person = reference.target in self.cast.people and len(reference.columns) == 1
+                step = Step(
+                    reference, child, upward=True, only_one=is_person and table in self.selves
+                )
                 if step.table in self.sure and not _is_an_alternative(step, self.sure[step.table]):
                     continue
-                claim = self._weigh(step, doubts.firm(link), doubts.weak(link))
+                claim = self._weigh(step, doubts.firm(reference), doubts.weak(reference))
                 # Nobody wants to be asked whether a product is the buyer's.
-                is_likely = table in self.selves or noun(link.target) in nouns.USED_BY_A_PERSON
+                is_likely = (
+                    table in self.selves or noun(reference.target) in lexicon.USED_BY_A_PERSON
+                )
                 if is_likely or not claim.doubt:
                     self._record(claim)
 
-    def _unlikeliness(self, link: Link) -> tuple[bool, bool]:
-        """A guessed type is suggested after any plain link, and a way that rows refute last."""
-        return (link, False) in self._rulings, link.basis is Basis.NAME and role(link) is Role.THING
+    def _unlikeliness(self, reference: Reference) -> tuple[bool, bool]:
+        """A guessed type comes after any plain reference, and a way that rows refute last."""
+        return (reference, False) in self._rulings, reference.basis is Basis.NAME and role(
+            reference
+        ) is Role.THING
 
     def _suggest_children(self) -> None:
         """Whoever accepts a suggested table wants to be asked about its parts too."""
         for claims in self.unsure.values():
-            claims.sort(key=lambda claim: self._unlikeliness(claim.steps[0].link))
+            claims.sort(key=lambda claim: self._unlikeliness(claim.steps[0].reference))
         parents = [found[0] for table, found in self.unsure.items() if table not in self.sure]
         for parent in parents:
-            links = [] if parent.upward else self._graph.incoming[parent.table]
-            for link in sorted(links, key=lambda link: link.basis):
-                if not self.best(link.table):
+            references = [] if parent.upward else self._graph.incoming[parent.table]
+            for reference in sorted(references, key=lambda reference: reference.basis):
+                if not self.best(reference.table):
                     doubt = f"{parent.table.name} is itself only suggested"
-                    parents.append(self._weigh(Step(link, parent), doubt))
+                    parents.append(self._weigh(Step(reference, parent), doubt))
                     self._record(parents[-1])
 
 
@@ -151,4 +163,6 @@ def _is_an_alternative(step: Step, known: Claim) -> bool:
         # A billing and a shipping address are both the subject's.
         return first.upward and not first.only_one and not step.only_one
     # Each row of a polymorphic pair has only one of the types.
-    return bool(step.link.type_column and first.link.type_column) and step.own == first.own
+    return (
+        bool(step.reference.type_column and first.reference.type_column) and step.own == first.own
+    )

@@ -5,8 +5,8 @@ from enum import IntEnum
 
 from provibr.adopt.draft.claims import Step
 from provibr.adopt.draft.columns import Verdict
-from provibr.source.introspect import Relation
-from provibr.source.links.link import Link
+from provibr.schema.introspect import Relation
+from provibr.schema.references.reference import Reference
 
 
 class Place(IntEnum):
@@ -42,13 +42,13 @@ class Rows:
 
 @dataclass(frozen=True)
 class Lookup:
-    link: Link
+    reference: Reference
     column: str
     doubt: str | None = None
 
     @property
     def to(self) -> str:
-        return f"{self.link.target.name}.{self.link.target_columns[0]}"
+        return f"{self.reference.target.name}.{self.reference.target_columns[0]}"
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Proposal:
     rows: dict[str, Rows] = field(default_factory=dict)
     columns: list[Verdict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    # Set on a further section for the same table: the link that it follows.
+    # Set on a further section for the same table: the reference that it follows.
     side: str | None = None
     lookups: list[Lookup] = field(default_factory=list)
     attachments: tuple[str, ...] = ()

@@ -11,9 +11,9 @@ from provibr.adopt.draft.proposal import Condition, Place, Proposal, Rows
 from provibr.adopt.draft.questions import questions
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.titles import Titles
-from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph
-from provibr.source.links.link import Basis, stem
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import Basis, stem
 
 
 class Proposer:
@@ -43,7 +43,7 @@ class Proposer:
     def _claims(self, table: Relation) -> dict[str, Claim]:
         claims = {kind: c for kind, owner in self._kinds.items() if (c := owner.best(table))}
         # A queue's `locked_by` is a process, whatever its name suggests.
-        is_guessed = all(c.doubt and not c.steps[0].link.declared for c in claims.values())
+        is_guessed = all(c.doubt and not c.steps[0].reference.declared for c in claims.values())
         return {} if is_guessed and is_bookkeeping(table) else claims
 
     def _rows(self, kind: str, claim: Claim) -> Rows:
@@ -76,8 +76,10 @@ class Proposer:
             for kind in claims.keys() - sure.keys()
             for other in self._kinds[kind].unsure[table][1:4]
         ]
-        links = [step.link for claim in sure.values() for step in claim.steps]
-        if any(link.type_column and link.basis is not Basis.ROWS for link in links):
+        references = [step.reference for claim in sure.values() for step in claim.steps]
+        if any(
+            reference.type_column and reference.basis is not Basis.ROWS for reference in references
+        ):
             notes.append(
                 "Check the type's spelling. Rows attached to the subject's rows are not in."
             )
@@ -102,20 +104,20 @@ class Proposer:
         return self._titles.of(table, is_one=any(table in owner.selves for owner in owners))
 
     def _other_sides(self, table: Relation) -> Iterator[Proposal]:
-        """For a table that is in by one link, the rows that name the subject by another."""
+        """For a table that is in by one reference, the rows that name the subject by another."""
         title = self._title(table)
         for kind, owner in self._kinds.items():
             if claim := owner.received.get(table):
                 yield self._side(kind, claim, f"{title} received")
             for claim in owner.unsure.get(table, []) if table in owner.sure else []:
-                link = claim.steps[0].link
-                is_direct = link.target in owner.selves and not claim.upward
-                if is_direct and role(link) is not Role.ACTOR and not link.type_column:
-                    yield self._side(kind, claim, f"{title} ({' '.join(stem(link.column))})")
+                reference = claim.steps[0].reference
+                is_direct = reference.target in owner.selves and not claim.upward
+                if is_direct and role(reference) is not Role.ACTOR and not reference.type_column:
+                    yield self._side(kind, claim, f"{title} ({' '.join(stem(reference.column))})")
 
     def _side(self, kind: str, claim: Claim, title: str) -> Proposal:
         columns = judge_columns(self._graph, [(self._kinds[kind], claim)])
-        rows, side = {kind: self._rows(kind, claim)}, claim.steps[0].link.column
+        rows, side = {kind: self._rows(kind, claim)}, claim.steps[0].reference.column
         return Proposal(claim.table, Place.LINKED, title, rows, columns, side=side)
 
     def _unlinked(self, table: Relation) -> Proposal:

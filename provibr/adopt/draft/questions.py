@@ -2,11 +2,12 @@
 
 from collections.abc import Container, Iterable
 
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph
-from provibr.source.links.link import stem
-from provibr.source.links.words import table_words, words
+from provibr.adopt import lexicon
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns, people
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import stem
+from provibr.schema.references.words import table_words, words
 
 _PERSON = (
     people.PERSON_NOUNS | nouns.BARE_ROLE | nouns.AUTHOR | {"by", "actor"}
@@ -30,10 +31,10 @@ def questions(graph: Graph, reached: Iterable[Relation]) -> dict[Relation, str]:
     }
     parents = [*known, *(table for table in found if table in graph.people)]
     for parent in parents:
-        for link in graph.incoming[parent]:
-            if link.table not in known and link.table not in found:
-                found[link.table] = f"{link.evidence}, which may hold personal data"
-                parents.append(link.table)
+        for reference in graph.incoming[parent]:
+            if reference.table not in known and reference.table not in found:
+                found[reference.table] = f"{reference.evidence}, which may hold personal data"
+                parents.append(reference.table)
     return found
 
 
@@ -44,7 +45,7 @@ def _subjects_columns(graph: Graph) -> dict[str, Relation]:
         for table in graph.subjects
         for column in table.columns
         if graph.type_of(table, column).family == "text"
-        if nouns.OF_ANYTHING.isdisjoint(words(column))
+        if lexicon.OF_ANYTHING.isdisjoint(words(column))
     }
 
 
@@ -65,10 +66,10 @@ def _kinship(
 ) -> str | None:
     """Ties that are too loose to write a condition from."""
     name = table_words(table.name.name)
-    if people.noun(table) in nouns.STORED_FILE | nouns.USED_BY_A_PERSON:
-        for link in graph.incoming[table]:
-            if link.table in reached:
-                return f"{link.table.name} refers to it, and may hold personal data"
+    if people.noun(table) in lexicon.STORED_FILE | lexicon.USED_BY_A_PERSON:
+        for reference in graph.incoming[table]:
+            if reference.table in reached:
+                return f"{reference.table.name} refers to it, and may hold personal data"
     for whole in filter(None, (names.get(name[:end]) for end in range(1, len(name)))):
         for column in sorted(table.columns.keys() & whole.columns.keys()):
             if (column,) in whole.unique_keys and stem(column) not in ((), words(column)):

@@ -1,11 +1,12 @@
-"""What a link's name says of the person that it points at."""
+"""What a reference's name says of the person that it points at."""
 
 from enum import Enum
 
-from provibr.source.links import nouns
-from provibr.source.links.link import Link, column_prefix, stem
-from provibr.source.links.people import PERSON_NOUNS, noun
-from provibr.source.links.words import is_same_word, table_words
+from provibr.adopt import lexicon
+from provibr.schema.references import nouns
+from provibr.schema.references.people import PERSON_NOUNS, noun
+from provibr.schema.references.reference import Reference, column_prefix, stem
+from provibr.schema.references.words import is_same_word, table_words
 
 
 class Role(Enum):
@@ -19,16 +20,16 @@ class Role(Enum):
 
 
 OWNING = (Role.PLAIN, Role.OWNER, Role.AUTHOR)
-_KNOWN = PERSON_NOUNS | nouns.TARGET | nouns.AUTHOR | nouns.RECIPIENT | nouns.AFTERWARDS
+_KNOWN = PERSON_NOUNS | nouns.TARGET | nouns.AUTHOR | nouns.RECIPIENT | lexicon.AFTERWARDS
 
 
-def qualifier(link: Link) -> set[str]:
-    """What the link's name has beyond its target's: {"billing"} in `billing_address_id`."""
-    name, target = stem(link.column), table_words(link.target.name.name)
-    key = link.target_columns[link.columns.index(link.column)]
+def qualifier(reference: Reference) -> set[str]:
+    """What the reference's name has beyond its target's: {"billing"} in `billing_address_id`."""
+    name, target = stem(reference.column), table_words(reference.target.name.name)
+    key = reference.target_columns[reference.columns.index(reference.column)]
     if name == stem(key) or "".join(target).endswith("".join(name)):
         return set()
-    extra = set(name) - set(stem(key)) - column_prefix(link.table)
+    extra = set(name) - set(stem(key)) - column_prefix(reference.table)
     return {word for word in extra if not any(is_same_word(word, known) for known in target)}
 
 
@@ -37,11 +38,13 @@ def _abbreviates(short: str, word: str) -> bool:
     return short[0] == word[0] and all(letter in letters for letter in short)
 
 
-def role(link: Link) -> Role:
-    extra = qualifier(link) - nouns.LOGIN
+def role(reference: Reference) -> Role:
+    extra = qualifier(reference) - nouns.LOGIN
     if not extra:
-        names_its_target = {noun(link.target), *nouns.LOGIN}.intersection(stem(link.column))
-        return Role.THING if link.type_column and not names_its_target else Role.PLAIN
+        names_its_target = {noun(reference.target), *nouns.LOGIN}.intersection(
+            stem(reference.column)
+        )
+        return Role.THING if reference.type_column and not names_its_target else Role.PLAIN
     if extra & nouns.ACTOR:
         return Role.ACTOR
     if extra & nouns.TARGET:
@@ -49,34 +52,34 @@ def role(link: Link) -> Role:
     if extra <= nouns.SERVED or extra == {"employee"}:
         return Role.PLAIN
     # As in post_author. Without a role word it may be the other party: friends.friend_id.
-    telling = extra - {noun(link.table)} or extra
-    if telling <= nouns.OWNER and telling != {"resource"}:
+    telling = extra - {noun(reference.table)} or extra
+    if telling <= lexicon.OWNER and telling != {"resource"}:
         return Role.OWNER
-    if telling <= nouns.AUTHOR and not (link.type_column and telling == {"source"}):
+    if telling <= nouns.AUTHOR and not (reference.type_column and telling == {"source"}):
         return Role.AUTHOR
     if telling <= nouns.RECIPIENT:
         return Role.RECIPIENT
     if extra & nouns.STAFF:
         return Role.ACTOR
-    if link.type_column:
+    if reference.type_column:
         return Role.THING
-    if len(extra) == 1 and _abbreviates(min(extra), noun(link.target)):
+    if len(extra) == 1 and _abbreviates(min(extra), noun(reference.target)):
         return Role.PLAIN
     return Role.TARGET
 
 
-def says_nothing(link: Link) -> bool:
+def says_nothing(reference: Reference) -> bool:
     """Whether the name is in no list, as a name in another language is."""
-    return role(link) is Role.TARGET and _KNOWN.isdisjoint(qualifier(link))
+    return role(reference) is Role.TARGET and _KNOWN.isdisjoint(qualifier(reference))
 
 
-def is_called(link: Link, names: frozenset[str]) -> bool:
-    return "_".join(word for word in stem(link.column) if word not in nouns.LOGIN) in names
+def is_called(reference: Reference, names: frozenset[str]) -> bool:
+    return "_".join(word for word in stem(reference.column) if word not in nouns.LOGIN) in names
 
 
-def standing(link: Link) -> int:
+def standing(reference: Reference) -> int:
     """Higher for one who is served than for a mere user, and for a user than for staff."""
-    for called in (set(stem(link.column)), set(table_words(link.target.name.name))):
+    for called in (set(stem(reference.column)), set(table_words(reference.target.name.name))):
         if called & nouns.STAFF:
             return 0
         if called & nouns.SERVED:

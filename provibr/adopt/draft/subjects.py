@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.proposal import Proposal
 from provibr.catalog.names import TableName
 from provibr.errors import ProvibrError, nearest
-from provibr.source.datatypes import DataTypes
-from provibr.source.introspect import Relation, Schema
-from provibr.source.links import nouns
-from provibr.source.links.graph import single_key
-from provibr.source.links.words import words
+from provibr.schema.datatypes import DataTypes
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.references.graph import single_key
+from provibr.schema.references.words import words
 
 KIND = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
 _ARGUMENT = re.compile(rf'(?P<kind>{KIND})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?')
@@ -80,6 +80,6 @@ def _find_key(table: Relation, types: DataTypes) -> str | None:
 def find_label(account: Proposal, address: str | None, *, is_organisation: bool) -> str | None:
     """The column that gives a subject a readable name. Only one that the draft would export."""
     safe = {" ".join(words(v.column)): v.column for v in account.columns if not v.doubt}
-    names = nouns.THING_LABELS if is_organisation else nouns.PERSON_LABELS
+    names = lexicon.THING_LABELS if is_organisation else lexicon.PERSON_LABELS
     fallback = address if address in safe.values() else None
     return next((safe[name] for name in names if name in safe), fallback)

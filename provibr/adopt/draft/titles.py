@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from functools import cache
 
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns, people
-from provibr.source.links.graph import Graph
-from provibr.source.links.spelling import is_content_types
-from provibr.source.links.words import FILLERS, spelled_words, words
+from provibr.adopt import lexicon
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns, people
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.spelling import is_content_types
+from provibr.schema.references.words import FILLERS, spelled_words, words
 
 _ENGLISH = people.PERSON_NOUNS | nouns.ORGANISATION
-_COMMON = _ENGLISH | nouns.RESPONSE | nouns.LINE | nouns.STRUCTURE | nouns.TITLE_WORDS
-_COMMON |= nouns.PART_OF_A_PERSON | nouns.PURCHASE
+_COMMON = _ENGLISH | nouns.RESPONSE | lexicon.LINE | lexicon.STRUCTURE | lexicon.TITLE_WORDS
+_COMMON |= lexicon.PART_OF_A_PERSON | lexicon.PURCHASE
 
 
 class Titles:
@@ -49,7 +50,7 @@ class Titles:
         app = "".join(words(parts[start - 1])) or parts[start - 1]
         model = tuple(piece for word in parts[start:] for piece in self._split(word))
         is_clear = len(model) > 1 or app in model[0]
-        is_a_part = model[0] in nouns.LINE | nouns.STRUCTURE or len(model[0]) < 4
+        is_a_part = model[0] in lexicon.LINE | lexicon.STRUCTURE or len(model[0]) < 4
         return (app, *model) if is_a_part or not is_clear else model
 
     def _pieces(self, word: str) -> tuple[str, ...]:
@@ -64,7 +65,7 @@ class Titles:
 
 def _plural(word: str) -> str:
     is_plural = words(word) != (word,)
-    if is_plural or word in nouns.UNCOUNTABLE or word.endswith("ed") or not word.isalpha():
+    if is_plural or word in lexicon.UNCOUNTABLE or word.endswith("ed") or not word.isalpha():
         return word
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ies"

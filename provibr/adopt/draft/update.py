@@ -14,8 +14,8 @@ from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
 from provibr.catalog.sections import Section, Via
 from provibr.errors import ProvibrError
-from provibr.source.drift import Gap, decided_tables
-from provibr.source.introspect import Relation, Schema
+from provibr.schema.drift import Gap, decided_tables
+from provibr.schema.introspect import Relation, Schema
 
 
 class Update:

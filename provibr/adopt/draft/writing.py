@@ -12,8 +12,8 @@ from provibr.adopt.draft.groups import suggested_groups
 from provibr.adopt.draft.proposal import Condition, Lookup, Place, Proposal, Rows
 from provibr.adopt.draft.syntax import array, key, remark, remarks, string, suggested
 from provibr.catalog.names import TableName
-from provibr.config import MAIN
-from provibr.source.introspect import Relation
+from provibr.config.settings import MAIN
+from provibr.schema.introspect import Relation
 
 _INSTRUCTIONS = """\
 ##
@@ -86,7 +86,7 @@ def omit_lines(verdicts: list[Verdict]) -> list[str]:
 
 def _lookup_line(lookup: Lookup) -> str:
     value = f"{{ to = {string(lookup.to)}, column = {string(lookup.column)} }}"
-    line = f"lookup.{key(lookup.link.column)} = {value}"
+    line = f"lookup.{key(lookup.reference.column)} = {value}"
     return f"# {line}  {remark(lookup.doubt)}" if lookup.doubt else line
 
 

@@ -10,7 +10,7 @@ from provibr.db import Row
 from provibr.store import StoreAway, Stores
 from provibr.store.encryption import WrongKey
 from provibr.store.reading import Archive, Damaged, Unreadable
-from provibr.web import links
+from provibr.web import urls
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.offers import with_offers
 from provibr.web.pages import Problem, not_found
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 async def refuse(request: web.Request, export: Row, status: int, why: str) -> Problem:
     context, person = request.app[CONTEXT], request[PERSON]
-    retry_path = links.transfer_path(context, person, links.browser(request), export)
+    retry_path = urls.transfer_path(context, person, urls.browser(request), export)
     # To load the link's page again during one's own transfer is no failed download.
     is_ordinary = request.method == "GET" and retry_path and why in ("spent", "broken")
     if request.method != "HEAD" and not is_ordinary:
@@ -34,7 +34,7 @@ async def named_link(request: web.Request) -> tuple[Row, Row]:
     context, person, named = request.app[CONTEXT], request[PERSON], request.match_info
     export = await context.row("own_export", named["id"], person.sub)
     candidates = await context.rows("downloads", named["id"])
-    for part, name_of in (("token", links.token), ("transfer", links.transfer_name)):
+    for part, name_of in (("token", urls.token), ("transfer", urls.transfer_name)):
         if part in named:
             candidates = [
                 link

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.delivery import access
 from provibr.web.delivery.response import Sending, describe
@@ -15,7 +15,7 @@ from provibr.web.offers import with_offers
 
 routes = web.RouteTableDef()
 
-_PAGE = f"/exports/{links.ID}/download"
+_PAGE = f"/exports/{urls.ID}/download"
 
 
 async def _require_file(request: web.Request, export: Row, link: Row) -> None:
@@ -33,10 +33,10 @@ async def show(request: web.Request) -> web.Response:
         request,
         "download.html",
         export=await with_offers(context, person, export),
-        download_path=links.download_path(context, person, export),
-        transfer=links.new_transfer_field(),
+        download_path=urls.download_path(context, person, export),
+        transfer=urls.new_transfer_field(),
     )
-    return links.mark_browser(request, page)
+    return urls.mark_browser(request, page)
 
 
 @routes.post(_PAGE + "/{token:[A-Za-z0-9_-]+}")
@@ -50,7 +50,7 @@ async def download(request: web.Request) -> web.StreamResponse:
 
 
 async def _open_transfer(request: web.Request, export: Row, link: Row, field: str) -> web.Response:
-    context, browser = request.app[CONTEXT], links.browser(request)
+    context, browser = request.app[CONTEXT], urls.browser(request)
     key = context.mac("transfer field", browser + field.encode())
     if export["link"] == "live":
         await _require_file(request, export, link)
@@ -59,10 +59,10 @@ async def _open_transfer(request: web.Request, export: Row, link: Row, field: st
         )
         # Whichever click of a double click has spent it, both get the same answer.
         export, _ = await access.named_link(request)
-    path = links.transfer_path(context, request[PERSON], browser, export)
+    path = urls.transfer_path(context, request[PERSON], browser, export)
     if not path or export["transfer_key"] != key:
         raise await access.refuse(request, export, 410, access.why_dead(export) or "spent")
-    return links.mark_browser(request, pages.redirect(request, path))
+    return urls.mark_browser(request, pages.redirect(request, path))
 
 
 async def _send_at_once(request: web.Request, export: Row, link: Row) -> web.StreamResponse:

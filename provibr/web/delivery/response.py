@@ -9,9 +9,9 @@ from contextlib import suppress
 import psycopg
 from aiohttp import web
 
-from provibr.cancelling import cancel_all
+from provibr.archive.envelope import download_name
 from provibr.db import Row
-from provibr.proof.envelope import download_name
+from provibr.db.cancelling import cancel_all
 from provibr.store.reading import Archive, Damaged, Unreadable
 from provibr.web import pages
 from provibr.web.context import CONTEXT, PERSON

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.delivery import access
 from provibr.web.delivery.response import Sending, describe
@@ -17,9 +17,9 @@ routes = web.RouteTableDef()
 
 
 async def _open_transfer(request: web.Request) -> tuple[Row, Row]:
-    context, browser = request.app[CONTEXT], links.browser(request)
+    context, browser = request.app[CONTEXT], urls.browser(request)
     export, link = await access.named_link(request)
-    if links.transfer_path(context, request[PERSON], browser, export):
+    if urls.transfer_path(context, request[PERSON], browser, export):
         return export, link
     if export["file"] == "damaged":
         raise await access.refuse(request, export, 410, "damaged")
@@ -40,7 +40,7 @@ def _wanted_part(request: web.Request, size: int, etag: str) -> range | None:
     return range(0) if re.fullmatch("bytes=-0+", request.headers["Range"]) else range(size)[wanted]
 
 
-@routes.get(f"/exports/{links.ID}/transfer/{{transfer:[0-9a-f]+}}")
+@routes.get(f"/exports/{urls.ID}/transfer/{{transfer:[0-9a-f]+}}")
 async def send(request: web.Request) -> web.StreamResponse:
     await identify(request)
     export, link = await _open_transfer(request)

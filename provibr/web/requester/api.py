@@ -6,10 +6,10 @@ from uuid import UUID
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr, ValidationError
 
+from provibr.config.resources import TEMPLATES
 from provibr.db import Row
-from provibr.resources import TEMPLATES
 from provibr.state import requests
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, Person
 from provibr.web.identity import identify
 from provibr.web.pages import Problem, not_found
@@ -30,7 +30,7 @@ class _Ask(BaseModel):
 
 def _json(request: web.Request, person: Person, export: Row) -> dict[str, Any]:
     url = pages.public_url(request)
-    path = links.download_path(request.app[CONTEXT], person, export)
+    path = urls.download_path(request.app[CONTEXT], person, export)
     return requests.as_json(export) | {
         "download_url": path and url + path,
         "receipt_url": export["sha256"] and f"{url}/exports/{export['id']}/receipt",
@@ -68,13 +68,13 @@ async def index(request: web.Request) -> web.Response:
     return web.json_response([_json(request, person, export) for export in rows])
 
 
-@routes.get(f"/api/exports/{links.ID}")
+@routes.get(f"/api/exports/{urls.ID}")
 async def show(request: web.Request) -> web.Response:
     person = await identify(request, bearer=True)
     return web.json_response(_json(request, person, await actions.owned(request, person)))
 
 
-@routes.post(f"/api/exports/{links.ID}/{actions.ACTION}")
+@routes.post(f"/api/exports/{urls.ID}/{actions.ACTION}")
 async def act(request: web.Request) -> web.Response:
     person = await identify(request, bearer=True)
     return await _accepted(request, person, await actions.act(request, person))

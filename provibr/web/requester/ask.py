@@ -10,8 +10,8 @@ from uuid import UUID
 from aiohttp import web
 from yarl import URL
 
-from provibr.addresses import mailbox_of, typed_address
 from provibr.errors import DailyLimitReached
+from provibr.formats.addresses import mailbox_of, typed_address
 from provibr.state.codes import code_hash, typed_code
 from provibr.state.requests import refusals
 from provibr.web import guests, pages

@@ -9,7 +9,7 @@ from uuid import UUID
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.web import links
+from provibr.web import urls
 from provibr.web.context import Context, Person
 from provibr.web.offers import Offers
 from provibr.web.pages import not_found
@@ -34,7 +34,7 @@ class View:
             only, before = (UUID(given[key]) if key in given else None for key in ("id", "before"))
         except ValueError:
             raise not_found() from None
-        return cls(only, before, links.browser(request), links.new_transfer_field())
+        return cls(only, before, urls.browser(request), urls.new_transfer_field())
 
     @property
     def query(self) -> str:
@@ -80,8 +80,8 @@ def _drawer(
         }
     exports = [offers.for_export(person, row) for row in rows[:CARDS]]
     for export in exports:
-        export["download_path"] = links.download_path(context, person, export)
-        export["retry_path"] = links.transfer_path(context, person, view.browser, export)
+        export["download_path"] = urls.download_path(context, person, export)
+        export["retry_path"] = urls.transfer_path(context, person, view.browser, export)
         export["transfer_field"] = view.transfer_field
         export["subject"] = subjects.get(f"{export['kind']}:{export['subject_id']}")
         export["is_current"] = _is_current(export)

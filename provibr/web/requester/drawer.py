@@ -5,7 +5,7 @@ from uuid import UUID
 
 from aiohttp import web
 
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, Person
 from provibr.web.identity import identify
 from provibr.web.pages import not_found
@@ -29,14 +29,14 @@ async def _load(request: web.Request, person: Person, view: contents.View) -> di
 
 
 @routes.get("/", name="drawer")
-@routes.get(f"/exports/{links.ID}")
+@routes.get(f"/exports/{urls.ID}")
 async def show(request: web.Request) -> web.Response:
     person = await identify(request)
     view = contents.View.of(request)
     drawer = await _load(request, person, view)
     if view.only and not drawer["exports"]:
         raise not_found()
-    return links.mark_browser(request, pages.page(request, "drawer/page.html", **drawer))
+    return urls.mark_browser(request, pages.page(request, "drawer/page.html", **drawer))
 
 
 @routes.get("/cards")
@@ -54,6 +54,6 @@ async def ask(request: web.Request) -> web.Response:
     return _done(request, await actions.ask(request.app[CONTEXT], person, kind, subject_id))
 
 
-@routes.post(f"/exports/{links.ID}/{actions.ACTION}")
+@routes.post(f"/exports/{urls.ID}/{actions.ACTION}")
 async def act(request: web.Request) -> web.Response:
     return _done(request, await actions.act(request, await identify(request)))

@@ -19,7 +19,7 @@ from aiohttp import web
 from aiohttp_sse import EventSourceResponse
 
 from provibr import db
-from provibr.cancelling import cancel_all
+from provibr.db.cancelling import cancel_all
 from provibr.web import pages
 from provibr.web.context import CONTEXT, Context, Person
 from provibr.web.identity import identify

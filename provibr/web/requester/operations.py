@@ -9,7 +9,7 @@ from aiohttp import web
 from psycopg import sql
 
 from provibr.catalog.names import TableName
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import TRANSACTION, Row, query
 from provibr.state.roles import operations_view
 from provibr.web.context import Person, make_pool

@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
+from provibr.archive.envelope import receipt_name
 from provibr.db import Row
-from provibr.proof.envelope import receipt_name
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.identity import identify
 from provibr.web.offers import with_offers
@@ -13,7 +13,7 @@ from provibr.web.requester import actions
 
 routes = web.RouteTableDef()
 
-_PAGE = f"/exports/{links.ID}/receipt"
+_PAGE = f"/exports/{urls.ID}/receipt"
 
 
 async def _receipt(request: web.Request) -> Row:

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from provibr.db import Row
 from provibr.state import report
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, fetch
 from provibr.web.identity import identify_reader, identify_support
 from provibr.web.pages import Problem, not_found
@@ -18,7 +18,7 @@ from provibr.web.support.forms import Typed
 
 routes = web.RouteTableDef()
 
-_CASE = "/trail/cases/" + links.ID.replace("id", "case", 1)
+_CASE = "/trail/cases/" + urls.ID.replace("id", "case", 1)
 # Only a download ends a case as delivered.
 _ENDINGS = ("answered", "refused", "withdrawn", "in_error")
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 from markupsafe import Markup
 
-from provibr.addresses import REQUESTER_PREFIX
 from provibr.db import Row
+from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.store import StoreAway, Stores
 from provibr.store.encryption import WrongKey
 from provibr.store.reading import Archive, Damaged, Unreadable

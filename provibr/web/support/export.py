@@ -6,7 +6,7 @@ from provibr.db import Row
 from provibr.errors import OnHold
 from provibr.render import choose_language
 from provibr.state import requests
-from provibr.web import links, pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify_reader, identify_support
 from provibr.web.pages import Problem, not_found
@@ -46,13 +46,13 @@ async def _page(request: web.Request, typed: Typed) -> web.Response:
     )
 
 
-@routes.get(f"/trail/{links.ID}")
+@routes.get(f"/trail/{urls.ID}")
 async def show(request: web.Request) -> web.Response:
     await identify_reader(request)
     return await _page(request, Typed.unsent(request))
 
 
-@routes.post(f"/trail/{links.ID}/{{action:{'|'.join(_FUNCTIONS)}}}")
+@routes.post(f"/trail/{urls.ID}/{{action:{'|'.join(_FUNCTIONS)}}}")
 async def act(request: web.Request) -> web.Response:
     agent, export = await identify_support(request), await _export(request)
     context, action = request.app[CONTEXT], request.match_info["action"]

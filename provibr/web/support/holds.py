@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from aiohttp import web
 
-from provibr.addresses import REQUESTER_PREFIX, typed_address
-from provibr.web import links, pages
+from provibr.formats.addresses import REQUESTER_PREFIX, typed_address
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify_reader, identify_support
 from provibr.web.pages import Problem
@@ -51,7 +51,7 @@ async def place(request: web.Request) -> web.Response:
     return _back(request, form)
 
 
-@routes.post("/trail/holds/" + links.ID.replace("id", "hold", 1) + "/lift")
+@routes.post("/trail/holds/" + urls.ID.replace("id", "hold", 1) + "/lift")
 async def lift(request: web.Request) -> web.Response:
     agent, form = await identify_support(request), await pages.read_form(request)
     context, hold = request.app[CONTEXT], request.match_info["hold"].lower()

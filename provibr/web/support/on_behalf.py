@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 
 from aiohttp import web
 
-from provibr.addresses import REQUESTER_PREFIX, typed_address
 from provibr.db import Row
 from provibr.errors import OnHold, RequestRefused
+from provibr.formats.addresses import REQUESTER_PREFIX, typed_address
 from provibr.state import requests
 from provibr.web import guests, pages
 from provibr.web.context import CONTEXT, PERSON, Context, has_right

@@ -6,7 +6,7 @@ from datetime import datetime
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.spreadsheet import BYTE_ORDER_MARK, csv_line
+from provibr.formats.spreadsheet import BYTE_ORDER_MARK, csv_line
 from provibr.web import pages
 from provibr.web.context import CONTEXT, fetch
 from provibr.web.identity import identify_reader

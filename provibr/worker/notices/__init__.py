@@ -5,7 +5,7 @@ import logging
 from datetime import timedelta
 from uuid import UUID
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection, Row, call, query
 from provibr.errors import describe_unexpected
 from provibr.render import Renderer

@@ -6,7 +6,7 @@ import secrets
 from datetime import timedelta
 from uuid import UUID
 
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Connection, query
 from provibr.render import Renderer, choose_language
 from provibr.state.codes import code_hash, new_code

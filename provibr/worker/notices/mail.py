@@ -6,9 +6,9 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
-from provibr.addresses import REQUESTER_PREFIX, is_literal, with_ascii_domain
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.db import Row
+from provibr.formats.addresses import REQUESTER_PREFIX, is_literal, with_ascii_domain
 from provibr.render import Renderer, choose_language
 from provibr.worker.notices.outcomes import Skipped
 

@@ -5,7 +5,7 @@ from http import HTTPStatus
 import aiohttp
 
 from provibr.db import Row
-from provibr.webhooks import post_signed
+from provibr.formats.webhooks import post_signed
 from provibr.worker.notices.outcomes import TIMEOUT_SECONDS, Undelivered
 
 

@@ -10,7 +10,7 @@ from provibr.adopt.audit import audit
 from provibr.adopt.grants import source_grants
 from provibr.catalog.load import parse_catalog
 from provibr.cli import main
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.source.connecting import connect_source
 from tests.support import shop
 from tests.support.drafting import Host

@@ -5,8 +5,8 @@ import tomlkit
 
 from provibr.adopt.audit import audit
 from provibr.catalog.load import parse_catalog
+from provibr.config.resources import CHECKOUT
 from provibr.demo.seed import CATALOG, seed
-from provibr.resources import CHECKOUT
 from tests.support.shared import load_shared
 
 RESET_LINK = "https://example.com/reset?token=0123456789abcdef0123"

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.adoption import (
+from provibr.catalog.load import parse_catalog
+from tests.benchmarks.adoption import (
     LABELLED,
     SHAPES,
     load_labelled,
@@ -13,7 +14,6 @@ from benchmarks.adoption import (
     score_labels,
     total,
 )
-from provibr.catalog.load import parse_catalog
 from tests.support.archive import Archive
 from tests.support.drafting import Host, accept_all
 from tests.support.shared import load_shared, shared_databases

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from provibr.addresses import mailbox_of, typed_address
-from provibr.resources import CHECKOUT
+from provibr.config.resources import CHECKOUT
+from provibr.formats.addresses import mailbox_of, typed_address
 from provibr.state.codes import typed_code
 from tests.support import guests
 from tests.support.archive import Archive

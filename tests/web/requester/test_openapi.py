@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
-from provibr.resources import TEMPLATES
-from provibr.web import links
+from provibr.config.resources import TEMPLATES
+from provibr.web import urls
 from provibr.web.app import ROUTES
 from provibr.web.requester import actions
 from tests.support import shop
@@ -84,7 +84,7 @@ def test_the_description_is_valid_and_its_objects_are_closed():
 
 def test_its_paths_are_the_applications():
     served = {
-        (route.method, route.path.replace(links.ID, "{id}").replace(actions.ACTION, "{action}"))
+        (route.method, route.path.replace(urls.ID, "{id}").replace(actions.ACTION, "{action}"))
         for route in ROUTES
         if route.path.startswith("/api/")
     }

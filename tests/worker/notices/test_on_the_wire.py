@@ -13,9 +13,9 @@ from email.header import decode_header, make_header
 import pytest
 from standardwebhooks import Webhook
 
-from provibr.addresses import typed_address
-from provibr.config import Settings
+from provibr.config.settings import Settings
 from provibr.doctor.notices import mail as examine_mail
+from provibr.formats.addresses import typed_address
 from provibr.render import Renderer
 from provibr.worker.notices.mail import compose_notice
 from provibr.worker.notices.outcomes import Skipped, Undelivered

@@ -9,9 +9,9 @@ from provibr.adopt.draft.roles import (
     role,
 )
 from provibr.adopt.draft.selves import clientele
-from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph
-from provibr.source.links.link import Link
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import Reference
 
 
 class Cast:
@@ -21,15 +21,20 @@ class Cast:
             graph.people - clientele(graph, selves) if organisation else graph.people | set(selves)
         )
 
-    def person_links(self, table: Relation) -> list[Link]:
+    def person_references(self, table: Relation) -> list[Reference]:
         return [
-            link
-            for link in self.graph.links[table]
-            if link.target in self.people and not (link.type_column and _is_attachment(link))
+            reference
+            for reference in self.graph.references[table]
+            if reference.target in self.people
+            and not (reference.type_column and _is_attachment(reference))
         ]
 
-    def others(self, link: Link) -> list[Link]:
-        return [other for other in self.person_links(link.table) if other.column != link.column]
+    def others(self, reference: Reference) -> list[Reference]:
+        return [
+            other
+            for other in self.person_references(reference.table)
+            if other.column != reference.column
+        ]
 
     @cached_property
     def personal(self) -> set[Relation]:
@@ -37,15 +42,15 @@ class Cast:
         found = list(self.people)
         seen = set(found)
         for table in found:
-            for link in self.graph.incoming[table]:
-                is_audit = table in self.people and role(link) is Role.ACTOR
-                is_audit |= table in self.people and is_operation(link.table)
-                if not (link.table in seen or link.type_column or is_audit):
-                    seen.add(link.table)
-                    found.append(link.table)
+            for reference in self.graph.incoming[table]:
+                is_audit = table in self.people and role(reference) is Role.ACTOR
+                is_audit |= table in self.people and is_operation(reference.table)
+                if not (reference.table in seen or reference.type_column or is_audit):
+                    seen.add(reference.table)
+                    found.append(reference.table)
         return seen
 
 
-def _is_attachment(link: Link) -> bool:
+def _is_attachment(reference: Reference) -> bool:
     """A polymorphic pair that can point at anything, and so says nothing about people."""
-    return role(link) in (Role.THING, Role.TARGET)
+    return role(reference) in (Role.THING, Role.TARGET)

@@ -1,5 +1,6 @@
-"""Doubts about a link to the subject itself."""
+"""Doubts about a reference to the subject itself."""
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.downward import held_for_others
 from provibr.adopt.draft.doubts.operators import is_a_complaint, operator_evidence
@@ -11,208 +12,231 @@ from provibr.adopt.draft.roles import (
     says_nothing,
     standing,
 )
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns, people
-from provibr.source.links.link import Basis, Link, stem
-from provibr.source.links.people import column_words, noun
-from provibr.source.links.words import table_words, words
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns, people
+from provibr.schema.references.people import column_words, noun
+from provibr.schema.references.reference import Basis, Reference, stem
+from provibr.schema.references.words import table_words, words
 
 
 class Direct:
     def __init__(self, cast: Cast) -> None:
         self._cast, self._graph = cast, cast.graph
 
-    def firm(self, link: Link) -> str | None:
-        table, part, cast = link.table, role(link), self._cast
-        if link.doubt:
-            return link.doubt
-        is_own_login = noun(table) in nouns.OWN_LOGIN and noun(link.target) == "user"
+    def firm(self, reference: Reference) -> str | None:
+        table, part, cast = reference.table, role(reference), self._cast
+        if reference.doubt:
+            return reference.doubt
+        is_own_login = noun(table) in lexicon.OWN_LOGIN and noun(reference.target) == "user"
         if table in cast.people and (cast.is_organisation or not is_own_login):
             return "its rows are people in their own right"
         if not cast.is_organisation and (doubt := operator_evidence(self._graph, table)):
             return doubt
         if part is Role.THING:
-            return held_for_others(cast, link) or self._plainer_way(link)
+            return held_for_others(cast, reference) or self._plainer_way(reference)
         if not cast.is_organisation:
-            if self._did_it(link):
-                return self._at_work(link)
-            if self._wrote_it(link) or self.is_received(link):
-                return self._about_people(link) or self._at_work(link)
-        is_inbox = part is Role.RECIPIENT and noun(table) in nouns.INBOX
-        if not (part in OWNING or is_inbox or self._is_unexplained(link)):
+            if self._did_it(reference):
+                return self._at_work(reference)
+            if self._wrote_it(reference) or self.is_received(reference):
+                return self._about_people(reference) or self._at_work(reference)
+        is_inbox = part is Role.RECIPIENT and noun(table) in lexicon.INBOX
+        if not (part in OWNING or is_inbox or self._is_unexplained(reference)):
             return f"the name means {part.value}"
         if cast.is_organisation:
-            return self._of_a_member(link)
-        return self._about_people(link) or self._rival(link) or self._at_work(link)
+            return self._of_a_member(reference)
+        return self._about_people(reference) or self._rival(reference) or self._at_work(reference)
 
-    def weak(self, link: Link) -> str | None:
-        if self._is_unexplained(link):
+    def weak(self, reference: Reference) -> str | None:
+        if self._is_unexplained(reference):
             return "the name does not say whose row it is"
-        for other in self._cast.others(link):
-            if self._is_a_peer(other, link):
+        for other in self._cast.others(reference):
+            if self._is_a_peer(other, reference):
                 return f"{other.column} has as good a claim"
         return None
 
-    def _plainer_way(self, link: Link) -> str | None:
+    def _plainer_way(self, reference: Reference) -> str | None:
         """A payment's `source` could be a user, but it is `order_id` that says whose it is."""
-        for other in self._graph.links[link.table] if link.basis is Basis.NAME else ():
-            is_for_anyone = noun(other.target) in nouns.REFERENCE_DATA | nouns.STORED_FILE
-            is_plain = not (other.type_column or other.doubt or other.target is link.table)
+        for other in (
+            self._graph.references[reference.table] if reference.basis is Basis.NAME else ()
+        ):
+            is_for_anyone = noun(other.target) in lexicon.REFERENCE_DATA | lexicon.STORED_FILE
+            is_plain = not (other.type_column or other.doubt or other.target is reference.table)
             if is_plain and not is_for_anyone and other.target in self._cast.personal:
                 return f"the type is a guess, and {other.column} may say whose row it is"
         return None
 
-    def _is_unexplained(self, link: Link) -> bool:
+    def _is_unexplained(self, reference: Reference) -> bool:
         """Its name says nothing, and no other column could be the subject's instead."""
-        return says_nothing(link) and not any(
-            other.target is link.target or other.target in self._cast.selves
-            for other in self._graph.links[link.table]
-            if other is not link and not other.type_column
+        return says_nothing(reference) and not any(
+            other.target is reference.target or other.target in self._cast.selves
+            for other in self._graph.references[reference.table]
+            if other is not reference and not other.type_column
         )
 
-    def _is_a_peer(self, other: Link, link: Link) -> bool:
+    def _is_a_peer(self, other: Reference, reference: Reference) -> bool:
         """Two sorts of people, and the names do not tell which of them is served."""
-        is_unnamed = says_nothing(link) and (says_nothing(other) or role(other) is Role.PLAIN)
+        is_unnamed = says_nothing(reference) and (says_nothing(other) or role(other) is Role.PLAIN)
         return (
             not (self._cast.is_organisation or other.is_array or (other.doubt and other.as_text))
             and other.target not in self._cast.selves
-            and (is_unnamed or role(link) is role(other) is Role.PLAIN)
-            and standing(link) == standing(other)
+            and (is_unnamed or role(reference) is role(other) is Role.PLAIN)
+            and standing(reference) == standing(other)
         )
 
-    def is_received(self, link: Link) -> bool:
+    def is_received(self, reference: Reference) -> bool:
         """A letter is its recipient's as much as its sender's."""
         return (
-            role(link) is Role.RECIPIENT
-            and noun(link.table) in nouns.LETTER
-            and nouns.NOT_DELIVERED.isdisjoint(column_words(link.table))
-            and nouns.NOT_DELIVERED.isdisjoint(table_words(link.table.name.name))
+            role(reference) is Role.RECIPIENT
+            and noun(reference.table) in nouns.LETTER
+            and lexicon.NOT_DELIVERED.isdisjoint(column_words(reference.table))
+            and lexicon.NOT_DELIVERED.isdisjoint(table_words(reference.table.name.name))
         )
 
-    def _did_it(self, link: Link) -> bool:
+    def _did_it(self, reference: Reference) -> bool:
         """A follow is the follower's, and a report the reporter's."""
-        head = noun(link.table)
-        if is_called(link, nouns.DOERS.get(head, frozenset())):
-            return not link.type_column
-        if not is_a_complaint(link.table):
+        head = noun(reference.table)
+        if is_called(reference, lexicon.DOERS.get(head, frozenset())):
+            return not reference.type_column
+        if not is_a_complaint(reference.table):
             return False
-        rivals = [role(other) for other in self._cast.others(link)]
-        if is_called(link, nouns.CREATOR):
+        rivals = [role(other) for other in self._cast.others(reference)]
+        if is_called(reference, lexicon.CREATOR):
             return not any(rival in OWNING for rival in rivals)
-        return stem(link.column) == ("author",) and Role.AUTHOR not in rivals
+        return stem(reference.column) == ("author",) and Role.AUTHOR not in rivals
 
-    def _wrote_it(self, link: Link) -> bool:
+    def _wrote_it(self, reference: Reference) -> bool:
         """The creator of a post is its author, unless the column is one of two audit stamps."""
-        if noun(link.table) not in nouns.WRITING or not is_called(link, nouns.CREATOR):
+        if noun(reference.table) not in lexicon.WRITING or not is_called(
+            reference, lexicon.CREATOR
+        ):
             return False
         return not any(
-            role(other) in OWNING or nouns.STAMP.intersection(stem(other.column))
-            for other in self._cast.others(link)
+            role(other) in OWNING or lexicon.STAMP.intersection(stem(other.column))
+            for other in self._cast.others(reference)
         )
 
-    def _of_a_member(self, link: Link) -> str | None:
-        for other in self._cast.others(link):
+    def _of_a_member(self, reference: Reference) -> str | None:
+        for other in self._cast.others(reference):
             # Who belongs to an organisation is a fact about the organisation too.
-            if role(other) in (Role.PLAIN, Role.RECIPIENT) and noun(link.table) != "membership":
+            if (
+                role(other) in (Role.PLAIN, Role.RECIPIENT)
+                and noun(reference.table) != "membership"
+            ):
                 return f"{other.column} makes each row a person's too"
-        for other in self._graph.links[link.table]:
-            if other is not link and other.target is link.target and role(other) in OWNING:
+        for other in self._graph.references[reference.table]:
+            if (
+                other is not reference
+                and other.target is reference.target
+                and role(other) in OWNING
+            ):
                 return f"{other.column} has as good a claim"
         return None
 
-    def _about_people(self, link: Link) -> str | None:
-        name = set(table_words(link.table.name.name)) - set(table_words(link.target.name.name))
-        head, others = noun(link.table), self._cast.others(link)
-        if telling := name & nouns.BACK_OFFICE:
+    def _about_people(self, reference: Reference) -> str | None:
+        name = set(table_words(reference.table.name.name)) - set(
+            table_words(reference.target.name.name)
+        )
+        head, others = noun(reference.table), self._cast.others(reference)
+        if telling := name & lexicon.BACK_OFFICE:
             return f"'{min(telling)}' suggests what staff record about people"
-        if others and head in nouns.SANCTION:
+        if others and head in lexicon.SANCTION:
             return f"with {others[0].column}, it is one person's verdict on another"
-        if name & nouns.PRIVATE_LIST and head in people.PERSON_NOUNS | {"entry", "membership"}:
+        if name & lexicon.PRIVATE_LIST and head in people.PERSON_NOUNS | {"entry", "membership"}:
             return "it tells whose lists the subject is on"
-        is_on_a_profile = "profile" in table_words(link.table.name.name)
-        if is_on_a_profile and head in nouns.RESPONSE and "profile" in stem(link.column):
+        is_on_a_profile = "profile" in table_words(reference.table.name.name)
+        if is_on_a_profile and head in nouns.RESPONSE and "profile" in stem(reference.column):
             return "others leave such rows on a profile"
         names_the_profile = any(
-            "profile" in stem(column) for column in link.table.columns if column != link.column
+            "profile" in stem(column)
+            for column in reference.table.columns
+            if column != reference.column
         )
-        is_ambiguous = role(link) is Role.PLAIN and not (others or names_the_profile)
+        is_ambiguous = role(reference) is Role.PLAIN and not (others or names_the_profile)
         if is_on_a_profile and head in ("view", "visit") and is_ambiguous:
             return "it may be the one whose profile was seen"
         return None
 
-    def _rival(self, link: Link) -> str | None:
-        for other in self._cast.others(link):
+    def _rival(self, reference: Reference) -> str | None:
+        for other in self._cast.others(reference):
             if other.is_array:
                 continue
-            if role(link) is Role.PLAIN and _wrote_about(other, link):
+            if role(reference) is Role.PLAIN and _wrote_about(other, reference):
                 return f"{other.column} suggests that someone else wrote it about the subject"
-            if self._competes(other, link) and not self._is_a_peer(other, link):
+            if self._competes(other, reference) and not self._is_a_peer(other, reference):
                 return f"{other.column} has as good a claim"
-        for column in link.table.columns if role(link) is Role.PLAIN else ():
-            if column != link.column and self._names_a_writer(link.table, column):
+        for column in reference.table.columns if role(reference) is Role.PLAIN else ():
+            if column != reference.column and self._names_a_writer(reference.table, column):
                 return f"{column} suggests that someone else wrote it about the subject"
         return None
 
     def _names_a_writer(self, table: Relation, column: str) -> bool:
         """For a person who is given by name or address, or by an id that leads nowhere."""
         name, family = set(words(column)), self._graph.type_of(table, column).family
-        if name & nouns.AFTERWARDS or words(column)[-1:] in (("type",), ("count",)):
+        if name & lexicon.AFTERWARDS or words(column)[-1:] in (("type",), ("count",)):
             return False
-        if noun(table) in nouns.JUDGEMENT and family == "text" and name & nouns.WRITER:
+        if noun(table) in nouns.JUDGEMENT and family == "text" and name & lexicon.WRITER:
             return True
         is_unseen = noun(table) in nouns.UNSEEN or noun(table).endswith("block")
-        return is_unseen and bool(name & nouns.ONLOOKER) and (family != "plain" or "ip" in name)
+        return is_unseen and bool(name & lexicon.ONLOOKER) and (family != "plain" or "ip" in name)
 
-    def _competes(self, other: Link, link: Link) -> bool:
-        part, theirs = role(link), role(other)
-        if noun(link.table) == "notification" and (part, theirs) == (Role.AUTHOR, Role.RECIPIENT):
+    def _competes(self, other: Reference, reference: Reference) -> bool:
+        part, theirs = role(reference), role(other)
+        if noun(reference.table) == "notification" and (part, theirs) == (
+            Role.AUTHOR,
+            Role.RECIPIENT,
+        ):
             return True
         if theirs is not Role.PLAIN:
-            owns = theirs is Role.OWNER and standing(link) < 2
-            return noun(link.table) not in nouns.INBOX and (theirs is part or owns)
+            owns = theirs is Role.OWNER and standing(reference) < 2
+            return noun(reference.table) not in lexicon.INBOX and (theirs is part or owns)
         if other.doubt and other.as_text:
             return False
-        if part is not Role.PLAIN or standing(link) < standing(other):
+        if part is not Role.PLAIN or standing(reference) < standing(other):
             return True
-        # Of two links to the same person, the one to the subject's own table decides.
-        is_nearer = link.target is next(iter(self._cast.selves)) and other.target is not link.target
-        return standing(link) == standing(other) and not (
+        # Of two references to the same person, the one to the subject's own table decides.
+        is_nearer = (
+            reference.target is next(iter(self._cast.selves))
+            and other.target is not reference.target
+        )
+        return standing(reference) == standing(other) and not (
             is_nearer and other.target in self._cast.selves
         )
 
-    def _at_work(self, link: Link) -> str | None:
+    def _at_work(self, reference: Reference) -> str | None:
         """What staff do for a customer is the customer's."""
-        if standing(link) == 2:
+        if standing(reference) == 2:
             return None
-        for other in self._graph.links[link.table]:
+        for other in self._graph.references[reference.table]:
             if other.target in self._cast.people or other.type_column:
                 continue
-            for served in self._cast.person_links(other.target):
+            for served in self._cast.person_references(other.target):
                 is_theirs = role(served) is Role.PLAIN and standing(served) == 2
-                at_work = standing(link) == 0 or served.target not in self._cast.selves
+                at_work = standing(reference) == 0 or served.target not in self._cast.selves
                 if is_theirs and at_work and not served.doubt:
                     return f"{other.column} leads to another person, by {served.column}"
-        if standing(link) == 0:
-            own = frozenset(table_words(link.target.name.name))
-            for column in link.table.columns:
+        if standing(reference) == 0:
+            own = frozenset(table_words(reference.target.name.name))
+            for column in reference.table.columns:
                 if people.names_a_role(column, but=own):
                     return f"{column} is about another person"
         return None
 
 
-def _wrote_about(other: Link, link: Link) -> bool:
-    """Whether the person in `other` made the row, and the one in `link` is only its topic."""
-    head, part, name = noun(link.table), role(other), stem(other.column)
-    if head in nouns.INBOX or nouns.AFTERWARDS.intersection(name):
+def _wrote_about(other: Reference, reference: Reference) -> bool:
+    """Whether the person in `other` made the row, and the one in `reference` is only its topic."""
+    head, part, name = noun(reference.table), role(other), stem(other.column)
+    if head in lexicon.INBOX or lexicon.AFTERWARDS.intersection(name):
         return False
     if part is Role.AUTHOR:
-        return not (head in nouns.MEMBERSHIP and nouns.ADMITTER.intersection(name))
+        return not (head in lexicon.MEMBERSHIP and lexicon.ADMITTER.intersection(name))
     if head in nouns.JUDGEMENT:
         if part is Role.TARGET:
             # A role that we do not know may be the writer's.
             is_known = nouns.TARGET.intersection(name) or name[0].endswith(("ed", "ee"))
             return not (is_known or other.doubt or "original" in name or "reply" in name)
-        return part is Role.ACTOR or (part is Role.PLAIN and standing(other) < standing(link))
+        return part is Role.ACTOR or (part is Role.PLAIN and standing(other) < standing(reference))
     # As blocked_by in a table of blocks.
-    is_aimed = part is Role.ACTOR and name[0] in nouns.TARGET | nouns.AIMED
-    return is_aimed and any(word[:3] == name[0][:3] for word in table_words(link.table.name.name))
+    is_aimed = part is Role.ACTOR and name[0] in nouns.TARGET | lexicon.AIMED
+    return is_aimed and any(
+        word[:3] == name[0][:3] for word in table_words(reference.table.name.name)
+    )

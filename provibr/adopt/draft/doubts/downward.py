@@ -1,5 +1,6 @@
-"""Doubts about a link to a row that is the subject's, such as a line's link to its order."""
+"""Doubts about a reference to a row that is the subject's, as from a line to its order."""
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.operators import audit_evidence
 from provibr.adopt.draft.roles import (
@@ -8,63 +9,63 @@ from provibr.adopt.draft.roles import (
     qualifier,
     role,
 )
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns, people
-from provibr.source.links.link import Link, stem
-from provibr.source.links.people import noun
-from provibr.source.links.words import table_words, unglue
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns, people
+from provibr.schema.references.people import noun
+from provibr.schema.references.reference import Reference, stem
+from provibr.schema.references.words import table_words, unglue
 
 
 def is_named_after(table: Relation, parent: Relation) -> bool:
     """As `invoice_line` is after `invoice`, and `shop_orderitem` after `shop_order`."""
     name, theirs = table_words(table.name.name), table_words(parent.name.name)
     whole = "".join(theirs)
-    whole = next((whole.removesuffix(w) for w in nouns.MAIN_PART if whole[3:].endswith(w)), whole)
+    whole = next((whole.removesuffix(w) for w in lexicon.MAIN_PART if whole[3:].endswith(w)), whole)
     return "".join(name).startswith(whole) or name[0] == theirs[-1]
 
 
-def _is_part_of_a_purchase(link: Link) -> bool:
-    is_part = noun(link.table) in nouns.PART_OF_A_PURCHASE and not qualifier(link)
-    return is_part and noun(link.target) in nouns.PURCHASE and not link.type_column
+def _is_part_of_a_purchase(reference: Reference) -> bool:
+    is_part = noun(reference.table) in lexicon.PART_OF_A_PURCHASE and not qualifier(reference)
+    return is_part and noun(reference.target) in lexicon.PURCHASE and not reference.type_column
 
 
 def _is_left_by_others(table: Relation, parent: Relation) -> bool:
     """As a form's entries and a site's sessions are, and its fields and pages are not."""
-    own = nouns.DESCRIPTION if noun(parent) in nouns.ON_SHOW else nouns.STRUCTURE
-    collects = noun(parent) in nouns.FILLED_BY_OTHERS | nouns.ON_SHOW
+    own = lexicon.DESCRIPTION if noun(parent) in lexicon.ON_SHOW else lexicon.STRUCTURE
+    collects = noun(parent) in nouns.FILLED_BY_OTHERS | lexicon.ON_SHOW
     return collects and unglue(noun(table), own)[-1] not in own
 
 
-def held_for_others(cast: Cast, link: Link) -> str | None:
-    table = link.table
+def held_for_others(cast: Cast, reference: Reference) -> str | None:
+    table = reference.table
     if table in cast.people:
         return "its rows are people in their own right"
-    for other in cast.others(link):
+    for other in cast.others(reference):
         is_own_staff = cast.is_organisation and role(other) is Role.ACTOR
-        if not (is_own_staff or is_the_supplier(other.column, link)):
+        if not (is_own_staff or is_the_supplier(other.column, reference)):
             return f"{other.column} refers to a person, who may be someone else"
     for column in table.columns:
-        if is_the_supplier(column, link):
+        if is_the_supplier(column, reference):
             continue
         is_text = cast.graph.type_of(table, column).family != "number"
         is_unlinked = stem(column)[-1:] in (("user",), ("by",), ("author",))
         if is_text and (people.identifies(column) or people.names_a_role(column)):
             return f"{column} may be someone else's"
-        if is_unlinked and not cast.is_organisation and column != link.column:
+        if is_unlinked and not cast.is_organisation and column != reference.column:
             return f"{column} refers to a person, who may be someone else"
     if noun(table) in nouns.RESPONSE | nouns.JUDGEMENT and not cast.is_organisation:
         return f"a {noun(table)} often comes from someone else"
     return None
 
 
-def is_the_supplier(column: str, link: Link) -> bool:
+def is_the_supplier(column: str, reference: Reference) -> bool:
     """The supplier on an order's line does not make the line any less a part of the order."""
     name = [word for word in stem(column) if word != "name"]
     return (
         len(name) == 1
-        and name[0] in nouns.SUPPLIER
-        and noun(link.table) in nouns.LINE
-        and noun(link.target) in nouns.PURCHASE
+        and name[0] in lexicon.SUPPLIER
+        and noun(reference.table) in lexicon.LINE
+        and noun(reference.target) in lexicon.PURCHASE
     )
 
 
@@ -73,71 +74,79 @@ class Downward:
         self._cast, self._graph = cast, cast.graph
         self._shared: dict[Relation, str | None] = {}
 
-    def _others(self, link: Link) -> list[Link]:
+    def _others(self, reference: Reference) -> list[Reference]:
         return [
             other
-            for other in self._graph.links[link.table]
-            if other is not link and other.target not in (link.table, link.type_table)
+            for other in self._graph.references[reference.table]
+            if other is not reference
+            and other.target not in (reference.table, reference.type_table)
             if other.target not in self._cast.people
         ]
 
-    def firm(self, link: Link) -> str | None:
-        table, parent = link.table, link.target
-        if doubt := link.doubt or held_for_others(self._cast, link) or self._is_shared(parent):
+    def firm(self, reference: Reference) -> str | None:
+        table, parent = reference.table, reference.target
+        if (
+            doubt := reference.doubt
+            or held_for_others(self._cast, reference)
+            or self._is_shared(parent)
+        ):
             return doubt
-        is_its_own_log = link.type_column or is_named_after(table, parent)
+        is_its_own_log = reference.type_column or is_named_after(table, parent)
         if not (is_its_own_log or self._cast.is_organisation) and (
             doubt := audit_evidence(self._graph, table)
         ):
             return doubt
         if _is_left_by_others(table, parent) and not self._cast.is_organisation:
             return f"what is in a {noun(parent)} often comes from someone else"
-        if link.type_column and role(link) in (Role.TARGET, Role.ACTOR):
+        if reference.type_column and role(reference) in (Role.TARGET, Role.ACTOR):
             return "the name suggests that it only mentions that row"
-        others = self._others(link)
+        others = self._others(reference)
         for other in others:
             if other.target in self._cast.selves and not other.type_column:
                 return f"{other.column} decides whose row it is"
         # Rows with no key of their own and nothing else to belong to are the parent's content.
-        is_content = link.declared and not (others or table.primary_key or table.unique_keys)
+        is_content = reference.declared and not (others or table.primary_key or table.unique_keys)
         is_part = is_named_after(table, parent) or (is_content and noun(parent) == "file")
-        if noun(parent) in nouns.REFERENCE_DATA and not is_part:
+        if noun(parent) in lexicon.REFERENCE_DATA and not is_part:
             return f"anyone's rows can use a {noun(parent)}"
         return None
 
-    def weak(self, link: Link) -> str | None:
-        table, parent = link.table, link.target
-        others = [other for other in self._others(link) if other.column != link.column]
+    def weak(self, reference: Reference) -> str | None:
+        table, parent = reference.table, reference.target
+        others = [other for other in self._others(reference) if other.column != reference.column]
         is_part = is_named_after(table, parent) or (
-            _is_part_of_a_purchase(link)
+            _is_part_of_a_purchase(reference)
             and not any(is_named_after(table, o.target) for o in others if not o.type_column)
         )
         # A declared key may be called anything, as long as the table is plainly a part.
-        is_plain_part = is_part and link.declared and all(o.target is not parent for o in others)
-        if (extra := qualifier(link)) and not (is_plain_part or link.type_column):
+        is_plain_part = (
+            is_part and reference.declared and all(o.target is not parent for o in others)
+        )
+        if (extra := qualifier(reference)) and not (is_plain_part or reference.type_column):
             return f"'{min(extra)}' suggests that it only mentions that row"
         for other in others:
             if other.type_column:
                 continue
             if not is_part and is_named_after(table, other.target):
                 return f"it is a part of {other.target.name}"
-            is_above = any(up.target is other.target for up in self._graph.links[parent])
+            is_above = any(up.target is other.target for up in self._graph.references[parent])
             is_beside = not self._wholes(parent).isdisjoint(self._wholes(other.target))
-            is_settled = is_above or is_beside or (is_part and link.basis <= other.basis)
+            is_settled = is_above or is_beside or (is_part and reference.basis <= other.basis)
             if other.target in self._cast.personal and not is_settled:
                 return f"{other.column} may lead to someone else"
-        is_required = table.columns[link.column].not_null or noun(table) in nouns.LINE
-        if others and not (is_part or link.type_column or is_required):
-            return "the link is optional, and the table has others"
+        is_required = table.columns[reference.column].not_null or noun(table) in lexicon.LINE
+        if others and not (is_part or reference.type_column or is_required):
+            return "the reference is optional, and the table has others"
         return None
 
     def _wholes(self, part: Relation) -> set[Relation]:
         """The purchases that a table is a part of, as lines and discounts are of an order."""
         return {
-            link.target
-            for link in self._graph.links.get(part, ())
-            if link.declared and part.columns[link.column].not_null
-            if link.target not in self._cast.people and noun(link.target) in nouns.PURCHASE
+            reference.target
+            for reference in self._graph.references.get(part, ())
+            if reference.declared and part.columns[reference.column].not_null
+            if reference.target not in self._cast.people
+            and noun(reference.target) in lexicon.PURCHASE
         }
 
     def _is_shared(self, parent: Relation) -> str | None:
@@ -150,11 +159,13 @@ class Downward:
     def _find_sharing(self, parent: Relation) -> str | None:
         if noun(parent) in nouns.ORGANISATION:
             return f"{parent.name} is shared with other people"
-        for link in self._graph.incoming[parent]:
-            gathers = noun(parent) in nouns.MEETING_PLACE or noun(link.table) in nouns.MEMBERSHIP
-            joins = link.table in self._cast.people or any(
-                role(person) in OWNING for person in self._cast.person_links(link.table)
+        for reference in self._graph.incoming[parent]:
+            gathers = (
+                noun(parent) in lexicon.MEETING_PLACE or noun(reference.table) in lexicon.MEMBERSHIP
             )
-            if gathers and joins and link.table is not parent:
-                return f"{parent.name} is shared with other people, through {link.table.name}"
+            joins = reference.table in self._cast.people or any(
+                role(person) in OWNING for person in self._cast.person_references(reference.table)
+            )
+            if gathers and joins and reference.table is not parent:
+                return f"{parent.name} is shared with other people, through {reference.table.name}"
         return None

@@ -14,15 +14,15 @@ from provibr.adopt.draft.proposal import Place, Proposal
 from provibr.adopt.draft.sample.addresses import Addresses
 from provibr.adopt.draft.sample.columns import revise_columns
 from provibr.adopt.draft.sample.extras import find_attachments, find_lookups
-from provibr.adopt.draft.sample.links import may_refer_to_a_subject, revise_links
 from provibr.adopt.draft.sample.polymorphic import resolve_types
 from provibr.adopt.draft.sample.reader import Reader
+from provibr.adopt.draft.sample.references import may_refer_to_a_subject, revise_references
 from provibr.adopt.draft.sample.rulings import rule
 from provibr.adopt.sampling import Sampler
 from provibr.db import Connection, query
-from provibr.source.failures import reading
-from provibr.source.introspect import Relation, Schema
-from provibr.source.links.graph import Graph
+from provibr.schema.failures import reading
+from provibr.schema.introspect import Relation, Schema
+from provibr.schema.references.graph import Graph
 
 
 class Sample:
@@ -31,7 +31,7 @@ class Sample:
         self._addresses = Addresses(reader)
 
     def revise_graph(self) -> None:
-        revise_links(self._reader)
+        revise_references(self._reader)
         resolve_types(self._reader)
         self._reader.graph.people |= self._addresses.tables_of_people()
 

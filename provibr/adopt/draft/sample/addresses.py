@@ -10,9 +10,9 @@ from provibr.adopt.draft.proposal import Condition, Place, Proposal, Rows
 from provibr.adopt.draft.sample.profile import addresses_in
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.sampling import column_sql
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns
-from provibr.source.links.people import noun
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns
+from provibr.schema.references.people import noun
 
 _UNCONFIRMED = "someone else could sign up with it, unless you confirm addresses"
 
@@ -46,7 +46,7 @@ class Addresses:
         """Tables that belong to nobody and have other people's addresses, such as employees."""
         known, found = self._graph.people | self._graph.subjects.keys(), set()
         for table in self._graph.tables:
-            is_owned = any(link.target in known for link in self._graph.links[table])
+            is_owned = any(reference.target in known for reference in self._graph.references[table])
             is_a_thing = noun(table) in nouns.MAY_REPEAT_THE_OWNERS_NAME | nouns.ORGANISATION
             if not (table in known or is_owned or is_a_thing) and (column := self.column_of(table)):
                 addresses = self._read(table, column)
@@ -128,6 +128,6 @@ class Addresses:
         table = claim.table
         if table in owner.selves or claim.upward or claim.steps[0].parent.table not in owner.selves:
             return None
-        empty = f"{self._reader.conditions.name(claim.steps[0].link.column)} IS NULL"
+        empty = f"{self._reader.conditions.name(claim.steps[0].reference.column)} IS NULL"
         where = f"{empty} AND {column_sql(table, column)} LIKE '%@%'"
         return empty if self._reader.scan(table, ["true"], where) else None

@@ -6,9 +6,9 @@ from provibr.adopt import secret_words
 from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.proposal import Proposal
 from provibr.adopt.draft.sample.reader import Reader
-from provibr.source.introspect import Relation
-from provibr.source.links.link import is_named_as_a_link
-from provibr.source.links.words import words
+from provibr.schema.introspect import Relation
+from provibr.schema.references.reference import is_named_as_a_reference
+from provibr.schema.references.words import words
 
 
 def revise_columns(reader: Reader, proposal: Proposal) -> list[Verdict]:
@@ -51,11 +51,11 @@ def _secret_evidence(reader: Reader, table: Relation, column: str) -> str | None
     is_explained = name != ("id",) and not secret_words.RANDOM_BUT_HARMLESS.isdisjoint(name[-1:])
     if seen.is_random and not is_explained:
         return "its sampled values are long and random"
-    is_linked = any(column in link.columns for link in reader.graph.links[table])
+    is_linked = any(column in reference.columns for reference in reader.graph.references[table])
     is_an_id = is_linked or column in table.primary_key or secret_words.ID.intersection(name)
-    if seen.is_uuids and not (is_an_id or is_named_as_a_link(column)):
+    if seen.is_uuids and not (is_an_id or is_named_as_a_reference(column)):
         return "its sampled values are UUIDs that refer to nothing"
-    if seen.is_unguessable_links and secret_words.PICTURE.isdisjoint(name):
+    if seen.is_unguessable_references and secret_words.PICTURE.isdisjoint(name):
         return "its sampled values are addresses that cannot be guessed"
     for other, theirs in reader.profiles(table).items():
         # As `body_html` does beside `body_text`, even where the sample has none.
@@ -71,7 +71,7 @@ def _is_an_id(reader: Reader, table: Relation, column: str) -> bool:
     """Some applications make all their ids random. In the others, a random key is a token."""
     graph = reader.graph
     is_a_key = (column,) == table.primary_key or any(
-        column in link.columns for link in graph.links[table]
+        column in reference.columns for reference in graph.references[table]
     )
     return is_a_key and any(
         reader.profile(subject, key).is_random for subject, key in graph.subjects.items()

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
+from provibr.adopt import lexicon
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.proposal import Lookup, Place, Proposal
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog import sections
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns, people
-from provibr.source.links.link import Basis, Link
-from provibr.source.links.spelling import is_content_types
-from provibr.source.links.words import words
+from provibr.schema.introspect import Relation
+from provibr.schema.references import people
+from provibr.schema.references.reference import Basis, Reference
+from provibr.schema.references.spelling import is_content_types
+from provibr.schema.references.words import words
 
 # Postgres cuts a longer name.
 _LONGEST_NAME = 63
@@ -28,45 +29,52 @@ def find_lookups(
 ) -> Iterator[Lookup]:
     safe = {verdict.column for verdict in proposal.columns if not verdict.doubt}
     taken = set(proposal.table.columns)
-    for link in reader.graph.links[proposal.table]:
-        is_impersonal = places.get(link.target, Place.QUESTION) is not Place.QUESTION and not any(
-            link.target in owner.cast.personal or link.target in owner.sure
+    for reference in reader.graph.references[proposal.table]:
+        is_impersonal = places.get(
+            reference.target, Place.QUESTION
+        ) is not Place.QUESTION and not any(
+            reference.target in owner.cast.personal or reference.target in owner.sure
             for owner in kinds.values()
         )
-        if is_impersonal and link.column in safe and (lookup := _lookup(reader, link)):
+        if is_impersonal and reference.column in safe and (lookup := _lookup(reader, reference)):
             entry = sections.Lookup.model_validate({"to": lookup.to, "column": lookup.column})
-            name = entry.name_beside(link.column)
+            name = entry.name_beside(reference.column)
             if name not in taken and len(name.encode()) <= _LONGEST_NAME:
                 taken.add(name)
-                safe.remove(link.column)
+                safe.remove(reference.column)
                 yield lookup
 
 
-def _lookup(reader: Reader, link: Link) -> Lookup | None:
-    target = link.target
-    if link.doubt or link.type_column or link.as_text or link.basis is Basis.NAME:
+def _lookup(reader: Reader, reference: Reference) -> Lookup | None:
+    target = reference.target
+    if (
+        reference.doubt
+        or reference.type_column
+        or reference.as_text
+        or reference.basis is Basis.NAME
+    ):
         return None
-    if len(link.columns) > 1 or link.target_columns not in target.unique_keys:
+    if len(reference.columns) > 1 or reference.target_columns not in target.unique_keys:
         return None
-    if "." in link.target_columns[0] or role(link) is Role.ACTOR:
+    if "." in reference.target_columns[0] or role(reference) is Role.ACTOR:
         return None
     if is_content_types(target):
-        return Lookup(link, "model")
+        return Lookup(reference, "model")
     profiles = reader.profiles(target)
     if any(seen.is_addresses or people.identifies(column) for column, seen in profiles.items()):
         return None
     labels = {
         " ".join(words(column)): column
         for column, seen in profiles.items()
-        if seen.is_labels and not seen.is_random and (column,) != link.target_columns
+        if seen.is_labels and not seen.is_random and (column,) != reference.target_columns
         if (data_type := reader.graph.type_of(target, column)).family == "text"
         if not secret_evidence(target, target.columns[column], data_type)
     }
-    named = next((labels[name] for name in nouns.THING_LABELS if name in labels), None)
+    named = next((labels[name] for name in lexicon.THING_LABELS if name in labels), None)
     if named and words(named) != ("title",) and profiles[named].is_full_names:
-        return Lookup(link, named, "its values could be people's names")
+        return Lookup(reference, named, "its values could be people's names")
     if named:
-        return Lookup(link, named)
+        return Lookup(reference, named)
     if labels:
-        return Lookup(link, next(iter(labels.values())), "check that it names no person")
+        return Lookup(reference, next(iter(labels.values())), "check that it names no person")
     return None

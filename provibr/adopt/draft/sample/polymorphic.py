@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from provibr.adopt.audit.scope import TABLE_ROWS
-from provibr.adopt.draft.sample.links import fit
 from provibr.adopt.draft.sample.reader import Reader
+from provibr.adopt.draft.sample.references import fit
 from provibr.adopt.sampling import column_sql
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns
-from provibr.source.links.link import Basis, Link
-from provibr.source.links.spelling import tables_spelled
-from provibr.source.links.words import words
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns
+from provibr.schema.references.reference import Basis, Reference
+from provibr.schema.references.spelling import tables_spelled
+from provibr.schema.references.words import words
 
 # A column with more different values than this holds no types.
 _MOST_TYPES = 200
@@ -28,18 +28,24 @@ class Pair(NamedTuple):
 
 def resolve_types(reader: Reader) -> None:
     for table in reader.graph.tables:
-        guessed: dict[Pair, list[Link]] = defaultdict(list)
-        for link in reader.graph.links[table]:
-            if link.type_column and not link.declared:
-                guessed[Pair(table, link.column, link.type_column, link.type_table)].append(link)
+        guessed: dict[Pair, list[Reference]] = defaultdict(list)
+        for reference in reader.graph.references[table]:
+            if reference.type_column and not reference.declared:
+                guessed[
+                    Pair(table, reference.column, reference.type_column, reference.type_table)
+                ].append(reference)
         for pair in [*guessed, *_unnamed_pairs(reader, table)]:
-            others = [link for link in reader.graph.links[table] if link not in guessed[pair]]
-            reader.graph.replace_links(table, others + _resolved(reader, pair, guessed[pair]))
+            others = [
+                reference
+                for reference in reader.graph.references[table]
+                if reference not in guessed[pair]
+            ]
+            reader.graph.replace_references(table, others + _resolved(reader, pair, guessed[pair]))
 
 
 def _unnamed_pairs(reader: Reader, table: Relation) -> Iterator[Pair]:
-    """A column that holds tables' names, beside one that shares a word with it and has no link."""
-    taken = {column for link in reader.graph.links[table] for column in link.columns}
+    """A column of tables' names, beside one that shares a word with it and refers to nothing."""
+    taken = {column for reference in reader.graph.references[table] for column in reference.columns}
     taken |= {key[0] for key in table.unique_keys if len(key) == 1}
     for type_column, seen in reader.profiles(table).items():
         partners = [
@@ -67,7 +73,7 @@ def _types(reader: Reader, pair: Pair) -> set[str]:
     return {value for (value,) in rows if value}
 
 
-def _resolved(reader: Reader, pair: Pair, guesses: list[Link]) -> list[Link]:
+def _resolved(reader: Reader, pair: Pair, guesses: list[Reference]) -> list[Reference]:
     graph, values = reader.graph, _types(reader, pair)
     if not 0 < len(values) <= _MOST_TYPES:
         return guesses
@@ -82,20 +88,20 @@ def _resolved(reader: Reader, pair: Pair, guesses: list[Link]) -> list[Link]:
     # One value alone may only describe the row, as a `room_type` of 'user' does.
     is_shown = pair.type_table or len(by_target) > 1
     doubt = None if is_shown or not guesses else guesses[0].doubt
-    links = []
+    references = []
     for target, spellings in by_target.items():
-        if link := graph.link_to(pair.table, pair.column, target, graph.key_of(target)):
-            link = replace(
-                link,
+        if reference := graph.reference_to(pair.table, pair.column, target, graph.key_of(target)):
+            reference = replace(
+                reference,
                 basis=Basis.ROWS,
                 type_column=pair.type_column,
                 type_values=tuple(spellings),
                 type_table=pair.type_table,
                 doubt=doubt,
             )
-            if fit(reader, link).is_poor:
-                link = replace(link, doubt=f"most of its values are not in {target.name}")
-            links.append(link)
-    found = {link.target for link in links}
+            if fit(reader, reference).is_poor:
+                reference = replace(reference, doubt=f"most of its values are not in {target.name}")
+            references.append(reference)
+    found = {reference.target for reference in references}
     unseen = "no sampled row has that type"
-    return links + [replace(old, doubt=unseen) for old in guesses if old.target not in found]
+    return references + [replace(old, doubt=unseen) for old in guesses if old.target not in found]

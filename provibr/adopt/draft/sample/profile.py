@@ -8,8 +8,8 @@ from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
 from provibr.adopt.audit.scope import VALUE_CHARACTERS
 from provibr.adopt.secrecy import secret_word
 from provibr.adopt.secret_words import BEYOND_DOUBT
-from provibr.source.links import people
-from provibr.source.links.words import words
+from provibr.schema.references import people
+from provibr.schema.references.words import words
 
 _EMPTY = {"", "{}", "[]", "null", '""'}
 _FEW = 50
@@ -42,7 +42,7 @@ class Profile:
     is_random: bool = False
     is_uuids: bool = False
     # Web addresses with a random part, each of them different.
-    is_unguessable_links: bool = False
+    is_unguessable_references: bool = False
     # Text that is really JSON, YAML or the like.
     is_serialised: bool = False
     # Of such text, or an opaque column: no secret, no contact, and no key that names either.
@@ -119,7 +119,7 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
         is_unique_words=is_words and len(values) > 1,
         is_random=is_words and not is_located and sum(map(_has_jumble, values)) > half,
         is_uuids=is_unique and all(map(_UUID.fullmatch, values)),
-        is_unguessable_links=is_words and sum(map(_is_unguessable, values)) > half,
+        is_unguessable_references=is_words and sum(map(_is_unguessable, values)) > half,
         is_serialised=is_serialised,
         is_plain=may_be_plain and all(map(_is_plain, values)),
         names_a_secret=bool(names),

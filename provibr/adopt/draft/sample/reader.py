@@ -9,8 +9,8 @@ from provibr.adopt.draft.sample.profile import Profile, profile
 from provibr.adopt.sampling import Sampler, column_sql
 from provibr.adopt.secrecy import opaque_evidence
 from provibr.catalog.names import quote
-from provibr.source.introspect import Relation
-from provibr.source.links.graph import Graph
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
 
 ROWS = 1_000
 
@@ -64,15 +64,15 @@ class Reader:
         return f"coalesce({', '.join(ways)})"
 
     def owner_by(self, step: Step, row: str, column: str | None = None, depth: int = 0) -> str:
-        hop, cast = f"provibr_hop{depth}", "::text" if step.link.as_text else ""
+        hop, cast = f"provibr_hop{depth}", "::text" if step.reference.as_text else ""
         matches = [
             f"{hop}.{quote(theirs)}{cast} = {row}.{quote(own)}{cast}"
             for own, theirs in zip(step.own, step.theirs, strict=True)
         ]
-        if step.link.is_array:
+        if step.reference.is_array:
             matches = ["false"]
-        if step.link.type_column:
-            matches.append(self.conditions.of_type(step.link, f"{row}."))
+        if step.reference.type_column:
+            matches.append(self.conditions.of_type(step.reference, f"{row}."))
         return (
             f"(SELECT {self.owner(step.parent, hop, column, depth + 1)}"
             f" FROM {step.parent.table.name.sql} {hop} WHERE {' AND '.join(matches)} LIMIT 1)"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from provibr.adopt import lexicon
 from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS
 from provibr.adopt.draft.claims import Claim, Ruling, Step
 from provibr.adopt.draft.ownership import Ownership
@@ -10,10 +11,9 @@ from provibr.adopt.draft.sample.addresses import Addresses
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.names import quote
-from provibr.source.introspect import Relation
-from provibr.source.links import nouns
-from provibr.source.links.link import Link
-from provibr.source.links.people import noun
+from provibr.schema.introspect import Relation
+from provibr.schema.references.people import noun
+from provibr.schema.references.reference import Reference
 
 # With fewer, it may be chance that no two subjects bought the same product.
 _ENOUGH_SUBJECTS = 3
@@ -22,44 +22,44 @@ _ENOUGH_ROWS = 5
 
 def rule(
     reader: Reader, addresses: Addresses, owner: Ownership
-) -> Iterator[tuple[tuple[Link, bool], Ruling]]:
+) -> Iterator[tuple[tuple[Reference, bool], Ruling]]:
     judge = _Judge(reader, addresses, owner)
-    if refuted := list(judge.staff_links()):
+    if refuted := list(judge.staff_references()):
         # Nothing is built on a table until it is known to be the subject's.
-        yield from (((link, False), Ruling(False, why)) for link, why in refuted)
+        yield from (((reference, False), Ruling(False, why)) for reference, why in refuted)
         return
     parents: dict[Relation, list[Step]] = defaultdict(list)
     for step in owner.open_steps:
         if step.upward:
             parents[step.table].append(step)
         elif step.table not in owner.sure and (evidence := judge.belongs(step)):
-            yield (step.link, False), Ruling(True, evidence)
+            yield (step.reference, False), Ruling(True, evidence)
     for steps in parents.values():
         for step in judge.unshared(steps):
-            yield (step.link, True), Ruling(True, "no two sampled subjects share such a row")
+            yield (step.reference, True), Ruling(True, "no two sampled subjects share such a row")
 
 
 class _Judge:
     def __init__(self, reader: Reader, addresses: Addresses, owner: Ownership) -> None:
         self._reader, self._addresses, self._owner = reader, addresses, owner
 
-    def _beside(self, step: Step) -> list[Link]:
-        """The table's other links that could make a row someone's."""
+    def _beside(self, step: Step) -> list[Reference]:
+        """The table's other references that could make a row someone's."""
         return [
-            link
-            for link in self._reader.graph.links[step.table]
-            if link.column != step.link.column and link.target is not step.table
-            if link.target in self._owner.cast.personal
+            reference
+            for reference in self._reader.graph.references[step.table]
+            if reference.column != step.reference.column and reference.target is not step.table
+            if reference.target in self._owner.cast.personal
         ]
 
-    def _compare(self, step: Step, other: Link, parent: Claim) -> list[tuple[str | None, ...]]:
-        """The subject that each link leads to. Neither, in a row where `other` is empty."""
+    def _compare(self, step: Step, other: Reference, parent: Claim) -> list[tuple[str | None, ...]]:
+        """The subject that each reference leads to. Neither, in a row where `other` is empty."""
         row = step.table.name.sql
         filled = f"{column_sql(step.table, other.column)} IS NOT NULL"
         owners = [self._reader.owner_by(way, row) for way in (step, Step(other, parent))]
         return self._reader.scan(step.table, [f"CASE WHEN {filled} THEN {o} END" for o in owners])
 
-    def staff_links(self) -> Iterator[tuple[Link, str]]:
+    def staff_references(self) -> Iterator[tuple[Reference, str]]:
         """A few people who are on many other people's rows, and have none, work there."""
         owner = self._owner
         for table, claim in owner.sure.items():
@@ -74,20 +74,29 @@ class _Judge:
                     is_apart = sum(mine != theirs for mine, theirs in pairs) >= 0.8 * len(pairs)
                     if is_apart and len(many - few) >= max(_ENOUGH_SUBJECTS, 2 * len(few)):
                         whose = f"many other subjects' rows of {other.target.name}"
-                        yield step.link, f"it names a few people, as if staff, on {whose}"
+                        yield step.reference, f"it names a few people, as if staff, on {whose}"
                         break
 
     def belongs(self, step: Step) -> str | None:
         """Evidence that a row is the subject's whom the step leads to, and nobody else's."""
         table, owner = step.table, self._owner
         is_direct = step.parent.table in owner.selves
-        people = [link for link in self._beside(step) if link.target in owner.cast.people]
-        columns = [column_sql(table, link.column) + "::text" for link in (step.link, *people)]
+        people = [
+            reference for reference in self._beside(step) if reference.target in owner.cast.people
+        ]
+        columns = [
+            column_sql(table, reference.column) + "::text"
+            for reference in (step.reference, *people)
+        ]
         rows = self._reader.scan(table, [self._reader.owner_by(step, table.name.sql), *columns])
         subjects = {row[0] for row in rows} - {None}
         if len(subjects) < 2 or self._addresses.lists_strangers(owner, step):
             return None
-        if not all(self._agrees(step, link) for link in self._beside(step) if link not in people):
+        if not all(
+            self._agrees(step, reference)
+            for reference in self._beside(step)
+            if reference not in people
+        ):
             return None
         if not is_direct:
             is_always = all(row[1] is not None for row in rows)
@@ -100,7 +109,7 @@ class _Judge:
             return "the sampled rows are spread over the subjects and lead to no other"
         return None
 
-    def _agrees(self, step: Step, other: Link) -> bool:
+    def _agrees(self, step: Step, other: Reference) -> bool:
         parent = self._owner.best(other.target)
         if parent is None or other.type_column or other.is_array:
             return False
@@ -113,7 +122,7 @@ class _Judge:
     def unshared(self, steps: list[Step]) -> list[Step]:
         """Those of the steps to one table that lead to rows which one subject has alone."""
         table, key = steps[0].table, steps[0].own
-        if len(key) > 1 or any(step.own != key or step.link.as_text for step in steps):
+        if len(key) > 1 or any(step.own != key or step.reference.as_text for step in steps):
             return []
         # The oldest rows have had the most time to be shared.
         column = quote(key[0])
@@ -137,7 +146,7 @@ class _Judge:
         if not keys or any(len(subjects) > 1 for subjects in users.values()):
             return []
         subjects = len(set().union(*users.values()))
-        if noun(table) in nouns.USED_BY_A_PERSON:
+        if noun(table) in lexicon.USED_BY_A_PERSON:
             return used if subjects > 1 else []
         # Most of a list of products is on nobody's order. An address exists for its order.
         is_used_up = len(users) >= max(_ENOUGH_ROWS, 0.8 * len(keys))

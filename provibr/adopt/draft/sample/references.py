@@ -1,0 +1,139 @@
+"""Confirms or drops references that were guessed from names, and finds those that no name shows."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from provibr.adopt.draft.sample.reader import Reader
+from provibr.adopt.sampling import column_sql
+from provibr.catalog.names import quote
+from provibr.schema.introspect import Relation
+from provibr.schema.references import nouns
+from provibr.schema.references.reference import Basis, Reference
+from provibr.schema.references.words import words
+
+_ENOUGH = 3
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How many of a column's different values are keys of the target."""
+
+    values: int
+    found: int
+    # Any small number is some row's id, so finding one shows little.
+    is_telling: bool
+
+    @property
+    def is_good(self) -> bool:
+        # With no constraint, some rows outlive what they refer to.
+        return self.values > 0 and self.found >= 0.9 * self.values
+
+    @property
+    def is_poor(self) -> bool:
+        return self.found < 0.5 * self.values
+
+
+def fit(reader: Reader, reference: Reference) -> Fit:
+    table, cast = reference.table, "::text" if reference.as_text else ""
+    own = column_sql(table, reference.column)
+    key = f"provibr_target.{quote(reference.target_columns[0])}{cast}"
+    exists = (
+        f"EXISTS (SELECT FROM {reference.target.name.sql} provibr_target WHERE {key} = {own}{cast}"
+    )
+    is_number = (
+        reader.graph.type_of(table, reference.column).family == "number" and not reference.as_text
+    )
+    where = f"{own} IS NOT NULL"
+    if reference.type_column:
+        where += f" AND {reader.conditions.of_type(reference, f'{table.name.sql}.')}"
+    next_exists = f"{exists}::bigint + 1)" if is_number else "true"
+    rows = set(reader.scan(table, [f"{own}::text", f"{exists})", next_exists], where))
+    found = [(value, has_next) for value, is_found, has_next in rows if is_found]
+    by_chance = sum(has_next and value.isdigit() for value, has_next in found)
+    return Fit(len(rows), len(found), len(found) >= _ENOUGH and by_chance <= len(found) / 4)
+
+
+def revise_references(reader: Reader) -> None:
+    for table in reader.graph.tables:
+        reader.graph.replace_references(table, _tested(reader, reader.graph.references[table]))
+    _add_uuid_references(reader)
+
+
+def _tested(reader: Reader, references: list[Reference]) -> list[Reference]:
+    fits = {
+        reference: fit(reader, reference)
+        for reference in references
+        if not (reference.declared or reference.type_column or reference.is_array)
+    }
+    guesses = Counter(reference.column for reference in fits)
+    standing = Counter(reference.column for reference, found in fits.items() if not found.is_poor)
+    kept = []
+    for reference in references:
+        found = fits.get(reference)
+        if found and found.is_good and standing[reference.column] == 1:
+            is_settled = found.is_telling or (
+                guesses[reference.column] > 1 and not reference.as_text
+            )
+            doubt = None if is_settled else reference.doubt
+            kept.append(
+                replace(reference, basis=reference.basis if doubt else Basis.ROWS, doubt=doubt)
+            )
+        elif not (found and found.is_poor):
+            kept.append(reference)
+        elif found.found or found.values < _ENOUGH:
+            kept.append(
+                replace(reference, doubt=f"most of its values are not in {reference.target.name}")
+            )
+    return kept
+
+
+def _add_uuid_references(reader: Reader) -> None:
+    """A UUID is in another table only if it refers to it, whatever the column is called."""
+    graph = reader.graph
+    loose = {
+        (table, column): values
+        for table in graph.tables
+        for column in table.columns
+        if _is_a_uuid(reader, table, column) and (column,) != table.primary_key
+        if not any(column in reference.columns for reference in graph.references[table])
+        if (values := reader.profile(table, column).few)
+    }
+    wanted = ",".join(sorted({value for values in loose.values() for value in values}))
+    targets: dict[tuple[Relation, str], list[Reference]] = {place: [] for place in loose}
+    for target in graph.tables if loose else ():
+        if (key := graph.key_of(target)) and _is_a_uuid(reader, target, key):
+            column = column_sql(target, key)
+            statement = (
+                f"SELECT {column}::text FROM {target.name.sql}"
+                f" WHERE {column} = ANY ('{{{wanted}}}'::uuid[])"
+            )
+            keys = {value for (value,) in reader.sampler.rows(str(target.name), statement) or []}
+            for (table, own), values in loose.items():
+                if table is not target and len(values & keys) >= 0.9 * len(values):
+                    targets[table, own].append(Reference(table, (own,), target, (key,), Basis.ROWS))
+    for (table, _), found in targets.items():
+        if len(found) == 1:
+            graph.replace_references(table, graph.references[table] + found)
+
+
+def may_refer_to_a_subject(reader: Reader, table: Relation) -> str | None:
+    """Where no key is declared, a number of any name may be a subject's. Chance can explain it."""
+    graph = reader.graph
+    if any(reference.declared for reference in graph.references[table]):
+        return None
+    taken = {graph.key_of(table), *(reference.column for reference in graph.references[table])}
+    for column in table.columns:
+        if column in taken or graph.type_of(table, column).family != "number":
+            continue
+        for subject, key in graph.subjects.items():
+            reference = graph.reference_to(table, column, subject, key)
+            if reference and not reference.doubt and nouns.MEASURE.isdisjoint(words(column)):
+                found = fit(reader, reference)
+                if found.is_good and found.values >= _ENOUGH:
+                    return f"the sampled values of {column} are keys of {subject.name}"
+    return None
+
+
+def _is_a_uuid(reader: Reader, table: Relation, column: str) -> bool:
+    data_type = reader.graph.type_of(table, column)
+    return data_type.family == "uuid" and not data_type.is_array

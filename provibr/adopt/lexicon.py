@@ -1,0 +1,102 @@
+"""English words by which the draft and the audit judge names. Each is singular."""
+
+from provibr.schema.references import nouns
+from provibr.schema.references.words import vocabulary
+
+# Sorts of people.
+OWN_LOGIN = vocabulary("account identity profile login")
+# People whom an organisation keeps records of, as opposed to its members.
+CLIENTELE = vocabulary("customer client contact lead prospect subscriber supplier vendor payer")
+
+# What a reference's name says of the person that it points at.
+OWNER = vocabulary("owner owning resource holder")
+# What is done to a row that someone else wrote.
+AFTERWARDS = vocabulary("""
+    deleted updated edited modified resolved approved rejected assigned assignee taken closed
+    handled hidden locked moderated moderator editor updater approver resolver
+""")
+AIMED = vocabulary("viewed visited flagged banned rated liked")
+# By sort of row: who did it. The row is theirs, even where a plain `user_id` names the other.
+DOERS = {
+    "follow": vocabulary("follower followed_by"),
+    "follower": vocabulary("follower followed_by"),
+    "following": vocabulary("follower followed_by"),
+    "report": vocabulary("reporter reporting reported_by submitter submitted_by"),
+    "flag": vocabulary("flagger flagging flagged_by reporter reported_by"),
+    "complaint": vocabulary("complainant reporter reported_by submitter submitted_by"),
+    "block": vocabulary("blocker"),
+    "mute": vocabulary("muter"),
+    "ignore": vocabulary("ignorer"),
+}
+CREATOR = vocabulary("creator created_by")
+STAMP = vocabulary("updated updater modified modifier")
+WRITER = vocabulary("by author reviewer reporter writer staff agent")
+ONLOOKER = vocabulary("by viewer visitor reporter flagger blocker")
+ADMITTER = vocabulary("inviter referrer sender")
+
+# Sorts of rows.
+PART_OF_A_PERSON = vocabulary("address profile avatar preference setting")
+STORED_FILE = vocabulary("blob attachment upload file")
+USED_BY_A_PERSON = vocabulary("address card creditcard bankcard")
+INBOX = vocabulary("notification todo alert inbox reminder activity action")
+SANCTION = vocabulary("warning ban strike sanction infraction suspension")
+WRITING = vocabulary("post comment message reply article")
+BACK_OFFICE = vocabulary("moderation moderator mod modlog admin fraud abuse internal investigation")
+# Work that an operator starts, on other people's data.
+OPERATION = vocabulary("import importer csv batch bulk mass redaction quarantine impersonation")
+OPERATION_AT_THE_END = vocabulary("merge purge takedown broadcast")
+# A record of changes to rows of any table, and the columns in which it repeats those rows.
+AUDIT = vocabulary("audit auditlog log logentry history revision version changelog")
+COPY = vocabulary("name label str repr description change old new before after snapshot")
+RECEIPT = {("file", "name"), ("content", "type"), ("type",), ("status",), ("state",)}
+SHUT_OUT = vocabulary("blocked banned quarantined suspended")
+# A report with such a column is computed from the database. It is no complaint.
+COMPUTED = vocabulary("query sql result output file filter format csv parameter")
+ACCUSED = vocabulary("reported reportable flagged flaggable accused offender")
+COMPLAINT = vocabulary("report flag complaint")
+PURCHASE = vocabulary("order basket cart invoice purchase")
+LINE = vocabulary("line item detail orderline orderitem")
+PART_OF_A_PURCHASE = LINE | vocabulary("payment refund shipment fulfillment adjustment")
+SUPPLIER = vocabulary("supplier vendor partner manufacturer")
+# With such a column, some letters may never have reached their recipient.
+NOT_DELIVERED = vocabulary("draft scheduled approved moderation moderated spam quarantined held")
+# An order's header is the order.
+MAIN_PART = ("header", "head", "master")
+ABOUT_SOMEONE_ELSE = vocabulary("invite invitation referral share gift")
+PRIVATE_LIST = vocabulary("list circle blocklist blacklist watchlist shortlist segment audience")
+MEMBERSHIP = vocabulary("member membership participant participation collaborator user attendee")
+MEETING_PLACE = vocabulary("""
+    project channel room conversation thread topic category board event course chat forum space
+    community repository repo meeting game document
+""")
+STRUCTURE = vocabulary("field question option choice setting tag label translation page")
+# Strangers visit these, so what hangs on one is its owner's only if it describes it.
+ON_SHOW = vocabulary("listing advert advertisement vacancy site website")
+DESCRIPTION = STRUCTURE - {"question"} | vocabulary("""
+    image photo picture video media file attachment price amenity feature attribute detail category
+    location address domain goal theme config configuration version revision availability
+""")
+REFERENCE_DATA = vocabulary("category tag label type upload image file theme template role plan")
+
+# Sorts of columns.
+# In a complaint, a copy of what someone else wrote.
+QUOTED = vocabulary("original reported flagged")
+BY_STAFF = BACK_OFFICE | vocabulary("staff risk private")
+OPINION = nouns.JUDGEMENT | vocabulary("score reason remark memo")
+# A person has these, but so does a product or a page.
+OF_ANYTHING = vocabulary("""
+    id uuid name title description status state type kind slug code url image logo color note
+    locale language timezone zone currency country created updated
+""")
+# Best first: what gives a row a readable name.
+PERSON_LABELS = ("email", "email address", "username", "user name", "login", "name", "display name")
+THING_LABELS = ("name", "title", "display name", "label")
+UNCOUNTABLE = vocabulary("""
+    data metadata info information history feedback activity media progress usage content staff
+    equipment presence
+""")
+# Words that tables' names often run together, and that no column may have on its own.
+TITLE_WORDS = vocabulary("""
+    record search history change event session token confirmation notification transaction
+    attribute alert attachment entry log social shared password wishlist relationship
+""")

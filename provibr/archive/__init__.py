@@ -1,0 +1,1 @@
+"""Making the file: envelope, README, pages, workbook and attachments."""

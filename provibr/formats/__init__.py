@@ -1,0 +1,1 @@
+"""Formats that others define: mail addresses, deflate, CSV and signed webhooks."""

@@ -1,0 +1,1 @@
+"""What a database holds, and whether a catalog is sound for it."""

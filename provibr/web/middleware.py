@@ -1,0 +1,178 @@
+"""What holds for every route: same-origin changes, security headers, and how a refusal looks."""
+
+import logging
+import math
+import re
+from datetime import UTC, datetime
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+import psycopg
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from markupsafe import Markup
+
+from provibr.config.settings import origin_of
+from provibr.errors import (
+    BEYOND_ENCODING,
+    DailyLimitReached,
+    OnHold,
+    RequestRefused,
+    describe_unexpected,
+    is_beyond_encoding,
+)
+from provibr.web import pages, returning
+from provibr.web.context import CONTEXT
+from provibr.web.pages import Problem
+
+log = logging.getLogger(__name__)
+
+_HTTP_CODES = {404: "not_found", 405: "wrong_method", 413: "too_large"}
+
+
+@web.middleware
+async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        if request.method not in ("GET", "HEAD") and _is_cross_origin(request):
+            raise Problem(403, "foreign_host" if _is_hand_off(request) else "cross_origin")
+        response = await handler(request)
+        if response.status == 200 and response.content_type == "text/html":
+            returning.start_saving(request, response)
+    except ConnectionError:
+        raise
+    except Exception as error:
+        response = await _refuse(request, _as_problem(request, error))
+    if _is_hand_off(request) and "Origin" in request.headers and not _is_cross_origin(request):
+        response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
+        response.headers["Access-Control-Allow-Credentials"] = "true"
+    # The route's pattern, never the path or the query: they may hold a token or an address.
+    export = f" export={request.match_info['id']}" if "id" in request.match_info else ""
+    level = logging.DEBUG if request.method == "GET" and response.status < 400 else logging.INFO
+    log.log(level, "%s %s %d%s", request.method, _route(request), response.status, export)
+    return response
+
+
+def _route(request: web.Request) -> str:
+    resource = request.match_info.route.resource
+    return resource.canonical if resource else "(no route)"
+
+
+def _is_hand_off(request: web.Request) -> bool:
+    return _route(request).endswith(("/session", "/session/end"))
+
+
+def _is_cross_origin(request: web.Request) -> bool:
+    if _is_hand_off(request) and _is_from_host(request):
+        return False
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+    if site not in (None, "same-origin", "none"):
+        return True
+    if origin is None or (origin == "null" and site):
+        return False
+    return origin not in (
+        origin_of(pages.public_url(request)),
+        f"{request.scheme}://{request.host}",
+    )
+
+
+def _is_from_host(request: web.Request) -> bool:
+    """Where the host's origin is not configured, it is taken to be any on the same site."""
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin", "")
+    if host_origin := request.app[CONTEXT].host_origin:
+        return origin == host_origin
+    if site:
+        return site == "same-site"
+    own_name = re.escape(urlsplit(pages.public_url(request)).hostname or "")
+    return bool(re.fullmatch(rf"https?://{own_name}(:\d+)?", origin))
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    context = request.match_info.apps[-1][CONTEXT]
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers.update(
+        {
+            "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+            "img-src 'self'; connect-src 'self'; form-action 'self'; "
+            f"base-uri 'none'; frame-ancestors 'self' {context.host_origin or ''}".rstrip(),
+            # Keeps a link's token out of Referer. no-referrer would blank Origin too.
+            "Referrer-Policy": "strict-origin",
+            "X-Content-Type-Options": "nosniff",
+            "X-Robots-Tag": "noindex",
+        }
+    )
+
+
+def _as_problem(request: web.Request, error: Exception) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case web.HTTPError():
+            return Problem(error.status, _HTTP_CODES.get(error.status, "unreadable"))
+        case web.HTTPException():
+            # A mounting host's `identify` may redirect.
+            raise error
+        case DailyLimitReached():
+            return Problem(429, "daily_limit", lifts_at=error.lifts_at)
+        case OnHold():
+            return Problem(403, "on_hold")
+        case RequestRefused():
+            return Problem(400, "invalid", detail=str(error))
+        case psycopg.Error() if is_beyond_encoding(error):
+            log.error("%s", BEYOND_ENCODING)
+            return Problem(400, "invalid", detail=BEYOND_ENCODING)
+        case psycopg.DataError() | UnicodeError() | web.RequestPayloadError():
+            return Problem(400, "unreadable")
+        case TimeoutError():
+            return Problem(408, "unreadable")
+        case psycopg.OperationalError():
+            log.warning("The database did not answer (%s).", type(error).__name__)
+            return Problem(503, "unavailable")
+    log.error("%s: %s", _route(request), describe_unexpected(error))
+    return Problem(500, "unavailable")
+
+
+async def _refuse(request: web.Request, problem: Problem) -> web.Response:
+    values = {"code": problem.code, "values": problem.values}
+    # A browser that resumes a download would save a sign-in page in the file's place.
+    is_page = "text/html" in request.headers.get("Accept", "") and "Range" not in request.headers
+    if is_page and "/api/" not in _route(request):
+        sign_in = await returning.sign_in_url(request) if problem.code == "signed_out" else None
+        # A frame must not show the host's sign-in.
+        if not sign_in or pages.is_embedded(request) or _is_hand_off(request):
+            response = pages.page(
+                request, "problem.html", problem.status, sign_in=sign_in, **values
+            )
+        elif request.method in ("GET", "HEAD") and not _is_from_our_page(request):
+            return web.Response(status=303, headers={"Location": sign_in})
+        else:
+            response = pages.page(request, "onward.html", 401, url=sign_in, is_leaving=False)
+    else:
+        sentence = pages.render(request, "problems.html", **values)
+        body = {
+            "type": f"urn:provibr:problem:{problem.code}",
+            "title": HTTPStatus(problem.status).phrase,
+            "status": problem.status,
+            "detail": Markup(sentence).striptags(),
+        }
+        if "viewer" in request.query:
+            body["html"] = sentence
+        if lifts_at := problem.values.get("lifts_at"):
+            body["lifts_at"] = lifts_at.isoformat()
+        response = web.json_response(
+            body, status=problem.status, content_type="application/problem+json"
+        )
+    if lifts_at := problem.values.get("lifts_at"):
+        seconds = math.ceil((lifts_at - datetime.now(UTC)).total_seconds())
+        response.headers["Retry-After"] = str(max(seconds, 1))
+    if problem.status == 401:
+        response.headers["WWW-Authenticate"] = 'Bearer realm="provibr"'
+    if isinstance(refusal := request.match_info.http_exception, web.HTTPMethodNotAllowed):
+        response.headers["Allow"] = refusal.headers["Allow"]
+    return response
+
+
+def _is_from_our_page(request: web.Request) -> bool:
+    """Over plain HTTP, a browser sends no Sec-Fetch-Site."""
+    own = f"{origin_of(pages.public_url(request))}/"
+    site, referrer = request.headers.get("Sec-Fetch-Site"), request.headers.get("Referer")
+    return site == "same-origin" or referrer == own

@@ -1,0 +1,239 @@
+import gc
+import io
+import json
+import sys
+import tempfile
+import tracemalloc
+import zipfile
+from contextlib import suppress
+from unittest import mock
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
+
+from provibr.archive.json_values import text_of
+from provibr.archive.workbook import Workbook
+from provibr.archive.workbook.lengths import bounded_values
+from provibr.archive.workbook.sheet_names import SheetNames
+from provibr.catalog.sections import Listing
+from provibr.source.collected import Collected, ColumnType
+from provibr.source.spool import Spool
+from provibr.worker.attempt import Superseded
+from tests.support import sheets
+from tests.support.archive import WORKBOOK
+
+
+def rows_of(sheet):
+    return [[value for value in row if value is not None] for row in sheet.values]
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    return make_module_site(sheets.SCHEMA, sheets.CATALOG)
+
+
+@pytest.fixture(scope="module")
+def book(site):
+    return site.export().workbook()
+
+
+@pytest.mark.parametrize(("place", "case"), list(enumerate(sheets.CASES)))
+def test_each_value_has_the_cell_that_holds_it(book, place, case):
+    cell = book["Values"].cell(2, place + 1)
+    value = unescape(cell.value) if cell.data_type == "s" else cell.value
+    assert (value, type(value)) == (case.cell, type(case.cell))
+    assert cell.data_type != "f"
+    assert cell.number_format == (case.format or cell.number_format)
+
+
+def test_sheets_follow_the_catalog_with_the_empty_ones_last(book):
+    assert book.sheetnames == ["Overview", "Values", "Notes 2024", "History (2)"]
+    assert rows_of(book["History (2)"]) == [["id"]]
+    notes = book["Notes 2024"]
+    assert rows_of(notes)[0] == ["id", "=Note"]
+    assert (notes.freeze_panes, notes.auto_filter.ref) == ("A2", "A1:B7")
+
+
+def test_the_first_sheet_names_what_is_only_in_the_csv_and_the_cells_that_were_cut(book):
+    lines = rows_of(book.active)
+    assert lines[0] == ["Data of =Sample"]
+    absent = lines.index(["Only in the CSV files"])
+    assert "20,000 rows or 32 MB" in lines[absent + 1][0]
+    assert lines[absent + 3 : absent + 5] == [["Events", 19_994, "data/csv/events.csv"], []]
+    cut = lines.index(["Cells that were too long"]) + 3
+    assert lines[cut : cut + 3] == [
+        ["Notes: [2024]", "B3", "data/csv/notes.csv"],
+        ["Notes: [2024]", "B4", "data/csv/notes.csv"],
+        [],
+    ]
+    assert book.active.cell(cut + 1, 1).hyperlink.location == "'Notes 2024'!B3"
+    assert [cell.value for cell in book["Notes 2024"]["B"][1:4]] == [
+        "x" * 32_767,
+        "😀" * 16_383 + "…",
+        'é"\n' * 10_922 + "…",
+    ]
+    assert lines[-3:] == [["Values", 1], ["Notes: [2024]", 6], ["History", 0]]
+    assert "not complete" not in str(lines)
+
+
+@pytest.mark.long
+def test_it_speaks_the_readers_language_and_admits_missing_rows(make_site):
+    book = make_site(sheets.SCHEMA, sheets.CATALOG, locale="it", row_cap=2).export().workbook()
+    assert book.sheetnames == ["Panoramica", "Values", "Events", "Appunti", "History (2)"]
+    lines = rows_of(book.active)
+    assert lines[2] == ["Questa esportazione non è completa. README.html indica che cosa manca."]
+    assert lines[-3] == ["Events", 2, "Mancano alcune righe"]
+    assert rows_of(book["Appunti"])[0] == ["id", "Nota"]
+
+
+@pytest.mark.long
+def test_without_csv_there_is_no_workbook(make_site):
+    archive = make_site(csv=False).export()
+    assert WORKBOOK not in archive.names
+    assert b"workbook" not in archive.everything()
+
+
+def section(name, rows, line=b'{"a":1}\n'):
+    """As the host's own providers give one: no column has a type."""
+    spool, columns = Spool(tempfile.TemporaryFile), list(json.loads(line))
+    spool.write(line * rows)
+    types = dict.fromkeys(columns, ColumnType("any"))
+    return Collected(name, Listing(columns=columns), types, [spool], rows)
+
+
+def written(sections, check=lambda: None):
+    workbook, places = Workbook("en", check), {each.name: n for n, each in enumerate(sections)}
+    for each in sections:
+        workbook.offer(each, each.name)
+    return io.BytesIO(b"".join(workbook.member(places, sheets.render).chunks))
+
+
+@pytest.mark.parametrize(
+    ("sizes", "kept"),
+    [
+        pytest.param([20_000, 0], [0, 1], marks=pytest.mark.long),
+        ([20_001, 1], [1]),
+        ([15_000, 6_000, 7_000, 8_000, 3], [1, 2, 4]),
+        pytest.param([10_000, 10_000, 10_000], [0, 1], marks=pytest.mark.long),
+    ],
+)
+def test_it_holds_whole_sections_up_to_20_000_rows_the_smallest_first(sizes, kept):
+    file = written([section(str(place), rows) for place, rows in enumerate(sizes)])
+    _, *found = openpyxl.load_workbook(file, read_only=True)
+    assert {int(sheet.title): sheet.max_row - 1 for sheet in found} == {n: sizes[n] for n in kept}
+    parts = zipfile.ZipFile(file)
+    for number, place in enumerate(kept, 2):
+        assert parts.read(f"xl/worksheets/sheet{number}.xml").count(b"<row ") == sizes[place] + 1
+
+
+def test_a_section_of_few_but_huge_rows_gives_way():
+    huge = section("huge", 32, b'{"a":"%s"}\n' % (b"x" * 1_000_000))
+    book = openpyxl.load_workbook(written([huge, section("long", 100)]))
+    assert book.sheetnames == ["Overview", "long"]
+    assert ["huge", 32, "data/csv/huge.csv"] in rows_of(book.active)
+
+
+@given(st.text(min_size=1))
+@example(" a\xa0")
+@example("</t>&amp;]]>")
+@example("_x0041_")
+@example("\x01\r\n\t\uffff")
+def test_any_text_comes_back_from_its_cell(text):
+    line = json.dumps({"a": text}).encode() + b"\n"
+    sheet = zipfile.ZipFile(written([section("s", 1, line)])).read("xl/worksheets/sheet2.xml")
+    _, cell = ElementTree.fromstring(sheet).iterfind(".//{*}t")
+    assert unescape(cell.text) == text
+    # Without it, Excel drops the spaces at both ends.
+    assert "preserve" in cell.attrib.values() or cell.text == cell.text.strip()
+
+
+def test_untyped_values_keep_the_type_that_json_gave_them():
+    line = rb'{"a":"2024-01-01","b":1E3,"c":1e999,"d":"\ud800\u0000","e":[0.10],"f":false}'
+    book = openpyxl.load_workbook(written([section("s", 1, line + b"\n")]))
+    assert rows_of(book["s"])[1] == ["2024-01-01", 1000, "1e999", "\ufffd_x0000_", "[0.10]", False]
+
+
+@pytest.mark.long
+def test_memory_does_not_grow_with_the_cells():
+    line = json.dumps({f"c{n}": n % 2 or f"text {n}" for n in range(8)}).encode() + b"\n"
+    written([section("warming up", 1)])
+    peaks = []
+    for rows in (100, 1600):
+        sections = [section("s", rows, line)]
+        tracemalloc.start()
+        written(sections)
+        peaks.append(tracemalloc.get_traced_memory()[1] - 3 * rows * len(line))
+        tracemalloc.stop()
+    # Held in memory, the added cells would take 2 MB.
+    assert peaks[1] - peaks[0] < 200_000
+
+
+def test_it_writes_no_file_that_a_killed_worker_could_leave(monkeypatch):
+    written([section("warming up", 1)])
+    sections = [section("s", 3)]
+    with monkeypatch.context() as patch:
+        for opener in ("os.open", "io.open", "builtins.open"):
+            patch.setattr(opener, lambda *arguments, **_: pytest.fail(f"opened {arguments}"))
+        file = written(sections)
+    assert rows_of(openpyxl.load_workbook(file)["s"]) == [["a"], [1], [1], [1]]
+
+
+def test_a_stopped_workbook_leaves_nothing_for_the_collector_to_complain_of(monkeypatch):
+    def stop():
+        # As an attempt keeps its reason, so that all of it is collected in one cycle.
+        reason = Superseded()
+        raise reason
+
+    monkeypatch.setattr(sys, "unraisablehook", (complaints := []).append)
+    with suppress(Superseded):
+        written([section("one", 3)], stop)
+    gc.collect()
+    assert complaints == []
+
+
+def test_a_cancelled_export_stops_between_rows():
+    check = mock.Mock(side_effect=[None, Superseded])
+    with pytest.raises(Superseded):
+        written([section("s", 3)], check)
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text('"\\[]{},: a\né') | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text('"]}\\'), inner),
+    max_leaves=8,
+)
+
+
+@given(st.dictionaries(st.text(), json_values, min_size=1), st.booleans())
+@example({'":': ['\\"]', {"}": []}], "": "\\", "e": {}, "q": 'ends in "'}, False)
+def test_a_line_splits_into_the_values_that_a_parser_finds(row, is_ascii):
+    values = list(bounded_values(bytearray(json.dumps(row, ensure_ascii=is_ascii).encode())))
+    assert list(map(json.loads, values)) == list(row.values())
+    for value, expected in zip(values, row.values(), strict=True):
+        assert text_of(value) == (expected if isinstance(expected, str) else value)
+
+
+def test_a_value_may_be_nested_deeper_than_python_goes():
+    deep = "[" * 10_000 + "]" * 10_000
+    assert list(bounded_values(bytearray(f'{{"a": {deep} ,"b":1}}'.encode()))) == [deep, "1"]
+
+
+def test_sheet_names_keep_to_excels_rules():
+    titles = ["a/b:c*?", "'quoted'", "[]", "history", "x" * 40, "X" * 31, "😀" * 20, "a\tb\0 c"]
+    assert list(map(SheetNames().claim, titles)) == [
+        *["a b c", "quoted", "_", "history (2)", "x" * 31, "X" * 27 + " (2)"],
+        *["😀" * 15, "a b c (2)"],
+    ]
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
+@example(["a\x01\x0b\uffff", "it's <&>", "A1", "R1C1", "100%", "a!b", "_x0041_", "Overview", "#"])
+def test_any_title_gives_a_sheet_that_the_first_one_leads_to(titles):
+    book = openpyxl.load_workbook(written([section(title, 1) for title in titles]))
+    links = [cell.hyperlink.location for cell in book.active["A"] if cell.hyperlink]
+    names = [link.removesuffix("!A1").strip("'").replace("''", "'") for link in links]
+    assert (names, len(names)) == (book.sheetnames[1:], len(titles))

@@ -1,0 +1,54 @@
+"""bin/bench: times the real path, and compares each figure with its target."""
+
+from contextlib import ExitStack
+
+import click
+
+from provibr.db.embedded import Cluster
+from tests.benchmarks import building, huge, serving, small, stores
+from tests.benchmarks.harness import FULL_SIZE, Bench
+
+BENCHMARKS = {
+    "full-size": building.full_size,
+    "four": building.four_at_once,
+    "small": small.small_account,
+    "burst": small.burst,
+    "audit": building.audit,
+    "trail": serving.long_trail,
+    "download": serving.download,
+    "stores": stores.each_store,
+    "drawers": serving.open_drawers,
+    "wide": building.wide_values,
+    "ten-times": building.ten_times,
+    "4-gib": huge.above_4_gib,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.option("--runs", default=5, show_default=True, type=click.IntRange(1))
+@click.option(
+    "--rows",
+    default=FULL_SIZE,
+    type=click.IntRange(1, FULL_SIZE),
+    help="Rows in each section, for a quick try of `stores`.",
+)
+@click.option("--server", metavar="URL", help="A Postgres that keeps the workloads between runs.")
+def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:
+    """Runs the named benchmarks, or all. Exits 1 if a target is missed.
+
+    Needs Linux, git, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
+    and stores needs SeaweedFS.
+    """
+    with ExitStack() as stack:
+        if not server:
+            # The last two only speed up loading.
+            cluster = Cluster(shared_buffers="1GB", wal_level="minimal", max_wal_senders="0")
+            server = stack.enter_context(cluster).url()
+        bench = Bench(server, runs, rows)
+        for name in names or BENCHMARKS:
+            BENCHMARKS[name](bench)
+    raise SystemExit(1 if bench.missed else 0)
+
+
+main(prog_name="bin/bench")

@@ -1,0 +1,125 @@
+"""How long an export takes, how large it is, and how much memory the worker needs."""
+
+import statistics
+import subprocess
+from functools import partial
+
+from tests.benchmarks.harness import (
+    FULL_SIZE,
+    HERE,
+    Bench,
+    peak_megabytes,
+    queue_at_once,
+    rows_in,
+    seconds,
+    timed_export,
+)
+from tests.support.site import Site
+
+MEMORY_TARGET = 150
+SECTIONS = 70
+
+ONE_SECTION = """
+[subject.organisation]
+table = "organisation"
+key = "id"
+
+[section.values]
+table = "value"
+columns = ["id", "owner", "content"]
+rows.organisation = "owner = :subject"
+"""
+_WIDE = """
+CREATE TABLE organisation AS SELECT 1 AS id;
+CREATE TABLE value (id int PRIMARY KEY, owner int, content text);
+INSERT INTO value SELECT n, 1, left(n || block, 1000000)
+FROM generate_series(1, 2000) n,
+     (SELECT string_agg(md5(m::text), '') AS block FROM generate_series(1, 31250) m) b;
+ANALYZE
+"""
+_WIDE_BY_HAND = r"""
+psql -qX "$0" -c "COPY (SELECT row_to_json(v) FROM value v WHERE owner = 1 ORDER BY id)
+  TO STDOUT (FORMAT csv, QUOTE e'\x01', DELIMITER e'\x02')" | gzip | tee "$1" | sha256sum
+"""
+
+
+def _time(site: Site, rows: int, *, full: bool = False) -> float:
+    took, export = timed_export(site, full=full)
+    assert rows_in(export) == SECTIONS * rows + 1
+    site.file(export).unlink()
+    return took
+
+
+def full_size(bench: Bench) -> None:
+    source = bench.workload()
+    with bench.site(source, csv=False) as plain, bench.site(source) as with_csv:
+        output = plain.folder / "baseline.gz"
+        baseline = partial(subprocess.check_output, [HERE / "baseline", source, output])
+        by_hand, json, csv = bench.in_turns(
+            lambda: seconds(baseline),
+            lambda: _time(plain, FULL_SIZE),
+            lambda: _time(with_csv, FULL_SIZE),
+        )
+        against = f"s against {by_hand:.2f} s"
+        bench.report(
+            "Full size, JSON Lines only / baseline", json / by_hand, 0.5, f"{json:.2f} {against}"
+        )
+        bench.report("Full size, with CSV / baseline", csv / by_hand, 0.8, f"{csv:.2f} {against}")
+        size, gzipped = timed_export(plain)[1]["size"], output.stat().st_size
+        detail = f"{size / 1e6:.1f} MB against {gzipped / 1e6:.1f} MB"
+        bench.report("Archive size, JSON Lines only / baseline", size / gzipped, 1.15, detail)
+        bench.report("Peak memory at full size, MB", peak_megabytes(with_csv.worker), MEMORY_TARGET)
+
+
+def four_at_once(bench: Bench) -> None:
+    with bench.site(bench.workload()) as site:
+        exports = queue_at_once(site, [1] * 4)
+        assert max(e["started_at"] for e in exports) < min(e["ended_at"] for e in exports)
+        memory = peak_megabytes(site.worker)
+        bench.report("Peak memory with four at full size, MB", memory, MEMORY_TARGET)
+
+
+def ten_times(bench: Bench) -> None:
+    with (
+        bench.site(bench.workload()) as once,
+        bench.site(bench.workload(10 * FULL_SIZE)) as tenfold,
+    ):
+        short, long = bench.in_turns(
+            lambda: statistics.median(_time(once, FULL_SIZE) for _ in range(3)),
+            lambda: _time(tenfold, 10 * FULL_SIZE, full=True),
+            runs=max(1, bench.runs // 2),
+        )
+        detail = f"{long:.1f} s against {short:.2f} s"
+        bench.report("Time at ten times the rows / at full size", long / short, 11, detail)
+        memory = peak_megabytes(tenfold.worker)
+        bench.report("Peak memory at ten times the rows, MB", memory, MEMORY_TARGET)
+
+
+def wide_values(bench: Bench) -> None:
+    source = bench.source("wide", "-c", _WIDE)
+    with bench.site(source, ONE_SECTION) as site:
+        took, export = timed_export(site)
+        assert rows_in(export) == 2000
+        memory = peak_megabytes(site.worker)
+        pipeline = ["bash", "-eo", "pipefail", "-c", _WIDE_BY_HAND, source, site.folder / "wide.gz"]
+        by_hand = seconds(partial(subprocess.check_output, pipeline))
+        detail = f"{took:.1f} s against {by_hand:.1f} s"
+        bench.report("2,000 values of 1 MB, with CSV / baseline", took / by_hand, 1, detail)
+        bench.report("Peak memory, 2,000 values of 1 MB, MB", memory, MEMORY_TARGET)
+
+
+def audit(bench: Bench) -> None:
+    with bench.site(bench.workload()) as site:
+
+        def run(*subjects: str) -> None:
+            result = site.run("audit", *subjects)
+            assert result.returncode == 0, result.stdout + result.stderr
+
+        export, sample, largest = bench.in_turns(
+            lambda: _time(site, FULL_SIZE),
+            lambda: seconds(run),
+            lambda: seconds(partial(run, "organisation", "1")),
+        )
+        for whom, took in (("20 subjects", sample), ("the largest subject", largest)):
+            detail = f"{took:.1f} s against {export:.1f} s"
+            bench.report(f"Audit of {whom} / one export", took / export, 3, detail)
