@@ -16,29 +16,16 @@ import psycopg
 from procrastinate.exceptions import ConnectorException
 
 from provibr import db
-from provibr.catalog.load import load_catalog
 from provibr.config.settings import Settings
 from provibr.db.cancelling import cancel_all
-from provibr.errors import DatabaseUnavailable, ExportFailure, SettingsError
-from provibr.proof.signature import signing_key
-from provibr.render import Renderer
-from provibr.source.sources import require_addresses
-from provibr.state.migrate import connect_migrated
-from provibr.state.rights import require_rights
+from provibr.errors import DatabaseUnavailable
 from provibr.store import Stores
-from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker import tasks
 from provibr.worker.build import Builder
-from provibr.worker.export import Exporter
 from provibr.worker.outage import SourceOutage
 from provibr.worker.places import Places
-from provibr.worker.policy import (
-    publish_key,
-    refuse_foreign_defaults,
-    storage_key_problem,
-    store_policy,
-)
 from provibr.worker.pool import StatePool
+from provibr.worker.start import join_deployment
 
 log = logging.getLogger(__name__)
 
@@ -50,30 +37,9 @@ _OUTAGES = (psycopg.OperationalError, ConnectorException, DatabaseUnavailable)
 
 
 def run_worker(settings: Settings, *, drain: bool = False) -> None:
-    catalog, uploads = load_catalog(settings.catalog), open_uploads(settings)
-    if catalog.has_attachments:
-        require_uploads(uploads)
-    require_addresses(settings, catalog)
     with ExitStack() as resources:
-        # Stops on what a restart would not mend, and stores what web and SQL callers need.
-        with connect_migrated(settings) as state:
-            require_rights(state, builds=True)
-            stores = resources.enter_context(Stores(settings))
-            store = stores.current
-            try:
-                if drain:
-                    refuse_foreign_defaults(state, settings, store)
-                elif problem := storage_key_problem(state, settings):
-                    log.warning("%s", problem)
-                identity = stores.prepare(state)
-            except (OSError, ExportFailure) as error:
-                failure = store.failure(error) if isinstance(error, OSError) else error
-                raise SettingsError(f"{store.location}: {failure}") from None
-            key = signing_key(settings)
-            state.execute(db.query("register_store"), [identity, store.location])
-            publish_key(state, key)
-            store_policy(state, settings, catalog, drain=drain)
-        exporter = Exporter(settings, stores, uploads, key, Renderer(settings))
+        stores = resources.enter_context(Stores(settings))
+        exporter, identity = join_deployment(settings, stores, drain=drain)
         at_once = settings.concurrency + 1 + sum(tasks.CAPACITY.values())
         pool = resources.enter_context(closing(StatePool(settings.state_url, at_once)))
         builder = Builder(settings, exporter, SourceOutage(settings, pool))
