@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from provibr.adopt import compiler
 from provibr.adopt.compiler import Compiler
-from provibr.adopt.findings import Finding
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.db import Connection, query
+from provibr.schema.findings import Finding
 from provibr.schema.guards.tree import Node
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.keys import ADDRESS_TYPE

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 
 from provibr.adopt.crossing import crossing_warnings
-from provibr.adopt.findings import Finding, Report
 from provibr.adopt.secrecy import secret_evidence
 from provibr.adopt.sql_check import SqlCheck
 from provibr.catalog.model import Catalog
@@ -13,6 +12,7 @@ from provibr.db import Connection, one
 from provibr.errors import nearest
 from provibr.schema import drift
 from provibr.schema.datatypes import data_types
+from provibr.schema.findings import Finding, Report
 from provibr.schema.introspect import Schema, introspect
 from provibr.schema.joins import loose_joins
 

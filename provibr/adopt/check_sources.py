@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from provibr.adopt.check import check
 from provibr.adopt.databases import connector, other_views
-from provibr.adopt.findings import Finding, Report
 from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
@@ -12,6 +11,7 @@ from provibr.config.settings import Settings, source_variable
 from provibr.db import Connection
 from provibr.errors import ProvibrError
 from provibr.schema.datatypes import DataType
+from provibr.schema.findings import Finding, Report
 from provibr.schema.introspect import Column, Relation
 
 

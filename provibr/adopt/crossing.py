@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from provibr.adopt.findings import Finding
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.db import Connection
+from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.ties import graph_of

@@ -7,10 +7,10 @@ from typing import Any
 
 import tomlkit
 
-from provibr.adopt.findings import Finding
 from provibr.catalog.load import parse_catalog, read_catalog_text
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError
+from provibr.schema.findings import Finding
 
 
 def read_leniently(path: Path) -> tuple[Catalog | None, list[Finding]]:

@@ -9,12 +9,12 @@ import psycopg
 from provibr.adopt import compiler
 from provibr.adopt.accounts import AccountCheck
 from provibr.adopt.compiler import Compiler, Statement
-from provibr.adopt.findings import Finding, Report
 from provibr.adopt.indexing import Indexing
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.catalog.subjects import AnySubject, SubjectElsewhere
 from provibr.db import Connection
+from provibr.schema.findings import Finding, Report
 from provibr.schema.guards import Fault, Guards
 from provibr.schema.introspect import Schema
 from provibr.schema.keys import has_key, key_type

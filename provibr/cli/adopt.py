@@ -24,9 +24,9 @@ def check(as_json: bool) -> None:
     Exits 1 and names each gap. Warnings do not change the exit code. It reads no rows.
     """
     from provibr.adopt.check_sources import check_sources
-    from provibr.adopt.findings import Finding, Report
     from provibr.adopt.lenient import read_leniently
     from provibr.config.settings import load_settings
+    from provibr.schema.findings import Finding, Report
 
     report = Report()
     try:

@@ -26,9 +26,9 @@ def audit(kind: str | None, ids: tuple[str, ...], subjects: int, as_json: bool) 
     from rich.progress import Progress
 
     from provibr.adopt import audit as auditing
-    from provibr.adopt.findings import Finding, Report
     from provibr.catalog.load import load_catalog
     from provibr.config.settings import load_settings
+    from provibr.schema.findings import Finding, Report
 
     console = Console(stderr=True)
     try:

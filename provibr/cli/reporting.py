@@ -9,9 +9,9 @@ import click
 from provibr.errors import SettingsError
 
 if TYPE_CHECKING:
-    from provibr.adopt.findings import Report
     from provibr.config.settings import Settings
     from provibr.db import Connection
+    from provibr.schema.findings import Report
 
 JSON_OPTION = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

@@ -9,7 +9,6 @@ from provibr.adopt.audit.keys import OtherKeys
 from provibr.adopt.audit.kind import Sample, Track, audit_kind, limits_met, sample_of, scope_of
 from provibr.adopt.audit.subjects import pick, spread
 from provibr.adopt.databases import Connect, connector, other_views
-from provibr.adopt.findings import Finding, Report
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.model import Catalog
 from provibr.catalog.subjects import Subject
@@ -18,6 +17,7 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure, ProvibrError
 from provibr.schema.drift import vanished
 from provibr.schema.failures import reading
+from provibr.schema.findings import Finding, Report
 from provibr.schema.introspect import introspect
 from provibr.source.identity import Identity, key_types
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.exported import ExportedRows
 from provibr.adopt.audit.scope import SECTION_ROWS, count
-from provibr.adopt.findings import Finding
 from provibr.errors import ExportFailure
+from provibr.schema.findings import Finding
 
 _MOST_TRIES = 50
 

@@ -14,8 +14,8 @@ from provibr.adopt.audit.scope import (
     may_hold_text,
 )
 from provibr.adopt.audit.subjects import Directory
-from provibr.adopt.findings import Finding
 from provibr.schema.binding import Key
+from provibr.schema.findings import Finding
 from provibr.source.queries import SectionQuery, exported_value
 
 _ENOUGH_ROWS = 2

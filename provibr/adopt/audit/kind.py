@@ -12,10 +12,10 @@ from provibr.adopt.audit.mentions import Mentions
 from provibr.adopt.audit.referred import referred_from
 from provibr.adopt.audit.scope import Scope
 from provibr.adopt.audit.subjects import Directory
-from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
+from provibr.schema.findings import Finding
 from provibr.schema.references.ties import graph_and_homes
 from provibr.source.plan import plan_export
 

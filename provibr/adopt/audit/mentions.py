@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.forms import contacts_in
 from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hold_text
-from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
 from provibr.schema.drift import decided_tables, without_children_read_elsewhere
+from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation
 from provibr.schema.references.ties import is_open_to_guests
 

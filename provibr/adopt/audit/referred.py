@@ -5,9 +5,9 @@ from functools import cached_property
 
 from provibr.adopt.audit.owners import Claim, is_sure
 from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS, Scope, count
-from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
+from provibr.schema.findings import Finding
 from provibr.schema.references.people import noun
 from provibr.schema.references.reference import Reference
 from provibr.source.queries import SectionQuery

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from provibr.adopt.audit.keys import OtherKeys
-from provibr.adopt.findings import Finding
 from provibr.adopt.sampling import Sampler
 from provibr.schema.binding import Key
+from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.holders import Home

@@ -1,4 +1,4 @@
-"""What `provibr check` and `provibr audit` report."""
+"""What `provibr check`, `provibr audit` and an export find, and which of it is accepted."""
 
 from dataclasses import dataclass, field, replace
 
@@ -20,10 +20,13 @@ class Finding:
         message = self.message if name == MAIN else f"Source {name}: {self.message}"
         return replace(self, message=message, source=name)
 
-    def is_accepted(self, catalog: Catalog) -> bool:
-        return any(map(self._is_named_by, catalog.acceptances))
+    def acceptance(self, catalog: Catalog) -> Acceptance | None:
+        return next(filter(self.is_named_by, catalog.acceptances), None)
 
-    def _is_named_by(self, acceptance: Acceptance) -> bool:
+    def is_accepted(self, catalog: Catalog) -> bool:
+        return self.acceptance(catalog) is not None
+
+    def is_named_by(self, acceptance: Acceptance) -> bool:
         # Leaving out the column never means "any": a secret in a new column must be reported.
         place = (acceptance.kind, acceptance.table and str(acceptance.table), acceptance.column)
         return (
