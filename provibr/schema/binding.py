@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeVar
 
 import psycopg
@@ -42,23 +41,14 @@ def _between_subjects(statement: str) -> list[str]:
     return parts
 
 
-# Only for statements that are made from the catalog alone, and so come again with each export.
-_remembered = lru_cache(maxsize=1024)(_between_subjects)
-
-
-def bind(
-    statement: str,
-    key_type: str,
-    attempt: Callable[[str, int], T],
-    between: Callable[[str], list[str]] = _between_subjects,
-) -> T:
+def bind(statement: str, key_type: str, attempt: Callable[[str, int], T]) -> T:
     """Calls `attempt` with the statement as Postgres takes it, and its number of parameters.
 
     The key has its column's type. Where Postgres has no operator for that, as between a text
     column and an integer key, it takes the type that its place asks for.
     """
 
-    first, *others = between(statement)
+    first, *others = _between_subjects(statement)
 
     def numbered(cast: str) -> tuple[str, int]:
         rest = (f"(${number}{cast}){part}" for number, part in enumerate(others, 1))
@@ -89,19 +79,24 @@ def run(
     return bind(statement, key.sql_type, execute)
 
 
-def run_bare(connection: Connection, statement: str, key: Key, savepoint: str) -> None:
-    """Spares `run`'s own savepoint. Nothing after the caller's may still be needed."""
+def run_bare(
+    connection: Connection, statement: str, key: Key, savepoint: str, *, start: str = ""
+) -> None:
+    """Spares `run`'s own savepoint. Nothing after the caller's may still be needed.
 
-    def execute(sql: str, parameters: int) -> None:
+    `start` goes before the statement, and is not searched for `:subject`: it may be long.
+    """
+
+    def execute(bound: str, parameters: int) -> None:
         try:
-            send(connection, sql, [key.value.encode()] * parameters)
+            send(connection, sql := start + bound, [key.value.encode()] * parameters)
         except psycopg.errors.UndefinedFunction:
             send(connection, f"ROLLBACK TO {savepoint}")
             raise
         if parameters and f"($1::{key.sql_type})" not in sql:
             _require_same_key(connection, sql, key)
 
-    bind(statement, key.sql_type, execute, _remembered)
+    bind(statement, key.sql_type, execute)
 
 
 def send(connection: Connection, sql: str, values: Sequence[bytes] = ()) -> PGresult:

@@ -1,7 +1,7 @@
-"""What was worked out from a database's definitions, kept for as long as they stay the same.
+"""The one cache of plans: what follows from a database's definitions, until one of them changes.
 
-Reading the schema and judging the catalog against it cost more than a small export's rows. Only
-what follows from the definitions alone may be kept here, and nothing that depends on any row.
+Reading the schema and judging the catalog against it cost more than a small export's rows, and
+Postgres writes each query tree to its log. Nothing that depends on any row may be kept here.
 """
 
 from collections.abc import Callable, Hashable
@@ -45,5 +45,4 @@ def definitions_of(connection: Connection) -> Definitions:
 
 
 def version_of(connection: Connection) -> str:
-    names = "source_definitions", "source_table_definitions"
-    return " ".join(one(connection.execute(query(name)))["definitions"] for name in names)
+    return str(one(connection.execute(query("source_definitions")))["definitions"])

@@ -34,8 +34,8 @@ def read_section(
     csv, cap = order.settings.csv, order.row_cap
     if csv:
         section.spools[1].write((BYTE_ORDER_MARK + csv_line(query.types)).encode())
-    lines = query.lines(_limit(order), csv=csv)
-    run_bare(reader, f"DECLARE lines NO SCROLL CURSOR FOR {lines}", key, SAVEPOINT)
+    rendering, rows = query.lines(_limit(order), csv=csv)
+    run_bare(reader, rows, key, SAVEPOINT, start=f"DECLARE lines NO SCROLL CURSOR FOR {rendering}")
     longest = SHORT_BYTES + sum(len(each) + _LONGEST_SHORT_VALUE for each in query.json_keys)
     step, long_rows = min(_MOST_ROWS, _FETCH_BYTES // longest), None
     fetched = step

@@ -88,9 +88,11 @@ def plan_export(
     with reading():
         # The subject's settings may have changed the role or the search path.
         session = version_of(connection) if listed.row_security else None
+    # Another database's view of the catalog is made anew for each export, from these.
+    whole, view = (identity.catalog, repr(identity.types)) if identity else (catalog, None)
     layout = known.answer(
-        catalog,
-        (kind, session, keyless, *(key.sql_type for key in keys.values())),
+        whole,
+        (catalog.database, view, kind, session, keyless, *(key.sql_type for key in keys.values())),
         lambda: _lay_out(connection, catalog, schema, kind, keys, keyless),
     )
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)

@@ -1,7 +1,7 @@
 """The SQL that reads one section."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from psycopg import sql
@@ -31,10 +31,6 @@ class SectionQuery:
     relation: Relation
     types: dict[str, ValueType]
     source: str
-    # One query serves many exports.
-    _written: dict[tuple[int | None, bool], str] = field(
-        default_factory=dict, init=False, compare=False, repr=False
-    )
 
     def to_collect(self, spools: list[Spool]) -> Collected:
         return Collected(self.name, self.section, self._column_types, spools)
@@ -71,13 +67,23 @@ class SectionQuery:
             ]
         return ", ".join(terms)
 
-    def lines(self, limit: int | None, *, csv: bool) -> str:
-        """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead."""
-        if (limit, csv) not in self._written:
-            self._written[limit, csv] = self._lines(limit, csv)
-        return self._written[limit, csv]
+    def lines(self, limit: int | None, *, csv: bool) -> tuple[str, str]:
+        """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead.
 
-    def _lines(self, limit: int | None, csv: bool) -> str:
+        The statement comes in two parts, and only the second holds `:subject`.
+        """
+        # OFFSET 0 keeps Postgres from rendering a text once for each mention.
+        return self._as_both if csv else self._as_json, f"({self.rows(limit)}) r OFFSET 0) t"
+
+    @cached_property
+    def _as_json(self) -> str:
+        return self._rendered(csv=False)
+
+    @cached_property
+    def _as_both(self) -> str:
+        return self._rendered(csv=True)
+
+    def _rendered(self, *, csv: bool) -> str:
         values, texts, names = [], [], []
         for number, (column, type_) in enumerate(self.types.items()):
             value = f"r.{quote(column)}"
@@ -90,9 +96,7 @@ class SectionQuery:
             names.append((name, type_))
         lines = [self._json(values), *([self._csv(values)] if csv else [])]
         result = ", ".join(f"CASE WHEN NOT {is_long(names)} THEN {line} END" for line in lines)
-        # OFFSET 0 keeps Postgres from rendering a text once for each mention.
-        rendered = f"SELECT {', '.join(texts)} FROM ({self.rows(limit)}) r OFFSET 0"
-        return f"SELECT {result} FROM ({rendered}) t"
+        return f"SELECT {result} FROM (SELECT {', '.join(texts)} FROM "
 
     def slices(self, limit: int | None, most_bytes: int) -> str:
         """Each value of the long rows: slices up to a short one, and whether it is too large.

@@ -156,7 +156,7 @@ SELECT set_config('debug_print_rewritten', 'on', true),
        set_config('client_min_messages', 'log', true);
 
 -- name: source_definitions
--- Changes with everything, beside tables and columns, that decides how Postgres reads a statement.
+-- Changes with everything that a plan is made from.
 -- A changed row of the system catalogs has a new xmin. Objects below 16384 are Postgres's own.
 SELECT concat_ws(' ', current_database(), current_user, current_schemas(false),
                  current_setting('row_security'), extract(epoch FROM pg_postmaster_start_time()),
@@ -168,12 +168,8 @@ FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_operator WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_cast WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_inherits
-      UNION ALL SELECT xmin FROM pg_catalog.pg_policy) defined;
-
--- name: source_table_definitions
--- The same for everything else that a plan is made from.
-SELECT count(*) || ' ' || sum(xmin::text::bigint) AS definitions
-FROM (SELECT xmin FROM pg_catalog.pg_namespace
+      UNION ALL SELECT xmin FROM pg_catalog.pg_policy
+      UNION ALL SELECT xmin FROM pg_catalog.pg_namespace
       UNION ALL SELECT xmin FROM pg_catalog.pg_class WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_attribute WHERE attrelid >= 16384 AND attnum > 0
       UNION ALL SELECT xmin FROM pg_catalog.pg_index WHERE indrelid >= 16384

@@ -8,6 +8,7 @@ from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.schema.definitions import version_of
 from provibr.source.connecting import connect_source
+from provibr.source.identity import identify
 from provibr.source.plan import plan_export
 from tests.support import shop
 
@@ -79,6 +80,25 @@ def test_another_subject_gets_the_same_queries_until_a_table_changes(database):
     assert (second.subject.label, second.key_of("orders").value) == ("STRANGER", "2")
     change(database, "ALTER TABLE orders ADD totp_secret text")
     assert [gap.column for gap in plan(database, catalog).gaps] == ["totp_secret"]
+
+
+def test_the_plan_of_another_database_is_kept_too(database):
+    change(database, "CREATE TABLE users (id int PRIMARY KEY); INSERT INTO users VALUES (1), (2)")
+    catalog = parse_catalog(
+        '[subject.user]\ntable = "users"\nkey = "id"\n[section.copy]\nsource = "other"\n'
+        'table = "users"\ncolumns = ["id"]\nrows.user = "id = :subject"'
+    )
+
+    def plan_elsewhere(key):
+        with connect_source(Settings(database_url=database)) as connection:
+            main = plan_export(connection, catalog, "user", key)
+            who = identify(connection, catalog, main.schema, "user", main.subject, None)
+            view = catalog.of_database("other", who.types)
+            return plan_export(connection, view, "user", key, who)
+
+    first, second = plan_elsewhere("1"), plan_elsewhere("2")
+    assert second.queries is first.queries
+    assert (len(second.queries), second.key_of("copy").value) == (1, "2")
 
 
 def test_a_subject_with_a_like_key_is_looked_for_each_time(database):

@@ -71,7 +71,7 @@ class Host:
             plan = plan_export(connection, catalog, kind, id)
             key = plan.subject.key
             for section in plan.queries:
-                rows = run(connection, section.lines(None, csv=False), key)
+                rows = run(connection, "".join(section.lines(None, csv=False)), key)
                 lines = [line for (line,) in rows]
                 found.setdefault(section.relation.name.name, []).extend(map(json.loads, lines))
         return found

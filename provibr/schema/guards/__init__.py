@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import TableName, quote
 from provibr.catalog.subjects import Kind
-from provibr.db import Connection, one, query
+from provibr.db import Connection, query
 from provibr.schema.binding import bind
 from provibr.schema.guards.borrowing import bare_outer_names, self_comparisons
 from provibr.schema.guards.branches import has_direct_term, loose_branches
@@ -13,14 +13,11 @@ from provibr.schema.guards.fault import Fault
 from provibr.schema.guards.tree import Node, query_tree
 from provibr.schema.guards.twins import Twins
 from provibr.schema.guards.wording import written_branch
-from provibr.schema.introspect import Relation, Schema
+from provibr.schema.introspect import Schema
 from provibr.schema.policies import no_policy, policy_problem
 
 __all__ = ["Fault", "Guards"]
 
-# Postgres also writes each query tree to its log, so a worker asks again only after a change.
-_remembered: dict[tuple[object, ...], list[Fault]] = {}
-_MOST_REMEMBERED = 10_000
 _MATERIALISED_VIEW = "m"
 
 
@@ -33,11 +30,6 @@ class Guards:
         types = connection.execute(query("source_operator_schemas")).fetchall()
         self._out_of_reach = {str(t["oid"]): t["schema"] for t in types if not t["is_usable"]}
         self._twins = Twins(connection, {str(t["oid"]): t["base"] for t in types})
-        self._state = (
-            one(connection.execute(query("source_definitions")))["definitions"],
-            hash(tuple(map(_shape, schema.values()))),
-            hash(frozenset(self._out_of_reach)),
-        )
 
     def of_condition(
         self, table: TableName, condition: str, subject: Kind, key_type: str
@@ -62,13 +54,7 @@ class Guards:
                 *_of_logic(sql, tree, is_condition),
             ]
 
-        question = (self._state, table, where, key_type, repr(subject))
-        if (found := _remembered.get(question)) is None:
-            found = bind(f"SELECT FROM {table.sql} WHERE {where}", key_type, faults)
-            if len(_remembered) >= _MOST_REMEMBERED:
-                _remembered.clear()
-            _remembered[question] = found
-        return found
+        return bind(f"SELECT FROM {table.sql} WHERE {where}", key_type, faults)
 
     def _of_reading(self, tree: Node, subject: Kind) -> Iterator[Fault]:
         """What this role would read wrongly, or not from the snapshot."""
@@ -95,11 +81,6 @@ class Guards:
                     "export's snapshot. The envelope says so."
                 )
                 yield Fault("outside_snapshot", message)
-
-
-def _shape(table: Relation) -> tuple[object, ...]:
-    security = table.has_row_security, table.row_security_applies
-    return table.oid, table.name, security, *table.columns.values()
 
 
 def _is_false(node: Node) -> bool:
