@@ -1,4 +1,4 @@
-"""Commands that act on one subject's exports."""
+"""The command that asks for an export."""
 
 import json
 import time
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.05
 # A key may be negative.
-_DASHES_ALLOWED = {"ignore_unknown_options": True}
+DASHES_ALLOWED = {"ignore_unknown_options": True}
 
 
-@click.command(context_settings=_DASHES_ALLOWED)
+@click.command(context_settings=DASHES_ALLOWED)
 @click.argument("kind")
 @click.argument("subject_id", metavar="ID")
 @click.option("--requester", required=True, metavar="WHO", help="The `sub` of their hand-off.")
@@ -143,28 +143,3 @@ def _print_open_checks(checks: list[dict[str, Any]]) -> None:
         click.echo("A source was down. The worker's log says why. Ask again once it is up.")
     if "undecided" in kinds:
         click.echo("Run `provibr check` to see what the catalog has not decided.")
-
-
-@click.command(context_settings=_DASHES_ALLOWED)
-@click.argument("kind")
-@click.argument("subject_id", metavar="ID")
-@click.option(
-    "--requester", metavar="WHO", help="Also forget what WHO asked for of other subjects."
-)
-def forget(kind: str, subject_id: str, requester: str | None) -> None:
-    """For a deleted account: remove its files, links, receipts, names and addresses."""
-    from provibr.config.settings import load_settings
-    from provibr.db import call
-    from provibr.state.migrate import connect_migrated
-    from provibr.store import Stores
-    from provibr.worker.sweep import sweep
-
-    settings = load_settings()
-    with connect_migrated(settings) as state, Stores(settings) as stores:
-        forgotten = call(state, "forget", kind=kind, id=subject_id, requester=requester)
-        problems = sweep(state, stores).problems
-    click.echo(f"Exports forgotten: {len(forgotten)}.")
-    if not forgotten:
-        click.echo("If you expected some, write kind and key as the trail shows them.", err=True)
-    if left := [line for line in problems if any(str(export) in line for export in forgotten)]:
-        raise ProvibrError("\n".join(["A worker will delete what could not be from here.", *left]))

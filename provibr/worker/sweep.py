@@ -17,7 +17,8 @@ _STRAY_SECONDS = 3600
 @dataclass
 class Swept:
     done: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    # Each message, and the export whose file it says is left.
+    problems: dict[str, UUID | None] = field(default_factory=dict)
 
 
 def sweep(state: Connection, stores: Stores) -> Swept:
@@ -62,7 +63,7 @@ def _delete_due(
 ) -> None:
     for file in due:
         if isinstance(store := found[file["marker"]], StoreAway):
-            swept.problems.append(f"export={file['id']} file not deleted. {store}")
+            swept.problems[f"export={file['id']} file not deleted. {store}"] = file["id"]
         elif _remove(store, file["file_name"], swept) and call(
             state, "record_deletion", export=file["id"]
         ):
@@ -76,7 +77,7 @@ def _remove_strays(state: Connection, store: Store, swept: Swept, *, is_former: 
         # The store is another deployment's, and so are the files that this one does not know.
         return
     except OSError as error:
-        swept.problems.append(f"Cannot list {store.location} ({error.strerror}). {store.remedy}")
+        swept.problems[f"Cannot list {store.location} ({error.strerror}). {store.remedy}"] = None
         return
     if is_former:
         # If this database is a copy, the original still writes there, under the same owner.
@@ -112,9 +113,7 @@ def _remove(store: Store, name: str, swept: Swept, *, unfinished: bool = False) 
     try:
         store.delete(name, unfinished=unfinished)
     except OSError as error:
-        swept.problems.append(
-            f"Cannot delete {store.address(name)} ({error.strerror}). {store.remedy} "
-            "The next sweep tries again."
-        )
+        cause = f"Cannot delete {store.address(name)} ({error.strerror}). {store.remedy}"
+        swept.problems[f"{cause} The next sweep tries again."] = export_of(name)
         return False
     return True

@@ -14,15 +14,16 @@ RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
 $$;
 
 -- Takes every name out of these exports, the cases about `ids`, and the record of who may ask for
--- `ids`.
-CREATE OR REPLACE FUNCTION provibr.forget_exports(
+-- `ids`. Returns everyone who had asked for them, or could have.
+CREATE OR REPLACE FUNCTION provibr.remove_names(
   forgotten uuid[], kind text, ids text[], requester text DEFAULT NULL
-) RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+) RETURNS text[] LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
   this exports;
   their_cases uuid[] := '{}';
   requesters text[] := ARRAY[requester];
+  unknown text[];
   names text[] := ARRAY(SELECT kind || ':' || unnest(ids));
 BEGIN
   FOR this IN
@@ -51,30 +52,38 @@ BEGIN
                            || ARRAY(SELECT p.sub FROM people p WHERE p.subjects && names);
   PERFORM forget_cases(their_cases);
   -- Someone who has asked for another subject is still known.
-  requesters := ARRAY(
+  unknown := ARRAY(
     SELECT r FROM unnest(requesters) r
     WHERE NOT EXISTS (SELECT FROM exports e WHERE e.requester = r)
       AND NOT EXISTS (SELECT FROM cases c WHERE c.requester = r));
-  PERFORM forget_holds(requesters, ARRAY(
-    SELECT r FROM unnest(requesters) r LEFT JOIN people p ON p.sub = r
+  PERFORM forget_holds(unknown, ARRAY(
+    SELECT r FROM unnest(unknown) r LEFT JOIN people p ON p.sub = r
     WHERE r = requester OR (p.subjects <@ names) IS NOT FALSE));
 
   DELETE FROM codes WHERE address = ANY (ids);
-  DELETE FROM people p WHERE p.sub = ANY (requesters);
+  -- What is left of someone who had no other subject is not cancelled: the host may name only the
+  -- subject that is in use.
+  WITH gone AS (
+    DELETE FROM people p
+    WHERE p.sub = ANY (requesters) AND (p.sub = ANY (unknown) OR p.subjects <@ names)
+    RETURNING p.sub)
+  UPDATE exports e SET requester_name = NULL, requester_email = NULL
+  FROM gone WHERE e.requester = gone.sub;
   UPDATE people
   SET subjects = ARRAY(SELECT s FROM unnest(subjects) s WHERE s <> ALL (names)),
       labels = labels - names
   WHERE subjects && names;
+  RETURN requesters;
 END $$;
 
--- Returns the exports forgotten. `requester` also takes in what that person asked for of other
--- subjects, such as their organisation.
-CREATE OR REPLACE FUNCTION provibr.forget(kind text, id text, requester text DEFAULT NULL)
-RETURNS uuid[] LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+-- Returns the `exports` forgotten, and the `people` concerned.
+CREATE OR REPLACE FUNCTION provibr.forget_subject(kind text, id text, requester text)
+RETURNS jsonb LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
   form text;
   forgotten uuid[];
+  people text[];
   -- Programs differ in the case that they write a UUID in, even one that is stored as text.
   ids text[] := CASE WHEN id ~* '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'
                      THEN ARRAY[id, lower(id), upper(id)] ELSE ARRAY[id] END;
@@ -101,7 +110,7 @@ BEGIN
                              OR e.subject_key = ANY (ids) AND e.subject_key <> e.subject_id)
        OR e.requester = requester
     ORDER BY e.requested_at DESC);
-  PERFORM forget_exports(forgotten, kind, ids, requester);
+  people := remove_names(forgotten, kind, ids, requester);
 
   UPDATE cases c SET forgotten_if = c.forgotten_if || alike.forms
   FROM (SELECT x.id, array_agg(f) AS forms
@@ -109,8 +118,15 @@ BEGIN
         WHERE form IS NULL AND x.kind = kind AND plain_key(f, x.subject_id) = plain_key(f, id)
         GROUP BY x.id) alike
   WHERE c.id = alike.id;
-  RETURN forgotten;
+  RETURN jsonb_build_object('exports', forgotten, 'people', people);
 END $$;
+
+-- Public. Returns the exports forgotten. `requester` also takes in what that person asked for of
+-- other subjects, such as their organisation.
+CREATE OR REPLACE FUNCTION provibr.forget(kind text, id text, requester text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  SELECT ARRAY(SELECT jsonb_array_elements_text(forget_subject($1, $2, $3) -> 'exports')::uuid)
+$$;
 
 -- The worker calls this before it reads a subject. It finishes each forget that had to wait.
 CREATE OR REPLACE FUNCTION provibr.record_key_form(kind text, form text)
@@ -120,7 +136,7 @@ BEGIN
   IF (SELECT key_forms ->> kind FROM policy) = form THEN RETURN; END IF;
   PERFORM lock_subject(kind, NULL);
   UPDATE policy SET key_forms = key_forms || jsonb_build_object(kind, form);
-  PERFORM forget_exports(array_agg(e.id), kind, array_agg(c.subject_id))
+  PERFORM remove_names(array_agg(e.id), kind, array_agg(c.subject_id))
   FROM cases c LEFT JOIN exports e ON e.case_id = c.id
   WHERE c.kind = kind AND form = ANY (c.forgotten_if);
   UPDATE cases c SET forgotten_if = NULL WHERE c.kind = kind AND c.forgotten_if IS NOT NULL;

@@ -52,3 +52,38 @@ def test_the_first_worker_finishes_a_forget_and_builds_nothing(make_site):
     assert site.run("worker", "--drain").returncode == 0
     row = site.row(export)
     assert (row["state"], row["subject_id"], site.files()) == ("cancelled", None, [])
+
+
+def test_the_name_goes_with_a_persons_only_subject_and_the_rest_is_told(site):
+    for sub, subjects in (("left", "{user:1}"), ("admin", "{user:2,org:1}")):
+        site.sql(
+            "INSERT INTO provibr.people (sub, name, email, is_support, subjects, modules, labels)"
+            " VALUES (%s, 'A Name', 'a@example.com', false, %s, '{}', '{}')",
+            sub,
+            subjects,
+        )
+    for key, sub, kept in (("1", "left", None), ("2", "admin", "A Name")):
+        site.queue("user", key, sub)
+        of_the_org = site.queue("org", "1", sub)
+        assert site.run("forget", "user", key).stdout == (
+            f"Exports forgotten: 1.\nStill kept of requester {sub}, "
+            f"{'with' if kept else 'without'} name and address: exports of other subjects (1), "
+            f"cases (1). If that account is deleted too, run this again with --requester {sub}\n"
+        )
+        row = site.row(of_the_org)
+        assert (row["state"], row["requester_name"]) == ("queued", kept)
+        assert bool(row["requester_email"]) == bool(kept)
+    assert site.sql("SELECT sub FROM provibr.people") == [{"sub": "admin"}]
+
+
+def test_the_command_fails_only_for_a_file_of_its_own(site):
+    own, other = site.build(id="1"), site.build(id="2")
+    site.worker.stop()
+    site.sql("UPDATE provibr.exports SET file_expires_at = now()")
+    for row in (own, other):
+        site.file(row).unlink()
+        site.file(row).mkdir()
+    result = site.run("forget", "user", "1")
+    assert result.returncode == 1
+    assert [str(row["id"]) in result.stderr for row in (own, other)] == [True, False]
+    assert site.run("forget", "user", "3").returncode == 0

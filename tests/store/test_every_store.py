@@ -94,7 +94,7 @@ def test_the_sweep_takes_leftovers_and_a_swept_write_cannot_finish(stores, state
     with pytest.raises(OSError), store.write(given_up) as file:
         file.write(b"content")
         swept = sweep(state, stores)
-    assert (len(swept.done), swept.problems, held_by(store)) == (2, [], [])
+    assert (len(swept.done), swept.problems, held_by(store)) == (2, {}, [])
 
 
 # The ends of a segment of the cipher and of a piece in Postgres, and more than a part in S3.

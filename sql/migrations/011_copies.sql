@@ -1,0 +1,1 @@
+DROP FUNCTION IF EXISTS provibr.forget_exports;

@@ -1,0 +1,12 @@
+-- name: remains_of
+-- What is still stored about these people.
+SELECT * FROM (SELECT DISTINCT unnest(%s::text[]) AS requester) person, LATERAL (
+  SELECT count(*) AS exports, bool_or(num_nonnulls(requester_name, requester_email) > 0) AS is_named
+  FROM provibr.exports WHERE requester = person.requester
+) e, LATERAL (
+  SELECT count(*) AS cases FROM provibr.cases WHERE requester = person.requester
+) c, LATERAL (
+  SELECT provibr.hold_on(requester) IS NOT NULL AS is_on_hold,
+         EXISTS (SELECT FROM provibr.people WHERE sub = requester) AS is_contact
+) p
+WHERE exports + cases > 0 OR is_on_hold ORDER BY requester;
