@@ -149,7 +149,7 @@ def test_real_pages_have_the_languages_plurals_dates_and_sizes(shop, language):
     pages = {
         "drawer": client.get("/").text,
         "receipt": client.get(f"/exports/{export['id']}/receipt").text,
-        "readme": Archive(client.post(export["download_url"]).content).read("README.html").decode(),
+        "readme": Archive(client.download(export).content).read("README.html").decode(),
     }
     for name, html in pages.items():
         assert f'<html lang="{language}"' in html

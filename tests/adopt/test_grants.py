@@ -59,11 +59,11 @@ def test_an_export_and_its_download_under_exactly_those_roles(site):
     export = owner.wait({"id": export_id})
     assert export["state"] == "ready", export
 
-    archive = Archive(owner.post(export["download_url"]).content)
+    archive = Archive(owner.download(export).content)
     assert archive.rows("cards") == [{"hint": "d"}, {"hint": "a"}]
     assert len(archive.rows("orders")) == 5
     assert len(archive.rows("spending")) == 1
-    assert owner.post(export["download_url"]).status_code == 410
+    assert owner.download(export).status_code == 410
     assert owner.ready()["id"] != export["id"]
     for path in ("/", f"/exports/{export_id}/receipt", "/allowed_signers", "/healthz", "/metrics"):
         assert owner.get(path).status_code == 200, path

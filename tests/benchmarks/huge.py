@@ -36,7 +36,7 @@ def above_4_gib(bench: Bench) -> None:
 
             site.start_web()
             client = site.sign_in(export["requester"], ["organisation:1"])
-            response = client.post(client.status(export)["download_url"], stream=True)
+            response = client.download(client.status(export), stream=True)
             assert hashlib.file_digest(response.raw, "sha256").hexdigest() == export["sha256"]
 
             detail = f"{export['size'] / 1e9:.2f} GB in {took:.0f} s; unzip -t and verify pass"

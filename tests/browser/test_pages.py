@@ -90,7 +90,7 @@ def states(shop, browser):
     owner, agent = shop.sign_in(**OWNER), shop.sign_in(**AGENT)
     failed = owner.wait(owner.ask("user", markup("key")))
     spent, broken, cut = owner.ready(), owner.ready(), owner.ready()
-    archive = Archive(owner.post(spent["download_url"]).content)
+    archive = Archive(owner.download(spent).content)
     with browser.new_page() as page, visiting(page, shop) as visitor:
         visitor.sign_in(**OWNER).break_transfer(broken)
     wait_for(lambda: "transfer_broken" in shop.events(broken["id"]))

@@ -71,8 +71,8 @@ def test_the_timeline_keeps_each_step_of_a_delivery_apart(page, shop, agent, cus
     expect(page.locator("#reply")).to_have_value(re.compile("choose “Get a new link”"))
 
     client.post(f"/exports/{export['id']}/new-link")
-    client.post(export["download_url"])
-    client.post(client.status(export)["download_url"])
+    client.download(export)
+    client.download(client.status(export))
     wait_for(lambda: "all_bytes_sent" in shop.events(export["id"]))
     client.post(f"/exports/{export['id']}/delete")
     wait_for(lambda: "file_deleted" in shop.events(export["id"]))

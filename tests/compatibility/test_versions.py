@@ -68,13 +68,13 @@ def test_its_state_catalog_and_key_go_on_working(make_site, database, stored, st
     ):
         assert "3 of 5" in page.text
     link = site.url + (stored / "link").read_text().strip()
-    assert hashlib.sha256(client.post(link).content).hexdigest() == receipt["sha256"]
+    assert hashlib.sha256(client.download(link).content).hexdigest() == receipt["sha256"]
     assert client.get("/allowed_signers").text == (stored / "allowed_signers").read_text()
 
     (queued,) = site.sql("SELECT id FROM provibr.exports WHERE requester = 'waiting'")
     row = site.wait(queued["id"])
     waiting = site.sign_in("waiting", [f"{row['kind']}:{row['subject_id']}"])
-    archive = Archive(waiting.post(waiting.status(row)["download_url"]).content)
+    archive = Archive(waiting.download(waiting.status(row)).content)
     assert hashlib.sha256(archive.content).hexdigest() == row["sha256"]
     assert len(archive.rows("orders")) == 5
 

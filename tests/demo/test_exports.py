@@ -18,7 +18,7 @@ ORGANISATIONS = {1: b"aurora", 2: b"boreal"}
 
 
 def download(client, export):
-    response = client.post(export["download_url"])
+    response = client.download(export)
     assert response.status_code == 200
     return Archive(response.content)
 
@@ -50,7 +50,7 @@ def test_the_large_account_is_cut_and_says_so(owner, capped):
         assert CUT.items() <= check.items()
     assert hashlib.sha256(archive.content).hexdigest() == export["sha256"] == receipt["sha256"]
     assert len(archive.content) == export["size"]
-    assert owner.post(export["download_url"]).status_code == 410
+    assert owner.download(export).status_code == 410
 
 
 def test_the_full_copy_has_every_row_and_no_open_check(full):
@@ -100,7 +100,7 @@ def test_a_person_gets_no_secret_and_no_row_of_anyone_else(demo, who, person, or
 def test_only_its_owner_may_export_an_organisation(demo, capped, who):
     client = demo.sign_in(who)
     assert client.post("/api/exports", json={"kind": "organisation", "id": "1"}).status_code == 403
-    assert client.post(capped[0]["download_url"]).status_code == 404
+    assert client.download(capped[0]).status_code == 404
 
 
 def test_monitoring_has_its_totals_and_explains_the_rest(capped):

@@ -74,7 +74,7 @@ def test_it_exports_from_the_source_and_writes_nothing_to_it(demo, library):
     url, before = library
     reader = demo.sign_in("", kind="reader", key="01")
     export = reader.ready("reader", "1")
-    archive = Archive(reader.post(export["download_url"]).content)
+    archive = Archive(reader.download(export).content)
 
     assert [loan["book"] for loan in archive.rows("loans")] == ["Atlas", "Dictionary"]
     assert archive.read("data/files/profile/1.jpg") == b"a photo"
@@ -123,5 +123,5 @@ def test_a_further_database_is_taken_from_the_environment(database, tmp_path):
     arguments = ("--port", 0, "--source", database, "--catalog", file)
     with RunningDemo(tmp_path, *arguments, PROVIBR_SOURCE_URL_BRANCH=database) as demo:
         client = demo.ready().sign_in("subject", kind="reader", key="1")
-        archive = Archive(client.post(client.ready("reader", "1")["download_url"]).content)
+        archive = Archive(client.download(client.ready("reader", "1")).content)
     assert [row["book"] for row in archive.rows("loans")] == ["Atlas", "Dictionary"]

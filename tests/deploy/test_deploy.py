@@ -141,7 +141,7 @@ def test_the_units_and_the_cron_line_do_the_job(machine, deployed):
     export = person.ready()
     file = site.file(export)
     assert [stat.S_IMODE(path.stat().st_mode) for path in (site.exports, file)] == [0o750, 0o640]
-    assert person.post(export["download_url"]).content == file.read_bytes()
+    assert person.download(export).content == file.read_bytes()
     for name in ("worker", "web"):
         result = machine.doctor(name)
         assert result.returncode == 0, result.stdout + result.stderr

@@ -53,7 +53,7 @@ def do_the_main_job(site, worker_command, web_command):
     worker.wait_for_log("Worker started")
     person = site.sign_in(locale="it")
     export = person.ready()
-    archive = Archive(person.post(export["download_url"]).content)
+    archive = Archive(person.download(export).content)
     assert archive.rows("profile")[0]["name"] == "Owner"
     assert b'lang="it"' in archive.read("README.html")
     for path in ("/", export["receipt_url"], "/verify", "/static/embed.js", "/api/openapi.json"):

@@ -43,7 +43,7 @@ def test_worker_web_and_an_open_stream_recover_from_an_outage(
         # The stream that was open throughout shows the link.
         link = f"/exports/{export['id']}/download/".encode()
         assert any(link in line for line in lines)
-    response = owner.post(owner.status(export)["download_url"])
+    response = owner.download(owner.status(export))
     assert hashlib.sha256(response.content).hexdigest() == site.row(export["id"])["sha256"]
     assert (site.worker.poll(), site.web.poll()) == (None, None)
     site.assert_no_stack_logged()

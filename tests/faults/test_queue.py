@@ -86,7 +86,7 @@ def test_everything_works_through_pgbouncer_in_session_mode(site, pooled_url):
         archive = published_once(site, export["id"])
         link = f"/exports/{export['id']}/download/".encode()
         assert any(link in line for line in stream.iter_lines(chunk_size=None))
-    assert owner.post(owner.status(export)["download_url"]).content == archive.content
+    assert owner.download(owner.status(export)).content == archive.content
 
     # The pooler hands the same server connections to others, so nothing of ours may cling to them.
     site.close()

@@ -137,7 +137,7 @@ def test_no_log_holds_a_token_even_when_web_is_down(site):
     person = site.sign_in("reader")
     export = person.ready()
     link = export["download_url"]
-    assert person.get(link).status_code == person.post(link).status_code == 200
+    assert person.get(link).status_code == person.download(link).status_code == 200
     assert site.support().get("/trail", params={"q": link}).status_code == 200
     site.web.stop()
     try:

@@ -48,9 +48,9 @@ def test_signing_out_ends_every_session_and_stream_of_that_person_alone(running,
         # Returns at the stream's end. One that stayed open would go on sending its pings.
         pings = (line for line in stream.iter_lines(1) if line.startswith(b": ping"))
         assert len(list(islice(pings, 3))) < 3
-    assert laptop.post(link).status_code == phone.get("/api/exports").status_code == 401
+    assert laptop.download(link).status_code == phone.get("/api/exports").status_code == 401
     assert other.get("/api/exports").status_code == 200
-    assert running.sign_in(way).post(link).status_code == 200
+    assert running.sign_in(way).download(link).status_code == 200
 
 
 def test_a_forged_assertion_signs_nobody_out(running):
@@ -73,7 +73,7 @@ def test_a_suspended_user_is_handed_off_for_the_download_alone(running):
     )
     link = person.status({"id": export_id})["download_url"]
     assert link.removeprefix(running.url) in page.text
-    assert person.post(link).content.startswith(b"PK")
+    assert person.download(link).content.startswith(b"PK")
     assert person.post("/api/exports", json={"kind": "org", "id": 1}).status_code == 403
 
 
@@ -89,7 +89,7 @@ def test_forget_leaves_nothing_named_and_keeps_the_proof(make_site):
     site = make_site(shop.SCHEMA + SCHEMA, shop.CATALOG + CATALOG).start()
     person = site.sign_in("named-sub", [f"member:{KEY}", "org:1"], **PERSON)
     delivered, of_the_org = person.ready("member", KEY), person.ready("org")
-    person.post(delivered["download_url"])
+    person.download(delivered)
     person.wait(delivered, link="sent")
     waiting, reason = person.ready("member", KEY), {"reason": "NAMED wrote to us."}
     site.support().post(f"/trail/{waiting['id']}/issue", data=reason)
@@ -116,9 +116,11 @@ def test_forget_leaves_nothing_named_and_keeps_the_proof(make_site):
         assert new["file_deleted_at"] and new["receipt"] is None
     assert "named" not in site.logs().lower()
 
-    assert person.post(link).status_code == 401
+    assert person.download(link).status_code == 401
     again = site.sign_in("named-sub", [f"member:{KEY}"])
-    assert again.post(link).status_code == again.get(delivered["receipt_url"]).status_code == 404
+    assert (
+        again.download(link).status_code == again.get(delivered["receipt_url"]).status_code == 404
+    )
     found = site.support().get("/trail", params={"q": delivered["sha256"]}).text
     assert delivered["id"] in found
     assert site.support().get(f"/trail/{delivered['id']}").status_code == 200

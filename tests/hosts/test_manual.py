@@ -52,7 +52,7 @@ def test_a_new_secret_ends_sessions_and_moves_links(site):
     site.start_web(secret=secret)
     assert person.get("/api/exports").status_code == 401
     person = site.sign_in(secret=secret)
-    assert person.post(export["download_url"]).status_code == 404
-    assert person.post(person.status(export)["download_url"]).status_code == 200
+    assert person.download(export).status_code == 404
+    assert person.download(person.status(export)).status_code == 200
     site.web.stop()
     site.start_web()

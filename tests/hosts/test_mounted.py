@@ -88,8 +88,8 @@ def test_events_and_links_carry_the_prefix(mounted):
         link = urlsplit(export["download_url"]).path
         assert link.startswith(f"/privacy/exports/{export['id']}/download/")
         assert any(f'action="{link}"'.encode() in line for line in stream.iter_lines(1))
-    assert len(person.post(export["download_url"]).content) == export["size"]
-    assert person.post(export["download_url"]).status_code == 410
+    assert len(person.download(export).content) == export["size"]
+    assert person.download(export).status_code == 410
 
     with socket.create_connection(("127.0.0.1", urlsplit(mounted.origin).port)) as garbled:
         garbled.sendall(f"GET {link} HTTP/9.x\r\n\r\n".encode())
@@ -140,10 +140,10 @@ def test_a_host_that_ends_tls_itself_delivers_and_sees_a_break(make_site, requir
     person.verify, person.cookies["session"] = str(certificate), "large"
 
     export = person.ready(id="3")
-    person.post(export["download_url"], stream=True).close()
+    person.download(export, stream=True).close()
     # Recorded at once, and not a minute later by the tick.
     person.wait(export, link="broken", timeout=20)
     person.post(f"/api/exports/{export['id']}/new-link")
-    content = person.post(person.status(export)["download_url"]).content
+    content = person.download(person.status(export)).content
     assert hashlib.sha256(content).hexdigest() == export["sha256"]
     person.wait(export, link="sent")

@@ -34,7 +34,7 @@ def test_the_whole_install_needs_no_superuser_and_no_extension(cluster, new_data
     site.start_worker(database_url=worker, source_url=source)
     site.start_web(database_url=web)
     owner = site.sign_in()
-    assert owner.post(owner.ready()["download_url"]).status_code == 200
+    assert owner.download(owner.ready()).status_code == 200
 
 
 @pytest.mark.long

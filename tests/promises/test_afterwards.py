@@ -18,7 +18,7 @@ def test_25_and_26_the_deadlines_are_7_and_90_days(running):
     row = running.row(export["id"])
     assert row["file_expires_at"] - row["ended_at"] == timedelta(days=7)
     assert row["trail_expires_at"] - row["ended_at"] == timedelta(days=90)
-    client.post(export["download_url"])
+    client.download(export)
     row = running.row(export["id"])
     assert row["trail_expires_at"] - row["handed_over_at"] == timedelta(days=90)
     failed = running.wait(client.ask("user", "99")["id"])

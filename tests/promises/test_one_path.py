@@ -115,7 +115,7 @@ def test_4_web_needs_no_catalog_key_or_source(make_site, database):
     receipt = client.get(f"/exports/{export['id']}/receipt").text
     assert "Your orders" in receipt
     assert "One row per probe that we sent." in receipt
-    assert client.post(client.status(export)["download_url"]).status_code == 200
+    assert client.download(client.status(export)).status_code == 200
     assert not site.settings["signing_key"].exists()
 
 

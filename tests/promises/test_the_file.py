@@ -47,7 +47,7 @@ def test_11_file_and_directory_are_synced_around_the_rename(tmp_path, monkeypatc
 def test_12_the_receipt_gives_the_size_and_checksum_of_the_bytes_sent(running):
     client = running.sign_in()
     export = client.ready()
-    content = client.post(export["download_url"]).content
+    content = client.download(export).content
     receipt = client.get(export["receipt_url"] + ".json").json()
     assert (receipt["size"], receipt["sha256"]) == (
         len(content),
@@ -74,7 +74,7 @@ def test_13_web_never_writes_and_the_trail_says_deleted_only_after_the_unlink(si
     before = site.exports.stat().st_mtime_ns
 
     assert client.post(f"/exports/{export['id']}/delete").status_code == 200
-    assert client.post(link).status_code == 410
+    assert client.download(link).status_code == 410
     assert "file_deleted" not in site.events(export["id"])
     assert (site.exports.stat().st_mtime_ns, len(site.files())) == (before, 1)
 
@@ -90,7 +90,7 @@ def test_14_with_no_directory_each_process_warns_once_and_uses_the_checkout(site
     site.settings["export_dir"] = None
     client = site.start().sign_in()
     for _ in range(2):
-        assert client.post(client.ready()["download_url"]).status_code == 200
+        assert client.download(client.ready()).status_code == 200
     assert len(site.files()) == 2
     for process in (site.worker, site.web):
         assert process.log.count("WARNING PROVIBR_EXPORT_DIR is not set") == 1
@@ -102,13 +102,13 @@ def test_15_an_unshared_directory_is_named_and_spends_nothing(make_site, tmp_pat
     site.start_web(export_dir=tmp_path)
     client = site.sign_in()
     link = client.status(export)["download_url"]
-    assert client.post(link).status_code == 503
+    assert client.download(link).status_code == 503
     assert "is not shared with the worker" in site.web.log
     assert "not shared" in site.support().get(f"/trail/{export['id']}").text
 
     site.web.stop()
     site.start_web()
-    assert client.post(link).status_code == 200
+    assert client.download(link).status_code == 200
 
     site.worker.stop()
     site.sql("UPDATE provibr.exports SET file_expires_at = now()")

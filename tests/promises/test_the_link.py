@@ -47,7 +47,7 @@ def test_16_a_link_lasts_24_hours(site, owner):
     (row,) = site.sql("SELECT * FROM provibr.drawer WHERE id = %s", export["id"])
     assert row["link_expires_at"] - row["ended_at"] == timedelta(hours=24)
     expire_link(site, export)
-    assert owner.post(export["download_url"]).status_code == 410
+    assert owner.download(export).status_code == 410
     assert owner.status(export)["download_url"] is None
 
 
@@ -60,7 +60,7 @@ def test_16_no_dump_log_or_redirect_holds_the_token(site, owner, cluster):
     owner.get(link, headers={"Referer": link})
     owner.get(link + "/more")
     owner.put(link)
-    assert owner.post(link).status_code == 200
+    assert owner.download(link).status_code == 200
     dump = subprocess.check_output([cluster.binaries / "pg_dump", site.database_url], text=True)
     assert export["id"] in dump
     for text in (dump, site.logs(), str(signed_out.headers)):
@@ -76,15 +76,15 @@ def test_16_opened_signed_out_it_still_works_after_the_sign_in(site, owner):
     assert sign_in == site.settings["sign_in_url"]
     page = browser.post("/session", data={"assertion": assertion(owner.sub), "next": back})
     assert export["download_url"].removeprefix(site.url) in page.text
-    assert browser.post(export["download_url"]).status_code == 200
+    assert browser.download(export).status_code == 200
 
 
 def test_17_get_and_head_spend_nothing(owner):
     link = owner.ready()["download_url"]
     assert owner.head(link).status_code == 200
     assert "works once" in owner.get(link).text
-    assert owner.post(link).status_code == 200
-    assert [owner.post(link).status_code, owner.get(link).status_code] == [410, 410]
+    assert owner.download(link).status_code == 200
+    assert [owner.download(link).status_code, owner.get(link).status_code] == [410, 410]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_17_of_50_simultaneous_downloads_exactly_one_gets_the_file(site, owner):
         client.cookies.update(owner.cookies)
         link = export["download_url"].replace(f":{site.port}", f":{ports[number % 2]}")
         together.wait()
-        return client.post(link)
+        return client.download(link)
 
     with ThreadPoolExecutor(50) as pool:
         responses = list(pool.map(download, range(50)))
@@ -138,10 +138,10 @@ def test_18_the_link_needs_the_session_and_the_session_needs_the_token(site, own
 
     assert site.client().get("/api/exports", headers=credential()).json()[0]["id"] == export["id"]
     assert site.client().post(link, headers=credential()).status_code == 401
-    assert site.client().post(link).status_code == 401
+    assert site.client().download(link).status_code == 401
     assert owner.post(link[:-4] + "AAAA").status_code == 404
     assert owner.post(link.rsplit("/", 1)[0]).status_code == 405
-    assert owner.post(link).status_code == 200
+    assert owner.download(link).status_code == 200
 
 
 def test_18_an_api_token_opens_no_session(site, owner):
@@ -152,19 +152,19 @@ def test_18_an_api_token_opens_no_session(site, owner):
     bearer = {"Authorization": f"Bearer {token}"}
     assert holder.post(link, headers=bearer).status_code == 401
     assert holder.get("/api/exports", headers=bearer).json()[0]["download_url"] == link
-    assert (holder.post(link).status_code, list(holder.cookies)) == (401, [])
-    assert owner.post(link).status_code == 200
+    assert (holder.download(link).status_code, list(holder.cookies)) == (401, [])
+    assert owner.download(link).status_code == 200
 
 
 def test_18_the_right_to_the_subject_is_checked_again_at_the_download(site, owner):
     export = owner.ready()
     site.sign_in(owner.sub, subjects=[])
-    assert owner.post(export["download_url"]).status_code == 403
+    assert owner.download(export).status_code == 403
     assert owner.status(export)["download_url"] is None
     assert owner.get(export["receipt_url"] + ".json").status_code == 403
     assert "Owner" not in owner.get("/").text
     site.sign_in(owner.sub)
-    assert owner.post(export["download_url"]).status_code == 200
+    assert owner.download(export).status_code == 200
 
     # The proof of what they were given stays theirs.
     owner.wait(export, link="sent")
@@ -175,7 +175,7 @@ def test_18_the_right_to_the_subject_is_checked_again_at_the_download(site, owne
 @pytest.mark.parametrize("headers", [{}, HTML])
 def test_19_a_stranger_gets_the_same_404_whatever_the_state(site, owner, headers):
     ready, spent, expired = (owner.ready() for _ in range(3))
-    owner.post(spent["download_url"])
+    owner.download(spent)
     expire_link(site, expired)
     links = [export["download_url"] for export in (ready, spent, expired)]
     links.append(links[0].replace(ready["id"], str(uuid.uuid4())))
@@ -187,12 +187,12 @@ def test_19_a_stranger_gets_the_same_404_whatever_the_state(site, owner, headers
             del response.headers["Date"]
             answers.add((response.status_code, response.content, str(response.headers)))
         assert [status for status, *_ in answers] == [404]
-    assert owner.post(ready["download_url"]).status_code == 200
+    assert owner.download(ready).status_code == 200
 
 
 def test_20_a_spent_or_expired_link_offers_only_a_fresh_export(site, owner):
     spent, expired = owner.ready(), owner.ready()
-    owner.post(spent["download_url"])
+    owner.download(spent)
     owner.wait(spent, link="sent")
     expire_link(site, expired)
     for export, words in ((spent, "was used on"), (expired, "expired on")):
@@ -201,8 +201,8 @@ def test_20_a_spent_or_expired_link_offers_only_a_fresh_export(site, owner):
         assert (page.status_code, words in page.text) == (410, True)
         assert f"/exports/{export['id']}/again" in page.text
     fresh = owner.wait(owner.post(f"/api/exports/{spent['id']}/again").json())
-    assert owner.post(fresh["download_url"]).status_code == 200
-    assert owner.post(spent["download_url"]).status_code == 410
+    assert owner.download(fresh).status_code == 200
+    assert owner.download(spent).status_code == 410
 
 
 def test_20_a_broken_transfer_gives_three_new_links_at_most(site, owner):
@@ -215,7 +215,7 @@ def test_20_a_broken_transfer_gives_three_new_links_at_most(site, owner):
     assert len(set(links)) == 4
     break_transfer(site, export)
     assert owner.post(renew).status_code == 409
-    assert {owner.post(link).status_code for link in links} == {410}
+    assert {owner.download(link).status_code for link in links} == {410}
     assert site.events(export["id"]).count("link_renewed") == 3
 
 
@@ -231,8 +231,8 @@ def test_20_a_link_from_support_kills_the_older_and_never_outlives_the_file(site
     assert "Ticket 12" in page.text
     assert now["download_url"].rsplit("/", 1)[1] not in page.text
     assert now["link_expires_at"] == now["file_expires_at"]
-    assert owner.post(export["download_url"]).status_code == 410
-    assert owner.post(now["download_url"]).status_code == 200
+    assert owner.download(export).status_code == 410
+    assert owner.download(now).status_code == 200
 
 
 def test_20_a_revoked_link_cannot_be_renewed_by_its_requester(site, owner):

@@ -101,9 +101,9 @@ def test_8_and_9_a_section_stops_at_25000_rows_and_says_so(site):
     for user, size in sizes.items():
         client = site.sign_in(f"person-{user}", [f"user:{user}"])
         export = client.ready("user", user)
-        download = client.post(export["download_url"])
+        download = client.download(export)
         assert hashlib.sha256(download.content).hexdigest() == export["sha256"]
-        assert client.post(export["download_url"]).status_code == 410
+        assert client.download(export).status_code == 410
 
         archive, kept = Archive(download.content), range(1, min(size, 25_000) + 1)
         assert [row["id"] - user * 100000 for row in archive.rows("orders")] == list(kept)
@@ -117,7 +117,7 @@ def test_8_and_9_a_section_stops_at_25000_rows_and_says_so(site):
 
     full = client.wait(client.post(f"/api/exports/{export['id']}/full-copy").json())
     assert full["open_checks"] == []
-    assert len(Archive(client.post(full["download_url"]).content).rows("orders")) == 25_005
+    assert len(Archive(client.download(full).content).rows("orders")) == 25_005
     pointer = client.get(full["receipt_url"] + ".json").json()["full_copy_of"]
     assert pointer == {"export_id": export["id"], "sha256": export["sha256"]}
 

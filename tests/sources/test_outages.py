@@ -32,7 +32,7 @@ def test_the_rest_is_delivered_and_asking_again_costs_no_turn(make_site, databas
     assert "PROVIBR_SOURCE_URL_DESK" not in card
     assert "PROVIBR_SOURCE_URL_DESK" in site.support().get(f"/trail/{first['id']}").text
 
-    archive = Archive(client.post(first["download_url"]).content)
+    archive = Archive(client.download(first).content)
     assert len(archive.rows("orders")) == 5 and not archive.envelope["complete"]
     assert "ask again" in archive.envelope["what_to_do"]
     assert "Your tickets" in archive.read("README.html").decode()
@@ -41,7 +41,7 @@ def test_the_rest_is_delivered_and_asking_again_costs_no_turn(make_site, databas
 
     second = client.ready()
     assert second["open_checks"] == [] and case_of(site, second)["id"] == case_of(site, first)["id"]
-    client.post(second["download_url"])
+    client.download(second)
     client.wait(second, link="sent")
     assert case_of(site, first)["ended_at"]
     assert client.post("/api/exports", json={"kind": "user", "id": "1"}).status_code == 429

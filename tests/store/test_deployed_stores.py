@@ -45,7 +45,7 @@ def test_from_request_to_deletion_under_least_privilege(make_site, in_store):
     assert "Copied at the command line" in site.support().get(f"/trail/{export['id']}").text
 
     owner = site.sign_in()
-    content = owner.post(owner.status(export)["download_url"]).content
+    content = owner.download(owner.status(export)).content
     assert (content, sha256(content)) == (copy.read_bytes(), export["sha256"])
     site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
     address = open_transfer(owner, owner.status(export))
@@ -73,7 +73,7 @@ def test_changing_the_store_loses_no_ready_export(make_site, s3):
     site.start_web()
     owner = site.sign_in()
     for export in (owner.status({"id": export}) for export in exports):
-        assert sha256(owner.post(export["download_url"]).content) == export["sha256"]
+        assert sha256(owner.download(export).content) == export["sha256"]
     assert "Files opened: 3." in site.run("doctor", "--role=web").stdout
 
     site.sql("UPDATE provibr.exports SET file_expires_at = now()")
@@ -95,16 +95,16 @@ def test_a_bucket_that_is_away_or_a_wrong_key_is_named_and_spends_nothing(make_s
     site.start_web(storage_key=OTHER_KEY)
     owner = site.sign_in()
     link = owner.status(export)["download_url"]
-    assert owner.post(link).status_code == 503 and "PROVIBR_STORAGE_KEY" in site.web.log
+    assert owner.download(link).status_code == 503 and "PROVIBR_STORAGE_KEY" in site.web.log
     site.web.stop()
     site.start_web()
     with s3.failing():
-        assert owner.post(link).status_code == 503
+        assert owner.download(link).status_code == 503
         assert f"Cannot reach the store {site.settings['store']} (SlowDown)" in site.web.log
     with s3.failing(lambda request: request["PATH_INFO"].endswith(".enc")):
-        assert owner.post(link).status_code == 503
+        assert owner.download(link).status_code == 503
     assert site.row(export["id"])["damaged_at"] is None
-    assert owner.post(link).status_code == 200
+    assert owner.download(link).status_code == 200
 
     site.sql("UPDATE provibr.exports SET file_expires_at = now()")
     with s3.failing(lambda request: request["REQUEST_METHOD"] == "DELETE"):
@@ -145,12 +145,12 @@ def test_a_broken_transfer_earns_a_new_link_and_a_lost_file_a_new_export(make_si
         download.reset_on_closing()
     owner.wait(export, link="broken")
     link = owner.post(f"/api/exports/{export['id']}/new-link").json()["download_url"]
-    assert sha256(owner.post(link).content) == export["sha256"]
+    assert sha256(owner.download(link).content) == export["sha256"]
 
     lost = owner.ready(id="3")
     with stores_of(site) as stores:
         stores.current.delete(site.row(lost["id"])["file_name"])
-    assert owner.post(lost["download_url"]).json()["type"].endswith(":damaged")
+    assert owner.download(lost).json()["type"].endswith(":damaged")
     assert len(owner.get("/api/exports").json()) == 3
 
 

@@ -90,10 +90,10 @@ def test_web_serves_a_read_only_directory_and_waits_out_an_unreadable_file(site,
     site.exports.chmod(0o750)
     file.rename(site.folder / "aside")
     file.symlink_to(file)
-    assert owner.post(url).json()["type"].endswith(":unreadable_file")
+    assert owner.download(url).json()["type"].endswith(":unreadable_file")
     (site.folder / "aside").replace(file)
     site.exports.chmod(0o550)
-    assert hashlib.sha256(owner.post(url).content).hexdigest() == export["sha256"]
+    assert hashlib.sha256(owner.download(url).content).hexdigest() == export["sha256"]
     site.exports.chmod(0o750)
 
 
@@ -118,7 +118,7 @@ def test_an_unshared_directory_is_named_and_spends_nothing(site, elsewhere):
     owner = site.sign_in()
     url = owner.status(export)["download_url"]
 
-    assert owner.post(url).status_code == 503
+    assert owner.download(url).status_code == 503
     assert f"export={export['id']} The export directory {other} is not shared" in web.log
     assert owner.get("/healthz").json()["directory_shared"] is False
     assert "not shared" in site.support().get(f"/trail/{export['id']}").text
@@ -131,4 +131,4 @@ def test_an_unshared_directory_is_named_and_spends_nothing(site, elsewhere):
         shutil.rmtree(other)
 
     other.symlink_to(site.exports)
-    assert hashlib.sha256(owner.post(url).content).hexdigest() == export["sha256"]
+    assert hashlib.sha256(owner.download(url).content).hexdigest() == export["sha256"]

@@ -107,9 +107,9 @@ def bound_by_permissions(require):
     return [require("setpriv"), *drop, *PROVIBR]
 
 
-def open_transfer(client, export, field="a-random-value"):
+def open_transfer(client, export, field=None):
     """Presses Download as our forms do, and returns the transfer's address."""
-    answer = client.post(export["download_url"], data={"transfer": field}, allow_redirects=False)
+    answer = client.download(export, field, allow_redirects=False)
     assert answer.status_code == 303, answer.text
     return urljoin(answer.url, answer.headers["Location"])
 

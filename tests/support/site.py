@@ -111,6 +111,11 @@ class Client(requests.Session):
         assert export["state"] == "ready", export
         return export
 
+    def download(self, export, field=None, **options):
+        """Presses Download on a page of its own, and follows on. Takes an export or its link."""
+        link = export if isinstance(export, str) else export["download_url"]
+        return self.post(link, data={"transfer": field or uuid.uuid4().hex}, **options)
+
 
 class Site:
     def __init__(self, database_url, folder, catalog, fork_server=None, **settings):

@@ -137,6 +137,6 @@ def test_the_manuals_catalog_for_pagila(sample):
     client = site.start().sign_in("customer-1", ["customer:1"])
     ready = client.ready("customer", "1")
     assert ready["open_checks"] == []
-    archive = Archive(client.post(ready["download_url"]).content)
+    archive = Archive(client.download(ready).content)
     for section in ("rentals", "payments"):
         assert [row["customer_id"] for row in archive.rows(section)] == [1] * 32

@@ -88,9 +88,7 @@ def test_each_section_with_rows_has_a_page_in_the_manifest(archive):
 @pytest.mark.long
 def test_a_page_speaks_the_requesters_language(shop):
     client = shop.sign_in("italian", locale="it")
-    page = Archive(client.post(client.ready()["download_url"]).content).read(
-        "data/pages/orders.html"
-    )
+    page = Archive(client.download(client.ready()).content).read("data/pages/orders.html")
     for words in ('lang="it"', "I tuoi ordini", "In euro.", "Cerca", 'data-true="Sì"'):
         assert words in page.decode()
 

@@ -20,7 +20,7 @@ sizes = pytest.mark.parametrize("subject", [SMALL, LARGE], ids=["small", "large"
 
 
 def assert_delivered(site, owner, export):
-    content = owner.post(owner.status(export)["download_url"]).content
+    content = owner.download(owner.status(export)).content
     assert hashlib.sha256(content).hexdigest() == export["sha256"]
     owner.wait(export, link="sent")
 
@@ -43,7 +43,7 @@ def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(sit
     take_new_link(owner, export)
     assert "transfer_broken" in site.events(export["id"])
     assert site.row(export["id"])["delivered_at"] is None
-    assert owner.post(export["download_url"]).status_code == 410
+    assert owner.download(export).status_code == 410
     assert_delivered(site, owner, export)
 
 
@@ -65,7 +65,7 @@ def test_a_whole_download_is_never_called_broken(site, owner, subject, require):
     clients = [
         hang_up_at_the_last_byte,
         curl,
-        lambda link: owner.post(link["download_url"]).content,
+        lambda link: owner.download(link).content,
     ]
     downloads = clients * (5 if subject == SMALL else 1)
     for download in downloads:
@@ -103,10 +103,10 @@ def test_damage_with_no_trace_in_the_metadata_never_arrives_whole(site, owner, s
     flip_a_bit(site.file(export))
     hide_the_change(site, export)
     if subject == SMALL:
-        assert owner.post(export["download_url"]).status_code == 503
+        assert owner.download(export).status_code == 503
     else:
         with pytest.raises(requests.exceptions.ChunkedEncodingError):
-            owner.post(export["download_url"])
+            owner.download(export)
     assert_replaced(site, owner, export)
 
 

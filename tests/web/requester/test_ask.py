@@ -92,7 +92,7 @@ def test_from_an_address_to_its_rows_and_no_others(site):
     assert code not in str(site.sql("SELECT c::text FROM provibr.codes c"))
     assert enter(site, ADA.upper(), f" {code[:4]} {code[4:]} ", client).status_code == 303
     export = client.ready("guest", ADA)
-    archive = Archive(client.post(export["download_url"]).content)
+    archive = Archive(client.download(export).content)
     assert [len(archive.rows(name)) for name in ("orders", "lines", "newsletter")] == [1, 2, 1]
     assert b"STRANGER" not in archive.everything()
     assert (archive.envelope["complete"], archive.envelope["holds_nothing"]) == (True, False)
@@ -118,7 +118,7 @@ def test_holding_nothing_looks_the_same_until_a_signed_receipt_says_so(site, add
     export = client.ready("guest", address)
     assert json.loads(bytes(site.row(export["id"])["receipt"]))["holds_nothing"]
     assert "We found no data about you" in client.get(export["receipt_url"]).text
-    readme = Archive(client.post(export["download_url"]).content).read("README.html")
+    readme = Archive(client.download(export).content).read("README.html")
     assert b"We found no data about you" in readme
 
 
@@ -228,7 +228,7 @@ def test_support_starts_one_and_only_the_mailboxs_owner_gets_it(site, address):
     assert support.get(f"/api/exports/{export_id}").status_code == 404
 
     client = signed_in(site, address)
-    assert client.post(client.status({"id": export_id})["download_url"]).content.startswith(b"PK")
+    assert client.download(client.status({"id": export_id})).content.startswith(b"PK")
     case = "SELECT c.* FROM provibr.cases c WHERE subject_id = %s AND ending = 'delivered'"
     wait_for(lambda: site.sql(case, address))
 
@@ -271,7 +271,7 @@ def test_under_a_mounting_host_the_next_person_gets_nothing_of_the_guests(site, 
     assert enter(site, address, mailed_code(site, address), browser).status_code == 303
     export = browser.ready("guest", address)
     browser.post(f"http://127.0.0.1:{port}/login")
-    assert browser.post(export["download_url"]).status_code == 404
+    assert browser.download(export).status_code == 404
     assert address not in browser.get("/").text
 
 

@@ -50,7 +50,7 @@ def test_an_exports_page_shows_it_alone_also_after_a_sign_in(site, owner):
 def test_the_limit_is_stated_and_no_page_offers_what_it_would_refuse(owner):
     assert "You can ask for 2 copies of an account in 24 hours." in owner.get("/").text
     spent = owner.ready(id="2")
-    owner.post(spent["download_url"])
+    owner.download(spent)
     owner.wait(spent, link="sent")
     assert "1 request left" in owner.get("/").text
     pages = ("/", f"/exports/{spent['id']}", spent["download_url"])

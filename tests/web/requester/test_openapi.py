@@ -125,7 +125,7 @@ def live_through_every_state(site, person):
     assert kinds == {"truncated", "undecided_table", "undecided_column", "missing_files"}
     full = person.wait(act(cut, "full-copy").json())
     assert full["full_copy_of"] == cut["id"]
-    person.post(full["download_url"])
+    person.download(full)
     person.wait(full, link="sent")
     assert act(cut, "delete").json()["link"] == "revoked"
     assert person.wait(person.ask(id="404"))["state"] == "failed"

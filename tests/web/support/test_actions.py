@@ -66,7 +66,7 @@ def test_a_hold_stops_every_way_to_the_data_until_it_is_lifted(desk, client, exp
             held = desk.send(before, "/holds", reason="Stolen")
     assert held.url.endswith(path) and site.events(export["id"]).count("hold_placed") == 1
     assert client.status(building)["state"] == "cancelled"
-    assert client.post(export["download_url"]).status_code == 410
+    assert client.download(export).status_code == 410
     refused = client.post(f"/api/exports/{export['id']}/again")
     assert (refused.status_code, refused.json()["type"]) == (403, "urn:provibr:problem:on_hold")
     drawer = text(client.get("/"))
@@ -81,7 +81,7 @@ def test_a_hold_stops_every_way_to_the_data_until_it_is_lifted(desk, client, exp
     for _ in range(2):
         assert desk.send(held, "/lift", reason="Recovered").status_code == 200
     assert re.search("“Stolen” Hold lifted [^“]*“Recovered”", text(desk.get("/trail/holds")))
-    assert client.post(export["download_url"]).status_code == 410
+    assert client.download(export).status_code == 410
     assert client.ready("user", "2")["download_url"]
 
 

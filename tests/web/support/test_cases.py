@@ -11,7 +11,7 @@ from tests.support.waiting import wait_for
 
 
 def download(client, export):
-    assert client.post(client.status(export)["download_url"]).status_code == 200
+    assert client.download(client.status(export)).status_code == 200
     client.wait(export, link="sent")
 
 
@@ -148,7 +148,7 @@ def test_a_letter_is_recorded_corrected_extended_and_closed_with_who_and_why(des
 def test_a_request_that_was_not_granted_keeps_no_file(desk, ending, status):
     export = (client := desk.customer()).ready("user", "2")
     desk.send(f"/trail/cases/{desk.case_of(export)['id']}", "/close", ending=ending)
-    assert client.post(export["download_url"]).status_code == status
+    assert client.download(export).status_code == status
     assert desk.case_of(export)["ending"] == ending
 
 
@@ -172,7 +172,7 @@ def test_support_picks_a_person_confirms_once_and_gets_nothing_itself(desk):
     assert len(client.get("/api/exports").json()) == 1
     assert desk.site.row(export["id"])["counts_today"] is False
     assert desk.post(export["download_url"]).status_code == 404
-    assert client.post(export["download_url"]).status_code == 200
+    assert client.download(export).status_code == 200
 
 
 def test_a_slip_is_caught_and_the_wrong_person_is_never_mailed(desk):
@@ -205,7 +205,7 @@ def test_support_cancels_an_export_while_it_is_built_or_after(desk):
     assert "Our support cancelled this export." in client.get("/").text
     ready = client.wait({"id": desk.request(client.sub)})
     desk.send(f"/trail/{ready['id']}", "/cancel")
-    assert client.post(ready["download_url"]).status_code == 410
+    assert client.download(ready).status_code == 410
     wait_for(lambda: client.status(ready)["file_deleted_at"])
     assert desk.diagnosis(ready)[0] == "stopped"
     assert desk.case_of(building)["id"] == desk.case_of(ready)["id"] in desk.attention()
