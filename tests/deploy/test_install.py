@@ -36,10 +36,10 @@ def source(tmp_path):
 def command_of(target, site):
     """The installed `provibr`, once it is sure to run the installed code."""
     environment = ["env", f"PYTHONPATH={target}", f"XDG_STATE_HOME={site.folder / 'state'}"]
-    script = "from provibr import resources as r; print(r.__file__, r.SQL, r.TEMPLATES, sep='\\n')"
+    script = "from provibr.config.resources import *; print(SQL, TEMPLATES, sep='\\n')"
     found = subprocess.check_output([*environment, sys.executable, "-c", script], cwd=site.folder)
     assert found.decode().splitlines() == [
-        str(target / "provibr" / name) for name in ("resources.py", "sql", "templates")
+        str(target / "provibr" / name) for name in ("sql", "templates")
     ]
     return [*environment, sys.executable, target / "bin" / "provibr"]
 

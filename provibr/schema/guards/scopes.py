@@ -31,7 +31,7 @@ def is_subject(node: Node) -> bool:
 
 
 def is_exists(node: Node) -> bool:
-    return node.tag == "SUBLINK" and node.word("subReferenceType") == _EXISTS
+    return node.tag == "SUBLINK" and node.word("subLinkType") == _EXISTS
 
 
 def is_outer(variable: Node) -> bool:
