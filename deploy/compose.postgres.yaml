@@ -1,4 +1,4 @@
-# The containers share no volume: archives are kept in Postgres. See docs/platforms.md.
+# The containers share no volume: archives are kept in Postgres. See docs/guides/deploy.md.
 x-service: &service
   restart: unless-stopped
   init: true

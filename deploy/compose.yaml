@@ -1,4 +1,4 @@
-# Reads its settings and files from /etc/provibr. See docs/deployment.md.
+# Reads its settings and files from /etc/provibr. See docs/guides/deploy.md.
 x-service: &service
   restart: unless-stopped
   init: true

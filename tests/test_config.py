@@ -85,7 +85,7 @@ def test_a_misspelt_variable_is_pointed_out(monkeypatch, caplog):
 
 
 def test_the_manual_has_every_setting_and_no_other():
-    manual = (CHECKOUT / "docs" / "settings.md").read_text()
+    manual = (CHECKOUT / "docs" / "reference" / "settings.md").read_text()
     documented = set(re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE))
     fields = Settings.model_fields.keys() - {"source_urls"} | {"source_url_name"}
     assert {variable(name) for name in documented} == set(map(variable, fields))

@@ -1,4 +1,4 @@
--- The sample database of docs/adopting.md: a small shop with two made-up customers.
+-- The sample database of docs/tutorial.md: a small shop with two made-up customers.
 
 CREATE TABLE customers (
   id            bigint PRIMARY KEY,

@@ -1,4 +1,4 @@
-"""The envelope inside the archive and the receipt beside it. docs/archive.md describes both."""
+"""The envelope inside the archive and the receipt beside it. See docs/reference/archive.md."""
 
 from dataclasses import dataclass, field
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The catalog as a whole, and its smaller entries. docs/catalog.md describes the keys."""
+"""The catalog as a whole, and its smaller entries. docs/reference/catalog.md describes the keys."""
 
 from collections.abc import Collection, Mapping
 from datetime import date

@@ -1,4 +1,4 @@
-"""The PROVIBR_… environment variables. docs/settings.md describes each."""
+"""The PROVIBR_… environment variables. docs/reference/settings.md describes each."""
 
 import logging
 import os

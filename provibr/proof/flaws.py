@@ -6,7 +6,7 @@ from typing import Literal
 from provibr.errors import ProvibrError
 
 MIB = 2**20
-# docs/verifying.md states these, and templates/static/verify-findings.js repeats them.
+# docs/reference/verifying.md states these, and templates/static/verify-findings.js repeats them.
 MAX_MEMBERS = 1_000_000
 MAX_DIRECTORY_BYTES = 256 * MIB
 # For the files that grow with the number of members: manifest, README and envelope.

@@ -1,5 +1,5 @@
 -- Proving an address with a mailed code. Nothing here looks at the host's data, so no answer can
--- tell whether there is any. docs/guests.md explains the limits.
+-- tell whether there is any. docs/reference/guests.md explains the limits.
 
 -- Counts one send or guess against the client and, given a mailbox, against that and the total.
 -- At a limit it raises SQLSTATE PV429, with the time that the limit lifts as the detail.

@@ -3,7 +3,7 @@
 -- read to its end, so it is planned for that.
 -- Under a role named provibr, our own tables would come before the host's of the same name.
 -- Postgres finds operators only on the search path, and without its own it compares citext as text.
--- docs/archive.md says why each of the other settings is fixed. Older servers lack some.
+-- docs/reference/postgres.md says why each of the other settings is fixed. Older servers lack some.
 SELECT set_config('search_path', array_to_string(ARRAY(
          SELECT quote_ident(s) FROM unnest(current_schemas(false) || ARRAY(
            SELECT DISTINCT n.nspname FROM pg_catalog.pg_operator o

@@ -1,7 +1,7 @@
 """Times `provibr draft` and `provibr check` on 1,000 linked tables, and scores drafts.
 
 Run `python -m tests.benchmarks.adoption [FOLDER]`. Scores need a folder of real applications' table
-structures, as docs/drafting.md describes.
+structures, as docs/performance.md describes.
 """
 
 import gzip

@@ -1,4 +1,4 @@
-"""docs/adopting.md, run as it is typed. Its `console` blocks hold commands and their output."""
+"""docs/tutorial.md, run as it is typed. Its `console` blocks hold commands and their output."""
 
 import os
 import re
@@ -16,7 +16,7 @@ MARK = f'mark() {{ local status=$?; echo "{SEPARATOR}"; return $status; }}'
 
 
 def blocks(language):
-    page = (DOCS / "adopting.md").read_text(encoding="utf-8")
+    page = (DOCS / "tutorial.md").read_text(encoding="utf-8")
     return re.findall(f"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
 
 

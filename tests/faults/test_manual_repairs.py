@@ -8,11 +8,12 @@ from pathlib import Path
 from provibr.proof.signature import SigningKey
 from tests.support.proof import Download
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+REFERENCE = Path(__file__).resolve().parents[2] / "docs" / "reference"
 
 
 def statement(page, naming):
-    return re.search(f"```sql\n(.*{naming}.*)\n```", (DOCS / page).read_text(encoding="utf-8"))[1]
+    text = (REFERENCE / page).read_text(encoding="utf-8")
+    return re.search(f"```sql\n(.*{naming}.*)\n```", text)[1]
 
 
 def test_writing_off_a_lost_directory_spares_the_new_one(site):

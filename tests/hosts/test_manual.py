@@ -1,4 +1,4 @@
-"""What docs/hosting.md and docs/deployment.md show and promise, as written."""
+"""What the manual shows and promises to hosts and operators, as written."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 from tests.support import shop
 from tests.support.hosts import EXAMPLES
 
+REFERENCE = EXAMPLES.parent / "reference"
 REBUILDS = """
 CREATE TABLE rebuilds AS
 SELECT 1 AS id, 3 AS org_id, 'web-1' AS hostname, 'running' AS state, 2 AS steps_done, 5 AS steps,
@@ -15,16 +16,16 @@ SELECT 1 AS id, 3 AS org_id, 'web-1' AS hostname, 'running' AS state, 2 AS steps
 """
 
 
-def block(starting):
-    manual = (EXAMPLES.parent / "hosting.md").read_text()
+def block(page, starting):
+    manual = (REFERENCE / page).read_text()
     return re.search(f"```\\w+\n({re.escape(starting)}.*?)```", manual, re.DOTALL)[1]
 
 
 @pytest.fixture(scope="module")
 def site(make_module_site, tmp_path_factory):
     overrides = tmp_path_factory.mktemp("templates")
-    (overrides / "layout.html").write_text(block("{# layout.html"))
-    schema = shop.SCHEMA + REBUILDS + block("CREATE VIEW operations")
+    (overrides / "layout.html").write_text(block("customising.md", "{# layout.html"))
+    schema = shop.SCHEMA + REBUILDS + block("customising.md", "CREATE VIEW operations")
     return make_module_site(schema, operations_view="operations", templates=overrides).start()
 
 
@@ -36,12 +37,12 @@ def test_the_operations_view_and_the_override(site):
 
 def test_the_log_filter_is_that_of_the_mounting_host():
     tested = (Path(__file__).parent / "mounted" / "host.py").read_text()
-    assert block("def run(app)") in tested
+    assert block("sessions.md", "def run(app)") in tested
 
 
 def test_every_metric_is_listed(site):
     served = re.findall(r"# TYPE provibr_(\w+) gauge", site.client().get("/metrics").text)
-    manual = (EXAMPLES.parent / "deployment.md").read_text()
+    manual = (REFERENCE / "monitoring.md").read_text()
     assert served and [name for name in served if f"`{name}" not in manual] == []
 
 

@@ -1,4 +1,4 @@
-"""The limits that docs/api.md states, at their edges."""
+"""The limits that docs/reference/api.md states, at their edges."""
 
 from contextlib import ExitStack
 

@@ -76,7 +76,8 @@ def test_its_commands_pass_only_an_unchanged_folder(archive, require, tmp_path, 
 
 def test_the_manual_gives_the_same_commands(archive):
     commands = re.search(r"(?s)ssh-keygen -Y.*?(?=</pre>)", archive.read("README.html").decode())
-    assert html.unescape(commands[0]) in (CHECKOUT / "docs/verifying.md").read_text("utf-8")
+    manual = (CHECKOUT / "docs/reference/verifying.md").read_text("utf-8")
+    assert html.unescape(commands[0]) in manual
 
 
 def test_each_section_with_rows_has_a_page_in_the_manifest(archive):

@@ -94,7 +94,7 @@ def test_its_paths_are_the_applications():
 
 
 def test_the_manual_lists_every_route():
-    manual = (TEMPLATES.parent / "docs" / "api.md").read_text()
+    manual = (TEMPLATES.parent / "docs" / "reference" / "api.md").read_text()
     listed = set(re.findall(r"`(GET|POST) (/\S*?)`", manual))
     named = r"\{(\w+):(?:[^{}]|\{\d+})*}"
     assert listed == {(route.method, re.sub(named, r"{\1}", route.path)) for route in ROUTES}
