@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from provibr.proof.verify import Report
 
 _LONGEST_LIST = 50
+_PASSED = ("trusted", "intact")
 _PATH = click.Path(path_type=Path, readable=False)
 _AGAIN = "Download it again. If its link no longer works, ask for a fresh export."
 _WHICH_RECEIPT = (
@@ -29,10 +30,15 @@ _OUTCOMES = {
         "red",
         "Use the files exactly as they were downloaded, or ask for a fresh export.",
     ),
+    "files_added": (
+        "Every signed file is unchanged, and other files were added.",
+        "yellow",
+        "The added files are not signed, and were not checked.",
+    ),
     "zipped_again": (
         "Zipped again, and the files inside are unchanged.",
         "yellow",
-        "A receipt fits only the ZIP file as it was downloaded. Keep that one if you have it.",
+        "Other programs may unpack other files from it. Unpack it, and check the folder.",
     ),
     "wrong_receipt": (
         "The archive is intact, but the wrong receipt or signature was given.",
@@ -43,23 +49,19 @@ _OUTCOMES = {
     "not_an_export": (
         "This is not an export.",
         "yellow",
-        "Name the ZIP file that was downloaded. Its name starts with export-.",
+        "Name the ZIP file that was downloaded, or its folder. The name starts with export-.",
     ),
     "incomplete": ("This file is incomplete, so nothing in it was checked.", "yellow", _AGAIN),
     "unopened": (
         "Not checked: zipped again with a password or in an unusual way.",
         "red",
-        "Name the ZIP file as it was downloaded, or zip the folder with the usual settings.",
-    ),
-    "cannot_unpack": (
-        "This archive cannot be unpacked: a file and a folder share a name.",
-        "red",
-        "Ask for a fresh export, and tell the sender why.",
+        "Unpack it, and check the folder.",
     ),
 }
 # Anyone can change an archive and sign it again, so without a trusted key these say less.
 _UNPROVED = "but no trusted key was given: who made it is not proved."
 _HEADLINES_WITHOUT_KEYS = {
+    "files_added": f"Files were added. The others match their own signature, {_UNPROVED}",
     "zipped_again": f"Zipped again. It matches its own signature, {_UNPROVED}",
     "wrong_receipt": (
         f"The wrong receipt or signature was given. The archive matches its own, {_UNPROVED}"
@@ -69,14 +71,14 @@ _HEADLINES_WITHOUT_KEYS = {
     ),
 }
 _RECEIPT_LINES = {
-    None: "not given, so the ZIP file's own size and SHA-256 were not checked",
+    None: "not given, so it was not checked",
     "matches": "signed, and gives this file's size and SHA-256",
-    "zipped_again": "signed, and describes this export as it was first zipped",
+    "same_export": "signed, and describes this export",
 }
 
 
 @click.command()
-@click.argument("file", type=_PATH)
+@click.argument("archive", type=_PATH)
 @click.option("--receipt", type=_PATH, metavar="FILE", help="The export's receipt, in JSON.")
 @click.option(
     "--receipt-signature",
@@ -87,25 +89,28 @@ _RECEIPT_LINES = {
 @click.option(
     "--signers", type=_PATH, metavar="FILE", help="The keys to trust, in allowed_signers format."
 )
+@click.option("--no-signer", is_flag=True, help="Look only for damage, and accept any key.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def verify(
-    file: Path,
+    archive: Path,
     receipt: Path | None,
     receipt_signature: Path | None,
     signers: Path | None,
+    no_signer: bool,
     as_json: bool,
 ) -> None:
-    """Check an archive, and its receipt, offline.
+    """Check an export offline: its ZIP file, or the unpacked folder.
 
-    Exits 1 and says why if either is not what was signed, or if --signers does not allow the
-    key that signed them. Nothing is extracted.
+    Exits 0 only if it is as it was signed, by a key that --signers allows. Nothing is extracted.
     """
     from provibr.proof import verify as proof
     from provibr.proof.flaws import printable
 
     if receipt_signature and not receipt:
         raise ProvibrError("--receipt-signature needs the receipt too: add --receipt FILE.")
-    report = proof.verify(file, receipt, signers, receipt_signature)
+    if signers and no_signer:
+        raise ProvibrError("Give either --signers or --no-signer, not both.")
+    report = proof.verify(archive, receipt, signers, receipt_signature)
     if as_json:
         click.echo(json.dumps(_as_json(report), indent=2))
     else:
@@ -115,7 +120,12 @@ def verify(
         click.secho(headline, fg=colour, bold=True)
         for line in _details(report):
             click.echo(printable(line))
-    if not report.passed:
+    if report.outcome == "intact" and not no_signer:
+        raise ProvibrError(
+            "Anyone can sign an archive. Give the sender's /allowed_signers with --signers FILE, "
+            "or --no-signer to look only for damage."
+        )
+    if report.outcome not in _PASSED:
         raise SystemExit(1)
 
 
@@ -123,17 +133,15 @@ def _as_json(report: "Report") -> dict[str, Any]:
     from provibr.proof.signature import fingerprint
 
     # What a failed archive says about itself is not worth repeating.
-    envelope = (report.envelope or {}) if report.passed else {}
+    envelope = (report.envelope or {}) if report.outcome in _PASSED else {}
     facts = ("export_id", "subject", "snapshot_at", "complete", "open_checks")
     return {
-        "verdict": report.verdict,
         "outcome": report.outcome,
         "findings": [asdict(finding) for finding in report.findings],
         "signer": report.signer,
         "fingerprint": report.signer and fingerprint(report.signer),
         "objection": report.objection,
-        "receipt_checked": report.receipt_given,
-        "system_files": report.system_files,
+        "receipt_checked": report.receipt is not None,
         **{fact: envelope.get(fact) for fact in facts},
     }
 
@@ -143,8 +151,7 @@ def _details(report: "Report") -> Iterator[str]:
     from provibr.proof.signature import fingerprint
 
     key, envelope = report.signer and fingerprint(report.signer), report.envelope or {}
-    if report.outcome != "zipped_again":
-        yield from _listed([f"{found.where} {found.message}" for found in report.findings])
+    yield from _listed([f"{found.where} {found.message}" for found in report.findings])
     if report.objection:
         yield f"The key {key} {report.objection}."
         yield "Keys rotate: get the sender's current /allowed_signers and try again."
@@ -152,17 +159,14 @@ def _details(report: "Report") -> Iterator[str]:
         yield "With --signers FILE, the check can tell which of the two is the sender's."
     if advice := _OUTCOMES[report.outcome][2]:
         yield advice.format(receipt=receipt_name(envelope.get("export_id")))
-    if not envelope or report.outcome in ("altered", "untrusted"):
+    if not envelope or report.outcome == "altered":
         return
     yield f"  Export    {envelope.get('export_id')}"
     yield f"  Subject   {_subject(envelope.get('subject'))}"
     yield f"  Snapshot  {envelope.get('snapshot_at')}"
     yield f"  Key       {key}"
-    yield "  Files     each matches the archive's signature, and none is missing"
+    yield "  Files     each signed file is unchanged, and none is missing"
     yield f"  Receipt   {_RECEIPT_LINES.get(report.receipt, 'not confirmed')}"
-    if report.system_files:
-        yield "macOS or Windows added these files. They are not signed, and were not checked:"
-        yield from _listed(report.system_files, longest=5)
     checks = envelope.get("open_checks")
     if checks and isinstance(checks, list):
         yield f"The export is not complete. Open checks: {len(checks):,}"
@@ -170,15 +174,13 @@ def _details(report: "Report") -> Iterator[str]:
         yield "README.html in the archive says what to do about each."
     elif envelope.get("complete") is True:
         yield "The export is complete: it has no open check."
-    if not report.keys_given:
-        yield "Anyone can sign an archive. Give the sender's /allowed_signers with --signers FILE."
 
 
-def _listed(lines: list[str], longest: int = _LONGEST_LIST) -> Iterator[str]:
-    for line in lines[:longest]:
+def _listed(lines: list[str]) -> Iterator[str]:
+    for line in lines[:_LONGEST_LIST]:
         yield f"  - {line}"
-    if len(lines) > longest:
-        yield f"  and {len(lines) - longest:,} more, which --json lists"
+    if len(lines) > _LONGEST_LIST:
+        yield f"  and {len(lines) - _LONGEST_LIST:,} more, which --json lists"
 
 
 def _subject(subject: object) -> str:

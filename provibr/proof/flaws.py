@@ -6,7 +6,7 @@ from typing import Literal
 from provibr.errors import ProvibrError
 
 MIB = 2**20
-# docs/reference/verifying.md states these, and templates/static/verify-findings.js repeats them.
+# docs/reference/verifying.md states these.
 MAX_MEMBERS = 1_000_000
 MAX_DIRECTORY_BYTES = 256 * MIB
 # For the files that grow with the number of members: manifest, README and envelope.
@@ -15,20 +15,14 @@ MAX_LISTING_BYTES = 256 * MIB
 MAX_ENVELOPE_VALUES = 5_000_000
 MAX_RECEIPT_BYTES = 64 * MIB
 MAX_TAG_BYTES = 1 * MIB
-# Deflate spends at least two bits on 258 bytes, so no real member expands further.
-MAX_EXPANSION = 1032
-# Deflate64 spends at least 18 bits on 65,538 bytes.
-MAX_EXPANSION_64 = 29_128
 # Unpacked beyond what the signature vouches for, only to say where an archive was altered.
 SEARCH_ALLOWANCE_BYTES = 256 * MIB
 
 Kind = Literal[
     "container",
     "damaged",
-    "unopened",
     "unsafe_name",
     "duplicate",
-    "collision",
     "added",
     "missing",
     "changed",
@@ -45,6 +39,22 @@ class Flaw:
     kind: Kind
     where: str
     message: str
+
+
+class Malformed(Exception):
+    """The message completes a sentence that starts with the member's or the file's name."""
+
+    def __init__(self, message: str, member: str | None = None) -> None:
+        super().__init__(message)
+        self.member = member
+
+
+class Unchecked(Exception):
+    """Nothing shows an alteration, but there is no export to check. Its message is as above."""
+
+    def __init__(self, outcome: Literal["incomplete", "not_an_export", "unopened"], message: str):
+        super().__init__(message)
+        self.outcome = outcome
 
 
 class Refused(ProvibrError):

@@ -8,9 +8,9 @@ from provibr.proof.bag_check import json_object
 from provibr.proof.signature import RECEIPT_NAMESPACE, BadSignature, signer_of
 
 ReceiptState = Literal[
-    # Signed, and it describes this file, or these contents in another ZIP file.
+    # Signed, and it describes this ZIP file, or the export whose files these are.
     "matches",
-    "zipped_again",
+    "same_export",
     # It agrees with the archive, but its signature is not at hand.
     "unsigned",
     # A mistake in choosing the files.
@@ -42,15 +42,14 @@ class Receipt:
 
 @dataclass(frozen=True)
 class Archive:
-    """One whose files all match its signature."""
+    """One whose signed files are all unchanged."""
 
     envelope: dict[str, Any]
     envelope_bytes: bytes
     signer: str
     is_trusted: bool
-    is_zipped_again: bool
-    size: int
-    sha256: str
+    # Its size and SHA-256, unless it is a folder or was zipped again.
+    as_downloaded: tuple[int, str] | None
 
 
 def receipt_state(receipt: Receipt, archive: Archive) -> ReceiptState:
@@ -65,7 +64,7 @@ def receipt_state(receipt: Receipt, archive: Archive) -> ReceiptState:
     is_same_key = stated.get("signer") == archive.signer and signer in (None, archive.signer)
     if not archive.is_trusted and not is_same_key:
         return "other_key"
-    is_same_file = (stated.get("size"), stated.get("sha256")) == (archive.size, archive.sha256)
+    is_same_file = (stated.get("size"), stated.get("sha256")) == archive.as_downloaded
     if stated.get("export_id") != export_id and not is_same_file:
         return "other_export"
     if signer == archive.signer:
@@ -73,10 +72,10 @@ def receipt_state(receipt: Receipt, archive: Archive) -> ReceiptState:
             return "contradicts"
         if is_same_file:
             return "matches"
-        is_zipped_again = archive.is_zipped_again or stated.get("size") != archive.size
-        return "zipped_again" if is_zipped_again else "other_bytes"
+        return "other_bytes" if archive.as_downloaded else "same_export"
     # A signature that fails does not tell which of the two files is wrong. The archive does.
-    if (is_same_file or archive.is_zipped_again) and receipt.content == _as_issued(stated, archive):
+    may_be_its_own = is_same_file or not archive.as_downloaded
+    if may_be_its_own and receipt.content == _as_issued(stated, archive):
         return "unsigned" if receipt.signature is None else "other_signature"
     return "edited"
 

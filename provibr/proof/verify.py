@@ -1,14 +1,25 @@
 """Decides, offline, whether an archive and its receipt are what their signer made."""
 
 import hashlib
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from io import BufferedReader
+from io import FileIO
 from pathlib import Path
 from typing import Any, Literal
 
 from provibr.errors import ProvibrError
+from provibr.proof.any_zip import ZipSource, zip_files
 from provibr.proof.bag_check import BagCheck
-from provibr.proof.flaws import MAX_RECEIPT_BYTES, MAX_TAG_BYTES, Flaw, Kind, printable
+from provibr.proof.files import folder_files
+from provibr.proof.flaws import (
+    MAX_RECEIPT_BYTES,
+    MAX_TAG_BYTES,
+    Flaw,
+    Kind,
+    Malformed,
+    Unchecked,
+    printable,
+)
 from provibr.proof.receipt_check import (
     Archive,
     Receipt,
@@ -16,28 +27,23 @@ from provibr.proof.receipt_check import (
     differing_keys,
     receipt_state,
 )
-from provibr.proof.recognise import recognise
 from provibr.proof.signature import ARCHIVE_NAMESPACE, RECEIPT_NAMESPACE
 from provibr.proof.signers import AllowedSigner, objection_to, parse_signers
-from provibr.proof.zip_reader import Malformed, ZipReader
 
-Verdict = Literal["trusted", "intact", "untrusted", "altered"]
-# Programs rely on there being four verdicts, so the finer answers have a name of their own.
 Outcome = Literal[
-    Verdict,
+    "trusted",
+    "intact",
+    "untrusted",
+    "altered",
+    "files_added",
     "zipped_again",
     "wrong_receipt",
     "receipt_altered",
     "not_an_export",
     "incomplete",
     "unopened",
-    "cannot_unpack",
 ]
 
-_NOT_WHOLE = {
-    "incomplete": "stops before the end of the ZIP",
-    "not_an_export": "is not a ZIP file that holds an export",
-}
 _RECEIPT_FAULTS: dict[ReceiptState, tuple[Outcome, Kind, str]] = {
     "swapped": ("wrong_receipt", "signature", "and {signature} are swapped"),
     "not_a_receipt": ("wrong_receipt", "receipt", "is not a receipt"),
@@ -50,46 +56,20 @@ _RECEIPT_FAULTS: dict[ReceiptState, tuple[Outcome, Kind, str]] = {
     "edited": ("receipt_altered", "signature", "was changed after it was signed"),
     "other_key": ("altered", "receipt", "names another key than the one that signed the archive"),
     "contradicts": ("altered", "receipt", "differs from the archive's envelope in {keys}"),
+    "other_bytes": ("altered", "changed", "gives another size or SHA-256 than {archive} has"),
 }
-_OTHER_BYTES = "does not have the size and SHA-256 that the receipt gives"
 
 
 @dataclass
 class Report:
     keys_given: bool
-    receipt_given: bool
+    outcome: Outcome = "altered"
     findings: list[Flaw] = field(default_factory=list)
-    # What explains the findings.
-    cause: Outcome = "altered"
     signer: str | None = None
     objection: str | None = None
-    # These are set only if every file inside matches the archive's signature.
+    # These are set only if every signed file is unchanged.
     envelope: dict[str, Any] | None = None
-    is_zipped_again: bool = False
-    system_files: list[str] = field(default_factory=list)
     receipt: ReceiptState | None = None
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.findings:
-            return "altered"
-        if self.objection:
-            return "untrusted"
-        return "trusted" if self.keys_given else "intact"
-
-    @property
-    def outcome(self) -> Outcome:
-        if self.findings and self.cause == "altered":
-            return "altered"
-        if self.objection:
-            return "untrusted"
-        if self.findings:
-            return self.cause
-        return "zipped_again" if self.is_zipped_again else self.verdict
-
-    @property
-    def passed(self) -> bool:
-        return self.verdict in ("trusted", "intact")
 
 
 def verify(
@@ -98,75 +78,61 @@ def verify(
     signers: Path | None = None,
     receipt_signature: Path | None = None,
 ) -> Report:
-    """Raises ProvibrError where there is no verdict: an unreadable input, or one past a limit."""
+    """`archive` is a ZIP file or a folder.
+
+    Raises ProvibrError where there is no verdict: an unreadable input, or one past a limit.
+    """
     allowed = _load_signers(signers) if signers else None
-    report = Report(keys_given=allowed is not None, receipt_given=receipt is not None)
+    report, name = Report(keys_given=allowed is not None), archive.name or str(archive)
     try:
-        if archive.exists() and not archive.is_file():
-            raise ProvibrError(
-                f"{printable(archive)} is not a file. Name the ZIP file as it was downloaded."
-            )
-        with archive.open("rb") as file:
-            bag = _check_archive(file, archive.name, allowed, report)
-            if allowed and report.signer:
-                report.objection = objection_to(report.signer, ARCHIVE_NAMESPACE, allowed)
-            # An archive that fails by itself is no measure for its receipt.
-            if receipt and bag:
-                measure = _as_measure(bag, file, report)
-                _check_receipt(receipt, receipt_signature, measure, archive.name, report)
+        checked = _check_archive(archive, allowed, report, has_receipt=receipt is not None)
     except OSError as error:
-        raise _unreadable(archive, "the archive", error) from None
-    if allowed and receipt and report.signer and not report.objection:
-        report.objection = objection_to(report.signer, RECEIPT_NAMESPACE, allowed)
+        raise _unreadable(Path(error.filename or archive), "the archive", error) from None
+    except Malformed as error:
+        kind: Kind = "damaged" if error.member else "container"
+        report.findings.append(Flaw(kind, error.member or name, str(error)))
+    except Unchecked as error:
+        # What was found before then still stands.
+        report.outcome = "altered" if report.findings else error.outcome
+        report.findings.append(Flaw("container", name, str(error)))
+    else:
+        # An archive that fails by itself is no measure for its receipt.
+        if receipt and checked:
+            _check_receipt(receipt, receipt_signature, checked, name, report)
     return report
 
 
 def _check_archive(
-    file: BufferedReader, name: str, allowed: list[AllowedSigner] | None, report: Report
-) -> BagCheck | None:
-    """Returns the check if every file inside matches the archive's signature."""
-    try:
-        bag = BagCheck(ZipReader(file), report.findings)
-    except Malformed as error:
-        kind: Kind = "damaged" if error.member else "container"
-        report.findings.append(Flaw(kind, error.member or name, str(error)))
-        _explain(None, file, name, report)
-        return None
-    bag.run(lambda key: allowed is None or not objection_to(key, ARCHIVE_NAMESPACE, allowed))
-    report.signer = bag.signer
-    if report.findings:
-        _explain(bag, file, name, report)
-        return None
-    report.envelope, report.system_files = bag.envelope, bag.layout.system_files
-    report.is_zipped_again = bag.layout.is_zipped_again
-    if bag.layout.is_rearranged:
-        report.cause = "zipped_again"
-        report.findings.append(Flaw("container", name, "was zipped again"))
-    return bag
-
-
-def _explain(bag: BagCheck | None, file: BufferedReader, name: str, report: Report) -> None:
-    """Looks for a cause other than an alteration that accounts for every finding."""
-    kinds = {finding.kind for finding in report.findings}
-    if not report.signer and (shape := recognise(file)) != "export":
-        report.cause, report.findings = shape, [Flaw("container", name, _NOT_WHOLE[shape])]
-    elif kinds == {"collision"}:
-        report.cause = "cannot_unpack"
-    elif kinds == {"unopened"} and bag and not bag.envelope:
-        report.cause = "unopened"
-
-
-def _as_measure(bag: BagCheck, file: BufferedReader, report: Report) -> Archive:
-    file.seek(0)
-    return Archive(
-        bag.envelope or {},
-        bag.envelope_bytes,
-        bag.signer or "",
-        is_trusted=report.keys_given and not report.objection,
-        is_zipped_again=report.is_zipped_again,
-        sha256=hashlib.file_digest(file, "sha256").hexdigest(),
-        size=file.tell(),
-    )
+    path: Path, allowed: list[AllowedSigner] | None, report: Report, *, has_receipt: bool
+) -> Archive | None:
+    """Sets the outcome. Returns the archive if its key will do and no signed file was changed."""
+    with ExitStack() as opened:
+        if path.is_dir():
+            file, files, is_zipped_again = None, folder_files(path), False
+        elif path.exists() and not path.is_file():
+            raise ProvibrError(f"{printable(path)} is neither a file nor a folder.")
+        else:
+            file = opened.enter_context(ZipSource(FileIO(path)))
+            files, is_zipped_again = zip_files(file)
+        bag = BagCheck(files, report.findings)
+        if not (signer := bag.signer()):
+            return None
+        report.signer = signer
+        for namespace in [ARCHIVE_NAMESPACE, *[RECEIPT_NAMESPACE] * has_receipt]:
+            if allowed and (objection := objection_to(signer, namespace, allowed)):
+                report.outcome, report.objection = "untrusted", objection
+                return None
+        if (envelope := bag.check_files()) is None:
+            return None
+        as_downloaded = None
+        if has_receipt and file and not is_zipped_again and not report.findings:
+            file.seek(0)
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+            as_downloaded = file.tell(), sha256
+    report.envelope, report.outcome = envelope, "trusted" if allowed else "intact"
+    if report.findings or is_zipped_again:
+        report.outcome = "files_added" if report.findings else "zipped_again"
+    return Archive(envelope, bag.envelope_bytes, signer, report.keys_given, as_downloaded)
 
 
 def _check_receipt(
@@ -184,13 +150,13 @@ def _check_receipt(
             "receipt's page. If it was saved under another name, give that with "
             "--receipt-signature."
         )
-    if state in ("zipped_again", "other_bytes"):
-        report.cause = "zipped_again" if state == "zipped_again" else "altered"
-        report.findings.append(Flaw("changed", name, _OTHER_BYTES))
-    elif state != "matches":
-        report.cause, kind, message = _RECEIPT_FAULTS[state]
+    if state in _RECEIPT_FAULTS:
+        outcome, kind, message = _RECEIPT_FAULTS[state]
+        # No choice of receipt makes a folder with added files "intact".
+        if outcome == "altered" or report.outcome != "files_added":
+            report.outcome = outcome
         keys = ", ".join(differing_keys(receipt, archive.envelope))
-        message = message.format(signature=beside.name, keys=keys)
+        message = message.format(signature=beside.name, keys=keys, archive=name)
         report.findings.append(Flaw(kind, path.name, message))
 
 

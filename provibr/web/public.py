@@ -25,13 +25,19 @@ async def verify(request: web.Request) -> web.Response:
     return pages.page(request, "verify.html", allowed_signers=keys)
 
 
-@routes.get("/verify/signature/{sha256:[0-9a-f]{64}}")
-async def signature(request: web.Request) -> web.Response:
-    """For someone who saved the receipt alone. Only its holder knows its hash."""
-    row = await request.app[CONTEXT].row("receipt_signature", request.match_info["sha256"])
+@routes.get("/verify/receipt/{sha256:[0-9a-f]{64}}")
+async def receipt(request: web.Request) -> web.Response:
+    """For whoever holds the archive, whose envelope says all that the receipt does.
+
+    Its SHA-256 is no proof of that, as logs and webhooks have it. Its CRC-32 is shown nowhere.
+    """
+    sha256, crc32 = request.match_info["sha256"], request.headers.get("Provibr-Crc32", "")
+    is_number = crc32.isascii() and crc32.isdigit()
+    row = is_number and await request.app[CONTEXT].row("receipt_of_archive", sha256, crc32)
     if not row:
         raise not_found()
-    return web.Response(text=row["receipt_signature"])
+    found = {"receipt": row["receipt"].decode(), "signature": row["receipt_signature"]}
+    return web.json_response(found)
 
 
 @routes.get("/allowed_signers")

@@ -41,8 +41,9 @@ SELECT * FROM provibr.downloads WHERE export_id = %s;
 -- name: receipt
 SELECT * FROM provibr.receipts WHERE id = %s;
 
--- name: receipt_signature
-SELECT receipt_signature FROM provibr.receipts WHERE receipt_sha256 = %s;
+-- name: receipt_of_archive
+SELECT receipt, receipt_signature FROM provibr.receipts
+WHERE sha256 COLLATE "C" = %s AND crc32::text = %s;
 
 -- name: live_workers
 SELECT * FROM provibr.live_workers;

@@ -26,7 +26,7 @@ FROM provibr.exports, LATERAL (SELECT requested_at + interval '24 hours' AS unti
 WHERE state <> 'failed' AND counts_today AND until > statement_timestamp();
 
 CREATE OR REPLACE VIEW provibr.receipts AS
-SELECT id, requester, contents, receipt, receipt_sha256, receipt_signature
+SELECT id, requester, contents, receipt, receipt_sha256, receipt_signature, sha256, crc32
 FROM provibr.exports
 WHERE receipt IS NOT NULL AND (trail_expires_at <= now()) IS NOT TRUE;
 

@@ -1,43 +1,27 @@
-// The check's only requests: for the public keys and, by the receipt's hash, for its signature.
+// The check's only requests: for the public keys and, by a ZIP file's checksums, for its receipt.
 
-import { Sha256 } from "./verify-digest.js";
-import { bytesOf } from "./verify-file.js";
-import { RECEIPT_NAMESPACE, signerOf, trustedKeys } from "./verify-signature.js";
+import { trustedKeys } from "./verify-signature.js";
 
 const REQUEST_TIMEOUT_MS = 8_000;
 
-export class Records {
-  areUnreachable = false;
-  #base;
-
-  constructor(base) {
-    this.#base = base;
+/** What `read` makes of the answer. Null if there is no such record, undefined if no answer came. */
+async function ask(path, read, headers = {}) {
+  try {
+    const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    const response = await fetch(new URL(`../${path}`, import.meta.url), { headers, signal });
+    if (response.status === 404) return null;
+    // A network's sign-in page also answers 200, but it cannot be read as a record.
+    return response.ok ? read(await response.text()) : undefined;
+  } catch {
+    return undefined;
   }
+}
 
-  /** The current keys, or else those that came with the page, or else null. */
-  async keys(cameWithPage) {
-    const answer = await this.#ask("allowed_signers");
-    const keys = answer.body && trustedKeys(new TextDecoder().decode(answer.body));
-    if (keys) return keys;
-    this.areUnreachable = true;
-    return cameWithPage === undefined ? null : trustedKeys(cameWithPage);
-  }
+/** The current keys, or else those that came with the page, if any did. */
+export async function keys(cameWithPage) {
+  return (await ask("allowed_signers", trustedKeys)) ?? (cameWithPage && trustedKeys(cameWithPage));
+}
 
-  async signatureOf(receipt) {
-    const answer = await this.#ask(`verify/signature/${new Sha256().update(receipt).hex()}`);
-    // A network's sign-in page also answers 200, and is no reason to doubt the receipt.
-    if (answer.body && (await signerOf(receipt, answer.body, RECEIPT_NAMESPACE))) return answer.body;
-    this.areUnreachable ||= answer.status !== 404;
-    return null;
-  }
-
-  async #ask(path) {
-    try {
-      const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-      const response = await fetch(`${this.#base}/${path}`, { cache: "no-cache", signal });
-      return { status: response.status, body: response.ok ? await bytesOf(response) : null };
-    } catch {
-      return {};
-    }
-  }
+export function receipt(sha256, crc32) {
+  return ask(`verify/receipt/${sha256}`, JSON.parse, { "Provibr-Crc32": crc32 });
 }

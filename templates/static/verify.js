@@ -1,6 +1,10 @@
 // The /verify page. Every sentence comes from the page, which is translated.
 
-import { check } from "./verify-check.js";
+import { checkFolder } from "./verify-folder.js";
+import { reader } from "./verify-read.js";
+import * as records from "./verify-records.js";
+import { canCheckSignatures } from "./verify-signature.js";
+import { checkZip } from "./verify-zip.js";
 
 const LONGEST_LIST = 20;
 const language = document.documentElement.lang || undefined;
@@ -57,59 +61,59 @@ function stop() {
   byId("result").replaceChildren();
 }
 
-function describeCheck(receipt, systemFiles = []) {
-  const checked = sentence("checked");
-  const items = checked.querySelector("ul");
-  items.append(sentence(`receipt_is_${receipt}`));
-  if (systemFiles.length) items.append(sentence("system_files", { where: summarise(systemFiles) }));
-  return checked;
-}
-
-function summarise(names) {
-  const ownNames = [...new Set(names.map((name) => name.split("/").at(-1)))];
-  return [...ownNames.slice(0, 5), ...(ownNames.length > 5 ? ["…"] : [])].join(", ");
-}
-
-function showResult({ verdict, findings, facts, receipt, systemFiles, isUnreachable }) {
+function showResult({ verdict, findings, facts, proof, namesReceipt }) {
   stop();
   const result = sentence(verdict);
-  if (findings) {
+  if (findings?.length) {
     const [heading] = result.children;
     heading.after(list(findings, ({ kind, where }) => sentence(`found_${kind}`, { where })));
   }
-  if (["wrong", "unsigned"].includes(receipt) && verdict !== "zipped_again") {
+  if (namesReceipt) {
     const name = `receipt-${facts.export_id}.json`;
     result.append(sentence("receipt_names", { receipt: name, signature: `${name}.sig` }));
   }
-  if (isUnreachable) result.append(sentence("records_unreachable"));
+  if (facts) result.append(...describeExport(facts), sentence(`checked_${proof}`));
   byId("result").append(result);
   byId("result").focus();
-  if (facts) result.append(...describeExport(facts), describeCheck(receipt, systemFiles));
   result.scrollIntoView({ block: "nearest" });
 }
 
-function showProgress({ stage, percent }) {
-  byId("stage").textContent = sentence(`stage_${stage}`).textContent;
-  byId("bar").value = percent;
-  byId("progress").hidden = false;
+// On the page's own thread, because a worker would have to be fetched, and this also runs offline.
+async function check(signal) {
+  if (!(await canCheckSignatures())) return { verdict: "unsupported" };
+  const keys = await records.keys(form.dataset.allowedSigners);
+  if (!keys) return { verdict: "unreachable" };
+  const [archive, receipt, signature] = ["archive", "receipt", "signature"].map(
+    (id) => byId(id).files[0],
+  );
+  const files = archive ? [archive] : [...byId("folder").files];
+  const pieces = reader(files, signal, (share) => (byId("bar").value = share));
+  return archive
+    ? checkZip({ archive, receipt, signature }, keys, pieces)
+    : checkFolder(files, keys, pieces);
 }
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   stop();
-  showProgress({ stage: "file", percent: 0 });
+  byId("bar").value = 0;
+  byId("progress").hidden = false;
   const { signal } = (running = new AbortController());
-  const [archive, receipt, signature] = ["archive", "receipt", "signature"].map(
-    (id) => byId(id).files[0],
-  );
-  const result = await check({ archive, receipt, signature }, form.dataset, signal, showProgress);
+  const result = await check(signal).catch((error) => {
+    if (!signal.aborted) console.error(error);
+    return { verdict: "unreadable" };
+  });
   if (!signal.aborted) showResult(result);
 });
 
-// A verdict must not stay on screen beside files that it was not about.
-form.addEventListener("change", () => {
+form.addEventListener("change", ({ target }) => {
+  // A verdict must not stay on screen beside files that it was not about.
   stop();
+  const others = target === byId("folder") ? ["archive", "receipt", "signature"] : ["folder"];
+  for (const id of others) byId(id).value = "";
+  byId("archive").required = !byId("folder").files.length;
   byId("receipt").required = byId("signature").files.length > 0;
+  byId("receipts").hidden = !byId("archive").files.length;
 });
 byId("stop").addEventListener("click", () => {
   stop();

@@ -35,13 +35,15 @@ def migrated(make_site, database, stored):
     return site
 
 
-def test_its_archive_and_receipt_verify(site, stored):
+@pytest.mark.parametrize("name", ["archive.zip", "unpacked"])
+def test_its_archive_and_receipt_verify(site, stored, name, tmp_path):
+    shutil.unpack_archive(shutil.copy(stored / "archive.zip", tmp_path), tmp_path / "unpacked")
     result = site.run(
-        *("verify", stored / "archive.zip", "--receipt", stored / "receipt.json"),
+        *("verify", tmp_path / name, "--receipt", stored / "receipt.json"),
         *("--signers", stored / "allowed_signers", "--json"),
     )
     verdict = json.loads(result.stdout)
-    assert (verdict["verdict"], verdict["receipt_checked"]) == ("trusted", True)
+    assert (verdict["outcome"], verdict["receipt_checked"]) == ("trusted", True)
     assert [check["kind"] for check in verdict["open_checks"]] == ["truncated"]
 
 

@@ -43,5 +43,5 @@ def test_a_withdrawn_key_is_no_longer_trusted(site):
     for row in (leaked, later):
         download = Download.of(site, row, site.folder / "download")
         report = download.verify("--json", "--signers", download.signers)
-        verdicts.append(json.loads(report.stdout)["verdict"])
+        verdicts.append(json.loads(report.stdout)["outcome"])
     assert verdicts == ["untrusted", "trusted"]

@@ -1,10 +1,10 @@
 import pytest
 
-from tests.support.proof import ORDERS, Download, verdict_on
+from tests.support.proof import Download, verdict_on
 
 
 @pytest.mark.long
-def test_the_verify_page_opens_in_an_outage_but_proves_no_maker(
+def test_the_verify_page_opens_in_an_outage_and_gives_no_verdict(
     own_cluster, make_site, page, tmp_path
 ):
     site = make_site(database_url=own_cluster.url()).start()
@@ -13,8 +13,6 @@ def test_the_verify_page_opens_in_an_outage_but_proves_no_maker(
     own_cluster.stop()
     page.goto(f"{site.url}/verify")
     verdict, text = verdict_on(page, *files)
-    assert verdict == "intact"
+    assert verdict == "unreachable"
     assert text.startswith("We could not reach our records")
-    download.alter(lambda bag: bag.put(ORDERS, b"").pack())
-    assert verdict_on(page, *files)[0] == "altered"
     own_cluster.start()

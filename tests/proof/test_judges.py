@@ -99,7 +99,7 @@ def test_provibr_accepts_it_as_made_and_packed_again(demo, small, scratch):
     assert demo.verify("--receipt", demo.receipt, "--signers", demo.signers).exit_code == 0
     # Otherwise the properties below would hold for the wrong reason.
     download = small.copy(scratch)
-    download.alter(Bag.pack)
+    download.alter(Bag.pack_as_provibr)
     assert download.verify("--signers", demo.signers).exit_code == 0
 
 
@@ -134,8 +134,9 @@ def test_altering_any_member_fails(small, scratch, action, data):
     else:
         extra = [(f"{bag.folder}/{path}", bag.members[path])]
     download.archive.write_bytes(bag.pack(*extra))
-    result = download.verify()
-    assert (result.exit_code, result.stdout.split(":")[0]) == (1, "Altered")
+    result = download.verify("--signers", small.signers)
+    assert result.stdout.startswith("Every signed file" if action == "add" else "Altered")
+    assert result.exit_code == 1
     assert path in result.stdout
 
 
@@ -145,7 +146,7 @@ def test_changing_any_byte_of_what_was_handed_over_fails(small, scratch, name, d
     download = small.copy(scratch)
     file = getattr(download, name)
     file.write_bytes(edited(data, file.read_bytes()))
-    assert download.verify("--receipt", download.receipt).exit_code == 1
+    assert download.verify("--receipt", download.receipt, "--no-signer").exit_code == 1
 
 
 @pytest.mark.long
@@ -172,5 +173,5 @@ def test_rotated_keys_and_each_worker_s_own_key_stay_trusted(site):
         download = Download.of(site, row, site.folder / "download")
         flags = ("--json", "--receipt", download.receipt, "--signers", download.signers)
         reports.append(json.loads(download.verify(*flags).stdout))
-    assert {report["verdict"] for report in reports} == {"trusted"}
+    assert {report["outcome"] for report in reports} == {"trusted"}
     assert {report["signer"] for report in reports} == public_keys

@@ -2,12 +2,11 @@ import json
 import os
 import subprocess
 import tracemalloc
-import zipfile
 
 import pytest
 
 from provibr.proof.signature import SigningKey, allowed_signers
-from tests.support.proof import ORDERS, PAST_A_LIMIT, Download
+from tests.support.proof import ORDERS, PAST_A_LIMIT, Bag, Download
 from tests.support.site import PROVIBR
 
 
@@ -38,10 +37,11 @@ def other_key(tmp_path):
 
 
 def verdict(download, *arguments):
-    result = download.verify("--json", *arguments)
-    report = json.loads(result.stdout)
-    assert result.exit_code == (0 if report["verdict"] in ("trusted", "intact") else 1)
-    return report["verdict"]
+    keys = [] if "--signers" in arguments else ["--no-signer"]
+    result = download.verify("--json", *keys, *arguments)
+    outcome = json.loads(result.stdout)["outcome"]
+    assert result.exit_code == (outcome not in ("trusted", "intact"))
+    return outcome
 
 
 def test_a_trusted_export_needs_no_setting_and_leaves_nothing_behind(download):
@@ -60,14 +60,21 @@ def test_a_trusted_export_needs_no_setting_and_leaves_nothing_behind(download):
     assert sorted(download.folder.rglob("*")) == before
 
 
-def test_with_no_signers_the_maker_is_not_proved(download):
-    assert verdict(download, "--receipt", download.receipt) == "intact"
-    assert "no trusted key was given" in download.verify().stdout
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_a_forgery_exits_0_only_where_any_signer_was_said_to_do(download, other_key, flags):
+    download.alter(lambda bag: bag.put(ORDERS, b"").sign(other_key).pack_as_provibr())
+    result = download.verify(*flags)
+    assert result.exit_code == 1
+    assert "--signers FILE, or --no-signer" in result.stderr
+    assert download.verify(*flags, "--signers", download.signers).exit_code == 1
+    assert download.verify(*flags, "--signers", download.signers, "--no-signer").exit_code == 1
+    assert download.verify(*flags, "--no-signer").exit_code == 0
+    assert verdict(download, "--receipt", download.receipt) == "altered"
 
 
 def test_the_key_inside_an_archive_earns_no_trust(download, other_key):
     keys = allowed_signers([other_key.public_key]).encode()
-    download.alter(lambda bag: bag.put("data/allowed_signers", keys).sign(other_key).pack())
+    download.alter(lambda bag: bag.put("data/keys", keys).sign(other_key).pack_as_provibr())
     assert verdict(download) == "intact"
     assert verdict(download, "--signers", download.signers) == "untrusted"
 
@@ -80,17 +87,39 @@ def test_a_key_can_be_trusted_for_archives_alone(download, own_key):
     assert "not listed for the namespace provibr-receipt" in result.stdout
 
 
-@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
-def test_packing_again_keeps_the_bag_but_not_the_receipt(download, method):
-    download.alter(lambda bag: bag.pack(method=method))
-    assert verdict(download, "--signers", download.signers) == "trusted"
-    assert verdict(download, "--receipt", download.receipt) == "altered"
-
-
 def test_the_receipt_covers_bytes_that_the_manifests_do_not(download):
-    download.alter(lambda bag: bag.flip(bag.data_offset(ORDERS) - 1))  # A time in a header.
+    download.alter(Bag.pack_as_zip64)
     assert verdict(download) == "intact"
-    assert "SHA-256" in download.verify("--receipt", download.receipt).stdout
+    assert "another size or SHA-256" in download.verify("--receipt", download.receipt).stdout
+
+
+def test_no_bit_of_the_framing_can_change_unnoticed(download):
+    bag = Bag(download.archive.read_bytes())
+    last, entry = bag.entries["tagmanifest-sha256.txt"], bag.entry_offset("tagmanifest-sha256.txt")
+    data = bag.data_offset("tagmanifest-sha256.txt")
+    for offset in [
+        *range(last.header_offset, last.header_offset + 32),
+        *range(data - 9, data),
+        *range(data + last.compress_size, data + last.compress_size + 16),
+        *range(entry - 9, entry + 48),
+        *range(-22, 0),
+    ]:
+        download.archive.write_bytes(bag.flip(offset))
+        assert download.verify("--no-signer").exit_code == 1, offset
+
+
+@pytest.mark.parametrize("make", [os.mkfifo, lambda path: path.symlink_to("../../../../orders")])
+def test_in_a_folder_only_plain_files_are_read(download, make):
+    download.archive = download.unpack()
+    (download.archive / ORDERS).rename(download.folder / "orders")
+    make(download.archive / ORDERS)
+    assert f"{ORDERS} is not a plain file" in download.verify().stdout
+
+
+def test_an_envelope_past_the_limit_is_refused(download, own_key):
+    envelope = b"[" * 5_000_001
+    download.alter(lambda bag: bag.put("data/envelope.json", envelope).sign(own_key).pack())
+    assert "past the limit" in download.verify().stderr
 
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
@@ -103,7 +132,7 @@ def test_a_file_past_a_limit_is_refused(download, name):
 
 def test_a_member_swapped_for_a_bomb_is_named_but_not_unpacked(download):
     download.alter(lambda bag: bag.put(ORDERS, bytes(2**28 + 2**20)).pack())
-    assert f"{ORDERS} goes past the signed size, and was not unpacked" in download.verify().stdout
+    assert f"{ORDERS} goes past the signed size, and was not read" in download.verify().stdout
 
 
 @pytest.mark.long
@@ -162,7 +191,7 @@ def test_wrong_files_get_one_clear_message(download):
     download.archive.unlink()
     assert "Check the path of the archive" in download.verify().stderr
     download.archive.mkdir()
-    assert "Name the ZIP file" in download.verify().stderr
+    assert download.verify().stdout.startswith("This is not an export")
 
 
 def test_a_name_cannot_steer_the_terminal(download):

@@ -69,7 +69,7 @@ def _is_trusted(delivery: Delivery, signers: Path) -> bool:
         archive.write_bytes(delivery.content)
         receipt.write_bytes(delivery.receipt)
         signature.write_bytes(delivery.signature)
-        return verify(archive, receipt, signers, signature).verdict == "trusted"
+        return verify(archive, receipt, signers, signature).outcome == "trusted"
 
 
 def _sections(content: bytes) -> dict[str, Rows]:

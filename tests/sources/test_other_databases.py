@@ -34,7 +34,7 @@ def test_one_archive_holds_every_source_and_nobody_else(make_site, database, han
     ]
     assert [e.get("source") for e in envelope["exclusions"]] == [None, "desk"]
     (file := site.folder / "export.zip").write_bytes(archive.content)
-    assert site.run("verify", file).returncode == 0
+    assert site.run("verify", file, "--no-signer").returncode == 0
 
     # A condition that would take the rows with no number, were the key bound as null.
     loose = '"customer_number IS NOT DISTINCT FROM :subject"'

@@ -10,15 +10,18 @@ import subprocess
 import sys
 import warnings
 import zipfile
+import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import zip_longest
 from pathlib import Path
+from types import SimpleNamespace
 
 from click.testing import CliRunner
 from stream_zip import ZIP_64, stream_zip
 
+from provibr.archive.zip_writer import ZipWriter
 from provibr.cli import main
+from provibr.formats.zip_framing import ending
 from provibr.proof.signature import ARCHIVE_NAMESPACE, RECEIPT_NAMESPACE
 
 ORDERS = "data/json/orders.jsonl"
@@ -57,6 +60,11 @@ class Download:
         arguments = ["verify", self.archive, *arguments]
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
+    def unpack(self):
+        shutil.unpack_archive(self.archive, self.folder / "unpacked")
+        (folder,) = (self.folder / "unpacked").iterdir()
+        return folder
+
     def alter(self, alteration):
         self.archive.write_bytes(alteration(Bag(self.archive.read_bytes())))
 
@@ -92,6 +100,8 @@ class Bag:
         return self.put(manifest, "".join(lines).encode())
 
     def sign(self, key):
+        payload = [content for path, content in self.members.items() if path.startswith("data/")]
+        self.put("bag-info.txt", f"Payload-Oxum: {sum(map(len, payload))}.{len(payload)}".encode())
         self.relist().relist(TAG_MANIFEST).remove(SIGNATURE)  # It comes last in an export.
         return self.put(SIGNATURE, key.sign(self.members[TAG_MANIFEST], ARCHIVE_NAMESPACE).encode())
 
@@ -107,7 +117,16 @@ class Bag:
                 target.writestr(name, content)
         return buffer.getvalue()
 
+    def pack_as_provibr(self, after_each=b""):
+        writer, pieces = ZipWriter(datetime.now(UTC)), []
+        for path, content in self.members.items():
+            packed = zlib.compress(content, 1, -zlib.MAX_WBITS) + after_each
+            measures = SimpleNamespace(size=len(content), crc32=zlib.crc32(content))
+            pieces += writer.member(f"{self.folder}/{path}", len(content), [packed], measures)
+        return b"".join([*pieces, *writer.end()])
+
     def pack_as_zip64(self):
+        """As earlier releases framed the members that lay past 4 GiB."""
         members = (
             (f"{self.folder}/{path}", datetime.now(UTC), 0o100644, ZIP_64, [content])
             for path, content in self.members.items()
@@ -124,18 +143,23 @@ class Bag:
         offset = self.entries[path].header_offset
         return offset + 30 + sum(struct.unpack_from("<HH", self.original, offset + 26))
 
+    def entry_offset(self, path):
+        return self.original.rindex(f"{self.folder}/{path}".encode()) - 46
+
     def flip(self, offset):
         content = bytearray(self.original)
         content[offset] ^= 1
         return bytes(content)
 
 
-def verdict_on(page, *files):
-    """The verdict's name on /verify, and all of its text."""
-    for field, file in zip_longest(("archive", "receipt", "signature"), files):
-        chooser = page.locator(f"#verify-{field}")
-        if file or chooser.input_value():
-            chooser.set_input_files(file or [])
+def verdict_on(page, archive, *receipt):
+    """The verdict's name on /verify, and all of its text. A folder is checked with no receipt."""
+    page.evaluate("document.getElementById('verify-form').reset()")
+    if archive.is_dir():
+        page.set_input_files("#verify-folder", archive)
+    else:
+        for field, file in zip(("archive", "receipt", "signature"), (archive, *receipt)):  # noqa: B905
+            page.set_input_files(f"#verify-{field}", file)
     page.locator("#verify-start").dispatch_event("click")
     result = page.locator("#verify-result section")
     return tuple(result.evaluate("section => [section.dataset.name, section.innerText]"))
@@ -151,100 +175,58 @@ def frictionless_errors(bag):
 
 def with_hidden_member(bag):
     """A member that a streaming unpacker finds, though the directory does not list it."""
-    buffer = io.BytesIO(bag.pack())
-    with zipfile.ZipFile(buffer, "a") as target:
-        target.writestr(f"{bag.folder}/hidden.txt", b"hidden")
-        target.filelist.pop()
-    return buffer.getvalue()
+    start = bag.entry_offset(next(iter(bag.entries)))
+    hidden = bag.original[: bag.entries[ORDERS].header_offset]
+    directory = bag.original[start:-22]
+    end = ending(len(bag.entries), len(directory), start + len(hidden))
+    return bag.original[:start] + hidden + directory + end
 
 
-def with_data_after_the_deflate_stream(bag):
-    buffer = io.BytesIO(bag.pack((f"{bag.folder}/{ORDERS}", bag.members.pop(ORDERS))))
-    with zipfile.ZipFile(buffer, "a") as target:
-        last = target.filelist[-1]
-        last.compress_size += 6
-        buffer.seek(last.header_offset)
-        buffer.write(last.FileHeader())
-        buffer.seek(target.start_dir)
-        buffer.write(b"hidden")
-        target.start_dir += 6
-        target.comment = b""  # Makes zipfile write its directory again.
-    return buffer.getvalue()
-
-
-def with_shared_data(bag):
-    buffer = io.BytesIO(bag.pack())
-    with zipfile.ZipFile(buffer, "a") as target:
-        target.filelist.append(target.getinfo(f"{bag.folder}/{ORDERS}"))
-        target.comment = b""
-    return buffer.getvalue()
-
-
-def with_claimed_size(bag, size):
-    buffer = io.BytesIO(bag.pack())
-    with zipfile.ZipFile(buffer, "a") as target:
-        target.getinfo(f"{bag.folder}/{ORDERS}").file_size = size
-        target.comment = b""
-    return buffer.getvalue()
-
-
-def zip64_ending(members=1, directory_bytes=0):
-    """The last records of a ZIP that claims these numbers."""
-    numbers = (members, members, directory_bytes, 0)
-    return (
-        struct.pack("<4sQHHIIQQQQ", b"PK\6\6", 44, 45, 45, 0, 0, *numbers)
-        + struct.pack("<4sIQI", b"PK\6\7", 0, 0, 1)
-        + b"PK\5\6" + b"\xff" * 16 + b"\0\0"
-    )  # fmt: skip
+def with_directory(directory):
+    return directory + ending(1, len(directory), 0)
 
 
 _LINK = (stat.S_IFLNK | 0o777) << 16
-_UNICODE_PATH_FIELD = struct.pack("<HHBI", 0x7075, 6, 1, 0) + b"x"
 
-# Name: how to alter an export of the sample shop, and the place that the verdict must name.
-ALTERATIONS = {
-    "changed row": (lambda bag: bag.put(ORDERS, b"{}\n").pack(), ORDERS),
-    "changed README": (lambda bag: bag.put("README.html", b"All fine").pack(), "README.html"),
-    "changed with its manifest": (lambda bag: bag.put(ORDERS, b"").relist().pack(), MANIFEST),
+# Name: how to change an export's files, and the place that the verdict must name.
+CHANGES = {
+    "changed row": (lambda bag: bag.put(ORDERS, b"{}\n"), ORDERS),
+    "changed README": (lambda bag: bag.put("README.html", b"All fine"), "README.html"),
+    "changed with its manifest": (lambda bag: bag.put(ORDERS, b"").relist(), MANIFEST),
     "changed with both manifests": (
-        lambda bag: bag.put(ORDERS, b"").relist().relist(TAG_MANIFEST).pack(),
+        lambda bag: bag.put(ORDERS, b"").relist().relist(TAG_MANIFEST),
         TAG_MANIFEST,
     ),
-    "removed": (lambda bag: bag.remove(ORDERS).pack(), ORDERS),
-    "signature removed": (lambda bag: bag.remove(SIGNATURE).pack(), SIGNATURE),
-    "added payload": (lambda bag: bag.put("data/extra.txt", b"").pack(), "data/extra.txt"),
-    "added tag file": (lambda bag: bag.put("fetch.txt", b"").pack(), "fetch.txt"),
-    "added folder": (lambda bag: bag.put("data/extra/", b"").pack(), "data/extra/"),
-    "added outside": (lambda bag: bag.pack(("other/README.html", b"")), "other/README.html"),
-    "added in other case": (lambda bag: bag.put("readme.html", b"").pack(), "readme.html"),
+    "removed": (lambda bag: bag.remove(ORDERS), ORDERS),
+    "renamed": (lambda bag: bag.put("data/ордер", bag.members.pop(ORDERS)), ORDERS),
+    "signature removed": (lambda bag: bag.remove(SIGNATURE), SIGNATURE),
+}
+
+# The same for its ZIP.
+ALTERATIONS = {
+    "flipped bit": (lambda bag: bag.flip(bag.data_offset(ORDERS) + 30), ORDERS),
+    "hidden member": (with_hidden_member, "export.zip"),
+    "data after": (lambda bag: bag.original + b"\n", "export.zip"),
+    "changed row": (lambda bag: bag.put(ORDERS, b"{}\n").pack_as_provibr(), ORDERS),
     "duplicate": (lambda bag: bag.pack((f"{bag.folder}/{ORDERS}", bag.members[ORDERS])), ORDERS),
     "climbing path": (lambda bag: bag.put("data/../../up", b"").pack(), "data/../../up"),
     "absolute path": (lambda bag: bag.pack(("/root-file", b"")), "/root-file"),
     "backslash": (lambda bag: bag.put("data\\..\\..\\up", b"").pack(), "data/../../up"),
     "link": (lambda bag: bag.repack_with(ORDERS, external_attr=_LINK), ORDERS),
-    "second name": (lambda bag: bag.repack_with(ORDERS, extra=_UNICODE_PATH_FIELD), ORDERS),
-    "comment": (lambda bag: bag.repack_with(ORDERS, comment=b"note"), ORDERS),
+    "kind of file": (lambda bag: bag.flip(bag.entry_offset(ORDERS) + 41), "export.zip"),
     "local name": (lambda bag: bag.flip(bag.entries[ORDERS].header_offset + 31), ORDERS),
     "local method": (lambda bag: bag.flip(bag.entries[ORDERS].header_offset + 8), ORDERS),
-    "flipped bit": (lambda bag: bag.flip(bag.data_offset(ORDERS) + 30), ORDERS),
     "descriptor": (
         lambda bag: bag.flip(bag.data_offset(ORDERS) + bag.entries[ORDERS].compress_size + 5),
         ORDERS,
     ),
-    "shared data": (with_shared_data, ORDERS),
-    "data after the deflate stream": (with_data_after_the_deflate_stream, ORDERS),
-    "hidden member": (with_hidden_member, "export.zip"),
+    "data after the deflate stream": (lambda bag: bag.pack_as_provibr(b"hidden"), TAG_MANIFEST),
     "data before": (lambda bag: b"#!/bin/sh\n" + bag.original, "export.zip"),
-    "data after": (lambda bag: bag.original + b"\n", "export.zip"),
     "two archives": (lambda bag: bag.original * 2, "export.zip"),
+    "bytes taken out": (lambda bag: bag.original[:500] + bag.original[600:], "export.zip"),
 }
 
 PAST_A_LIMIT = {
-    "members": lambda bag: zip64_ending(members=1_000_001),
-    "directory": lambda bag: zip64_ending(directory_bytes=2**28 + 1),
+    "members": lambda bag: with_directory(b"PK\1\2" * 1_000_001),
     "tag file": lambda bag: bag.put(TAG_MANIFEST, b"\n" * (2**20 + 1)).pack(),
-    "envelope": lambda bag: (
-        bag.put("data/envelope.json", b"[" * 5_000_001).relist().relist(TAG_MANIFEST).pack()
-    ),
-    "expansion": lambda bag: with_claimed_size(bag, 2**40),
 }

@@ -9,15 +9,12 @@ import subprocess
 import tempfile
 import unicodedata
 import zipfile
-import zlib
 from pathlib import Path, PurePosixPath
 
 from tests.support.programs import require
 
 APPLE_DOUBLE = b"\0\5\x16\7\0\2\0\0Mac OS X        "
 DS_STORE = b"\0\0\0\1Bud1\0\0\x10\0"
-THUMBS = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-DESKTOP_INI = "\ufeff\r\n[.ShellClassInfo]\r\nInfoTip=Mine\r\n".encode("utf-16-le")
 
 
 class _Unflagged(zipfile.ZipInfo):
@@ -62,25 +59,10 @@ def as_finder(bag):
     return written(dict(sorted(files.items())), extra=lambda name: times, target=_Pipe)
 
 
-def as_explorer(bag, code_page, separator="/"):
-    files = under(f"{bag.folder}/", bag.put("data/Thumbs.db", THUMBS))
-    files[f"{bag.folder}/desktop.ini"] = DESKTOP_INI
-    return written({name.replace("/", separator): data for name, data in files.items()}, code_page)
-
-
-def with_second_names(bag):
-    """A name in the code page, with `_` for what that lacks, and the true name in a field."""
+def as_explorer(bag, code_page):
+    """It flags as UTF-8 only the names that the code page cannot hold."""
     files = under(f"{bag.folder}/", bag)
-    short = {name.encode("cp850", "replace").replace(b"?", b"_"): name for name in files}
-
-    def field(name):
-        raw = name.encode("cp850")
-        true = short[raw].encode()
-        return struct.pack("<HHBI", 0x7075, 5 + len(true), 1, zlib.crc32(raw)) + true
-
-    return written(
-        {raw.decode("cp850"): files[name] for raw, name in short.items()}, "cp850", field
-    )
+    return written({name.replace("/", "\\"): data for name, data in files.items()}, code_page)
 
 
 def by(command, start="."):
@@ -105,29 +87,21 @@ def by(command, start="."):
     return pack
 
 
-# Name: how, and the command's exit code when it is given no receipt.
 WAYS = {
-    "zipfile": (lambda bag: bag.pack(), 0),
-    "stored": (lambda bag: bag.pack(method=zipfile.ZIP_STORED), 0),
-    "no top folder": (lambda bag: written(bag.members), 1),
-    "renamed folder": (lambda bag: written(under("My data/", bag)), 1),
-    "Finder": (as_finder, 1),
-    "Explorer in France": (lambda bag: as_explorer(bag, "cp850"), 1),
-    "backslashes in Ukraine": (lambda bag: as_explorer(bag, "cp866", "\\"), 1),
-    "second names": (with_second_names, 1),
-    "Info-ZIP": (by("zip -r {OUT} {FOLDER}"), 1),
-    "Info-ZIP, no top folder": (by("zip -r {OUT} .", "{FOLDER}"), 1),
-    "Info-ZIP, wrapping folder": (by("zip -r {OUT} Завантаження", ".."), 1),
-    "Info-ZIP, stored": (by("zip -r0 {OUT} {FOLDER}"), 1),
-    "Info-ZIP, data descriptors": (by("zip -r - {FOLDER}"), 1),
-    "Info-ZIP, Zip64": (by("zip -r -fz {OUT} {FOLDER}"), 1),
-    "7-Zip": (by("7zz a {OUT} {FOLDER}"), 1),
-    "7-Zip, Deflate64": (by("7zz a -mm=Deflate64 {OUT} {FOLDER}"), 1),
-    "bsdtar": (by("bsdtar -a -cf {OUT} .", "{FOLDER}"), 1),
+    "zipfile": lambda bag: bag.pack(),
+    "no top folder": lambda bag: written(bag.members),
+    "backslashes": lambda bag: as_explorer(bag, "ascii"),
+    "Info-ZIP": by("zip -r {OUT} {FOLDER}"),
+    "Info-ZIP, wrapping folder": by("zip -r0 {OUT} Завантаження", ".."),
+    "Info-ZIP, data descriptors": by("zip -r - {FOLDER}"),
+    "Info-ZIP, Zip64": by("zip -r -fz {OUT} {FOLDER}"),
+    "7-Zip": by("7zz a {OUT} {FOLDER}"),
+    "bsdtar": by("bsdtar -a -cf {OUT} .", "{FOLDER}"),
 }
 
 UNOPENED_WAYS = {
-    "Info-ZIP's password": by("zip -r -P secret {OUT} {FOLDER}"),
-    "AES": by("7zz a -psecret -mem=AES256 {OUT} {FOLDER}"),
+    "a password": by("zip -r -P secret {OUT} {FOLDER}"),
     "bzip2": by("7zz a -mm=BZip2 {OUT} {FOLDER}"),
+    "Deflate64": by("7zz a -mm=Deflate64 {OUT} {FOLDER}"),
+    "a code page": lambda bag: as_explorer(bag, "cp866"),
 }

@@ -1,6 +1,5 @@
 """Every route, as each kind of person."""
 
-import hashlib
 import re
 import uuid
 
@@ -49,7 +48,7 @@ EXPECTED = {
     "GET /trail/{id}": STAFF,
     **dict.fromkeys(["GET /ask", "POST /ask", "POST /ask/code"], (404,) * 6),
     "GET /verify": PUBLIC,
-    "GET /verify/signature/{sha256}": PUBLIC,
+    "GET /verify/receipt/{sha256}": (404,) * 6,
     "GET /allowed_signers": PUBLIC,
     "GET /api/openapi.json": PUBLIC,
     "GET /static/{name}": PUBLIC,
@@ -109,7 +108,6 @@ def test_each_route_as_each_person(make_site):
     ]
     export = clients[-1].ready("org", "1")
     token = export["download_url"].rsplit("/", 1)[1]
-    receipt = hashlib.sha256(site.row(export["id"])["receipt"]).hexdigest()
     form = {
         "subject": "org:1",
         "kind": "org",
@@ -130,7 +128,7 @@ def test_each_route_as_each_person(make_site):
             token=token,
             transfer="0",
             action="".join(action),
-            sha256=receipt,
+            sha256=site.row(export["id"])["sha256"],
             name="drawer.js",
         )
         body = {"json": {"kind": "org", "id": "1"}} if "/api/" in path else {"data": form}
