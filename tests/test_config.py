@@ -17,9 +17,7 @@ def no_settings(monkeypatch):
 
 def test_the_defaults():
     settings = load_settings()
-    assert (settings.row_cap, settings.daily_limit, settings.csv) == (25_000, 5, True)
-    assert (settings.tick, settings.link_ttl) == (timedelta(seconds=30), timedelta(hours=24))
-    assert (settings.file_ttl.days, settings.trail_ttl.days) == (7, 90)
+    assert (settings.row_cap, settings.csv, settings.tick) == (25_000, True, timedelta(seconds=30))
 
 
 def test_values_as_an_environment_file_leaves_them(monkeypatch):

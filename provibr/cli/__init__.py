@@ -21,6 +21,7 @@ _MODULES = {
     "forget": ("forget",),
     "operate": ("migrate", "worker", "web", "expire", "signers", "doctor"),
     "report": ("report",),
+    "storage_key": ("reset-storage-key",),
     "verify": ("verify",),
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
@@ -46,7 +47,7 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = getattr(
-            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
+            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name.replace("-", "_")
         )
         for parameter in command.params:
             if parameter.type is click.STRING:

@@ -59,7 +59,7 @@ def request(
             _checked_key(settings, kind, subject_id),
             requester,
             full_copy=full,
-            daily_limit=requests.own_daily_limit(settings),
+            daily_limit=settings.daily_limit,
         )
     states = _follow(settings, export_id)
     export = _show_progress(states) if wait else next(states)

@@ -77,6 +77,11 @@ def _whole_login(value: str) -> str:
     return value
 
 
+def or_off(value: object) -> object:
+    """YAML turns a bare `off` into `false`."""
+    return None if str(value).lower() in ("off", "false") else value
+
+
 def valid_base_url(value: str) -> str:
     if "?" in value or "#" in value:
         raise ValueError("leave out the part from ? or # on")

@@ -77,13 +77,12 @@ class Settings(BaseSettings):
     row_cap: int = Field(25_000, ge=1, le=2**62)
     # Jobs start at once. The tick only has to find a missed one before its requester gives up.
     tick: Annotated[Duration, AfterValidator(forms.valid_tick)] = timedelta(seconds=30)
-    # Single use alone would leave a link alive for as long as its file.
-    link_ttl: Duration = timedelta(hours=24)
-    # The file is a second copy of everything, and backups would carry it off.
-    file_ttl: Duration = timedelta(days=7)
-    # Covers the month that the law allows for an answer and the two by which it can be extended.
-    trail_ttl: Duration = timedelta(days=90)
-    daily_limit: int = Field(5, ge=1, le=1_000_000)
+    # The deployment's terms. The table `policy` keeps them, and has their defaults.
+    link_ttl: Duration | None = None
+    file_ttl: Duration | None = None
+    trail_ttl: Duration | None = None
+    daily_limit: int | None = Field(None, ge=1, le=1_000_000)
+    max_attempts: int | None = Field(None, ge=1, le=100)
     csv: bool = True
     full_copy: Literal["requester", "support"] = "requester"
 
@@ -94,7 +93,6 @@ class Settings(BaseSettings):
     lock_timeout: Timeout = timedelta(seconds=30)
     count_timeout: Timeout = timedelta(seconds=2)
     attempt_timeout: Timeout = timedelta(hours=2)
-    max_attempts: int = Field(5, ge=1, le=100)
     retry_delay: Duration = timedelta(seconds=2)
     # Any shorter, and a machine that is merely busy would be taken for dead.
     min_lease: Annotated[Duration, Field(le=timedelta(seconds=5))] = timedelta(seconds=5)
@@ -116,9 +114,9 @@ class Settings(BaseSettings):
     templates: DirectoryPath | None = None
     locale: Literal["en", "it", "fr", "uk"] = "en"
 
-    smtp_url: SmtpUrl | None = Field(None, repr=False)
+    smtp_url: Annotated[SmtpUrl | None, BeforeValidator(forms.or_off)] = Field(None, repr=False)
     mail_from: Annotated[str, AfterValidator(forms.valid_mail_address)] | None = None
-    webhook_url: HttpUrl | None = Field(None, repr=False)
+    webhook_url: Annotated[HttpUrl | None, BeforeValidator(forms.or_off)] = Field(None, repr=False)
     webhook_secret: WebhookSecret | None = Field(None, repr=False)
 
     fetch_secret: WebhookSecret | None = Field(None, repr=False)

@@ -1,4 +1,4 @@
-"""The worker's signing key and the host's attachments."""
+"""The worker's keys and the host's attachments."""
 
 import os
 import stat
@@ -13,6 +13,7 @@ from provibr.doctor.observation import Observation
 from provibr.proof.signature import SigningKey, default_key_path, fingerprint
 from provibr.store.directory import can_be_made
 from provibr.store.uploads import open_uploads, require_uploads
+from provibr.worker.keys import signing_key_problem, storage_key_problem
 
 
 def attachments(settings: Settings) -> Iterator[Observation]:
@@ -26,6 +27,11 @@ def attachments(settings: Settings) -> Iterator[Observation]:
 
 
 def key(settings: Settings, state: db.Connection | None) -> Iterator[Observation]:
+    if state:
+        for problem in (storage_key_problem(state, settings), signing_key_problem(state, settings)):
+            if problem:
+                yield Observation("error", "key", problem)
+                return
     used = [row["public_key"] for row in state.execute(db.query("public_keys"))] if state else []
     if isinstance(settings.signing_key, SecretStr):
         yield _verdict(SigningKey.from_variable(settings.signing_key), "PROVIBR_SIGNING_KEY", used)
@@ -37,7 +43,7 @@ def key(settings: Settings, state: db.Connection | None) -> Iterator[Observation
             "Set it to a key that outlives this installation."
         )
         yield Observation("warning", "key", message)
-    if not os.path.lexists(path) and not used and can_be_made(path):
+    if not os.path.lexists(path) and can_be_made(path):
         message = (
             f"There is no key at {path} yet. The worker makes one at its start, "
             f"or run: ssh-keygen -t ed25519 -N '' -f {path}"

@@ -10,7 +10,6 @@ from uuid import UUID
 import psycopg
 from psycopg.rows import scalar_row
 
-from provibr.config.settings import Settings
 from provibr.db import Row, invocation
 from provibr.errors import DailyLimitReached, OnHold, RequestRefused
 
@@ -70,11 +69,6 @@ def request_export(
         with connection.transaction():
             cursor.execute(invocation("request_export", arguments), arguments)
             return UUID(str(cursor.fetchone()))
-
-
-def own_daily_limit(settings: Settings) -> int | None:
-    """This process's limit if it was given one; None leaves it to the worker's."""
-    return settings.daily_limit if "daily_limit" in settings.model_fields_set else None
 
 
 def as_json(export: Row) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from provibr.db import Row, query
-from provibr.state import requests
 from provibr.web.context import Context, Person, fetch
 
 _UNUSED = {"used": 0, "lifts_at": None, "in_progress": False}
@@ -21,7 +20,7 @@ class Offers:
     @classmethod
     async def load(cls, context: Context, subs: Collection[str]) -> Self:
         (policy,) = await context.rows("policy")
-        limit = requests.own_daily_limit(context.settings) or policy["daily_limit"]
+        limit = context.settings.daily_limit or policy["daily_limit"]
         values = {"people": list(subs), "limit": limit}
         rows = await fetch(context.pool, query("allowances"), values)
         on_hold = {row["sub"] for row in await context.rows("on_hold", list(subs))}

@@ -49,7 +49,7 @@ class Exporter:
             if form := main.key_form():
                 call(state, "record_key_form", kind=kind, form=form)
             who = main.identify(subject_id)
-            may_retry = export["waits_for_sources"] + 1 < settings.max_attempts
+            may_retry = export["waits_for_sources"] + 1 < export["max_attempts"]
             sources = Sources(order, main, who, may_retry=may_retry)
 
             while True:

@@ -1,31 +1,25 @@
 """What a worker does before it takes a job."""
 
-import logging
 from uuid import UUID
 
 from provibr import db
 from provibr.catalog.load import load_catalog
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure, SettingsError
-from provibr.proof.signature import signing_key
 from provibr.render import Renderer
 from provibr.source.sources import require_addresses
 from provibr.state.migrate import connect_migrated
 from provibr.state.rights import require_rights
-from provibr.store import Stores
+from provibr.store import Store, Stores
 from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker.export import Exporter
-from provibr.worker.policy import (
-    publish_key,
-    refuse_foreign_defaults,
-    storage_key_problem,
-    store_policy,
-)
-
-log = logging.getLogger(__name__)
+from provibr.worker.keys import admit_keys, signing_key_problem, storage_key_problem
+from provibr.worker.policy import store_policy
 
 
-def join_deployment(settings: Settings, stores: Stores, *, drain: bool) -> tuple[Exporter, UUID]:
+def join_deployment(
+    settings: Settings, stores: Stores, *, drain: bool = False
+) -> tuple[Exporter, UUID]:
     """Stops on what a restart would not mend, and stores what web and SQL callers need.
 
     Returns the worker's exporter, and the identity of the store that it writes to.
@@ -38,16 +32,34 @@ def join_deployment(settings: Settings, stores: Stores, *, drain: bool) -> tuple
         require_rights(state, builds=True)
         store = stores.current
         try:
-            if drain:
-                refuse_foreign_defaults(state, settings, store)
-            elif problem := storage_key_problem(state, settings):
-                log.warning("%s", problem)
+            _refuse_strangers(state, settings, store)
             identity = stores.prepare(state)
         except (OSError, ExportFailure) as error:
             failure = store.failure(error) if isinstance(error, OSError) else error
             raise SettingsError(f"{store.location}: {failure}") from None
-        key = signing_key(settings)
+        key = admit_keys(state, settings)
         state.execute(db.query("register_store"), [identity, store.location])
-        publish_key(state, key)
-        store_policy(state, settings, catalog, drain=drain)
+        store_policy(state, settings, catalog)
     return Exporter(settings, stores, uploads, key, Renderer(settings)), identity
+
+
+def _refuse_strangers(state: db.Connection, settings: Settings, store: Store) -> None:
+    problems = [
+        signing_key_problem(state, settings),
+        default_directory_problem(state, settings, store),
+        storage_key_problem(state, settings),
+    ]
+    if any(problems):
+        raise SettingsError("\n".join(filter(None, problems)))
+
+
+def default_directory_problem(state: db.Connection, settings: Settings, store: Store) -> str | None:
+    if settings.store or settings.export_dir:
+        return None
+    used = {row["marker"]: row["path"] for row in state.execute(db.query("deployments_stores"))}
+    if not used or store.identity() in used:
+        return None
+    return (
+        "Neither PROVIBR_STORE nor PROVIBR_EXPORT_DIR is set, and web would not find archives in "
+        f"{store.location}. Name the deployment's store: {', '.join(sorted(set(used.values())))}."
+    )

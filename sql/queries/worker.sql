@@ -1,16 +1,3 @@
--- name: stored_policy
-SELECT * FROM provibr.policy;
-
--- name: store_policy
--- A null leaves what is stored.
-UPDATE provibr.policy
-SET link_ttl = coalesce(%(link_ttl)s, link_ttl), file_ttl = coalesce(%(file_ttl)s, file_ttl),
-    trail_ttl = coalesce(%(trail_ttl)s, trail_ttl),
-    daily_limit = coalesce(%(daily_limit)s, daily_limit),
-    max_attempts = coalesce(%(max_attempts)s, max_attempts),
-    webhook = coalesce(%(webhook)s, webhook), mail = coalesce(%(mail)s, mail),
-    kind_titles = %(kind_titles)s;
-
 -- name: register_key
 INSERT INTO provibr.signing_keys (public_key) VALUES (%s) ON CONFLICT DO NOTHING;
 
@@ -35,7 +22,8 @@ SELECT e.id, e.kind, e.subject_id, e.is_full, e.requested_at,
        END AS first_copy,
        (SELECT count(*) FROM provibr.events v
         WHERE v.export_id = e.id AND v.kind = 'retried' AND v.detail ->> 'code' = 'other_source_down'
-       ) AS waits_for_sources
+       ) AS waits_for_sources,
+       (SELECT max_attempts FROM provibr.policy) AS max_attempts
 FROM provibr.exports e
 LEFT JOIN provibr.people p ON p.sub = e.requester
 LEFT JOIN provibr.exports first ON first.id = e.full_copy_of
@@ -68,19 +56,6 @@ WHERE id = ANY (%s::uuid[]) AND state IN ('collecting', 'packaging', 'ready')
 
 -- name: known_exports
 SELECT id FROM provibr.exports WHERE id = ANY (%s::uuid[]);
-
--- name: newest_wrapped_key
-SELECT (SELECT wrapped_key FROM provibr.exports
-        WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL
-        ORDER BY ended_at DESC LIMIT 1) AS wrapped_key;
-
--- name: deployments_stores
--- Those of the live workers, else that of the newest archive, else any that a worker has used.
-SELECT marker, path FROM provibr.stores
-WHERE coalesce(
-  marker = ANY ((SELECT array_agg(marker) FROM provibr.live_workers WHERE marker IS NOT NULL)::uuid[]),
-  marker = (SELECT marker FROM provibr.exports WHERE marker IS NOT NULL ORDER BY ended_at DESC LIMIT 1),
-  true);
 
 -- name: store_code
 UPDATE provibr.codes SET salt = %s, hash = %s, attempts = attempts + 1

@@ -32,6 +32,7 @@ def test_writing_off_a_lost_directory_spares_the_new_one(site):
 def test_a_withdrawn_key_is_no_longer_trusted(site):
     leaked = site.build()
     site.worker.stop()
+    SigningKey.create(site.folder / "next_key")
     site.start_worker(signing_key=site.folder / "next_key")
     later = site.build(id="2")
 

@@ -157,6 +157,7 @@ def test_rotated_keys_and_each_worker_s_own_key_stay_trusted(site):
     rows = [site.build()]
     site.worker.stop()
     for key in keys[1:]:
+        SigningKey.create(key)
         site.start_worker(signing_key=key, concurrency=1)
     # Each worker has room for one export, so two that are held at once have one worker each.
     with site.gate() as waiting:

@@ -47,7 +47,7 @@ async def ask(
             id=subject_id,
             requester=person.sub,
             full_copy=full,
-            daily_limit=requests.own_daily_limit(context.settings),
+            daily_limit=context.settings.daily_limit,
             full_copy_of=full_copy_of,
         )
     return export_id
