@@ -4,8 +4,9 @@ import json
 import re
 from typing import NoReturn
 
-from provibr.formats.spreadsheet import BYTE_ORDER_MARK, csv_line
+from provibr.schema.value_types import Form
 from provibr.source.collected import Collected
+from provibr.source.encoding import RowWriter, Value
 
 LONGEST_LINE = 2**20
 _MOST_UNDECIDED = 50
@@ -19,14 +20,8 @@ class NotWhole(Exception):
     """Why the answer cannot be taken, in words that quote none of it."""
 
 
-class _Number(float):
-    """Prints as it was written, which a float alone would round."""
-
-    def __init__(self, digits: str) -> None:
-        self._digits = digits
-
-    def __str__(self) -> str:
-        return self._digits
+class _Number(str):
+    """As it was written, which a float would round."""
 
 
 class Answer:
@@ -37,19 +32,22 @@ class Answer:
         self._rest = b""
         self._lines = self.rows = 0
         self.undecided: dict[str, None] = {}
-        for csv in section.spools[1:]:
-            csv.write((BYTE_ORDER_MARK + csv_line(self._columns)).encode())
+        self._writer = RowWriter(self._columns, section.spools)
 
     def feed(self, chunk: bytes) -> None:
         *lines, self._rest = (self._rest + chunk).split(b"\n")
         if any(len(line) > LONGEST_LINE for line in (*lines, self._rest)):
             raise NotWhole("The answer has a line of over 1 MiB. Send one row on each line.")
-        for line in lines:
-            self._take(line)
+        try:
+            for line in lines:
+                self._take(line)
+        finally:
+            # A section that is already cut keeps its rows, whatever follows them.
+            self._writer.flush()
 
     def end(self) -> None:
         """Only for an answer that is known to be whole: its last line needs no line break."""
-        self._take(self._rest)
+        self.feed(b"\n")
         self._section.total = self.rows
 
     def _take(self, line: bytes) -> None:
@@ -81,12 +79,7 @@ class Answer:
             if key not in self._decided:
                 is_named = _PLAIN_KEY.fullmatch(key) and len(self.undecided) < _MOST_UNDECIDED
                 self.undecided[key if is_named or key in self.undecided else _UNNAMED] = None
-        listed = {column: row.get(column) for column in self._columns}
-        lines, *copies = self._section.spools
-        # JSON can hold half a surrogate pair, as an escape. UTF-8 cannot.
-        lines.write(f"{_as_json(listed)}\n".encode(errors="backslashreplace"))
-        for csv in copies:
-            csv.write(csv_line(map(_as_cell, listed.values())).encode(errors="replace"))
+        self._writer.write([_as_value(row.get(column)) for column in self._columns])
         self._section.rows += 1
 
 
@@ -99,8 +92,12 @@ def _as_json(value: object) -> str:
         return "{" + ",".join(f"{_encode(k)}:{_as_json(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(_as_json, value)) + "]"
-    return str(value) if isinstance(value, _Number) else _encode(value)
+    return value if isinstance(value, _Number) else _encode(value)
 
 
-def _as_cell(value: object) -> str | float | None:
-    return value if value is None or isinstance(value, str | _Number) else _as_json(value)
+def _as_value(value: object) -> Value:
+    """In the form that a column of Postgres's would have, were the value there."""
+    if type(value) is str:
+        return Form.TEXT, [value]
+    form = Form.JSON if isinstance(value, dict | list) else Form.BARE
+    return None if value is None else (form, [_as_json(value)])

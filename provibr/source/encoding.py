@@ -1,32 +1,115 @@
-"""Encodes a value slice by slice, to the very bytes that `values.render` has Postgres make."""
+"""Encodes long and fetched rows, to the very bytes that `values.render` has Postgres make.
+
+A value comes in pieces, so that a long one is never in memory whole.
+"""
 
 import base64
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 
-from provibr.formats.spreadsheet import CELL_BREAKS, as_json, as_more_text, as_text
+from provibr.formats.spreadsheet import (
+    BYTE_ORDER_MARK,
+    CELL_BREAKS,
+    as_json,
+    as_more_text,
+    as_text,
+    csv_line,
+)
 from provibr.schema.value_types import Form
+from provibr.source.spool import Spool
 
 Write = Callable[[str], object]
+# None is null.
+Value = tuple[Form, Iterable[str]] | None
 
+_GATHERED_CHARACTERS = 256 * 1024
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 _WHOLE_ESCAPES = re.compile(
     r'(?:[^\\"]++|\\[^u]|\\u(?![dD][89abAB]).{4}|\\u[dD][89abAB]..\\u.{4})*+'
 )
 
 
-def encode(form: Form, slices: Iterator[bytes], to_json: Write, to_csv: Write | None) -> None:
-    """`slices` are those of `sizes.raw`. The CSV gets nothing if the value is JSON's null."""
+def json_keys(columns: Iterable[str]) -> list[str]:
+    """What stands before each value in a line of JSON."""
+    return [f"{',' if number else '{'}{_quoted(name)}:" for number, name in enumerate(columns)]
+
+
+def csv_null(columns: Collection[str]) -> str:
+    # Readers skip an empty line.
+    return '""' if len(columns) == 1 else ""
+
+
+class _Gathering:
+    """Spares the spool many small writes."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._texts: list[str] = []
+        self.written = self._flushed = 0
+
+    def write(self, text: str) -> None:
+        self._texts.append(text)
+        self.written += len(text)
+        if self.written - self._flushed > _GATHERED_CHARACTERS:
+            self.flush()
+
+    def flush(self) -> None:
+        # JSON can hold half a surrogate pair, as an escape. UTF-8 cannot.
+        if text := "".join(self._texts):
+            self._spool.write(text.encode(errors="backslashreplace"))
+        self._texts, self._flushed = [], self.written
+
+
+class RowWriter:
+    """Fills a section's spools, beginning with the CSV's header. Flush it before they are read."""
+
+    def __init__(self, columns: Collection[str], spools: list[Spool]) -> None:
+        self._keys, self._null = json_keys(columns), csv_null(columns)
+        self._spools = spools
+        self._outputs = [_Gathering(spool) for spool in spools]
+        for csv in spools[1:]:
+            csv.write((BYTE_ORDER_MARK + csv_line(columns)).encode())
+
+    def write(self, values: Iterable[Value]) -> None:
+        json, *copies = self._outputs
+        csv = copies[0] if copies else None
+        for number, (key, value) in enumerate(zip(self._keys, values, strict=True)):
+            json.write(key)
+            if csv and number:
+                csv.write(",")
+            before = csv and csv.written
+            if value:
+                _encode(*value, json.write, csv.write if csv else None)
+            else:
+                json.write("null")
+            if csv and csv.written == before:
+                csv.write(self._null)
+        json.write("}\n")
+        if csv:
+            csv.write("\r\n")
+
+    def copy(self, lines: Iterable[bytes]) -> None:
+        """Takes what Postgres has rendered, for each spool."""
+        self.flush()
+        for spool, rendered in zip(self._spools, lines, strict=True):
+            spool.write(rendered)
+
+    def flush(self) -> None:
+        for output in self._outputs:
+            output.flush()
+
+
+def _encode(form: Form, texts: Iterable[str], to_json: Write, to_csv: Write | None) -> None:
+    """The CSV gets nothing if the value is JSON's null."""
     if form in (Form.BARE, Form.UUID):
-        text = b"".join(slices).decode()
+        text = "".join(texts)
         to_json(f'"{text}"' if form is Form.UUID else text)
         if to_csv:
             to_csv(text)
         return
-    texts = _texts(form, slices)
     is_text = form in (Form.TEXT, Form.BASE64)
     cell_texts = _as_string(texts, to_json) if is_text else _as_it_is(texts, to_json)
     if not to_csv:
@@ -42,7 +125,8 @@ def encode(form: Form, slices: Iterator[bytes], to_json: Write, to_csv: Write | 
         _write_cell(_unescaped(content) if is_string else content, as_text, as_more_text, to_csv)
 
 
-def _texts(form: Form, slices: Iterator[bytes]) -> Iterator[str]:
+def decoded(form: Form, slices: Iterator[bytes]) -> Iterator[str]:
+    """A value's pieces, from the slices of `sizes.raw`."""
     if form is Form.BASE64:
         return (base64.b64encode(each).decode() for each in slices)
     if form is Form.JSONB:
@@ -54,7 +138,7 @@ def _texts(form: Form, slices: Iterator[bytes]) -> Iterator[str]:
     return texts
 
 
-def _as_string(texts: Iterator[str], write: Write) -> Iterator[str]:
+def _as_string(texts: Iterable[str], write: Write) -> Iterator[str]:
     write('"')
     for text in texts:
         write(_quoted(text)[1:-1])
@@ -62,7 +146,7 @@ def _as_string(texts: Iterator[str], write: Write) -> Iterator[str]:
     write('"')
 
 
-def _as_it_is(texts: Iterator[str], write: Write) -> Iterator[str]:
+def _as_it_is(texts: Iterable[str], write: Write) -> Iterator[str]:
     for text in texts:
         write(text)
         yield text

@@ -1,6 +1,5 @@
 """The SQL that reads one section."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +11,7 @@ from provibr.catalog.sections import Section
 from provibr.schema.introspect import Relation
 from provibr.schema.value_types import Form, ValueType
 from provibr.source.collected import Collected, ColumnType
+from provibr.source.encoding import csv_null, json_keys
 from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
 from provibr.source.spool import Spool
 from provibr.source.values import Rendering, render, with_json_at_hand
@@ -122,27 +122,14 @@ class SectionQuery:
             f" FROM (SELECT {whole} AS bytes, v.is_excess FROM ({judged} OFFSET 0) v OFFSET 0) w"
         )
 
-    @cached_property
-    def json_keys(self) -> list[str]:
-        """What stands before each value in a line of JSON."""
-        return [
-            ("," if number else "{") + json.dumps(name, ensure_ascii=False) + ":"
-            for number, name in enumerate(self.types)
-        ]
-
-    @property
-    def csv_null(self) -> str:
-        # Readers skip an empty line.
-        return '""' if len(self.types) == 1 else ""
-
     def _json(self, values: list[Rendering]) -> str:
         parts: list[str] = []
-        for key, value in zip(self.json_keys, values, strict=True):
+        for key, value in zip(json_keys(self.types), values, strict=True):
             parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]
         return _concatenate([*parts, "E'}\\n'"])
 
     def _csv(self, values: list[Rendering]) -> str:
-        null = f"'{self.csv_null}'"
+        null = f"'{csv_null(self.types)}'"
         parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
         return _concatenate([*parts[:-1], "E'\\r\\n'"])
 

@@ -1,4 +1,4 @@
-"""The worker encodes long rows, and must arrive at the very bytes that Postgres renders."""
+"""The worker encodes long and fetched rows to the very bytes that Postgres renders."""
 
 import itertools
 import json
@@ -8,6 +8,8 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 import tomlkit
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.names import quote
@@ -15,7 +17,8 @@ from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.schema.binding import run
 from provibr.source import lines, queries, sizes
-from provibr.source.collected import Order
+from provibr.source.answer import Answer
+from provibr.source.collected import Collected, Order
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 from provibr.source.spool import Spools
@@ -93,6 +96,47 @@ def test_escapes_and_formulas_wherever_a_slice_ends(database, all_rows_long):
     _, ours, theirs = read(database)
     assert ours[0].split("\n") == theirs[0].split("\n")
     assert ours[1].split("\r\n") == theirs[1].split("\r\n")
+
+
+LETTERS = st.characters(min_codepoint=1, codec="utf-8")
+TEXTS = st.lists(st.sampled_from(';,\t\r\n"\\ =+-@a') | LETTERS).map("".join)
+NESTED = st.recursive(
+    st.none() | st.booleans() | st.integers() | TEXTS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXTS, inner, max_size=3),
+    max_leaves=6,
+)
+NUMBERS = st.decimals(allow_nan=False, allow_infinity=False)
+LISTS = st.lists(NESTED).map(lambda v: json.dumps(v, ensure_ascii=False, separators=(",", ":")))
+ROWS = st.tuples(*(st.none() | each for each in (TEXTS, NUMBERS, st.booleans(), LISTS)))
+
+
+def fetched(section, answer):
+    """What the same rows come out as when the host's handler sends them."""
+    spools = Spools(tempfile.TemporaryFile)
+    collected = Collected("t", section.section, {}, [spools.take(), spools.take()])
+    (taker := Answer(collected, None)).feed(answer.encode())
+    taker.end()
+    json_lines, csv = (b"".join(spool.chunks()).decode() for spool in collected.spools)
+    spools.close()
+    return [json_lines, csv.partition("\r\n")[2]]
+
+
+def test_short_long_and_fetched_rows_come_out_as_the_same_bytes(database, all_rows_long):
+    create(database, "CREATE TABLE t (id int, text text, number numeric, flag bool, list json)")
+
+    @given(st.lists(ROWS, min_size=8), st.booleans())
+    @example([(None,) * 4, ("", 0, False, '["a;=1"]')], False)
+    @example([(None,) * 4], True)
+    def compare(rows, is_alone):
+        with psycopg.connect(database) as host, host.cursor() as cursor:
+            cursor.execute("DELETE FROM t")
+            numbered = [(number, *row) for number, row in enumerate(rows, 1)]
+            cursor.executemany("INSERT INTO t VALUES (%s, %s, %s, %s, %s)", numbered)
+        others = ("id", "number", "flag", "list") if is_alone else ()
+        section, ours, theirs = read(database, without=others)
+        assert ours == theirs == fetched(section, theirs[0])
+
+    compare()
 
 
 def test_a_type_with_its_own_cast_to_json_alone_in_its_row(database, all_rows_long):

@@ -48,9 +48,9 @@ def test_only_listed_keys_leave_and_numbers_keep_every_digit(shop):
         '{"id":12345678901234567890123,"amount":0.10000000000000000000000010,"created":null}\n'
         '{"id":"=1+1","amount":{"net":[-1.50,1E400]},"created":"é"}\n'
     )
-    assert archive.csv("payments")[1:] == [
-        ["12345678901234567890123", "0.10000000000000000000000010", ""],
-        ["'=1+1", '{"net":[-1.50,1E400]}', "é"],
+    assert archive.read("data/csv/payments.csv").decode().split("\r\n")[1:-1] == [
+        "12345678901234567890123,0.10000000000000000000000010,",
+        '"\'=1+1","{""net"":[-1.50,1E400]}","é"',
     ]
     checks = archive.envelope["open_checks"]
     assert [(c["kind"], c["section"], c["column"]) for c in checks] == [
@@ -68,6 +68,7 @@ def test_the_row_cap_applies_but_not_to_a_full_copy(shop):
         {"kind": "truncated", "section": "payments", "exported": 6, "total": 9}
     ]
     assert len(exported(shop, whole(PAYMENT * 9), full=True).rows("payments")) == 9
+    assert len(exported(shop, whole(PAYMENT * 7 + b"<html>\n")).rows("payments")) == 6
 
 
 @pytest.mark.parametrize("answer", [whole(b""), whole(b"", 204)])
