@@ -26,8 +26,8 @@ def connection_limit(settings: Settings, connection: db.Connection) -> Iterator[
         yield Observation("error", "connections", message)
     elif limit["most"] < full:
         message = (
-            f"{stated}, and each worker would use up to {full} connections. Exports will take "
-            "turns and read more slowly. Raise it, or lower PROVIBR_CONCURRENCY or "
+            f"{stated}, and each worker would use up to {full} connections. Exports will wait "
+            "for each other and read more slowly. Raise it, or lower PROVIBR_CONCURRENCY or "
             "PROVIBR_SOURCE_CONNECTIONS."
         )
         yield Observation("warning", "connections", message)

@@ -14,8 +14,9 @@ from provibr import db
 from provibr.config.settings import Settings
 from provibr.db import Connection, Row, query
 from provibr.errors import DatabaseUnavailable, UnfitDatabase
-from provibr.source.turns import PATIENCE_SECONDS, turns_at
 
+# Postgres counts a connection for a moment after it is closed.
+PATIENCE_SECONDS = 1
 # A stopped command's locks end with the idle time-out.
 _BEGIN = (
     f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {db.TRANSACTION};"
@@ -64,16 +65,9 @@ def _connect_prepared(settings: Settings) -> Connection:
 
 def probe(settings: Settings, count: int) -> None:
     """Raises unless the source gives so many connections at once."""
-
-    def connect() -> None:
-        with ExitStack() as connections:
-            for _ in range(count):
-                connections.enter_context(_connect_prepared(settings))
-
-    # In turn, so that an export which finds these connections taken waits for them.
-    turns = turns_at(source_url(settings))
-    turns.take(connect, connect, lambda: None)
-    turns.give_back(connect)
+    with ExitStack() as connections:
+        for _ in range(count):
+            connections.enter_context(_connect_prepared(settings))
 
 
 def connect_unprepared(settings: Settings, server: dict[str, str]) -> Connection:

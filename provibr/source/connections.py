@@ -4,6 +4,7 @@ import os
 import selectors
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol, Self
@@ -16,8 +17,15 @@ from provibr.config.settings import Settings
 from provibr.db import Connection
 from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
 from provibr.schema.failures import reading
-from provibr.source.connecting import connect_unprepared, limit_in, prepare_transaction, source_url
-from provibr.source.turns import Crowded, turns_at
+from provibr.source.connecting import (
+    PATIENCE_SECONDS,
+    connect_unprepared,
+    limit_in,
+    prepare_transaction,
+    source_url,
+)
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.5
 
 
 class SnapshotNotJoined(ExportFailure):
@@ -59,13 +67,26 @@ class Stoppable(Protocol):
         """Raises the reason, once it is stopped."""
 
 
+class _Entrance:
+    """What one worker's exports share at a database, which may have few connections to give."""
+
+    def __init__(self) -> None:
+        # One connects at a time, or several could each get one connection and wait for a second.
+        self.semaphore = threading.Semaphore()
+        self.inside: set[Connections] = set()
+        self.is_crowded = False
+
+
+_entrances: dict[str, _Entrance] = {}
+
+
 class Connections:
     """One attempt's connections to one database. Stopping the attempt interrupts them all."""
 
     def __init__(self, settings: Settings, work: Stoppable) -> None:
         self.settings = settings
         self.work = work
-        self.turns = turns_at(source_url(settings))
+        self._entrance = _entrances.setdefault(source_url(settings), _Entrance())
         self._open: list[Connection] = []
         self._spare: Connection | None = None
         self._server: dict[str, str] = {}
@@ -79,19 +100,39 @@ class Connections:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open_first(self) -> Connection:
-        """Also reserves the second, or exports that each hold one could wait for each other."""
-        return self._prepared(self.turns.take(self, self._connect_twice, self.work.check))
+    @property
+    def are_wanted(self) -> bool:
+        """Whether an export that has no connection was refused one, and waits."""
+        return self._entrance.is_crowded
 
-    def _connect_twice(self) -> Connection:
+    def open_first(self) -> Connection:
+        """Also reserves the second."""
+        while not self._entrance.semaphore.acquire(timeout=_LONGEST_PAUSE):
+            self.work.check()
         try:
-            first = self._connect()
-            self._spare = self._connect()
-        except NoConnection as refusal:
-            if (gave_some := self._close_all()) or refusal.limit:
-                raise Crowded(refusal, gave_some=gave_some) from None
-            raise
-        return first
+            first = self._open_two()
+            self._entrance.inside.add(self)
+        finally:
+            self._entrance.is_crowded = False
+            self._entrance.semaphore.release()
+        return self._prepared(first)
+
+    def _open_two(self) -> Connection:
+        """Waits for as long as other exports here have connections, which they will give back."""
+        pause, last_hope = _FIRST_PAUSE, time.monotonic()
+        while True:
+            try:
+                first, self._spare = self._connect(), self._connect()
+                return first
+            except NoConnection as refusal:
+                is_full = self._close_all() or refusal.limit
+                if self._entrance.inside:
+                    last_hope = time.monotonic()
+                if not is_full or time.monotonic() > last_hope + PATIENCE_SECONDS:
+                    raise
+            self._entrance.is_crowded = True
+            time.sleep(pause := min(2 * pause, _LONGEST_PAUSE))
+            self.work.check()
 
     def open(self, snapshot_id: str | None = None) -> Connection:
         connection, self._spare = self._spare or self._connect(), None
@@ -181,7 +222,7 @@ class Connections:
         """For good: a connection that is still on its way is closed when it arrives."""
         self._is_closed = True
         self._close_all()
-        self.turns.give_back(self)
+        self._entrance.inside.discard(self)
 
     def _close_all(self) -> bool:
         """Whether there was any."""

@@ -104,18 +104,18 @@ class Collector:
 
     def _read_with_another(self) -> None:
         """Gives its connection up as soon as an export waits that has none."""
-        turns, plan = self._connections.turns, self._plan
+        connections, plan = self._connections, self._plan
         # What ends the attempt reaches the archive through the first reader too.
         with suppress(Exception):
-            if turns.is_anyone_waiting or not (reader := self._snapshot.further_reader()):
+            if connections.are_wanted or not (reader := self._snapshot.further_reader()):
                 return
             try:
                 apply_row_security(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
                 send(reader, f"SAVEPOINT {SAVEPOINT}")
-                while not turns.is_anyone_waiting and (job := self._jobs.get()):
+                while not connections.are_wanted and (job := self._jobs.get()):
                     self._do(job, reader)
             finally:
-                self._connections.discard(reader)
+                connections.discard(reader)
 
     def _do(self, job: _Job, reader: Connection) -> None:
         section, collecting = job

@@ -1,4 +1,4 @@
-"""Where a section waits for its turn in the ZIP, compressed as it will be there.
+"""Where a section waits for its place in the ZIP, compressed as it will be there.
 
 So the waiting sections never take more room than the archive. They lie in nameless files that
 vanish with the process.

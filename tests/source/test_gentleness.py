@@ -144,7 +144,7 @@ def test_an_export_that_waits_for_a_lock_gives_way_too(make_site):
 
 
 @pytest.mark.parametrize("limit", [pytest.param(2, marks=pytest.mark.long), 3])
-def test_exports_take_turns_at_few_connections_and_lose_no_attempt(make_site, limit):
+def test_exports_share_few_connections_and_lose_no_attempt(make_site, limit):
     site = make_site(max_attempts=1)
     start_with_least_privilege(site, limit)
     with site.gate() as reached:
