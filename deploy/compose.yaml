@@ -16,6 +16,8 @@ services:
       - exports:/var/lib/provibr/exports
       # The folder: a file that is mounted alone stays the old one when an editor replaces it.
       - /etc/provibr:/etc/provibr:ro
+      # The workbook is written here. In a tmpfs, it would count as memory.
+      - /tmp
 
   web:
     <<: *service

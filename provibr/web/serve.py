@@ -1,13 +1,12 @@
 """`provibr web`: the application as a process of its own."""
 
 import logging
-import resource
 import socket
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
+from provibr.config.open_files import allow_more_open_files
 from provibr.config.settings import Settings
 from provibr.errors import ProvibrError
 from provibr.web.app import ROUTES, create_app
@@ -41,10 +40,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
         )
         app.router.add_get(prefix, _to_drawer)
 
-    # Each open drawer holds a socket, and the usual soft limit is 1024.
-    with suppress(ValueError, OSError):
-        hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
+    allow_more_open_files()  # Each open drawer holds a socket.
     # Both would log request lines, and a link's holds its token.
     logging.getLogger("aiohttp.server").disabled = True
     web.run_app(

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from provibr import db
+from provibr.archive.workbook.scratch import prepare_for_workbooks
 from provibr.catalog.load import load_catalog
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure, SettingsError
@@ -28,6 +29,8 @@ def join_deployment(
     if catalog.has_attachments:
         require_uploads(uploads)
     require_addresses(settings, catalog)
+    if settings.csv:
+        prepare_for_workbooks()
     with connect_migrated(settings) as state:
         require_rights(state, builds=True)
         store = stores.current

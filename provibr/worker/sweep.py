@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from provibr.archive.workbook.scratch import sweep_scratch_folders
 from provibr.db import Connection, Row, call, query
 from provibr.errors import ExportFailure
 from provibr.store import Entry, Store, StoreAway, Stores
@@ -22,7 +23,8 @@ class Swept:
 
 
 def sweep(state: Connection, stores: Stores) -> Swept:
-    swept = Swept()
+    done, problems = sweep_scratch_folders()
+    swept = Swept(done, dict.fromkeys(problems))
     # What goes wrong here is met again below, and reported there.
     with suppress(OSError, ExportFailure):
         stores.restore_marker(state)

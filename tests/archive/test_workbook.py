@@ -1,6 +1,8 @@
 import gc
 import io
 import json
+import os
+import resource
 import sys
 import tempfile
 import tracemalloc
@@ -18,8 +20,10 @@ from openpyxl.utils.escape import unescape
 from provibr.archive.json_values import text_of
 from provibr.archive.workbook import Workbook
 from provibr.archive.workbook.lengths import bounded_values
+from provibr.archive.workbook.scratch import prepare_for_workbooks, sweep_scratch_folders
 from provibr.archive.workbook.sheet_names import SheetNames
 from provibr.catalog.sections import Listing
+from provibr.errors import ExportFailure, SettingsError
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.spool import Spool
 from provibr.worker.attempt import Superseded
@@ -141,6 +145,10 @@ def test_a_section_of_few_but_huge_rows_gives_way():
 @example(" a\xa0")
 @example("</t>&amp;]]>")
 @example("_x0041_")
+@example("<r>rich</r>")
+@example("=1+1")
+@example("{=1}")
+@example("https://example.test")
 @example("\x01\r\n\t\uffff")
 def test_any_text_comes_back_from_its_cell(text):
     line = json.dumps({"a": text}).encode() + b"\n"
@@ -172,14 +180,65 @@ def test_memory_does_not_grow_with_the_cells():
     assert peaks[1] - peaks[0] < 200_000
 
 
-def test_it_writes_no_file_that_a_killed_worker_could_leave(monkeypatch):
-    written([section("warming up", 1)])
-    sections = [section("s", 3)]
-    with monkeypatch.context() as patch:
-        for opener in ("os.open", "io.open", "builtins.open"):
-            patch.setattr(opener, lambda *arguments, **_: pytest.fail(f"opened {arguments}"))
-        file = written(sections)
-    assert rows_of(openpyxl.load_workbook(file)["s"]) == [["a"], [1], [1], [1]]
+@pytest.fixture
+def scratch(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    return tmp_path
+
+
+def open_files():
+    return len(os.listdir("/dev/fd"))  # noqa: PTH208
+
+
+@pytest.mark.parametrize("ending", [None, Superseded])
+def test_its_files_are_private_are_not_swept_and_go_with_it(scratch, ending):
+    def look():
+        assert sweep_scratch_folders() == ([], [])
+        (folder,) = scratch.iterdir()
+        assert folder.stat().st_mode & 0o777 == 0o700
+        assert len(list(folder.iterdir())) == 2
+        if ending:
+            raise ending
+
+    sections = [section("s", 1)]
+    before = open_files()
+    with suppress(Superseded):
+        written(sections, check := mock.Mock(side_effect=look))
+    assert check.called
+    assert list(scratch.iterdir()) == []
+    assert open_files() <= before
+
+
+def test_a_full_temporary_directory_is_named(scratch, monkeypatch):
+    sections, limits = [section("s", 500)], resource.getrlimit(resource.RLIMIT_FSIZE)
+    monkeypatch.setattr(sys, "unraisablehook", (complaints := []).append)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+    try:
+        with pytest.raises(ExportFailure, match="TMPDIR") as failure:
+            written(sections)
+        assert failure.value.reason["code"] == "disk_full"
+        del failure
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(scratch.iterdir()) == []
+    assert [each for each in complaints if each.exc_type is not ResourceWarning] == []
+
+
+def test_a_worker_with_no_temporary_directory_does_not_start(scratch):
+    scratch.rmdir()
+    with pytest.raises(SettingsError, match="TMPDIR"):
+        prepare_for_workbooks()
+
+
+@pytest.mark.long
+def test_of_hundreds_of_sections_the_empty_ones_give_way_first():
+    sections = [section(f"s{n}", n % 2) for n in range(390)]
+    before, counts = open_files(), []
+    book = openpyxl.load_workbook(written(sections, lambda: counts.append(open_files())))
+    assert max(counts) - before <= 205
+    assert book.sheetnames[1:] == [f"s{n}" for n in [*range(1, 390, 2), *range(0, 10, 2)]]
+    assert ["s388", 0, "data/csv/s388.csv"] in rows_of(book.active)
 
 
 def test_a_stopped_workbook_leaves_nothing_for_the_collector_to_complain_of(monkeypatch):

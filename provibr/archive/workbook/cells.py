@@ -4,12 +4,14 @@ import re
 from datetime import datetime, timedelta
 from functools import cache
 
+from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 
 from provibr.archive.json_values import text_of
 from provibr.archive.workbook.lengths import LONGEST_CELL, beginning, is_too_long
 from provibr.archive.workbook.selection import Column
-from provibr.archive.workbook.streaming import Cell, StreamedBook
+
+Cell = tuple[str | float, Format | None]
 
 # JSON can hold half a surrogate pair, which UTF-8 cannot.
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
@@ -29,7 +31,8 @@ _UTC = "+00:00"
 
 
 class Cells:
-    def __init__(self, book: StreamedBook) -> None:
+    def __init__(self, book: Workbook) -> None:
+        self.heading = book.add_format({"bold": True, "num_format": "@"})
         self._format = cache(lambda pattern: book.add_format({"num_format": pattern}))
 
     def of(self, value: str, column: Column) -> Cell | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from provibr.archive.json_values import text_of
@@ -10,7 +11,6 @@ from provibr.archive.member_names import csv_path
 from provibr.archive.workbook.lengths import LONGEST_CELL, bounded_values, is_too_long
 from provibr.archive.workbook.selection import Selection, Table
 from provibr.archive.workbook.sheet_names import one_line
-from provibr.archive.workbook.streaming import StreamedBook, StreamedSheet
 
 _WIDTHS = (36, 12, 52)
 # A merged cell does not grow with its text.
@@ -33,8 +33,8 @@ class _Heading(NamedTuple):
 
 
 class FirstSheet:
-    def __init__(self, book: StreamedBook, name: str, words: Mapping[str, str]) -> None:
-        self._sheet: StreamedSheet = book.add_worksheet(name)
+    def __init__(self, book: Workbook, name: str, words: Mapping[str, str]) -> None:
+        self._sheet = book.add_worksheet(name)
         self._words = words
         self._bold = book.add_format({"bold": True})
         self._paragraph = book.add_format({"text_wrap": True, "valign": "top"})
@@ -61,7 +61,7 @@ class FirstSheet:
             self._sheet.set_column(place, place, width)
         self._sheet.set_paper(9)
         self._sheet.fit_to_pages(1, 0)
-        self._sheet.fill_later(len(lines), len(_WIDTHS), lambda: self._fill(lines))
+        self._fill(lines)
 
     def _fill(self, lines: list[_Heading | _Entry | str]) -> None:
         sheet = self._sheet

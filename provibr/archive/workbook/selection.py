@@ -9,6 +9,9 @@ from provibr.source.collected import ColumnType
 MOST_ROWS = 20_000
 # Of JSON Lines. It bounds the time and the memory that wide rows take.
 MOST_BYTES = 32_000_000
+# XlsxWriter keeps a file open for each sheet.
+MOST_SHEETS = 200
+LIMITS = {"most_rows": MOST_ROWS, "most_bytes": MOST_BYTES, "most_sheets": MOST_SHEETS}
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class Selection:
             self._drop(max(reversed(self._kept), key=lambda each: each.rows))
         while self._bytes > MOST_BYTES:
             self._drop(max(reversed(self._kept), key=lambda each: each.size))
+        if len(self._kept) > MOST_SHEETS:
+            self._drop(max(reversed(self._kept), key=lambda each: (not each.rows, each.rows)))
         if table in self._kept:
             self._kept[table] = list(deflated)
 
