@@ -82,10 +82,9 @@ class DirectoryStore:
         status = os.fstat(file.fileno())
 
         def chunks() -> Chunks:
-            buffer = memoryview(bytearray(CHUNK_BYTES))
             file.seek(0)
-            while size := file.readinto(buffer):
-                yield buffer[:size]
+            while chunk := file.read(CHUNK_BYTES):
+                yield chunk
 
         return StoredFile(status.st_size, status.st_ctime_ns, chunks, file.close)
 

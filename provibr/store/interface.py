@@ -9,7 +9,7 @@ from uuid import UUID
 from provibr.errors import ExportFailure
 
 CHUNK_BYTES = 512 * 1024
-Chunks = Generator[bytes | memoryview, None, None]
+Chunks = Generator[bytes, None, None]
 
 
 class Writer(Protocol):
@@ -21,7 +21,7 @@ class StoredFile:
     size: int
     # Changes whenever anything touches the file, so an equal stamp saves hashing it again.
     stamp: int
-    # From the start at each call. A chunk may be overwritten by the next.
+    # From the start at each call.
     chunks: Callable[[], Chunks]
     close: Callable[[], None] = lambda: None
 

@@ -57,7 +57,7 @@ class Archive:
             raise Damaged
 
     def chunks(self) -> Chunks:
-        """The requester's ZIP. A chunk may be overwritten by the next."""
+        """The requester's ZIP."""
         chunks, left, crc32 = self._stored.chunks(), self._file["size"], 0
         if self._key:
             chunks = self._key.decrypted(chunks, self._file["file_name"])

@@ -95,7 +95,7 @@ def redirect(request: web.Request, path: str) -> web.Response:
     return web.Response(status=303, headers={"Location": base(request) + path})
 
 
-def set_cookie(request: web.Request, response: web.Response, name: str, value: str) -> None:
+def set_cookie(request: web.Request, response: web.StreamResponse, name: str, value: str) -> None:
     secure = public_url(request).startswith("https:")
     response.set_cookie(
         name, value, path=base(request) or "/", httponly=True, samesite="Lax", secure=secure

@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from typing import TypeVar
 from uuid import UUID
 
 from aiohttp import web
@@ -14,6 +15,7 @@ ID = r"{id:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}}"
 # Outlasts a session, and is there under a mounting host too. By itself it opens nothing.
 BROWSER_COOKIE = "provibr_browser"
 _BROWSER = web.RequestKey("provibr_browser", str)
+_Response = TypeVar("_Response", bound=web.StreamResponse)
 
 
 def token(context: Context, link_id: UUID) -> str:
@@ -59,7 +61,7 @@ def browser(request: web.Request) -> bytes:
     return request.app[CONTEXT].mac("browser", _browser_cookie(request).encode(errors="replace"))
 
 
-def mark_browser(request: web.Request, response: web.Response) -> web.Response:
+def mark_browser(request: web.Request, response: _Response) -> _Response:
     if not request.cookies.get(BROWSER_COOKIE):
         pages.set_cookie(request, response, BROWSER_COOKIE, _browser_cookie(request))
     return response

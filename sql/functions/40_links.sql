@@ -32,14 +32,13 @@ BEGIN
 END $$;
 
 -- Of simultaneous calls exactly one gets true.
-CREATE OR REPLACE FUNCTION provibr.spend_link(
-  export uuid, link uuid, browser bytea DEFAULT NULL, key bytea DEFAULT NULL
-) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+CREATE OR REPLACE FUNCTION provibr.spend_link(export uuid, link uuid, browser bytea, key bytea)
+RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM lock_export(export);
   UPDATE links SET downloaded_at = now(), transfer = 'started', transfer_seen_at = now(),
                    transfer_browser = browser, transfer_key = key,
-                   transfer_ends_at = CASE WHEN browser IS NOT NULL THEN open_until(expires_at) END
+                   transfer_ends_at = open_until(expires_at)
   WHERE id = link AND export_id = export AND downloaded_at IS NULL
     AND revoked_at IS NULL AND expires_at > clock_timestamp();
   IF NOT FOUND THEN RETURN false; END IF;

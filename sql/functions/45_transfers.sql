@@ -5,7 +5,7 @@ RETURNS timestamptz LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT least(now() + interval '10 minutes', link_expires_at)
 $$;
 
--- False once the transfer has ended, and while it has too many responses: each takes a thread.
+-- False once the transfer has ended, and while it has too many responses: each takes memory.
 CREATE OR REPLACE FUNCTION provibr.begin_response(export uuid, link uuid)
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 DECLARE
@@ -14,7 +14,7 @@ BEGIN
   UPDATE links
   SET responses_running = responses_running + 1, transfer_seen_at = now(),
       transfer = CASE transfer WHEN 'sent' THEN 'sent' ELSE 'started' END,
-      transfer_ends_at = open_until(expires_at)
+      transfer_ends_at = greatest(transfer_ends_at, open_until(expires_at))
   WHERE id = link AND export_id = export AND transfer_ends_at > clock_timestamp()
     AND responses_running < 16;
   IF NOT FOUND THEN RETURN false; END IF;
@@ -36,13 +36,14 @@ BEGIN
       bytes_sent = greatest(bytes_sent, 0, (
         SELECT sum(upper(part) - lower(part)) FROM unnest(sent_ranges + more) part)),
       transfer_ends_at = CASE WHEN has_moved AND transfer_ends_at > clock_timestamp()
-                              THEN open_until(expires_at) ELSE transfer_ends_at END
+                              THEN greatest(transfer_ends_at, open_until(expires_at))
+                              ELSE transfer_ends_at END
   WHERE id = link
-  RETURNING (transfer_ends_at <= clock_timestamp()) IS NOT TRUE INTO goes_on;
+  RETURNING transfer_ends_at > clock_timestamp() INTO goes_on;
   RETURN FOUND AND goes_on;
 END $$;
 
--- Ends a response. `whole` says that the receiver took all of it.
+-- Ends a response. `whole` says that all of it left the web process. What arrived is not known.
 CREATE OR REPLACE FUNCTION provibr.end_transfer(
   export uuid, link uuid, sent bigint, whole boolean, first bigint DEFAULT 0
 ) RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
@@ -53,23 +54,26 @@ DECLARE
 BEGIN
   PERFORM report_transfer(link, first, sent, has_moved => whole);
   UPDATE links SET responses_running = greatest(responses_running - 1, 0),
-                   is_last_byte_received = is_last_byte_received OR has_last_byte
+                   is_last_byte_sent = is_last_byte_sent OR has_last_byte
   WHERE id = link RETURNING * INTO spent;
   IF NOT FOUND THEN
     -- Forgotten in its last moment. The trail must not go on saying that it was stopped.
     IF has_last_byte AND this.delivered_at IS NULL THEN PERFORM record_delivery(this); END IF;
   ELSIF spent.transfer = 'sent' THEN
     RETURN;
-  ELSIF (whole OR NOT spent.is_end_recorded) AND spent.is_last_byte_received
+  ELSIF (whole OR NOT spent.is_end_recorded) AND spent.is_last_byte_sent
         AND spent.sent_ranges @> int8range(0, this.size) THEN
     -- Also one that was taken for broken, was stopped too late, or was resumed before it broke.
-    UPDATE links SET transfer = 'sent', is_end_recorded = true WHERE id = link;
+    -- Its end may yet be lost on the way, and no new link is offered. So it stays open.
+    UPDATE links SET transfer = 'sent', is_end_recorded = true,
+                     transfer_ends_at = CASE WHEN transfer_ends_at > clock_timestamp()
+                                             THEN expires_at ELSE transfer_ends_at END
+    WHERE id = link;
     PERFORM record_delivery(this);
   ELSIF spent.responses_running = 0 THEN
+    -- Nothing for the trail yet: the browser may come back for the rest.
     UPDATE links SET transfer = 'broken' WHERE id = link;
     PERFORM wake(this.requester);
-    -- A browser may yet come back for the rest.
-    IF spent.transfer_browser IS NULL THEN PERFORM record_unfinished(link, NULL); END IF;
   END IF;
 END $$;
 
@@ -106,9 +110,7 @@ DECLARE
   was_open boolean := false;
 BEGIN
   FOR link IN
-    SELECT id FROM links
-    WHERE export_id = export
-      AND coalesce(transfer_ends_at > clock_timestamp(), transfer IN ('started', 'broken'))
+    SELECT id FROM links WHERE export_id = export AND transfer_ends_at > clock_timestamp()
   LOOP
     UPDATE links SET transfer_ends_at = now() WHERE id = link;
     PERFORM record_unfinished(link, why);

@@ -108,7 +108,7 @@ def test_each_role_is_refused_the_rest(site):
             "SELECT provibr.forget('user', '1')",
             "SELECT provibr.claim_export(NULL)",
         ],
-        "host": ["SELECT FROM provibr.drawer", "SELECT provibr.spend_link(NULL, NULL)"],
+        "host": ["SELECT FROM provibr.drawer", "SELECT provibr.spend_link(NULL, NULL, NULL, NULL)"],
     }
     for part, statements in refused.items():
         with psycopg.connect(urls[part], autocommit=True) as connection:

@@ -95,7 +95,8 @@ def timed_download(site: Site, export: Row) -> float:
     client = site.sign_in(export["requester"], ["organisation:1"])
     cookie = f"provibr_session={client.cookies['provibr_session']}"
     site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
-    return _curl(export, "-X", "POST", "-b", cookie, client.status(export)["download_url"])
+    form = ("-L", "-d", "transfer=1")
+    return _curl(export, *form, "-b", cookie, client.status(export)["download_url"])
 
 
 def download(bench: Bench) -> None:

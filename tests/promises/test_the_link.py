@@ -13,6 +13,7 @@ import pytest
 
 from tests.support.faults import open_transfer
 from tests.support.site import assertion, free_port
+from tests.support.transfers import break_transfer
 
 HTML = {"Accept": "text/html"}
 
@@ -33,13 +34,6 @@ def owner(site):
 
 def expire_link(site, export):
     site.sql("UPDATE provibr.links SET expires_at = now() WHERE export_id = %s", export["id"])
-
-
-def break_transfer(site, export):
-    """Spends the link as a transfer that the server saw break. tests/faults breaks real ones."""
-    link = site.sql("SELECT link_id FROM provibr.drawer WHERE id = %s", export["id"])[0]["link_id"]
-    site.sql("SELECT provibr.spend_link(%s, %s)", export["id"], link)
-    site.sql("SELECT provibr.end_transfer(%s, %s, 1, false)", export["id"], link)
 
 
 def test_16_a_link_lasts_24_hours(site, owner):
@@ -97,7 +91,7 @@ def test_17_get_and_head_spend_nothing(owner):
     ],
     ids=str,
 )
-def test_17_the_one_use_is_the_whole_file_whatever_is_asked_for(site, owner, headers):
+def test_17_a_post_with_no_field_gets_the_whole_file_whatever_is_asked_for(site, owner, headers):
     export = owner.ready()
     site.file(export).with_suffix(".zip.gz").write_bytes(gzip.compress(b"another file"))
     response = owner.post(export["download_url"], headers=headers)
@@ -105,6 +99,7 @@ def test_17_the_one_use_is_the_whole_file_whatever_is_asked_for(site, owner, hea
     assert (response.status_code, digest.hexdigest()) == (200, export["sha256"])
     stated = f"sha-256=:{base64.b64encode(digest.digest()).decode()}:"
     assert response.headers["Repr-Digest"] == stated
+    assert (response.history, owner.post(export["download_url"]).status_code) == ([], 410)
 
 
 def test_17_of_50_simultaneous_downloads_exactly_one_gets_the_file(site, owner):
@@ -118,7 +113,7 @@ def test_17_of_50_simultaneous_downloads_exactly_one_gets_the_file(site, owner):
         client.cookies.update(owner.cookies)
         link = export["download_url"].replace(f":{site.port}", f":{ports[number % 2]}")
         together.wait()
-        return client.download(link)
+        return client.download(link) if number % 4 < 2 else client.post(link)
 
     with ThreadPoolExecutor(50) as pool:
         responses = list(pool.map(download, range(50)))
@@ -210,10 +205,10 @@ def test_20_a_broken_transfer_gives_three_new_links_at_most(site, owner):
     renew, links = f"/api/exports/{export['id']}/new-link", [export["download_url"]]
     assert owner.post(renew).status_code == 409
     for _ in range(3):
-        break_transfer(site, export)
+        break_transfer(site, owner, export)
         links.append(owner.post(renew).json()["download_url"])
     assert len(set(links)) == 4
-    break_transfer(site, export)
+    break_transfer(site, owner, export)
     assert owner.post(renew).status_code == 409
     assert {owner.download(link).status_code for link in links} == {410}
     assert site.events(export["id"]).count("link_renewed") == 3
@@ -237,7 +232,7 @@ def test_20_a_link_from_support_kills_the_older_and_never_outlives_the_file(site
 
 def test_20_a_revoked_link_cannot_be_renewed_by_its_requester(site, owner):
     export = owner.ready()
-    break_transfer(site, export)
+    break_transfer(site, owner, export)
     site.support().post(f"/trail/{export['id']}/revoke", data={"reason": "Account taken over"})
     assert owner.post(f"/api/exports/{export['id']}/new-link").status_code == 409
     assert owner.status(export)["link"] == "revoked"

@@ -58,7 +58,7 @@ def _links(deployment: Deployment, people: list[Experience]) -> Iterator[str]:
     received = {export_id for person in people for export_id in person.received}
     delivered = deployment.sql("SELECT id::text FROM provibr.trail WHERE outcome = 'delivered'")
     for export_id in {row["id"] for row in delivered} - received:
-        yield f"The trail says that {export_id} was delivered, but it never arrived whole."
+        yield f"The trail says that {export_id} was sent, but no try brought it whole."
 
 
 def _mail(deployment: Deployment, people: list[Experience]) -> Iterator[str]:

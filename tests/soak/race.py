@@ -11,7 +11,7 @@ from tests.soak.deployment import Deployment
 from tests.soak.processes import Clock
 from tests.soak.requester import Requester
 
-# Postgres had no connection for it in time. It has used nothing up, so it asks again.
+# Postgres had no connection for it in time, so it asks again.
 _BUSY = 503
 _OUTCOMES = {200: "got the transfer", 303: "got the transfer", 410: "refused"}
 
@@ -30,12 +30,17 @@ class Race:
         self._requester.ask()
         self._clock.wait(lambda: self._requester.newest()["download_url"], "the racers' link")
         export = self._requester.newest()
-        waiting = list(range(racers))
+        waiting, was_program_busy = list(range(racers)), False
         while waiting:
             statuses = self._heat(urlsplit(export["download_url"]).path, waiting)
             self.outcomes.update(_OUTCOMES.get(s, str(s)) for s in statuses.values() if s != _BUSY)
             waiting = [racer for racer, status in statuses.items() if status == _BUSY]
+            was_program_busy |= any(racer % 2 == 0 for racer in waiting)
             self._clock.sleep(0, "the race")
+        if was_program_busy and not self.outcomes["got the transfer"]:
+            # Its 503 came after it had spent the link. The API then names its transfer.
+            is_open = bool(self._requester.newest()["transfer_url"])
+            self.outcomes.update({"got the transfer": is_open, "refused": -is_open})
         if self.outcomes != Counter({"got the transfer": 1, "refused": racers - 1}):
             yield f"The race for one link ended with {dict(self.outcomes)}."
         events = self._deployment.sql(

@@ -105,13 +105,19 @@ class Requester:
             self.seen.failure = export["reason"]
         elif export["download_url"]:
             self._collect(export["id"], urlsplit(export["download_url"]).path)
+        elif export["link"] == "sent" and export["id"] not in self.seen.received:
+            # It left the web process, and was lost on the way.
+            if not export["transfer_url"]:
+                self.seen.complaints.append("A file that never arrived cannot be had again.")
+                return True
+            self._fetch(urlsplit(export["transfer_url"]).path, "tried again")
         elif export["may_renew_link"]:
             self.browser.attempt("POST", f"/api/exports/{export['id']}/new-link")
         elif export["link"] == "broken":
             self.browser.attempt("POST", f"/api/exports/{export['id']}/again")
         elif not export["ended_at"]:
             self._world.endings.wait(export["id"])
-        return bool(self.seen.failure or self.seen.received or export["link"] == "sent")
+        return bool(self.seen.failure or self.seen.received)
 
     def _collect(self, export_id: str, path: str) -> None:
         self.seen.secrets.add(path)
@@ -121,12 +127,13 @@ class Requester:
             mishap = Mishap("none")
         mishap.harm_file(export_id)
         way = self._random.random()
-        if mishap.resumes or (way < 0.2 and not mishap.drops_connection):
-            self._transfer(path, drops=mishap.resumes)
+        if mishap.resumes or (way < 0.7 and not mishap.drops_connection):
+            if address := self._open_transfer(path):
+                self._fetch(address, "in a transfer", drops=mishap.resumes)
         elif mishap.drops_connection:
             while self._download(path, share=0.4) in (None, 503):
                 self._clock.sleep(0.3, "a download to drop")
-        elif way < 0.3:
+        elif way < 0.8:
             ports = self._world.deployment.ports
             with ThreadPoolExecutor() as pool:
                 list(pool.map(lambda port: self._download(path, port), ports))
@@ -147,10 +154,8 @@ class Requester:
             return response.status
         return None
 
-    def _transfer(self, path: str, *, drops: bool) -> None:
+    def _fetch(self, address: str, way: str, *, drops: bool = False) -> None:
         """As a browser does, which asks any web process for what it still lacks."""
-        if not (address := self._open_transfer(path)):
-            return
         content, size, requests = b"", None, 0
         while len(content) != size:
             wanted = {"Range": f"bytes={len(content)}-"} if content else {}
@@ -166,7 +171,7 @@ class Requester:
                 if response.status not in (429, 503):
                     return
             self._clock.sleep(0.3, "a transfer")
-        self._receive(path, content, "resumed" if requests > 1 else "in a transfer")
+        self._receive(address, content, "resumed" if requests > 1 else way)
 
     def _open_transfer(self, path: str) -> str | None:
         form = f"transfer={uuid.uuid4().hex}"

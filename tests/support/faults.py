@@ -118,12 +118,10 @@ class Download:
     """A download on a bare socket, which takes no byte more than it is told to."""
 
     def __init__(self, client, export, transfer=None):
-        """With a transfer's address it asks there, and not at the link."""
-        url = urlsplit(transfer or export["download_url"])
-        method = "GET" if transfer else "POST"
+        url = urlsplit(transfer or open_transfer(client, export))
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in client.cookies)
         self.socket = socket.create_connection((url.hostname, url.port), timeout=60)
-        request = f"{method} {url.path} HTTP/1.1\r\nHost: {url.netloc}\r\nCookie: {cookies}\r\n\r\n"
+        request = f"GET {url.path} HTTP/1.1\r\nHost: {url.netloc}\r\nCookie: {cookies}\r\n\r\n"
         self.socket.sendall(request.encode())
         head = b""
         while not head.endswith(b"\r\n\r\n"):

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from provibr.web.context import COOKIE
-from tests.support.faults import Download
+from tests.support.transfers import break_transfer
 
 # The default of five seconds is too short for a loaded machine.
 expect.set_options(timeout=30_000)
@@ -69,9 +69,7 @@ class Visitor:
         return hashlib.sha256(download.value.path().read_bytes()).hexdigest()
 
     def break_transfer(self, export):
-        """Starts the download and resets the connection."""
-        with Download(self.client, export) as download:
-            download.reset_on_closing()
+        break_transfer(self.site, self.client, export)
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """The link that works once."""
 
 import asyncio
-from contextlib import ExitStack
 
 from aiohttp import web
 
 from provibr.db import Row
 from provibr.web import pages, urls
-from provibr.web.context import CONTEXT, PERSON
-from provibr.web.delivery import access
-from provibr.web.delivery.response import Sending, describe
+from provibr.web.context import CONTEXT
+from provibr.web.delivery import access, transfer
 from provibr.web.identity import identify
 from provibr.web.offers import with_offers
 
@@ -41,17 +39,12 @@ async def show(request: web.Request) -> web.Response:
 
 @routes.post(_PAGE + "/{token:[A-Za-z0-9_-]+}")
 async def download(request: web.Request) -> web.StreamResponse:
-    await identify(request)
+    context, person = request.app[CONTEXT], await identify(request)
     export, link = await access.named_link(request)
     field = (await pages.read_form(request)).get("transfer")
-    if field is None:
-        return await _send_at_once(request, export, link)
-    return await _open_transfer(request, export, link, field)
-
-
-async def _open_transfer(request: web.Request, export: Row, link: Row, field: str) -> web.Response:
-    context, browser = request.app[CONTEXT], urls.browser(request)
-    key = context.mac("transfer field", browser + field.encode())
+    browser = urls.browser(request)
+    # A post with no field is never the repeat of another.
+    key = context.mac("transfer field", browser + (field or urls.new_transfer_field()).encode())
     if export["link"] == "live":
         await _require_file(request, export, link)
         await context.call(
@@ -59,21 +52,9 @@ async def _open_transfer(request: web.Request, export: Row, link: Row, field: st
         )
         # Whichever click of a double click has spent it, both get the same answer.
         export, _ = await access.named_link(request)
-    path = urls.transfer_path(context, request[PERSON], browser, export)
+    path = urls.transfer_path(context, person, browser, export)
     if not path or export["transfer_key"] != key:
         raise await access.refuse(request, export, 410, access.why_dead(export) or "spent")
+    if field is None:
+        return await transfer.send(request, export, link)
     return urls.mark_browser(request, pages.redirect(request, path))
-
-
-async def _send_at_once(request: web.Request, export: Row, link: Row) -> web.StreamResponse:
-    """For a program, whose one use of the link is this one response."""
-    await access.require_unspent(request, export)
-    archive = await access.open_checked(request, export, link)
-    with ExitStack() as unsent:
-        unsent.callback(archive.close)
-        context = request.app[CONTEXT]
-        if not await context.call("spend_link", export=export["id"], link=link["link_id"]):
-            export, _ = await access.named_link(request)
-            raise await access.refuse(request, export, 410, access.why_dead(export) or "spent")
-        unsent.pop_all()
-    return await Sending(request, describe(link), archive, link).run()

@@ -13,9 +13,9 @@ from provibr.archive.envelope import download_name
 from provibr.db import Row
 from provibr.db.cancelling import cancel_all
 from provibr.store.reading import Archive, Damaged, Unreadable
-from provibr.web import pages
+from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, PERSON
-from provibr.web.delivery.sender import Sender
+from provibr.web.delivery.body import Body
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,10 @@ TRANSFERS = web.AppKey("transfers", set[asyncio.Task[None]])
 
 _RECORDING_SECONDS = 120
 _BEATS_PER_RENEWAL = 30
+
+
+def etag(link: Row) -> str:
+    return f'"{link["sha256"]}"'
 
 
 def describe(link: Row, part: range | None = None) -> web.StreamResponse:
@@ -34,7 +38,8 @@ def describe(link: Row, part: range | None = None) -> web.StreamResponse:
             "Content-Type": "application/zip",
             "Content-Length": str(len(part) if part else link["size"]),
             "Repr-Digest": f"sha-256=:{digest}:",
-            "Accept-Ranges": "none",
+            "Accept-Ranges": "bytes",
+            "ETag": etag(link),
             # A proxy that took the whole file would hide a broken transfer.
             "X-Accel-Buffering": "no",
             **pages.attachment(download_name(link["export_id"])),
@@ -48,22 +53,16 @@ def describe(link: Row, part: range | None = None) -> web.StreamResponse:
 
 class Sending:
     def __init__(
-        self,
-        request: web.Request,
-        response: web.StreamResponse,
-        archive: Archive,
-        link: Row,
-        part: range | None = None,
+        self, request: web.Request, archive: Archive, link: Row, part: range | None
     ) -> None:
+        self._request = request
         self._context = request.app[CONTEXT]
         self._running = request.app[TRANSFERS]
         self._session = request[PERSON].cookie_hash
-        self._response = response
+        self._response = urls.mark_browser(request, describe(link, part))
         self._link = link
         self._span = part or range(link["size"])
-        # A resume shows that the bytes before it have arrived. A look at the file's tail does not.
-        self._is_a_peek = self._span.start > 0 and "=-" in request.headers.get("Range", "")
-        self._sender = Sender(request, response, archive, self._span)
+        self._body = Body(archive, self._span)
 
     async def run(self) -> web.StreamResponse:
         # A task of its own: a host may cancel handlers, and the outcome must still be recorded.
@@ -74,15 +73,15 @@ class Sending:
         return self._response
 
     def _progress(self) -> dict[str, object]:
-        sent = 0 if self._is_a_peek else self._sender.sent
-        return {"link": self._link["link_id"], "first": self._span.start, "sent": sent}
+        return {"link": self._link["link_id"], "first": self._span.start, "sent": self._body.sent}
 
     async def _send_and_record(self) -> None:
         export_id, whole = self._link["export_id"], False
-        sending = asyncio.create_task(self._sender.send())
+        sending = asyncio.create_task(self._body.write(self._request, self._response))
         heartbeat = asyncio.create_task(self._beat(sending))
         try:
-            whole = await sending
+            await sending
+            whole = True
         except Damaged as damage:
             log.error("export=%s the file is damaged. A fresh export is queued.", export_id)
             await self._record("report_damage", export=export_id, why=damage.why)
@@ -95,13 +94,13 @@ class Sending:
         log.info("export=%s transfer %s", export_id, "complete" if whole else "broken")
         await self._record("end_transfer", export=export_id, whole=whole, **self._progress())
 
-    async def _beat(self, sending: asyncio.Task[bool]) -> None:
+    async def _beat(self, sending: asyncio.Task[None]) -> None:
         """Reports, and stops a transfer that has been ended. It goes on while Postgres is away."""
         # Five beats fit in the silence after which the tick calls a transfer broken.
         pause, reported = self._context.settings.min_lease.total_seconds() * 2 / 5, 0
         for beat in itertools.count(1):
             await asyncio.sleep(pause)
-            has_moved, reported = self._sender.sent > reported, self._sender.sent
+            has_moved, reported = self._body.sent > reported, self._body.sent
             with suppress(psycopg.OperationalError):
                 progress = self._progress()
                 if not await self._context.call("report_transfer", has_moved=has_moved, **progress):

@@ -9,7 +9,7 @@ from provibr.db import Row
 from provibr.web import pages, urls
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.delivery import access
-from provibr.web.delivery.response import Sending, describe
+from provibr.web.delivery.response import Sending, describe, etag
 from provibr.web.identity import identify
 from provibr.web.pages import Problem
 
@@ -28,9 +28,10 @@ async def _open_transfer(request: web.Request) -> tuple[Row, Row]:
     raise pages.not_found()
 
 
-def _wanted_part(request: web.Request, size: int, etag: str) -> range | None:
+def _wanted_part(request: web.Request, link: Row) -> range | None:
     """None for the whole file. RFC 9110 lets a server ignore a Range that it does not take."""
-    if "Range" not in request.headers or request.headers.get("If-Range", etag) != etag:
+    size, tag = link["size"], etag(link)
+    if "Range" not in request.headers or request.headers.get("If-Range", tag) != tag:
         return None
     try:
         wanted = request.http_range
@@ -41,21 +42,24 @@ def _wanted_part(request: web.Request, size: int, etag: str) -> range | None:
 
 
 @routes.get(f"/exports/{urls.ID}/transfer/{{transfer:[0-9a-f]+}}")
-async def send(request: web.Request) -> web.StreamResponse:
+async def fetch(request: web.Request) -> web.StreamResponse:
     await identify(request)
     export, link = await _open_transfer(request)
     # Firefox resumes with If-Match, and Chromium with If-Range.
     if request.if_match and not {"*", link["sha256"]} & {tag.value for tag in request.if_match}:
         return web.Response(status=412)
-    etag = f'"{link["sha256"]}"'
-    part = _wanted_part(request, link["size"], etag) if request.method == "GET" else None
+    part = _wanted_part(request, link) if request.method == "GET" else None
     if part is not None and not part:
         return web.Response(status=416, headers={"Content-Range": f"bytes */{link['size']}"})
-    response = describe(link, part)
-    response.headers.update({"Accept-Ranges": "bytes", "ETag": etag})
     if request.method == "HEAD":
-        return response
+        return describe(link)
+    return await send(request, export, link, part)
 
+
+async def send(
+    request: web.Request, export: Row, link: Row, part: range | None = None
+) -> web.StreamResponse:
+    """One response of a transfer that is open to this browser."""
     archive = await access.open_checked(request, export, link)
     with ExitStack() as unsent:
         unsent.callback(archive.close)
@@ -64,4 +68,4 @@ async def send(request: web.Request) -> web.StreamResponse:
             await _open_transfer(request)
             raise Problem(429, "too_many_streams")
         unsent.pop_all()
-    return await Sending(request, response, archive, link, part).run()
+    return await Sending(request, archive, link, part).run()

@@ -29,10 +29,12 @@ class _Ask(BaseModel):
 
 
 def _json(request: web.Request, person: Person, export: Row) -> dict[str, Any]:
-    url = pages.public_url(request)
-    path = urls.download_path(request.app[CONTEXT], person, export)
+    context, url = request.app[CONTEXT], pages.public_url(request)
+    path = urls.download_path(context, person, export)
+    transfer = urls.transfer_path(context, person, urls.browser(request), export)
     return requests.as_json(export) | {
         "download_url": path and url + path,
+        "transfer_url": transfer and url + transfer,
         "receipt_url": export["sha256"] and f"{url}/exports/{export['id']}/receipt",
         "may_renew_link": export["may_renew"],
     }

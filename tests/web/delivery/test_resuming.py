@@ -37,10 +37,11 @@ def test_a_transfer_resumes_where_it_broke_and_tells_one_story(site, owner):
     assert "Did not arrive? Try again" in owner.get("/").text
     end_in(site, export, timedelta(minutes=1))
     headers = {"Range": f"bytes={len(download.content)}-", "If-Range": f'"{export["sha256"]}"'}
+    owner.get(address, headers={"Range": "bytes=0-0"})
+    assert 540 < seconds_left(site, export) <= 600
     rest = owner.get(address, headers=headers)
     assert hashlib.sha256(download.content + rest.content).hexdigest() == export["sha256"]
     owner.wait(export, link="sent")
-    assert 540 < seconds_left(site, export) <= 600
     assert len(owner.get(address).content) == export["size"]
     assert story(site, export) == ["download_started", "all_bytes_sent"]
 
@@ -56,14 +57,12 @@ def test_a_resume_that_ends_before_the_first_response_is_a_delivery(site, owner)
     assert story(site, export) == ["download_started", "all_bytes_sent"]
 
 
-def test_a_look_at_the_tail_does_not_vouch_for_the_rest(site, owner):
+def test_the_first_and_the_last_bytes_do_not_vouch_for_the_rest(site, owner):
     export = owner.ready()
     address = open_transfer(owner, export)
-    with Download(owner, export, address) as download:
-        download.read_up_to(100)
-    owner.wait(export, link="broken")
-    assert len(owner.get(address, headers={"Range": "bytes=-22"}).content) == 22
-    owner.wait(export, link="broken")
+    for wanted in ("0-99", "-22"):
+        assert owner.get(address, headers={"Range": f"bytes={wanted}"}).status_code == 206
+        owner.wait(export, link="broken")
     assert site.row(export["id"])["delivered_at"] is None
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import signal
 import subprocess
-import time
 import uuid
 from contextlib import ExitStack, suppress
 
@@ -35,9 +34,8 @@ def assert_replaced(site, owner, damaged):
     assert site.row(damaged["id"])["delivered_at"] is None
 
 
-@sizes
-def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(site, owner, subject):
-    export = owner.ready(id=subject)
+def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(site, owner):
+    export = owner.ready(id=LARGE)
     with Download(owner, export) as download:
         download.read_up_to(export["size"] * 4 // 10)
     take_new_link(owner, export)
@@ -45,6 +43,35 @@ def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(sit
     assert site.row(export["id"])["delivered_at"] is None
     assert owner.download(export).status_code == 410
     assert_delivered(site, owner, export)
+
+
+@pytest.mark.parametrize("form", [{"transfer": "a"}, {}], ids=["browser", "program"])
+def test_a_file_that_was_lost_after_it_left_can_be_had_until_the_links_deadline(site, owner, form):
+    export = owner.ready()
+    owner.post(export["download_url"], data=form, stream=True).close()
+    wait_for(lambda: owner.status(export)["link"] != "started")
+    assert owner.get(owner.status(export)["transfer_url"]).status_code == 200
+    now = owner.wait(export, link="sent")
+    # No new link, and no new export today. It is still open after another try.
+    assert not now["may_renew_link"]
+    assert owner.post(f"/api/exports/{export['id']}/again").status_code == 429
+    assert hashlib.sha256(owner.get(now["transfer_url"]).content).hexdigest() == export["sha256"]
+    (link,) = site.sql("SELECT * FROM provibr.links WHERE export_id = %s", export["id"])
+    assert link["transfer_ends_at"] == link["expires_at"]
+    assert "Did not arrive? Try again" in owner.get("/").text
+    assert site.events(export["id"]).count("all_bytes_sent") == 1
+    elsewhere = site.sign_in(site.row(export["id"])["requester"])
+    assert elsewhere.status(export)["transfer_url"] is None
+
+
+def test_a_programs_one_response_can_be_resumed(site, owner):
+    export = owner.ready(id=LARGE)
+    with owner.post(export["download_url"], stream=True) as response:
+        start = response.raw.read(100_000)
+    address = owner.wait(export, link="broken")["transfer_url"]
+    rest = owner.get(address, headers={"Range": "bytes=100000-"}).content
+    assert hashlib.sha256(start + rest).hexdigest() == export["sha256"]
+    owner.wait(export, link="sent")
 
 
 @sizes
@@ -133,29 +160,15 @@ def test_a_web_process_that_stops_in_mid_transfer_costs_no_export(site, owner, n
 
 
 @pytest.mark.long
-def test_a_reset_between_the_headers_and_a_small_body_is_never_a_delivery(site, owner):
-    export = owner.ready("user", SMALL)
-    # The moment lasts a fraction of a millisecond, so each try resets a little later.
-    for microseconds in range(0, 1000, 10):
-        with Download(owner, owner.wait(export, link="live")) as download:
-            download.reset_on_closing()
-            moment = time.perf_counter() + microseconds / 1e6
-            while time.perf_counter() < moment:
-                pass
-        wait_for(lambda: owner.status(export)["link"] != "started")
-        site.sql("SELECT provibr.add_link(%s, 'support')", export["id"])
-    assert "all_bytes_sent" not in site.events(export["id"])
-
-
-@pytest.mark.long
 def test_receivers_that_stall_hold_up_nobody_and_leave_nothing_open(site, owner):
     def open_archives():
         return sum(file.path.endswith(".zip") for file in psutil.Process(site.web.pid).open_files())
 
     stalled, other = owner.ready(id=LARGE), owner.ready(id=SMALL)
     address = open_transfer(owner, stalled)
+    before = psutil.Process(site.web.pid).memory_info().rss
     with ExitStack() as downloads:
-        # More than the event loop has threads, and so more than one transfer may have.
+        # More than the event loop has threads, and more than one transfer may have.
         for number in range(1, 34):
             downloads.enter_context(Download(owner, stalled, address))
             if number % 16 == 0:
@@ -163,6 +176,7 @@ def test_receivers_that_stall_hold_up_nobody_and_leave_nothing_open(site, owner)
                 site.sql("UPDATE provibr.links SET responses_running = 0")
         assert_delivered(site, owner, other)
         assert open_archives() >= 33
+        assert psutil.Process(site.web.pid).memory_info().rss - before < 33 * 1_500_000
     owner.wait(stalled, link="broken")
     wait_for(lambda: open_archives() == 0)
 
@@ -177,21 +191,16 @@ STOPS = {
 
 
 @pytest.mark.parametrize(
-    ("has_field", "ways"),
-    [
-        pytest.param(True, ["forgotten"], id="one way"),
-        pytest.param(True, STOPS, id="browser", marks=pytest.mark.long),
-        pytest.param(False, STOPS, id="program", marks=pytest.mark.long),
-    ],
+    "ways", [["forgotten"], pytest.param(STOPS, marks=pytest.mark.long)], ids=["one", "all"]
 )
-def test_each_way_of_ending_access_stops_it_in_mid_stream(site, has_field, ways):
+def test_each_way_of_ending_access_stops_it_in_mid_stream(site, ways):
     people = {why: site.sign_in(str(uuid.uuid4()), ["user:3"]) for why in ways}
     asked = {why: person.ask(id=LARGE) for why, person in people.items()}
     with ExitStack() as running:
         started = {}
         for why, person in people.items():
             export = person.wait(asked[why])
-            address = open_transfer(person, export) if has_field else None
+            address = open_transfer(person, export)
             started[why] = export, address, running.enter_context(Download(person, export, address))
             site.sql(f"{STOPS[why]} FROM provibr.exports WHERE id = %s", export["id"])
         for why, (export, address, download) in started.items():
@@ -199,7 +208,7 @@ def test_each_way_of_ending_access_stops_it_in_mid_stream(site, has_field, ways)
             with suppress(ConnectionResetError):
                 download.read_up_to(export["size"])
             assert len(download.content) < export["size"] / 2
-            assert not address or people[why].get(address).status_code in (401, 410)
+            assert people[why].get(address).status_code in (401, 410)
             ends = site.sql(
                 "SELECT kind, detail ->> 'why' AS why FROM provibr.events"
                 " WHERE export_id = %s AND kind ~ '^transfer|^all_bytes'",
