@@ -67,6 +67,10 @@ def _explain(error: Exception) -> Exception:
     """A database that goes away or refuses in mid-command is no bug, and needs no traceback."""
     import psycopg
 
+    from provibr.state.serving import StateUnfit
+
+    if isinstance(error, StateUnfit):
+        return click.ClickException(f"{error}.")
     if is_beyond_encoding(error):
         return click.ClickException(BEYOND_ENCODING)
     if isinstance(error, psycopg.errors.InsufficientPrivilege):

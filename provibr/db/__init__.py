@@ -20,6 +20,8 @@ AsyncConnection = psycopg.AsyncConnection[Row]
 OPTIONS: dict[str, Any] = {"autocommit": True, "row_factory": dict_row}
 
 OLDEST_POSTGRES = 14
+# What waiting may mend. In a failover, the database is read-only for a while.
+OUTAGES = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction, DatabaseUnavailable)
 
 # Statements rather than the `options` parameter, which PgBouncer rejects. The conditional
 # updates of our functions count on READ COMMITTED, whatever the host's database defaults to.

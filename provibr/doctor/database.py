@@ -10,6 +10,7 @@ from provibr.doctor.observation import Observation, some_of
 from provibr.errors import APPLY_GRANTS
 from provibr.state.migrate import connect_migrated, encoding_problem
 from provibr.state.rights import missing_rights
+from provibr.state.serving import StateUnfit, require_serving
 
 _LONG_WAIT_SECONDS = 300
 _WAYS = {
@@ -48,12 +49,10 @@ def schema(settings: Settings) -> Iterator[Observation]:
         yield Observation("ok", "schema", "Schema provibr is this version's.")
         if problem := encoding_problem(state):
             yield Observation("warning", "database", problem)
-        if db.one(state.execute(db.query("doctor_session")))["is_read_only"]:
-            message = (
-                "The database of PROVIBR_DATABASE_URL is read-only. "
-                "Name the primary; a replica goes in PROVIBR_SOURCE_URL."
-            )
-            yield Observation("error", "database", message)
+        try:
+            require_serving(state)
+        except StateUnfit as unfit:
+            yield Observation("error", "database", f"{unfit}.")
 
 
 def grants(settings: Settings, builds: bool) -> Iterator[Observation]:
@@ -83,6 +82,18 @@ def workers(state: db.Connection) -> Iterator[Observation]:
         yield Observation("error", "worker", message)
         return
     yield Observation("ok", "worker", f"Workers alive: {figures['workers']}.")
+    if figures["catalog_invalid"]:
+        message = (
+            f"Exports wait. Workers whose catalog is invalid: {figures['catalog_invalid']}. "
+            "Their logs say what is wrong, and so does `provibr check` on that file."
+        )
+        yield Observation("error", "worker", message)
+    if figures["catalog_changing"]:
+        message = (
+            f"Exports wait. Workers whose catalog is changing: {figures['catalog_changing']}. "
+            "They go on once it has stayed the same for a few seconds."
+        )
+        yield Observation("warning", "worker", message)
     if figures["queue_age"] > _LONG_WAIT_SECONDS:
         message = (
             f"An export has waited {figures['queue_age'] / 60:.0f} minutes. "

@@ -5,6 +5,7 @@ their files change, so each has one current definition.
 """
 
 import hashlib
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,19 +21,21 @@ _DEFINITIONS = "definitions/"
 _NEEDLESS = "CREATE EXTENSION IF NOT EXISTS plpgsql WITH SCHEMA pg_catalog;"
 
 
-def _steps() -> dict[str, list[Path]]:
+@cache
+def steps() -> dict[str, list[Path]]:
+    """As they were when this process started, even if an upgrade replaces the files under it."""
     # Found without importing it, which would slow every command.
     spec = find_spec("procrastinate")
     assert spec and spec.origin
     queue = Path(spec.origin).parent / "sql" / "migrations"
-    steps = {
+    numbered = {
         f"{owner}/{path.stem}": [path]
         for owner, folder in (("procrastinate", queue), ("provibr", SQL / "migrations"))
         for path in sorted(folder.glob("*.sql"))
     }
     definitions = sorted(SQL.glob("functions/*.sql")) + sorted(SQL.glob("views/*.sql"))
     text = "".join(path.read_text("utf-8") for path in definitions)
-    return steps | {_DEFINITIONS + hashlib.sha256(text.encode()).hexdigest()[:16]: definitions}
+    return numbered | {_DEFINITIONS + hashlib.sha256(text.encode()).hexdigest()[:16]: definitions}
 
 
 def encoding_problem(connection: Connection) -> str | None:
@@ -46,15 +49,15 @@ def encoding_problem(connection: Connection) -> str | None:
 
 
 def _pending(connection: Connection) -> dict[str, list[Path]]:
-    steps = _steps()
+    known = steps()
     if not one(connection.execute("SELECT to_regclass('provibr.migrations') AS found"))["found"]:
-        return steps
+        return known
     applied = {row["name"] for row in connection.execute("SELECT name FROM provibr.migrations")}
-    if unknown := [name for name in applied - steps.keys() if not name.startswith(_DEFINITIONS)]:
+    if unknown := [name for name in applied - known.keys() if not name.startswith(_DEFINITIONS)]:
         raise ProvibrError(
             f"The database was migrated by a newer Provibr ({max(unknown)}). Upgrade this one."
         )
-    return {name: files for name, files in steps.items() if name not in applied}
+    return {name: files for name, files in known.items() if name not in applied}
 
 
 def migrate(connection: Connection) -> list[str]:

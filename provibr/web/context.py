@@ -13,11 +13,13 @@ from provibr import db
 from provibr.config.settings import Settings, origin_of
 from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.render import Renderer
+from provibr.state.serving import ReadOnly, judge_state
 from provibr.store import Stores
 
 COOKIE = "provibr_session"
 
 Identify = Callable[[web.Request], Awaitable[Mapping[str, Any] | None]]
+Values = Sequence[Any] | Mapping[str, Any]
 Pool = AsyncConnectionPool[db.AsyncConnection]
 
 
@@ -75,13 +77,6 @@ def make_pool(url: str, size: int, wait_seconds: float, session: str | None) -> 
     )
 
 
-async def fetch(
-    pool: Pool, statement: str | sql.Composed, values: Sequence[Any] | Mapping[str, Any]
-) -> list[db.Row]:
-    async with pool.connection() as connection:
-        return await (await connection.execute(statement, values)).fetchall()
-
-
 class Context:
     def __init__(self, settings: Settings, secret: str, identify: Identify | None) -> None:
         self.settings = settings
@@ -107,14 +102,27 @@ class Context:
         return self.mac("viewer", sub.encode()).hex()[:24]
 
     async def rows(self, query: str, *values: Any) -> list[db.Row]:
-        return await fetch(self.pool, db.query(query), values)
+        return await self.fetch(db.query(query), values)
 
     async def row(self, query: str, *values: Any) -> db.Row | None:
         return next(iter(await self.rows(query, *values)), None)
 
     async def call(self, function: str, **arguments: Any) -> Any:
-        (row,) = await fetch(self.pool, db.invocation(function, arguments), arguments)
+        (row,) = await self.fetch(db.invocation(function, arguments), arguments)
         return row["result"]
+
+    async def fetch(self, statement: str | sql.Composed, values: Values) -> list[db.Row]:
+        try:
+            return await self._fetch(statement, values)
+        except ReadOnly:
+            # After a failover, new connections may lead to the new primary.
+            await self.pool.drain()
+            return await self._fetch(statement, values)
+
+    async def _fetch(self, statement: str | sql.Composed, values: Values) -> list[db.Row]:
+        async with self.pool.connection() as connection:
+            judge_state(await (await connection.execute(db.query("state_fitness"))).fetchall())
+            return await (await connection.execute(statement, values)).fetchall()
 
 
 CONTEXT = web.AppKey("context", Context)

@@ -25,6 +25,8 @@ _GAUGES = {
     "with_open_checks": ("exports_with_open_checks_24h", "Ready ones that have an open check."),
     "overdue_files": ("overdue_files", "Files over five minutes past their deletion."),
     "delayed_notices": ("delayed_notices", "Mail and webhooks waiting for another attempt."),
+    "catalog_invalid": ("workers_with_invalid_catalog", "Workers that wait for a valid catalog."),
+    "catalog_changing": ("workers_with_changing_catalog", "Workers that wait for it to be saved."),
 }
 
 
@@ -47,7 +49,7 @@ async def store_problems(context: Context, workers: list[Row]) -> list[str]:
 
 @routes.get("/healthz")
 async def health(request: web.Request) -> web.Response:
-    """200 while the database answers: restarting web would mend nothing else."""
+    """200 while the database serves this version: replacing web would mend nothing else."""
     workers = await request.app[CONTEXT].rows("live_workers")
     shared = not await store_problems(request.app[CONTEXT], workers) if workers else None
     return web.json_response(

@@ -13,6 +13,7 @@ from aiohttp.typedefs import Handler
 from markupsafe import Markup
 
 from provibr.config.settings import origin_of
+from provibr.db import OUTAGES
 from provibr.errors import (
     BEYOND_ENCODING,
     DailyLimitReached,
@@ -21,6 +22,7 @@ from provibr.errors import (
     describe_unexpected,
     is_beyond_encoding,
 )
+from provibr.state.serving import StateUnfit
 from provibr.web import pages, returning
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
@@ -124,7 +126,10 @@ def _as_problem(request: web.Request, error: Exception) -> Problem:
             return Problem(400, "unreadable")
         case TimeoutError():
             return Problem(408, "unreadable")
-        case psycopg.OperationalError():
+        case StateUnfit():
+            log.warning("%s.", error)
+            return Problem(503, "unavailable")
+        case _ if isinstance(error, OUTAGES):
             log.warning("The database did not answer (%s).", type(error).__name__)
             return Problem(503, "unavailable")
     log.error("%s: %s", _route(request), describe_unexpected(error))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from provibr.db import Row, query
-from provibr.web.context import Context, Person, fetch
+from provibr.web.context import Context, Person
 
 _UNUSED = {"used": 0, "lifts_at": None, "in_progress": False}
 
@@ -22,7 +22,7 @@ class Offers:
         (policy,) = await context.rows("policy")
         limit = context.settings.daily_limit or policy["daily_limit"]
         values = {"people": list(subs), "limit": limit}
-        rows = await fetch(context.pool, query("allowances"), values)
+        rows = await context.fetch(query("allowances"), values)
         on_hold = {row["sub"] for row in await context.rows("on_hold", list(subs))}
         allowances = {(row["requester"], row["subject"]): row for row in rows}
         return cls(policy, limit, allowances, on_hold)

@@ -1,82 +1,93 @@
 """Runs one attempt at an export, and records a retry or a failure."""
 
 import logging
-from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID
 
 import psycopg
 from psycopg.types.json import Jsonb
 
-from provibr.config.settings import Settings
-from provibr.db import call
+from provibr.catalog.model import Catalog
+from provibr.db import Connection, call
 from provibr.errors import (
     BEYOND_ENCODING,
-    CatalogError,
     ExportFailure,
     describe_unexpected,
     is_beyond_encoding,
 )
 from provibr.source.connections import NoConnection
 from provibr.store import Store
-from provibr.worker.attempt import Attempt, HandedBack, SetAside, Superseded, backoff
+from provibr.worker.attempt import Attempt, HandedBack, Place, ProvedLong, Superseded, backoff
 from provibr.worker.export import Exporter
-from provibr.worker.outage import SourceOutage
 
 log = logging.getLogger(__name__)
 
 _LONGEST_DELAY = timedelta(minutes=1)
+_TIMES_TO_GIVE_WAY = 10
 _DROPPED = "dropped: it was cancelled or given up on, or the database went away"
+# These endings are no fault of the export's, and cost it no attempt.
+_PUT_BACK = {
+    HandedBack: ("handed_back", "The worker was stopped.", "handed back"),
+    ProvedLong: ("proved_long", "It moved to the queue of long exports.", "proved long"),
+}
 
 
-@dataclass
-class Builder:
-    settings: Settings
-    exporter: Exporter
-    outage: SourceOutage
+def build(
+    state: Connection,
+    exporter: Exporter,
+    catalog: Catalog,
+    export_id: UUID,
+    number: int,
+    place: Place,
+) -> None:
+    if not call(state, "claim_export", export=export_id, attempt=number):
+        return
+    log.info("export=%s attempt=%d started", export_id, number)
+    attempt = Attempt(state, export_id, number, exporter.settings, place)
+    try:
+        with attempt:
+            exporter.export(attempt, catalog)
+        outcome = "ready"
+    except Exception as error:
+        outcome = _give_up(attempt, exporter, _first_cause(attempt, error))
+    level = logging.INFO if outcome in ("ready", "proved long") else logging.WARNING
+    log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
 
-    def build(self, attempt: Attempt) -> None:
-        export_id, number = attempt.export_id, attempt.number
-        log.info("export=%s attempt=%d started", export_id, number)
-        try:
-            with attempt:
-                self.exporter.export(attempt)
-            outcome = "ready"
-        except Exception as error:
-            outcome = self._give_up(attempt, _first_cause(attempt, error))
-        level = logging.INFO if outcome in ("ready", "set aside") else logging.WARNING
-        log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
 
-    def _give_up(self, attempt: Attempt, error: Exception) -> str:
-        """Records why the attempt ended, and returns that in words for the log."""
-        if isinstance(error, HandedBack):
-            reason = Jsonb({"code": "handed_back", "message": "The worker was stopped."})
-            attempt.transition("retry_export", reason=reason, lost=False)
-            return "handed back"
-        if isinstance(error, SetAside):
-            return "set aside" if attempt.transition("set_export_aside") else _DROPPED
-        if isinstance(error, Superseded) or attempt.state.broken:
-            return _DROPPED
-        failure = _as_failure(error, self.exporter.stores.current)
-        reason = Jsonb(failure.reason)
-        if failure.transient:
-            # Only failures make the next wait longer; a deploy or a dead worker does not.
-            failures = call(attempt.state, "count_failures", export=attempt.export_id)
-            delay = backoff(self.settings, failures, _LONGEST_DELAY)
-            lost = failure.uses_attempt and not _is_only_waiting(attempt, failure)
-            delay = max(delay, failure.retry_after or delay)
-            recorded = attempt.transition("retry_export", reason=reason, delay=delay, lost=lost)
-            if isinstance(failure, NoConnection):
-                self.outage.watch(failure)
-        else:
-            recorded = attempt.transition("fail_export", reason=reason)
-        return f"failed: {failure}" if recorded else _DROPPED
+def _give_up(attempt: Attempt, exporter: Exporter, error: Exception) -> str:
+    """Records why the attempt ended, and returns that in words for the log."""
+    if isinstance(error, Superseded) or attempt.state.broken:
+        return _DROPPED
+    if isinstance(error, HandedBack | ProvedLong):
+        code, message, outcome = _PUT_BACK[type(error)]
+        reason = Jsonb({"code": code, "message": message})
+        return (
+            outcome if attempt.transition("retry_export", reason=reason, lost=False) else _DROPPED
+        )
+    failure = _as_failure(error, exporter.stores.current)
+    reason = Jsonb(failure.reason)
+    if failure.transient:
+        # Only failures make the next wait longer; a deploy or a dead worker does not.
+        failures = call(attempt.state, "count_failures", export=attempt.export_id)
+        delay = backoff(exporter.settings, failures, _LONGEST_DELAY)
+        lost = failure.uses_attempt and not _is_only_waiting(attempt, failure)
+        delay = max(delay, failure.retry_after or delay)
+        recorded = attempt.transition("retry_export", reason=reason, delay=delay, lost=lost)
+    else:
+        recorded = attempt.transition("fail_export", reason=reason)
+    return f"failed: {failure}" if recorded else _DROPPED
 
 
 def _is_only_waiting(attempt: Attempt, failure: ExportFailure) -> bool:
-    """For the host's migration, or for the connections of another worker's export."""
+    """For the connections of another worker's export, or for the host's migration."""
+    state, export, code = attempt.state, attempt.export_id, failure.reason["code"]
     if isinstance(failure, NoConnection) and failure.limit:
-        return bool(call(attempt.state, "is_another_connected", export=attempt.export_id))
-    return failure.reason["code"] == "source_changing" and attempt.may_give_way
+        return bool(call(state, "is_another_connected", export=export))
+    # With a limit, so that the export comes to an end.
+    return bool(
+        code == "source_changing"
+        and call(state, "count_retries", export=export, code=code) < _TIMES_TO_GIVE_WAY
+    )
 
 
 def _first_cause(attempt: Attempt, error: Exception) -> Exception:
@@ -90,12 +101,9 @@ def _as_failure(error: Exception, store: Store) -> ExportFailure:
         return error
     if isinstance(error, OSError):
         return store.failure(error)
-    if isinstance(error, CatalogError):
-        log.error("%s", error)
-        return ExportFailure("catalog", "The catalog is broken. Run `provibr check` and mend it.")
     if is_beyond_encoding(error):
         return ExportFailure("state_encoding", BEYOND_ENCODING)
-    if isinstance(error, psycopg.OperationalError):
+    if isinstance(error, psycopg.OperationalError | psycopg.errors.ReadOnlySqlTransaction):
         message = "The database of PROVIBR_DATABASE_URL broke off a statement. Check its log."
         return ExportFailure("state_interrupted", message, sqlstate=error.sqlstate, transient=True)
     log.error("%s", describe_unexpected(error))

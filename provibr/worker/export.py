@@ -7,7 +7,7 @@ from psycopg.types.json import Jsonb
 
 from provibr.archive.bag import Digest
 from provibr.archive.package import Package
-from provibr.catalog.load import load_catalog
+from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
 from provibr.db import call, one, query
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
@@ -30,14 +30,12 @@ class Exporter:
     key: SigningKey
     renderer: Renderer
 
-    def export(self, attempt: Attempt) -> None:
+    def export(self, attempt: Attempt, catalog: Catalog) -> None:
         """Returns once the export is ready. Raises whatever kept it from that."""
         settings, store, state = self.settings, self.stores.current, attempt.state
         export = one(state.execute(query("export_to_build"), [attempt.export_id]))
         kind, subject_id = export["kind"], export["subject_id"]
         row_cap = None if export["is_full"] else settings.row_cap
-        # Read for each export, so that a column is left out from the moment that it is omitted.
-        catalog = load_catalog(settings.catalog)
         identity, name = self.stores.prepare(state), file_name(attempt.export_id, attempt.number)
         storage_keys = self.stores.storage_keys
 

@@ -11,6 +11,7 @@ from provibr.render import Renderer
 from provibr.source.sources import require_addresses
 from provibr.state.migrate import connect_migrated
 from provibr.state.rights import require_rights
+from provibr.state.serving import require_serving
 from provibr.store import Store, Stores
 from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker.export import Exporter
@@ -18,9 +19,7 @@ from provibr.worker.keys import admit_keys, signing_key_problem, storage_key_pro
 from provibr.worker.policy import store_policy
 
 
-def join_deployment(
-    settings: Settings, stores: Stores, *, drain: bool = False
-) -> tuple[Exporter, UUID]:
+def join_deployment(settings: Settings, stores: Stores) -> tuple[Exporter, UUID]:
     """Stops on what a restart would not mend, and stores what web and SQL callers need.
 
     Returns the worker's exporter, and the identity of the store that it writes to.
@@ -33,6 +32,7 @@ def join_deployment(
         prepare_for_workbooks()
     with connect_migrated(settings) as state:
         require_rights(state, builds=True)
+        require_serving(state)
         store = stores.current
         try:
             _refuse_strangers(state, settings, store)

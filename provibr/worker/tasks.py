@@ -1,24 +1,72 @@
 """The tasks' names, queues and schedules. sql/functions/ queues them by these names."""
 
 import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from pathlib import Path
 from uuid import UUID
 
-import procrastinate
-from procrastinate import JobContext
+from procrastinate import App, JobContext, PsycopgConnector
+from psycopg_pool import ConnectionPool
 
 from provibr import db
+from provibr.catalog.model import Catalog
+from provibr.errors import CatalogError, describe_unexpected
+from provibr.state.serving import require_serving
+from provibr.worker.attempt import Place
+from provibr.worker.build import build
+from provibr.worker.catalog_file import settled_catalog
 from provibr.worker.export import Exporter
 from provibr.worker.notices import notify
 from provibr.worker.notices.codes import mail_code
-from provibr.worker.pool import StatePool, logged
 from provibr.worker.sweep import Swept, delete_file, sweep
 
 log = logging.getLogger(__name__)
 
+EXPORTS, LONG_EXPORTS = "provibr_exports", "provibr_long_exports"
 TICKS, CHORES, NOTICES = "provibr_ticks", "provibr_chores", "provibr_notices"
-# Each has its own, so that neither deletions nor a slow mail server delay a tick.
-CAPACITY = {TICKS: 1, CHORES: 2, NOTICES: 4}
+_CATALOG_POLL_SECONDS = 0.2
+
+Pool = ConnectionPool[db.Connection]
+
+
+def state_pool(url: str, size: int) -> Pool:
+    """Opening a connection costs more than most tasks do."""
+
+    def configure(connection: db.Connection) -> None:
+        connection.execute(db.SESSION)
+
+    def reset(connection: db.Connection) -> None:
+        connection.execute("SELECT pg_advisory_unlock_all()")
+
+    return ConnectionPool(
+        db.conninfo(url),
+        kwargs=db.OPTIONS,
+        configure=configure,
+        check=Pool.check_connection,
+        reset=reset,
+        min_size=1,
+        max_size=size,
+        max_idle=10,
+        timeout=4,
+        # Its pauses double, so left alone it would notice the end of a long outage late.
+        reconnect_timeout=2,
+        open=False,
+    )
+
+
+@contextmanager
+def _logged(work: str) -> Iterator[None]:
+    """For work that our own rows remember, so that it is taken up again."""
+    try:
+        yield
+    except db.OUTAGES:
+        log.warning("%s lost the database, and is taken up again.", work)
+    except Exception as error:
+        log.error("%s met %s", work, describe_unexpected(error))
 
 
 def _cron(tick: timedelta) -> str:
@@ -28,7 +76,7 @@ def _cron(tick: timedelta) -> str:
 
 
 def recover(state: db.Connection, function: str, **arguments: timedelta) -> None:
-    with logged("The tick"):
+    with _logged("The tick"):
         for export_id in db.call(state, function, **arguments):
             log.warning("export=%s was taken from a worker that stopped", export_id)
 
@@ -40,49 +88,80 @@ def _log(swept: Swept) -> None:
         log.error("%s", line)
 
 
+def _await_catalog(path: Path, place: Place) -> Catalog | None:
+    """The export stays queued meanwhile. After five seconds, another worker may take it."""
+    while not place.is_closing():
+        with suppress(CatalogError):
+            return settled_catalog(path)
+        time.sleep(_CATALOG_POLL_SECONDS)
+    return None
+
+
 async def _configure(connection: db.AsyncConnection) -> None:
     # Otherwise a worker paused before its COMMIT holds the queue's locks against all others.
     await connection.set_autocommit(True)
     await connection.execute(f"{db.SESSION}; SET search_path = provibr")
 
 
-def create_app(exporter: Exporter, pool: StatePool) -> procrastinate.App:
+def create_apps(exporter: Exporter, pool: Pool, closing: threading.Event) -> tuple[App, App]:
+    """The second has the schedules and the tick: each worker of an app would defer them again."""
     settings = exporter.settings
-    app = procrastinate.App(
-        connector=procrastinate.PsycopgConnector(
+    app = App(
+        connector=PsycopgConnector(
             conninfo=db.conninfo(settings.state_url),
             configure=_configure,
             min_size=1,
             max_size=3,
             timeout=3,
+            reconnect_timeout=2,
         )
     )
 
-    @app.task(name="notify", queue=NOTICES, pass_context=True)
-    def send_notice(job: JobContext, notice_id: str) -> None:
-        with logged("A notice"), pool.connection(job.should_abort) as state:
+    schedule = App(connector=app.connector)
+
+    @contextmanager
+    def connection() -> Iterator[db.Connection]:
+        with pool.connection() as state:
+            require_serving(state)
+            yield state
+
+    @app.task(name="build", queue=EXPORTS, pass_context=True)
+    def build_export(job: JobContext, export_id: str, attempt: int) -> None:
+        place = Place(
+            serves_long_queue=LONG_EXPORTS in (job.worker_queues or ()),
+            is_long_job=job.job.queue == LONG_EXPORTS,
+            is_closing=lambda: closing.is_set() or job.should_abort(),
+        )
+        with _logged(f"export={export_id}"):
+            if catalog := _await_catalog(settings.catalog, place):
+                with connection() as state:
+                    build(state, exporter, catalog, UUID(export_id), attempt, place)
+
+    @app.task(name="notify", queue=NOTICES)
+    def send_notice(notice_id: str) -> None:
+        with _logged("A notice"), connection() as state:
             notify(state, settings, exporter.renderer, UUID(notice_id))
 
-    @app.task(name="mail_code", queue=NOTICES, pass_context=True)
-    def send_code(job: JobContext, code_id: str) -> None:
-        with logged("A code"), pool.connection(job.should_abort) as state:
+    @app.task(name="mail_code", queue=NOTICES)
+    def send_code(code_id: str) -> None:
+        with _logged("A code"), connection() as state:
             mail_code(state, settings, exporter.renderer, UUID(code_id))
 
-    @app.task(name="delete_file", queue=CHORES, pass_context=True)
-    def delete(job: JobContext, export_id: str) -> None:
-        with logged("A deletion"), pool.connection(job.should_abort) as state:
+    @app.task(name="delete_file", queue=CHORES)
+    def delete(export_id: str) -> None:
+        with _logged("A deletion"), connection() as state:
             _log(delete_file(state, exporter.stores, UUID(export_id)))
 
-    @app.periodic(cron=_cron(settings.tick))
-    @app.task(name="tick", queue=TICKS, queueing_lock="tick", pass_context=True)
-    def tick(job: JobContext, timestamp: int) -> None:
-        with logged("The tick"), pool.connection(job.should_abort) as state:
+    @schedule.periodic(cron=_cron(settings.tick))
+    @schedule.task(name="tick", queue=TICKS, queueing_lock="tick")
+    def tick(timestamp: int) -> None:
+        with _logged("The tick"), connection() as state:
             recover(state, "tick", lease=settings.lease)
 
-    @app.periodic(cron=_cron(settings.tick))
-    @app.task(name="expire", queue=CHORES, queueing_lock="expire", pass_context=True)
-    def expire(job: JobContext, timestamp: int = 0) -> None:
-        with logged("The sweep"), pool.connection(job.should_abort) as state:
+    @schedule.periodic(cron=_cron(settings.tick))
+    @app.task(name="expire", queue=CHORES, queueing_lock="expire")
+    def expire(timestamp: int) -> None:
+        with _logged("The sweep"), connection() as state:
             _log(sweep(state, exporter.stores))
 
-    return app
+    return app, schedule

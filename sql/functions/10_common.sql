@@ -4,11 +4,12 @@
 -- order, and then the rest. Those that every export calls are in PL/pgSQL, which keeps its plans.
 
 CREATE OR REPLACE FUNCTION provibr.enqueue(
-  queue text, task text, arguments jsonb, delay interval DEFAULT NULL
+  queue text, task text, arguments jsonb, delay interval DEFAULT NULL, priority integer DEFAULT 0,
+  lock text DEFAULT NULL
 ) RETURNS bigint LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
   RETURN (procrastinate_defer_jobs_v1(ARRAY[
-    ROW(queue, task, 0, NULL, NULL, arguments, now() + delay)::procrastinate_job_to_defer_v1
+    ROW(queue, task, priority, lock, NULL, arguments, now() + delay)::procrastinate_job_to_defer_v1
   ]))[1];
 END $$;
 

@@ -21,7 +21,7 @@ BEGIN
   PERFORM lock_subject(kind, id);
 END $$;
 
--- The one way in. The row is the job, and commits with the caller's transaction.
+-- The one way in. The export and its job commit with the caller's transaction.
 CREATE OR REPLACE FUNCTION provibr.queue_export(
   kind text, id text, requester text, full_copy boolean, daily_limit integer,
   counts_today boolean DEFAULT true, actor text DEFAULT NULL, detail jsonb DEFAULT '{}',
@@ -73,7 +73,7 @@ BEGIN
       AND (e.trail_expires_at <= now()) IS NOT TRUE
   )
   INSERT INTO exports (id, kind, subject_id, requester, requester_name, requester_email, locale,
-                       is_full, full_copy_of, counts_today, case_id, turn)
+                       is_full, full_copy_of, counts_today, case_id)
   SELECT export, kind, id, requester, p.name, p.email, p.locale, full_copy,
          coalesce(full_copy_of, (
            SELECT e.id FROM earlier e WHERE full_copy AND e.open_checks @> '[{"kind": "truncated"}]'
@@ -81,11 +81,10 @@ BEGIN
          counts_today,
          -- To replace a damaged file is no new request.
          coalesce((SELECT e.case_id FROM earlier e WHERE e.id = (detail ->> 'replaces')::uuid),
-                  case_for(kind, id, requester)),
-         next_turn(requester)
+                  case_for(kind, id, requester))
   FROM (SELECT) one LEFT JOIN people p ON p.sub = requester;
   PERFORM record(export, 'requested', detail || jsonb_build_object('full', full_copy), actor);
-  PERFORM wake_workers();
+  PERFORM enqueue_build(export);
   RETURN export;
 END $$;
 

@@ -11,7 +11,7 @@ CREATE OR REPLACE FUNCTION provibr.count_failures(export uuid)
 RETURNS bigint LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
   SELECT count(*) FROM events
   WHERE export_id = export AND kind = 'retried'
-    AND detail ->> 'code' NOT IN ('worker_lost', 'handed_back', 'set_aside')
+    AND detail ->> 'code' NOT IN ('worker_lost', 'handed_back', 'proved_long')
 $$;
 
 -- An attempt knows how many sections it has only once it is connected to the source.
@@ -21,20 +21,16 @@ RETURNS boolean LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
                                        AND sections_total IS NOT NULL AND id <> export)
 $$;
 
-CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid)
-RETURNS integer LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
-DECLARE
-  claimed integer;
+-- False if the export was cancelled, or another job has begun this attempt.
+CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid, attempt integer)
+RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
-  UPDATE exports
-  SET state = 'collecting', attempt = attempt + 1, started_at = now(), heartbeat_at = now()
-  WHERE id = export AND state = 'queued'
-  RETURNING attempt INTO claimed;
-  IF FOUND THEN
-    PERFORM pg_advisory_lock(attempt_lock(export, claimed));
-    PERFORM record(export, 'started', jsonb_build_object('attempt', claimed));
-  END IF;
-  RETURN claimed;
+  UPDATE exports e SET state = 'collecting', attempt = $2, started_at = now(), heartbeat_at = now()
+  WHERE e.id = export AND e.state = 'queued' AND e.attempt = $2 - 1;
+  IF NOT FOUND THEN RETURN false; END IF;
+  PERFORM pg_advisory_lock(attempt_lock(export, attempt));
+  PERFORM record(export, 'started', jsonb_build_object('attempt', attempt));
+  RETURN true;
 END $$;
 
 -- Locks the export if this attempt is still the one that builds it.
@@ -85,7 +81,7 @@ BEGIN
       receipt = receipt, receipt_sha256 = encode(pg_catalog.sha256(receipt), 'hex'),
       receipt_signature = receipt_signature,
       holds_nothing = contents @> '{"holds_nothing": true}', wrapped_key = wrapped_key,
-      -- The requester is told to ask again, which must not cost them a turn.
+      -- The requester is told to ask again, which must not count against their limit.
       counts_today = e.counts_today AND NOT open_checks @> '[{"kind": "unavailable"}]',
       -- A file never outlives the trail that would find it.
       file_expires_at = now() + least(p.file_ttl, p.trail_ttl),
@@ -125,8 +121,8 @@ BEGIN
   END IF;
   UPDATE exports e
   SET state = 'queued', sections_done = 0, sections_total = NULL,
-      attempts_lost = e.attempts_lost + lost::integer, not_before = now() + coalesce(delay, '0')
+      attempts_lost = e.attempts_lost + lost::integer
   WHERE e.id = export;
-  PERFORM record(export, 'retried', reason), wake_workers();
+  PERFORM record(export, 'retried', reason), enqueue_build(export, delay);
   RETURN true;
 END $$;

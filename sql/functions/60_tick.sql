@@ -7,7 +7,7 @@ DECLARE
   running record;
 BEGIN
   FOR running IN
-    SELECT id, attempt, heartbeat_at <= now() - lease AS is_silent FROM exports
+    SELECT id, attempt, job_id, heartbeat_at <= now() - lease AS is_silent FROM exports
     WHERE state IN ('collecting', 'packaging')
   LOOP
     CONTINUE WHEN running.is_silent IS NOT TRUE
@@ -17,8 +17,12 @@ BEGIN
     IF retry_export(running.id, running.attempt, jsonb_build_object(
       'code', 'worker_lost', 'section', NULL, 'sqlstate', NULL,
       'message', 'The worker stopped while it built this export. Check its log and its memory.'))
-    THEN rescued := rescued || running.id; END IF;
+    THEN
+      DELETE FROM procrastinate_jobs WHERE id = running.job_id;
+      rescued := rescued || running.id;
+    END IF;
   END LOOP;
+  PERFORM mend_build_jobs();
   RETURN rescued;
 END $$;
 

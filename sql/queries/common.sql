@@ -8,3 +8,7 @@ FROM provibr.drawer d
 JOIN provibr.exports e USING (id)
 LEFT JOIN provibr.stores dir ON dir.marker = e.marker
 WHERE d.id = %s;
+
+-- name: state_fitness
+SELECT current_setting('transaction_read_only')::boolean AS is_read_only,
+       ARRAY(SELECT name FROM provibr.migrations) AS applied;

@@ -1,6 +1,5 @@
 -- name: doctor_session
-SELECT current_user AS role, current_setting('is_superuser')::boolean AS is_superuser,
-       current_setting('transaction_read_only')::boolean AS is_read_only;
+SELECT current_user AS role, current_setting('is_superuser')::boolean AS is_superuser;
 
 -- name: doctor_web_lacks
 SELECT 'SELECT on ' || name AS missing FROM unnest(%s::text[]) name

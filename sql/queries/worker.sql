@@ -2,9 +2,10 @@
 INSERT INTO provibr.signing_keys (public_key) VALUES (%s) ON CONFLICT DO NOTHING;
 
 -- name: report_presence
-INSERT INTO provibr.workers (id, marker)
-VALUES (%s, (SELECT marker FROM provibr.stores WHERE marker = %s))
-ON CONFLICT (id) DO UPDATE SET marker = excluded.marker, seen_at = now();
+INSERT INTO provibr.workers (id, marker, waits_for)
+VALUES (%s, (SELECT marker FROM provibr.stores WHERE marker = %s), %s)
+ON CONFLICT (id) DO UPDATE
+SET marker = excluded.marker, waits_for = excluded.waits_for, seen_at = now();
 
 -- name: is_drained
 -- Each notice gets its first attempt too, and each deletion that was asked for.

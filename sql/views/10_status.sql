@@ -26,13 +26,7 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
        ) END AS section_titles,
        copies.full_copy_id, copies.full_copy_is_owed,
        coalesce(l.transfer_ends_at > now(), false) AS is_transfer_open,
-       l.transfer_browser, l.transfer_key, e.holds_nothing,
-       -- One that waits for a retry holds nobody up.
-       CASE WHEN e.state = 'queued' AND e.not_before <= now() THEN (
-         SELECT count(*) FROM provibr.exports other
-         WHERE other.state = 'queued' AND other.not_before <= now()
-           AND (other.turn, other.requested_at) < (e.turn, e.requested_at)
-       ) END AS queued_ahead
+       l.transfer_browser, l.transfer_key, e.holds_nothing
 FROM provibr.exports e
 CROSS JOIN LATERAL (
   SELECT CASE WHEN e.state <> 'ready' THEN NULL

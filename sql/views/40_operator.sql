@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW provibr.live_workers AS
-SELECT w.id, w.marker, d.path
+SELECT w.id, w.marker, d.path, w.waits_for
 FROM provibr.workers w LEFT JOIN provibr.stores d USING (marker)
 WHERE w.seen_at > now() - interval '15 seconds';
 
@@ -28,4 +28,8 @@ SELECT (SELECT count(*) FROM provibr.live_workers) AS workers,
         FROM recent WHERE state = 'ready') AS durations,
        (SELECT count(*) FROM provibr.files_due
         WHERE due_at < now() - interval '5 minutes') AS overdue_files,
-       (SELECT count(*) FROM provibr.notices WHERE attempts > 0) AS delayed_notices;
+       (SELECT count(*) FROM provibr.notices WHERE attempts > 0) AS delayed_notices,
+       (SELECT count(*) FROM provibr.live_workers WHERE waits_for = 'catalog_invalid')
+         AS catalog_invalid,
+       (SELECT count(*) FROM provibr.live_workers WHERE waits_for = 'catalog_changing')
+         AS catalog_changing;

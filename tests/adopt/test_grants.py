@@ -106,7 +106,7 @@ def test_each_role_is_refused_the_rest(site):
             "SELECT id FROM users",
             "UPDATE provibr.links SET downloaded_at = NULL",
             "SELECT provibr.forget('user', '1')",
-            "SELECT provibr.claim_export(NULL)",
+            "SELECT provibr.claim_export(NULL, NULL)",
         ],
         "host": ["SELECT FROM provibr.drawer", "SELECT provibr.spend_link(NULL, NULL, NULL, NULL)"],
     }

@@ -139,7 +139,7 @@ async def _slowest_update(site: Site, runs: int) -> list[float]:
         exports = site.sql("SELECT id, requester FROM provibr.exports")
         await asyncio.gather(*(receive(streams[e["requester"]], str(e["id"])) for e in exports))
         site.sql("ANALYZE")
-        site.sql("SELECT provibr.claim_export(id) FROM provibr.exports")
+        site.sql("SELECT provibr.claim_export(id, 1) FROM provibr.exports")
         await asyncio.gather(*(receive(stream, "collecting") for stream in streams.values()))
 
         times = []

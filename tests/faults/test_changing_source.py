@@ -39,7 +39,7 @@ def test_giving_way_costs_no_attempt_until_the_tenth_time(make_site):
         site.start_worker()
         export = site.queue()
         for attempt in range(1, 12):
-            site.sql("UPDATE provibr.exports SET not_before = now()")
+            site.sql("UPDATE provibr.procrastinate_jobs SET scheduled_at = NULL")
             wait_for(lambda: site.row(export)["attempt"] == attempt)  # noqa: B023
             reached()
             site.sql("SET lock_timeout = '15s'; LOCK orders")

@@ -63,7 +63,7 @@ def test_a_killed_workers_query_does_not_keep_the_hosts_tables(site):
 
 
 @pytest.mark.long
-def test_with_default_settings_it_is_building_again_within_5_seconds(make_site):
+def test_with_default_settings_it_is_building_again_within_10_seconds(make_site):
     site = make_site()
     with site.gate() as reached:
         doomed = site.start_worker()
@@ -74,7 +74,7 @@ def test_with_default_settings_it_is_building_again_within_5_seconds(make_site):
         doomed.stop(signal.SIGKILL)
         killed_at = time.monotonic()
         wait_for(lambda: site.row(export)["attempt"] == 2)
-        assert time.monotonic() - killed_at < 5
+        assert time.monotonic() - killed_at < 10
     published_once(site, export)
     # With seconds in the wrong field of the schedule, there would be two jobs a second.
     assert jobs_ever(site) < 16

@@ -24,8 +24,8 @@ def test_ticks_neither_pile_up_behind_a_long_export_nor_stay_behind(site):
         exports = [site.queue(requester=f"person-{n}") for n in range(3)]
         reached()
         wait_for(lambda: jobs_ever(site) > 12)
-        # The last deferral of two schedules.
-        wait_for(lambda: queue_rows(site) <= 2, 20)
+        # Three jobs, four events of theirs, and the last deferral of two schedules.
+        wait_for(lambda: queue_rows(site) <= 3 + 4 + 2, 20)
     for export in exports:
         published_once(site, export)
     wait_for(lambda: queue_rows(site) <= 2, 20)
@@ -41,7 +41,7 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     site.start_worker()
     published_once(site, export)
     wait_for(lambda: queue_rows(site) <= 2, 20)
-    wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 3, 20)
+    wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 5, 20)
 
 
 def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(site):

@@ -51,6 +51,8 @@ def test_a_worker_that_resumes_beside_its_retry_cannot_publish(make_site):
     "call",
     [
         "report_progress(%s, 1, 'packaging', 1, 1)",
+        "prove_long(%s, 1, true)",
+        "claim_export(%s, 1)",
         "fail_export(%s, 1, '{}')",
         "retry_export(%s, 1, '{}')",
         "publish_export(%s, 1" + ", NULL" * 13 + ")",
@@ -58,9 +60,9 @@ def test_a_worker_that_resumes_beside_its_retry_cannot_publish(make_site):
 )
 def test_every_transition_refuses_an_attempt_that_was_given_up_on(site, call):
     export = site.queue()
-    site.sql("SELECT provibr.claim_export(%s)", export)
+    site.sql("SELECT provibr.claim_export(%s, 1)", export)
     site.sql("SELECT provibr.retry_export(%s, 1, '{}')", export)
-    site.sql("SELECT provibr.claim_export(%s)", export)
+    site.sql("SELECT provibr.claim_export(%s, 2)", export)
     before = site.row(export), site.events(export)
     assert site.sql(f"SELECT provibr.{call} AS done", export) == [{"done": False}]
     assert (site.row(export), site.events(export)) == before
@@ -96,7 +98,7 @@ def test_a_worker_paused_while_it_queues_a_tick_does_not_stop_the_others(site):
     site.start_worker()
     # An orphan that only a periodic tick can find.
     claim = "SELECT id FROM provibr.request_export('user', '1', 'owner') id"
-    (orphan,) = site.sql(claim + " WHERE provibr.claim_export(id) = 1")
+    (orphan,) = site.sql(claim + " WHERE provibr.claim_export(id, 1)")
     wait_for(lambda: retries(site, orphan["id"]), 20)
     published_once(site, orphan["id"])
     assert "The database is away" not in site.worker.log

@@ -10,7 +10,8 @@ from tests.support.waiting import wait_for
 
 
 def jobs(site):
-    return site.sql("SELECT id FROM provibr.exports WHERE state = 'queued'")
+    export = "(args ->> 'export_id')::uuid AS id"
+    return site.sql(f"SELECT {export} FROM provibr.procrastinate_jobs WHERE task_name = 'build'")
 
 
 def test_1_an_export_goes_through_four_stages(site):
@@ -87,7 +88,7 @@ def test_3_a_worker_needs_no_tick_to_pick_a_job(make_site):
 
 def test_3_a_worker_finds_an_export_whose_notification_was_lost(make_site):
     site = make_site(tick="60m")
-    site.sql("CREATE OR REPLACE FUNCTION provibr.wake_workers() RETURNS void LANGUAGE sql AS ''")
+    site.sql("DROP FUNCTION provibr.procrastinate_notify_queue_job_inserted_v1 CASCADE")
     assert [site.build()["state"] for _ in range(2)] == ["ready"] * 2
 
 

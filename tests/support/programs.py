@@ -4,8 +4,6 @@ import os
 import shutil
 from pathlib import Path
 
-import pytest
-
 from provibr.config.resources import CHECKOUT
 from tests.support.shared import lacking
 
@@ -21,6 +19,7 @@ def require(program):
 def from_conda_forge(package, program):
     """The program from var/programs/, or else from PATH."""
     folder = CHECKOUT / "var" / "programs" / package.replace("=", "-") / "bin"
-    if found := shutil.which(program, path=f"{folder}:{os.environ['PATH']}"):
-        return Path(found).resolve()
-    pytest.skip(f"run: micromamba create -y -p {folder.parent} -c conda-forge {package}")
+    found = shutil.which(program, path=f"{folder}:{os.environ['PATH']}")
+    if not found:
+        lacking(f"run: micromamba create -y -p {folder.parent} -c conda-forge {package}")
+    return Path(found).resolve()

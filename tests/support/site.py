@@ -117,6 +117,14 @@ class Client(requests.Session):
         return self.post(link, data={"transfer": field or uuid.uuid4().hex}, **options)
 
 
+class Settled(type(Path())):
+    """Written as if a minute ago, or a worker would wait for the file to stop changing."""
+
+    def write_text(self, *arguments, **options):
+        super().write_text(*arguments, **options)
+        os.utime(self, (time.time() - 60,) * 2)
+
+
 class Site:
     def __init__(self, database_url, folder, catalog, fork_server=None, **settings):
         """Without a fork server, every command starts a new interpreter."""
@@ -124,7 +132,7 @@ class Site:
         self.database_url = database_url
         self.folder = folder
         self.exports = folder / "exports"
-        self.catalog = folder / "catalog.toml"
+        self.catalog = Settled(folder / "catalog.toml")
         self.catalog.write_text(catalog, encoding="utf-8")
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"

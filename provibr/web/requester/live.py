@@ -49,8 +49,6 @@ class Stream:
     view: contents.View
     html: str = ""
     is_over: bool = False
-    # The queue moves on without any notification to those who wait in it.
-    is_waiting: bool = False
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     def end(self) -> None:
@@ -126,8 +124,6 @@ class Hub:
         for turn in itertools.count(1):
             await asyncio.sleep(_POLL_SECONDS)
             self._drop_closed(self._streams)
-            if waiting := {stream for stream in self._streams if stream.is_waiting}:
-                self._refresh(waiting)
             if self._operations.pool:
                 seen_by = self._operations.seen_by
                 before = {stream: seen_by(stream.person) for stream in self._streams}
@@ -162,7 +158,6 @@ class Hub:
         streams = [stream for stream in streams if not stream.is_over]
         drawers = await contents.load(self._context, [(s.person, s.view) for s in streams])
         for stream, drawer in zip(streams, drawers, strict=True):
-            stream.is_waiting = any(export["state"] == "queued" for export in drawer["exports"])
             html = self._context.renderer.render(
                 "drawer/body.html",
                 stream.language,

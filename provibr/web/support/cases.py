@@ -10,7 +10,7 @@ from aiohttp import web
 from provibr.db import Row
 from provibr.state import report
 from provibr.web import pages, urls
-from provibr.web.context import CONTEXT, fetch
+from provibr.web.context import CONTEXT
 from provibr.web.identity import identify_reader, identify_support
 from provibr.web.pages import Problem, not_found
 from provibr.web.support import forms, paging, pasted, search
@@ -57,7 +57,7 @@ async def index(request: web.Request) -> web.Response:
     try:
         typed, rows = (
             Typed(fields),
-            await fetch(request.app[CONTEXT].pool, *statement(request.query)),
+            await request.app[CONTEXT].fetch(*statement(request.query)),
         )
     except Problem as problem:
         typed, rows = Typed.refused(request, fields, problem), []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from provibr.db import Row
-from provibr.web.context import Context, fetch
+from provibr.web.context import Context
 from provibr.web.support.search import Reading, any_of, people_readings
 
 LISTED = 20
@@ -24,4 +24,4 @@ def statement(text: str, kinds: Iterable[str]) -> Reading:
 
 
 async def find(context: Context, text: str, kinds: Iterable[str]) -> list[Row]:
-    return await fetch(context.pool, *statement(text, kinds))
+    return await context.fetch(*statement(text, kinds))

@@ -8,7 +8,7 @@ from aiohttp import web
 from provibr.db import Row
 from provibr.formats.spreadsheet import BYTE_ORDER_MARK, csv_line
 from provibr.web import pages
-from provibr.web.context import CONTEXT, fetch
+from provibr.web.context import CONTEXT
 from provibr.web.identity import identify_reader
 from provibr.web.pages import Problem
 from provibr.web.support import forms, paging, pasted
@@ -66,7 +66,7 @@ async def search_page(request: web.Request) -> web.Response:
         statement = Search.parse(fields).statement(paging.ROWS + 1, request.query.get("before"))
     except Problem as problem:
         return await _page(request, Typed.refused(request, fields, problem), [])
-    rows = await fetch(request.app[CONTEXT].pool, *statement)
+    rows = await request.app[CONTEXT].fetch(*statement)
     return await _page(request, Typed(_fields(Typed.unsent(request).values or fields)), rows)
 
 
@@ -83,7 +83,7 @@ def _cell(export: Row, column: str) -> str | int | None:
 async def search_csv(request: web.Request) -> web.Response:
     await identify_reader(request)
     statement = Search.parse(_fields(request.query)).statement(CSV_ROWS + 1)
-    rows = await fetch(request.app[CONTEXT].pool, *statement)
+    rows = await request.app[CONTEXT].fetch(*statement)
     if len(rows) > CSV_ROWS:
         raise Problem(422, "too_many_results", limit=CSV_ROWS)
     lines = [csv_line(_cell(export, column) for column in _CSV_COLUMNS) for export in rows]

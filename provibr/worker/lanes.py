@@ -1,0 +1,107 @@
+"""Procrastinate's workers in this process: which queues each serves, and with how many places."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from procrastinate import App
+from procrastinate.exceptions import ConnectorException
+
+from provibr import db
+from provibr.db.cancelling import cancel_all
+from provibr.worker import tasks
+from provibr.worker.export import Exporter
+
+OUTAGES = (*db.OUTAGES, ConnectorException)
+
+# Each has its own places, so that neither exports nor a slow mail server delay a tick.
+_PLACES = {tasks.CHORES: 2, tasks.NOTICES: 4}
+# A delayed retry sends no notification when its time comes, nor does a lock that comes free.
+_POLL_SECONDS = 0.5
+
+
+def tasks_at_once(concurrency: int) -> int:
+    return concurrency + sum(_PLACES.values()) + 1
+
+
+async def through_outages(part: Callable[[], Awaitable[None]]) -> None:
+    """Procrastinate stops when Postgres does, so each part runs in a loop of ours."""
+    while True:
+        with suppress(*OUTAGES):
+            await part()
+        await asyncio.sleep(1)
+
+
+async def _until_first_ends(*parts: Awaitable[None]) -> None:
+    running = [asyncio.ensure_future(part) for part in parts]
+    try:
+        ended, _ = await asyncio.wait(running, return_when="FIRST_COMPLETED")
+    finally:
+        await cancel_all(running)
+    for part in ended:
+        part.result()
+
+
+async def _clock_goes_back() -> None:
+    latest = now = time.time()
+    while now >= latest:
+        await asyncio.sleep(1)
+        latest, now = now, time.time()
+
+
+class Lanes:
+    def __init__(self, exporter: Exporter, pool: tasks.Pool) -> None:
+        self._settings = exporter.settings
+        self._closing = threading.Event()
+        self._app, self._schedule = tasks.create_apps(exporter, pool, self._closing)
+        self.running = asyncio.create_task(through_outages(self._run))
+
+    async def close(self) -> None:
+        """Returns once the unfinished exports are handed back."""
+        self._closing.set()
+        await cancel_all([self.running])
+
+    async def _run(self) -> None:
+        places = self._settings.concurrency
+        both = [tasks.EXPORTS, tasks.LONG_EXPORTS]
+        lanes: list[Callable[[], Awaitable[None]]] = [
+            partial(self._serve, self._app, both, max(places - 1, 1)),
+            *([self._keep_a_place] if places > 1 else []),
+            *(partial(self._serve, self._app, [queue], size) for queue, size in _PLACES.items()),
+            self._tick,
+        ]
+        async with self._app.open_async():
+            # Each reconnects by itself, so the loss of one's connection stops no other's work.
+            await _until_first_ends(*map(through_outages, lanes))
+
+    async def _keep_a_place(self) -> None:
+        """For exports that have not proved long.
+
+        One that does must start again, so the other places get each job first: this one starts
+        later, and only polls.
+        """
+        await asyncio.sleep(_POLL_SECONDS)
+        await self._serve(self._app, [tasks.EXPORTS], 1, listens=False)
+
+    async def _tick(self) -> None:
+        """Procrastinate would wait for the clock to pass the last tick again, so it starts anew."""
+        # A tick can wait for the next poll, and that saves a connection.
+        lane = self._serve(self._schedule, [tasks.TICKS], 1, listens=False)
+        await _until_first_ends(lane, _clock_goes_back())
+
+    async def _serve(
+        self, app: App, queues: list[str], places: int, *, listens: bool = True
+    ) -> None:
+        await app.run_worker_async(
+            queues=queues,
+            concurrency=places,
+            delete_jobs="always",
+            install_signal_handlers=False,
+            shutdown_graceful_timeout=0,
+            listen_notify=listens,
+            fetch_job_polling_interval=_POLL_SECONDS if tasks.EXPORTS in queues else 1,
+            update_heartbeat_interval=self._settings.lease.total_seconds() / 4,
+        )
