@@ -13,8 +13,6 @@ from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
-    Field,
     SecretStr,
 )
 
@@ -27,16 +25,6 @@ _KEY_ITSELF = re.compile(
     r"|LS0tLS1CRUdJTi|LS0tQkVHSU4g|LS0tLUJFR0lO"
 )
 _ENCODE = "percent-encode the user and the password, with %2F for / and %23 for #"
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-
-
-def _duration(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    match = re.fullmatch(r"(\d{1,9})\s*([smhd])", value.lower())
-    if not match or not 0 < int(match[1]) * _SECONDS[match[2]] <= 36500 * 86400:
-        raise ValueError("write a duration above zero with its unit, such as 30s, 15m, 24h or 7d")
-    return timedelta(seconds=int(match[1]) * _SECONDS[match[2]])
 
 
 def valid_tick(value: timedelta) -> timedelta:
@@ -160,9 +148,6 @@ def valid_secret(value: str) -> str:
     return value
 
 
-Duration = Annotated[timedelta, BeforeValidator(_duration)]
-# Postgres keeps its time-outs as 32-bit milliseconds.
-Timeout = Annotated[Duration, Field(le=timedelta(days=24))]
 DatabaseUrl = Annotated[str, AfterValidator(_database_url)]
 HttpUrl = Annotated[str, _url("http", "https")]
 SmtpUrl = Annotated[str, _url("smtp", "smtp+starttls", "smtps"), AfterValidator(_whole_login)]

@@ -26,23 +26,26 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from provibr.config import forms
 from provibr.config.forms import (
     DatabaseUrl,
-    Duration,
     HttpUrl,
     Place,
     SmtpUrl,
-    Timeout,
     WebhookSecret,
 )
+from provibr.config.quantities import Duration, Lifetime, Term, Timeout, Whole
 from provibr.config.resources import CHECKOUT
+from provibr.config.variables import PREFIX, near_misses, variable
 from provibr.errors import SettingsError, nearest
+from provibr.formats.hosts import is_loopback
 
 log = logging.getLogger(__name__)
 
-PREFIX = "PROVIBR_"
 # The name of the source that PROVIBR_SOURCE_URL leads to.
 MAIN = "main"
 MAX_VALUE_MB = 500
 _OTHER_SOURCE = re.compile(r"(?:PROVIBR_)?SOURCE_URL_([A-Z][A-Z0-9_]*)", re.IGNORECASE)
+SET_PUBLIC_URL = (
+    "Set PROVIBR_PUBLIC_URL to the address that browsers use, such as https://example.com/privacy."
+)
 LANGUAGES = ("en", "it", "fr", "uk")
 
 
@@ -74,21 +77,21 @@ class Settings(BaseSettings):
     postgres_bin: DirectoryPath | None = None
 
     # Bounds what one click costs the source. A cut is an open check and offers the full copy.
-    row_cap: int = Field(25_000, ge=1, le=2**62)
+    row_cap: Whole = Field(25_000, ge=1, le=2**62)
     # Jobs start at once. The tick only has to find a missed one before its requester gives up.
     tick: Annotated[Duration, AfterValidator(forms.valid_tick)] = timedelta(seconds=30)
     # The deployment's terms. The table `policy` keeps them, and has their defaults.
-    link_ttl: Duration | None = None
-    file_ttl: Duration | None = None
-    trail_ttl: Duration | None = None
-    daily_limit: int | None = Field(None, ge=1, le=1_000_000)
-    max_attempts: int | None = Field(None, ge=1, le=100)
+    link_ttl: Lifetime | None = None
+    file_ttl: Term | None = None
+    trail_ttl: Term | None = None
+    daily_limit: Whole | None = Field(None, ge=1, le=1_000_000)
+    max_attempts: Whole | None = Field(None, ge=1, le=100)
     csv: bool = True
     full_copy: Literal["requester", "support"] = "requester"
 
-    concurrency: int = Field(4, ge=1, le=64)
-    source_connections: int = Field(3, ge=1, le=32)
-    max_value_mb: int = Field(MAX_VALUE_MB, ge=1, le=100_000)
+    concurrency: Whole = Field(4, ge=1, le=64)
+    source_connections: Whole = Field(3, ge=1, le=32)
+    max_value_mb: Whole = Field(MAX_VALUE_MB, ge=1, le=100_000)
     statement_timeout: Timeout = timedelta(minutes=5)
     lock_timeout: Timeout = timedelta(seconds=30)
     count_timeout: Timeout = timedelta(seconds=2)
@@ -105,8 +108,11 @@ class Settings(BaseSettings):
     operations_view: str | None = None
     operations_url: DatabaseUrl | None = Field(None, repr=False)
     public_kinds: Annotated[list[str], NoDecode, BeforeValidator(forms.as_names)] = []
-    proxies: int = Field(0, ge=0, le=10)
-    max_streams: int = Field(2_000, ge=1)
+    proxies: Whole | None = Field(None, ge=0, le=10)
+    metrics_token: Annotated[str, AfterValidator(forms.valid_secret)] | None = Field(
+        None, repr=False
+    )
+    max_streams: Whole = Field(2_000, ge=1)
 
     name: str | None = None
     logo: FilePath | None = None
@@ -121,7 +127,7 @@ class Settings(BaseSettings):
 
     fetch_secret: WebhookSecret | None = Field(None, repr=False)
     fetch_timeout: Timeout = timedelta(minutes=5)
-    fetch_max_mb: int = Field(1_000, ge=1, le=1_000_000)
+    fetch_max_mb: Whole = Field(1_000, ge=1, le=1_000_000)
 
     _source_name: str = PrivateAttr(MAIN)
 
@@ -147,6 +153,17 @@ class Settings(BaseSettings):
             raise ValueError(
                 "PROVIBR_STORE needs PROVIBR_STORAGE_KEY, the same for the worker and web: "
                 "make one with: openssl rand -base64 32"
+            )
+        if self.public_kinds and self.proxies is None:
+            raise ValueError(
+                "PROVIBR_PUBLIC_KINDS needs PROVIBR_PROXIES, to tell clients apart: how many "
+                "addresses your proxies append to X-Forwarded-For. That is 0 with no proxy, "
+                "1 behind nginx or on Heroku, and 2 on Fly"
+            )
+        if self.metrics_token and self.metrics_token == self.secret:
+            raise ValueError(
+                "PROVIBR_METRICS_TOKEN is PROVIBR_SECRET, with which a scraper could sign anyone "
+                "in: make another with: openssl rand -hex 32"
             )
         if self.attachment_dir and self.attachment_url:
             raise ValueError("PROVIBR_ATTACHMENT_URL takes PROVIBR_ATTACHMENT_DIR's place: set one")
@@ -179,6 +196,14 @@ class Settings(BaseSettings):
                 'the worker and the host the same one: echo "whsec_$(openssl rand -base64 32)"'
             )
         return self.fetch_secret
+
+    @property
+    def public_url_problem(self) -> str | None:
+        """Web is on the host's site, so a proxy is known of even if it adds no header."""
+        host = self.host_origin or self.sign_in_url
+        if self.public_url or not host or is_loopback(urlsplit(host).hostname):
+            return None
+        return f"The host is at {origin_of(host)}, beyond this machine. {SET_PUBLIC_URL}"
 
     @property
     def storage_keys(self) -> list[bytes]:
@@ -221,10 +246,6 @@ def default_export_dir() -> Path:
     return state_dir() / "exports"
 
 
-def variable(field: str) -> str:
-    return PREFIX + field.upper()
-
-
 def source_variable(name: str) -> str:
     return variable(f"source_url_{name}")
 
@@ -237,15 +258,19 @@ def _variable_at(place: tuple[int | str, ...]) -> str:
 
 def load_settings(**overrides: Any) -> Settings:
     """The environment's settings. A keyword, such as `row_cap=100`, wins over its variable."""
-    known = [variable(field) for field in Settings.model_fields if field != "source_urls"]
-    given = {name: value for name, value in os.environ.items() if name.startswith(PREFIX)}
+    fields = Settings.model_fields.keys() - {"source_urls"}
+    known = set(map(variable, fields))
     urls: dict[str, str] = {}
-    for name, value in (given | overrides).items():
-        if other := _OTHER_SOURCE.fullmatch(name):
-            urls[other[1].lower()] = (value or "").strip()
-            overrides.pop(name, None)
-        elif name in given and name not in known:
-            log.warning("%s is not a setting and has no effect.%s", name, nearest(name, known, 0.8))
+    unknown: dict[str, str] = {}
+    for name, value in os.environ.items():
+        if other := name.upper().startswith(PREFIX) and _OTHER_SOURCE.fullmatch(name):
+            urls[other[1].lower()] = value.strip()
+        elif name.upper() not in known:
+            unknown[name] = value
+    for other in filter(None, map(_OTHER_SOURCE.fullmatch, list(overrides))):
+        urls[other[1].lower()] = (overrides.pop(other[0]) or "").strip()
+    if misspelt := near_misses(unknown, fields):
+        raise SettingsError("\n".join(misspelt))
     if MAIN in urls:
         raise SettingsError("PROVIBR_SOURCE_URL_MAIN: the main source is PROVIBR_SOURCE_URL.")
     try:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Self
 
 from provibr.config.resources import CHECKOUT
-from provibr.config.settings import PREFIX, variable
+from provibr.config.variables import PREFIX, variable
 from provibr.errors import ProvibrError
 
 _SECONDS_TO_STOP = 5

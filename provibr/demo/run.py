@@ -87,6 +87,7 @@ class Demo:
                 for_worker |= {"catalog": catalog, "attachment_dir": folder / "attachments"}
                 for_worker |= {"source_url_forum": forum_url, "fetch_secret": host.processor.secret}
                 for_web |= {"operations_view": OPERATIONS_VIEW, "public_kinds": "guest"}
+                for_web |= {"proxies": 0}
             migration.finish()
         if self._stopping:
             return

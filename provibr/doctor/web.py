@@ -6,13 +6,12 @@ from urllib.parse import urlsplit
 import psycopg
 
 from provibr import db
-from provibr.config.settings import Settings
+from provibr.config.settings import SET_PUBLIC_URL, Settings
 from provibr.doctor.database import route
 from provibr.doctor.observation import Observation
 from provibr.errors import APPLY_GRANTS
+from provibr.formats.hosts import is_loopback
 from provibr.state.roles import operations_view
-
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def secret(settings: Settings) -> Iterator[Observation]:
@@ -33,11 +32,10 @@ def _site(url: str) -> tuple[str, list[str]]:
 
 def addresses(settings: Settings) -> Iterator[Observation]:
     url, host = settings.public_url, settings.host_origin or settings.sign_in_url
-    if not url:
-        message = (
-            "PROVIBR_PUBLIC_URL is not set, so links name the address that web listens on. "
-            "Set it to the address that browsers use."
-        )
+    if problem := settings.public_url_problem:
+        yield Observation("error", "address", problem)
+    elif not url:
+        message = f"Web answers only on this machine, and through no proxy. {SET_PUBLIC_URL}"
         yield Observation("warning", "address", message)
     elif host and _site(host) != _site(url):
         message = (
@@ -45,7 +43,7 @@ def addresses(settings: Settings) -> Iterator[Observation]:
             "cookie. Set PROVIBR_PUBLIC_URL to a path or subdomain of the host, with its scheme."
         )
         yield Observation("error", "address", message)
-    elif url.startswith("http:") and urlsplit(url).hostname not in _LOOPBACK:
+    elif url.startswith("http:") and not is_loopback(urlsplit(url).hostname):
         message = f"{url} sends exports in the clear. Serve it over https, behind a proxy."
         yield Observation("warning", "address", message)
     else:

@@ -12,7 +12,7 @@ from provibr.errors import SettingsError
 # neither list.
 HOST_FUNCTIONS = ("request_export", "forget", "sign_out")
 WEB_FUNCTIONS = (
-    *("request_export", "request_on_behalf", "cancel_export", "ask_deletion"),
+    *("request_in_person", "request_on_behalf", "cancel_export", "ask_deletion"),
     *("stop_export", "open_case", "correct_case", "extend_case", "close_case"),
     *("hold_on", "place_hold", "lift_hold"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),

@@ -42,6 +42,8 @@ def create_app(
             "PROVIBR_SECRET is not set. Give web and the host the same one, of at least "
             "32 characters. Make it with: openssl rand -hex 32"
         )
+    if problem := settings.public_url_problem:
+        raise SettingsError(problem)
     with connect_migrated(settings) as state:
         require_rights(state, builds=False)
     app = web.Application(middlewares=[middleware.guard])

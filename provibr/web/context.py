@@ -16,8 +16,6 @@ from provibr.render import Renderer
 from provibr.state.serving import ReadOnly, judge_state
 from provibr.store import Stores
 
-COOKIE = "provibr_session"
-
 Identify = Callable[[web.Request], Awaitable[Mapping[str, Any] | None]]
 Values = Sequence[Any] | Mapping[str, Any]
 Pool = AsyncConnectionPool[db.AsyncConnection]

@@ -8,7 +8,8 @@ from aiohttp import web
 
 from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.state.guests import obstacle
-from provibr.web.context import CONTEXT, COOKIE, Context
+from provibr.web import cookies
+from provibr.web.context import CONTEXT, Context
 
 log = logging.getLogger(__name__)
 
@@ -30,13 +31,14 @@ async def new_cookie(request: web.Request) -> str:
 
 async def has_own_cookie(request: web.Request) -> bool:
     """False once someone else has signed in to a mounting host, which sends no hand-off."""
-    return is_guest(request) and request.cookies[COOKIE].startswith(await _cookie_start(request))
+    cookie = cookies.read(request, cookies.SESSION)
+    return is_guest(request) and cookie.startswith(await _cookie_start(request))
 
 
 def is_guest(request: web.Request) -> bool:
     """Whether this browser last signed in at /ask. It gives no right, and outlasts the session."""
     is_open = bool(request.app[CONTEXT].settings.public_kinds)
-    return is_open and request.cookies.get(COOKIE, "").startswith(COOKIE_START)
+    return is_open and cookies.read(request, cookies.SESSION).startswith(COOKIE_START)
 
 
 def claims_of(context: Context, address: str, locale: str | None = None) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """/healthz and /metrics. Both come from the database, so any web process gives the same."""
 
 import asyncio
+import hmac
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
@@ -8,6 +9,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, gen
 from provibr.db import Row
 from provibr.store import StoreAway
 from provibr.store.stores import LOST_DIRECTORY
+from provibr.web import pages
 from provibr.web.context import CONTEXT, Context
 
 routes = web.RouteTableDef()
@@ -57,8 +59,17 @@ async def health(request: web.Request) -> web.Response:
     )
 
 
+def _require_scraper(request: web.Request) -> None:
+    if not (token := request.app[CONTEXT].settings.metrics_token):
+        raise pages.not_found()
+    given = (pages.bearer_token(request) or "").encode(errors="replace")
+    if not hmac.compare_digest(given, token.encode(errors="replace")):
+        raise pages.Problem(401, "invalid", detail="Send PROVIBR_METRICS_TOKEN as a bearer token.")
+
+
 @routes.get("/metrics")
 async def metrics(request: web.Request) -> web.Response:
+    _require_scraper(request)
     (figures,) = await request.app[CONTEXT].rows("metrics")
     registry = CollectorRegistry()
     for column, (name, meaning) in _GAUGES.items():

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -12,8 +13,8 @@ from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field, ValidationError
 
 from provibr.formats.addresses import REQUESTER_PREFIX
-from provibr.web import guests, pages
-from provibr.web.context import CONTEXT, COOKIE, PERSON, Context, Person
+from provibr.web import cookies, guests, pages
+from provibr.web.context import CONTEXT, PERSON, Context, Person
 from provibr.web.pages import Problem
 
 MAX_ASSERTION_BYTES = 32 * 1024
@@ -39,6 +40,19 @@ class Claims(BaseModel):
     labels: dict[str, _Text] | None = None
     iat: float | None = Field(None, ge=0, allow_inf_nan=False)
 
+    def person(self) -> Person:
+        return Person(
+            sub=self.sub,
+            name=self.name,
+            email=(self.email or "").strip() or None,
+            locale=self.locale,
+            is_support=self.role == "support",
+            is_auditor=self.role == "auditor",
+            subjects=list(dict.fromkeys(self.subjects)),
+            modules=self.modules or {},
+            labels={key: text for key, text in (self.labels or {}).items() if key in self.subjects},
+        )
+
 
 def _refused(detail: str) -> Problem:
     return Problem(401, "hand_off", detail=detail)
@@ -46,6 +60,8 @@ def _refused(detail: str) -> Problem:
 
 async def accept(context: Context, assertion: str, *, for_api: bool = False) -> Mapping[str, Any]:
     """The claims of a good assertion, which is used up."""
+    audience = _API_AUDIENCE if for_api else _AUDIENCE
+    place = "as a bearer token" if for_api else "in the form field `assertion`"
     if len(assertion) > MAX_ASSERTION_BYTES:
         raise Problem(413, "invalid", detail="The assertion is over 32 KiB. Send fewer subjects.")
     try:
@@ -66,14 +82,18 @@ async def accept(context: Context, assertion: str, *, for_api: bool = False) -> 
     except (jwt.InvalidTokenError, RecursionError, TypeError, OverflowError) as error:
         raise _refused(
             f"The assertion is not valid ({error}). Send an HS256 JWT with aud "
-            '"provibr", sub, exp, jti and subjects in the form field `assertion`.'
+            f'"{audience}", sub, exp, jti and subjects {place}.'
         ) from None
     # PyJWT gives `exp` the same leeway.
     if int(claims["exp"]) <= time.time():
         raise _refused(_EXPIRED)
     audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
-    if not for_api and _AUDIENCE not in audiences:
-        raise _refused(f'This token opens the API alone. A hand-off has aud "{_AUDIENCE}".')
+    # One that names both is good for neither: whoever holds it could download the file.
+    if {_AUDIENCE, _API_AUDIENCE}.intersection(audiences) != {audience}:
+        raise _refused(
+            f'A hand-off has aud "{_AUDIENCE}", and an API token has aud "{_API_AUDIENCE}". '
+            f'Here, send one with "{audience}" alone.'
+        )
     if int(claims["exp"]) > time.time() + _MAX_LIFETIME_SECONDS + _CLOCK_SKEW_SECONDS:
         raise _refused("The assertion lasts too long. Set exp at most five minutes ahead.")
     jti_hash = hashlib.sha256(claims["jti"].encode()).digest()
@@ -82,43 +102,48 @@ async def accept(context: Context, assertion: str, *, for_api: bool = False) -> 
     return claims
 
 
-async def hand_off(context: Context, raw: Mapping[str, Any]) -> Person:
+def _hosts_claims(raw: Mapping[str, Any]) -> Claims:
     # A host's user who could choose such a name would share the sessions of that address.
     if str(raw.get("sub")).startswith(REQUESTER_PREFIX):
         raise _refused(f"Claim sub: {REQUESTER_PREFIX} is Provibr's own. Start it otherwise.")
-    return await record_claims(context, raw)
+    return _claims(raw)
 
 
-async def record_claims(context: Context, raw: Mapping[str, Any]) -> Person:
-    """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
+def _claims(raw: Mapping[str, Any]) -> Claims:
     try:
-        claims = Claims.model_validate(dict(raw))
+        return Claims.model_validate(dict(raw))
     except ValidationError as error:
         first = error.errors()[0]
         shape = ' Write it as a list of "kind:id".' if first["loc"][0] == "subjects" else ""
         raise _refused(f"Claim {first['loc'][0]}: {first['msg']}.{shape}") from None
-    facts: dict[str, Any] = {
-        "sub": claims.sub,
-        "name": claims.name,
-        "email": (claims.email or "").strip() or None,
-        "locale": claims.locale,
-        "is_support": claims.role == "support",
-        "is_auditor": claims.role == "auditor",
-        "subjects": list(dict.fromkeys(claims.subjects)),
-    }
+
+
+async def hand_off(context: Context, raw: Mapping[str, Any], expires: int | None = None) -> Person:
+    """`expires` is an assertion's. What a mounting host says is as new as its request."""
+    return await _record(context, _hosts_claims(raw), expires)
+
+
+async def record_claims(context: Context, raw: Mapping[str, Any]) -> Person:
+    return await _record(context, _claims(raw), None)
+
+
+async def _record(context: Context, claims: Claims, expires: int | None) -> Person:
+    """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
+    person = claims.person()
     # One dated ahead would keep every later hand-off from governing.
-    issued_at = (
-        datetime.fromtimestamp(int(min(claims.iat, time.time())), UTC) if claims.iat else None
-    )
-    modules = claims.modules or {}
-    labels = {key: label for key, label in (claims.labels or {}).items() if key in claims.subjects}
+    issued = int(min(claims.iat, time.time())) if claims.iat else None
+    facts = ("sub", "name", "email", "locale", "is_support", "is_auditor", "subjects")
     is_newest = await context.call(
-        "hand_off", modules=Jsonb(modules), labels=Jsonb(labels), issued_at=issued_at, **facts
+        "hand_off",
+        **{name: getattr(person, name) for name in facts},
+        modules=Jsonb(person.modules),
+        labels=Jsonb(person.labels),
+        issued_at=datetime.fromtimestamp(issued, UTC) if issued else None,
+        assertion_expires_at=datetime.fromtimestamp(expires, UTC) if expires else None,
     )
-    if not is_newest:
-        facts |= {"subjects": [], "is_support": False, "is_auditor": False}
-        modules, labels = {}, {}
-    return Person(modules=modules, labels=labels, **facts)
+    if is_newest:
+        return person
+    return replace(person, subjects=[], is_support=False, is_auditor=False, modules={}, labels={})
 
 
 async def session_of(context: Context, cookie: str) -> Person | None:
@@ -139,27 +164,26 @@ async def start_session(
         cookie_hash=cookie_hash(context, cookie),
         sub=person.sub,
         locale=person.locale,
-        previous=cookie_hash(context, request.cookies.get(COOKIE, "")),
+        previous=cookie_hash(context, cookies.read(request, cookies.SESSION)),
     )
-    pages.set_cookie(request, response, COOKIE, cookie)
+    cookies.write(request, response, cookies.SESSION, cookie)
 
 
 async def identify(request: web.Request, *, bearer: bool = False, is_use: bool = True) -> Person:
-    """The person asking, or a 401. Only the API takes an assertion in place of a session.
+    """The person asking, or a 401. Only the API takes a token, whose claims are not kept.
 
     What a page asks for by itself is no use of the session, and does not renew it.
     """
     context = request.app[CONTEXT]
-    scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
-    person = None
+    cookie, person = cookies.read(request, cookies.SESSION), None
     if context.identify:
         if await guests.has_own_cookie(request):
-            person = await session_of(context, request.cookies[COOKIE])
+            person = await session_of(context, cookie)
         if not person and (claims := await context.identify(request)):
             person = await hand_off(context, claims)
-    elif bearer and scheme.lower() == "bearer":
-        person = await hand_off(context, await accept(context, credential.strip(), for_api=True))
-    elif cookie := request.cookies.get(COOKIE):
+    elif bearer and (token := pages.bearer_token(request)) is not None:
+        person = _hosts_claims(await accept(context, token, for_api=True)).person()
+    elif cookie:
         person = await session_of(context, cookie)
     # A page's script names whom the page was made for, and must not get the next person's data.
     if not person or request.query.get("viewer") not in (None, context.viewer(person.sub)):

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 from datetime import UTC, datetime
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -12,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from markupsafe import Markup
 
-from provibr.config.settings import origin_of
+from provibr.config.settings import SET_PUBLIC_URL, origin_of
 from provibr.db import OUTAGES
 from provibr.errors import (
     BEYOND_ENCODING,
@@ -22,6 +21,7 @@ from provibr.errors import (
     describe_unexpected,
     is_beyond_encoding,
 )
+from provibr.formats.hosts import is_loopback
 from provibr.state.serving import StateUnfit
 from provibr.web import pages, returning
 from provibr.web.context import CONTEXT
@@ -30,11 +30,16 @@ from provibr.web.pages import Problem
 log = logging.getLogger(__name__)
 
 _HTTP_CODES = {404: "not_found", 405: "wrong_method", 413: "too_large"}
+_PROXY_HEADERS = (
+    *("Forwarded", "Via", "X-Real-IP"),
+    *("X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"),
+)
 
 
 @web.middleware
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
+        _require_known_address(request)
         if request.method not in ("GET", "HEAD") and _is_cross_origin(request):
             raise Problem(403, "foreign_host" if _is_hand_off(request) else "cross_origin")
         response = await handler(request)
@@ -78,14 +83,22 @@ def _is_cross_origin(request: web.Request) -> bool:
 
 
 def _is_from_host(request: web.Request) -> bool:
-    """Where the host's origin is not configured, it is taken to be any on the same site."""
-    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin", "")
-    if host_origin := request.app[CONTEXT].host_origin:
-        return origin == host_origin
-    if site:
-        return site == "same-site"
-    own_name = re.escape(urlsplit(pages.public_url(request)).hostname or "")
-    return bool(re.fullmatch(rf"https?://{own_name}(:\d+)?", origin))
+    host_origin = request.app[CONTEXT].host_origin
+    return bool(host_origin) and request.headers.get("Origin") == host_origin
+
+
+def _require_known_address(request: web.Request) -> None:
+    """Behind a proxy, nothing in a request can be trusted to say that the browser uses https."""
+    if request.app[CONTEXT].settings.public_url:
+        return
+    try:
+        is_direct = is_loopback(request.url.host) or request.secure
+    except ValueError:
+        raise Problem(400, "unreadable") from None
+    if not is_direct or any(header in request.headers for header in _PROXY_HEADERS):
+        problem = f"Web is reached through a proxy, or from another machine. {SET_PUBLIC_URL}"
+        log.error("%s", problem)
+        raise Problem(503, "invalid", detail=problem)
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
@@ -102,6 +115,12 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
             "X-Robots-Tag": "noindex",
         }
     )
+    url = urlsplit(context.settings.public_url or "")
+    # On localhost it would hold for every other server of that machine too.
+    if url.scheme == "https" and not is_loopback(url.hostname):
+        # Under a path, the name and those below it are the host's, and some may lack https.
+        reach = "" if url.path else "; includeSubDomains"
+        response.headers.setdefault("Strict-Transport-Security", f"max-age=31536000{reach}")
 
 
 def _as_problem(request: web.Request, error: Exception) -> Problem:

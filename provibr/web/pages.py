@@ -32,6 +32,10 @@ def public_url(request: web.Request) -> str:
     return request.app[CONTEXT].settings.public_url or f"{request.url.origin()}{base(request)}"
 
 
+def is_https(request: web.Request) -> bool:
+    return urlsplit(public_url(request)).scheme == "https"
+
+
 def base(request: web.Request) -> str:
     """The path prefix of every link."""
     if configured := request.app[CONTEXT].settings.public_url:
@@ -95,11 +99,9 @@ def redirect(request: web.Request, path: str) -> web.Response:
     return web.Response(status=303, headers={"Location": base(request) + path})
 
 
-def set_cookie(request: web.Request, response: web.StreamResponse, name: str, value: str) -> None:
-    secure = public_url(request).startswith("https:")
-    response.set_cookie(
-        name, value, path=base(request) or "/", httponly=True, samesite="Lax", secure=secure
-    )
+def bearer_token(request: web.Request) -> str | None:
+    scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else None
 
 
 def attachment(file_name: str) -> dict[str, str]:

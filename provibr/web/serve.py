@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from provibr.config.open_files import allow_more_open_files
-from provibr.config.settings import Settings
-from provibr.errors import ProvibrError
+from provibr.config.settings import SET_PUBLIC_URL, Settings
+from provibr.errors import ProvibrError, SettingsError
+from provibr.formats.hosts import is_loopback
 from provibr.web.app import ROUTES, create_app
 from provibr.web.pages import redirect
 
@@ -20,6 +21,8 @@ async def _to_drawer(request: web.Request) -> web.Response:
 
 
 def serve(settings: Settings, host: str, port: int) -> None:
+    if not (settings.public_url or is_loopback(host)):
+        raise SettingsError(f"--host {host} lets other machines reach web. {SET_PUBLIC_URL}")
     is_ipv6 = ":" in host
     try:
         family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
@@ -30,8 +33,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
             "Choose another --port or --host."
         ) from None
     address = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
-    public_url = settings.public_url or address
-    app = create_app(settings.model_copy(update={"public_url": public_url}))
+    public_url, app = settings.public_url or address, create_app(settings)
 
     # A proxy may pass the prefix on or take it off.
     if prefix := urlsplit(public_url).path:

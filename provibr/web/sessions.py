@@ -7,8 +7,8 @@ from aiohttp import web
 
 from provibr.db import Row
 from provibr.formats.addresses import REQUESTER_PREFIX
-from provibr.web import guests, pages
-from provibr.web.context import CONTEXT, COOKIE, PERSON
+from provibr.web import cookies, guests, pages
+from provibr.web.context import CONTEXT, PERSON
 from provibr.web.identity import accept, cookie_hash, hand_off, start_session
 from provibr.web.pages import Problem
 
@@ -20,7 +20,7 @@ async def _known(request: web.Request) -> Row | None:
     context = request.app[CONTEXT]
     known = None
     if not context.identify or await guests.has_own_cookie(request):
-        cookie = request.cookies.get(COOKIE, "")
+        cookie = cookies.read(request, cookies.SESSION)
         known = await context.row("known_session", cookie_hash(context, cookie))
     if context.identify and (not known or known["has_run_out"]):
         claims = await context.identify(request)
@@ -31,20 +31,15 @@ async def _known(request: web.Request) -> Row | None:
 @routes.post("/session")
 async def open_session(request: web.Request) -> web.Response:
     context, form = request.app[CONTEXT], await pages.read_form(request)
-    person = await hand_off(context, await accept(context, form.get("assertion", "")))
+    claims = await accept(context, form.get("assertion", ""))
+    person = await hand_off(context, claims, expires=int(claims["exp"]))
     request[PERSON] = person
-
-    # A renewal keeps its cookie, so that the open drawers of that session stay live.
-    cookie = request.cookies.get(COOKIE, "")
-    known = await context.row("known_session", cookie_hash(context, cookie))
-    if not known or known["has_run_out"] or known["sub"] != person.sub:
-        cookie = secrets.token_urlsafe(32)
 
     if pages.wants_json(request):
         response = web.json_response(_labels(request))
     else:
         response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
-    await start_session(request, response, person, cookie)
+    await start_session(request, response, person, secrets.token_urlsafe(32))
     return response
 
 
@@ -75,7 +70,7 @@ async def end_sessions(request: web.Request) -> web.Response:
     if guests.is_guest(request) and not (known and not known["sub"].startswith(REQUESTER_PREFIX)):
         response = pages.redirect(request, "/ask")
         # It opens nothing, and leads their other tabs back to /ask and not to the host.
-        pages.set_cookie(request, response, COOKIE, guests.COOKIE_START)
+        cookies.write(request, response, cookies.SESSION, guests.COOKIE_START)
         return response
     if url := context.settings.sign_out_url:
         # While the host's session lasts, it would hand the person off again unasked.
@@ -87,5 +82,5 @@ async def end_sessions(request: web.Request) -> web.Response:
         )
     else:
         raise Problem(401, "signed_out")
-    response.del_cookie(COOKIE, path=pages.base(request) or "/")
+    cookies.write(request, response, cookies.SESSION, None)
     return response

@@ -8,7 +8,7 @@ from uuid import UUID
 from aiohttp import web
 
 from provibr.db import Row
-from provibr.web import pages
+from provibr.web import cookies
 from provibr.web.context import CONTEXT, PERSON, Context, Person
 
 ID = r"{id:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}}"
@@ -48,10 +48,11 @@ def transfer_path(context: Context, person: Person, browser: bytes, export: Row)
 
 
 def _browser_cookie(request: web.Request) -> str:
-    if cookie := request.cookies.get(BROWSER_COOKIE):
+    if cookie := cookies.read(request, BROWSER_COOKIE):
         return cookie
     # From the session if there is one, so that two requests at once arrive at the same.
-    session = request[PERSON].cookie_hash or secrets.token_bytes()
+    person = request.get(PERSON)
+    session = (person and person.cookie_hash) or secrets.token_bytes()
     if _BROWSER not in request:
         request[_BROWSER] = request.app[CONTEXT].mac("new browser", session).hex()
     return request[_BROWSER]
@@ -62,6 +63,6 @@ def browser(request: web.Request) -> bytes:
 
 
 def mark_browser(request: web.Request, response: _Response) -> _Response:
-    if not request.cookies.get(BROWSER_COOKIE):
-        pages.set_cookie(request, response, BROWSER_COOKIE, _browser_cookie(request))
+    if not cookies.read(request, BROWSER_COOKIE):
+        cookies.write(request, response, BROWSER_COOKIE, _browser_cookie(request))
     return response

@@ -10,7 +10,8 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from provibr.catalog.model import Catalog
-from provibr.config.settings import Settings, variable
+from provibr.config.settings import Settings
+from provibr.config.variables import variable
 from provibr.db import Connection, call, one, query
 
 log = logging.getLogger(__name__)

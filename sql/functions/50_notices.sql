@@ -3,6 +3,12 @@ RETURNS bigint LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT enqueue('provibr_notices', 'notify', jsonb_build_object('notice_id', notice), delay)
 $$;
 
+-- That of the requester's latest hand-off. If they have had none, that of the API token that asked.
+CREATE OR REPLACE FUNCTION provibr.mail_address(export provibr.exports, person provibr.people)
+RETURNS text LANGUAGE sql IMMUTABLE AS $$
+  SELECT CASE WHEN person.sub IS NULL THEN export.requester_email ELSE person.email END
+$$;
+
 CREATE OR REPLACE FUNCTION provibr.queue_notices(export uuid, mail_only boolean DEFAULT false)
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
@@ -15,7 +21,7 @@ BEGIN
                 WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL)
               THEN 'no_right'
               -- A mail that no worker could send needs no job.
-              WHEN (p.email <> '') IS NOT TRUE THEN 'no_address'
+              WHEN (mail_address(e, p) <> '') IS NOT TRUE THEN 'no_address'
               WHEN NOT policy.mail THEN 'not_set_up' END
   INTO no_mail FROM policy, exports e LEFT JOIN people p ON p.sub = e.requester WHERE e.id = export;
   IF no_mail IS NOT NULL THEN

@@ -6,35 +6,55 @@ BEGIN
   RETURN FOUND;
 END $$;
 
--- The newest hand-off governs all of a person's sessions: by `iat` if it has one, else by arrival.
--- False for one that a newer has overruled.
+-- The newest hand-off governs all of a person's sessions: by `iat` if both have one, else by `exp`,
+-- else by arrival. False for one that a newer has overruled.
 CREATE OR REPLACE FUNCTION provibr.hand_off(
   sub text, name text, email text, locale text, is_support boolean, subjects text[],
-  modules jsonb, labels jsonb, issued_at timestamptz, is_auditor boolean DEFAULT false
+  modules jsonb, labels jsonb, issued_at timestamptz, is_auditor boolean,
+  assertion_expires_at timestamptz
 ) RETURNS boolean LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  INSERT INTO people AS p (
-    sub, name, email, locale, is_support, subjects, modules, labels, issued_at, is_auditor)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-  ON CONFLICT (sub) DO UPDATE
-  SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
-      labels = $8, issued_at = $9, is_auditor = $10, handed_off_at = now()
-  WHERE ($9 < p.issued_at) IS NOT TRUE;
   SELECT wake($1);
-  SELECT ($9 < p.issued_at) IS NOT TRUE FROM people p WHERE p.sub = $1
+  WITH stored AS (
+    INSERT INTO people AS p (sub, name, email, locale, is_support, subjects, modules, labels,
+                             issued_at, is_auditor, assertion_expires_at)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+    ON CONFLICT (sub) DO UPDATE
+    SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
+        labels = $8, issued_at = $9, is_auditor = $10, assertion_expires_at = $11,
+        handed_off_at = now()
+    WHERE NOT coalesce($9 < p.issued_at, $11 < p.assertion_expires_at, false)
+    RETURNING 1)
+  SELECT EXISTS (SELECT FROM stored)
 $$;
 
--- Opening the same session again renews it. `previous` is the session that the browser had: if that
--- was someone else's it ends, and their tabs clear.
+-- `previous` is the session that the browser had, which ends. If it was someone else's, their tabs
+-- clear. If not, it counts as run out: the answer with the new cookie may never arrive.
 CREATE OR REPLACE FUNCTION provibr.open_session(
   cookie_hash bytea, sub text, locale text DEFAULT NULL, previous bytea DEFAULT NULL
 ) RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  WITH ended AS (DELETE FROM sessions s WHERE s.cookie_hash = $4 AND s.sub <> $2 RETURNING s.sub)
-  SELECT wake(ended.sub) FROM ended;
-  INSERT INTO sessions (cookie_hash, sub, locale, expires_at, ends_by)
-  VALUES ($1, $2, $3, now() + interval '15 minutes', now() + interval '1 hour')
-  ON CONFLICT (cookie_hash) DO UPDATE
-  SET expires_at = excluded.expires_at, ends_by = excluded.ends_by, locale = excluded.locale
+  WITH ended AS (DELETE FROM sessions s WHERE s.cookie_hash = $4 RETURNING s.sub, s.cookie_hash),
+  opened AS (
+    INSERT INTO sessions (cookie_hash, sub, locale, expires_at, ends_by, replaces)
+    VALUES ($1, $2, $3, now() + interval '15 minutes', now() + interval '1 hour',
+            (SELECT ended.cookie_hash FROM ended WHERE ended.sub = $2)))
+  SELECT wake(ended.sub) FROM ended
 $$;
+
+-- An API token leaves no hand-off, so the export itself notes who asked.
+CREATE OR REPLACE FUNCTION provibr.request_in_person(
+  kind text, id text, requester text, full_copy boolean, daily_limit integer, full_copy_of uuid,
+  name text, email text, locale text
+) RETURNS uuid LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  export uuid := request_export(kind, id, requester, full_copy, daily_limit, full_copy_of);
+BEGIN
+  UPDATE exports e
+  SET requester_name = coalesce(name, e.requester_name),
+      requester_email = coalesce(email, e.requester_email), locale = coalesce(locale, e.locale)
+  WHERE e.id = export AND e.requested_at >= now();
+  RETURN export;
+END $$;
 
 -- Use alone never takes it past `ends_by`: only the host knows whether the person still has rights.
 CREATE OR REPLACE FUNCTION provibr.use_session(cookie_hash bytea)

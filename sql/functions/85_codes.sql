@@ -39,7 +39,7 @@ $$;
 
 -- A new code ends the address's earlier one.
 CREATE OR REPLACE FUNCTION provibr.ask_for_code(
-  address text, mailbox bytea, client bytea, locale text, form text
+  address text, mailbox bytea, client bytea, browser bytea, locale text, form text
 ) RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
@@ -47,27 +47,29 @@ DECLARE
 BEGIN
   PERFORM pg_advisory_xact_lock(hashtextextended('provibr codes', 0));
   IF EXISTS (SELECT FROM codes c
-             WHERE (c.address, c.form, c.tries) = (address, form, 0) AND c.expires_at > now()
-               AND c.spent_by IS NULL) THEN
+             WHERE (c.address, c.browser, c.form, c.tries) = (address, browser, form, 0)
+               AND c.expires_at > now() AND c.spent_by IS NULL) THEN
     RETURN;
   END IF;
   PERFORM count_code_use('send', client, mailbox);
   DELETE FROM codes c WHERE c.address = address;
-  INSERT INTO codes (id, address, form, locale, expires_at, job_id)
-  VALUES (code, address, form, locale, now() + interval '10 minutes', enqueue_code(code));
+  INSERT INTO codes (id, address, browser, form, locale, expires_at, job_id)
+  VALUES (code, address, browser, form, locale, now() + interval '10 minutes', enqueue_code(code));
 END $$;
 
 -- Pays for one guess before it is judged, so that guesses made at once cannot share a try. Returns
--- the guess's id and the code's salt, which is null if the address has no live code.
-CREATE OR REPLACE FUNCTION provibr.begin_guess(address text, mailbox bytea, client bytea)
-RETURNS jsonb LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+-- the guess's id and the code's salt, which is null unless this browser asked for a live code.
+CREATE OR REPLACE FUNCTION provibr.begin_guess(
+  address text, mailbox bytea, client bytea, browser bytea
+) RETURNS jsonb LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
   salt bytea;
 BEGIN
   PERFORM pg_advisory_xact_lock(hashtextextended('provibr codes', 0));
   UPDATE codes c SET tries = c.tries + 1
-  WHERE c.address = address AND c.expires_at > now() AND c.tries < 5 AND c.hash IS NOT NULL
+  WHERE (c.address, c.browser) = (address, browser) AND c.expires_at > now() AND c.tries < 5
+    AND c.hash IS NOT NULL
   RETURNING c.salt INTO salt;
   -- A guess that cannot succeed must not lock the address's owner out.
   RETURN jsonb_build_object(

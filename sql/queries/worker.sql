@@ -31,8 +31,8 @@ LEFT JOIN provibr.exports first ON first.id = e.full_copy_of
 WHERE e.id = %s;
 
 -- name: notice_to_send
--- The address is that of the requester's latest hand-off.
-SELECT n.id, n.export_id, n.channel, n.attempts, p.email, p.locale,
+SELECT n.id, n.export_id, n.channel, n.attempts, provibr.mail_address(e, p) AS email,
+       CASE WHEN p.sub IS NULL THEN e.locale ELSE p.locale END AS locale,
        e.kind, e.subject_id, e.requester, e.state, e.reason, e.ended_at, e.size, e.sha256,
        (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,
        e.open_checks, (SELECT kind_titles -> e.kind FROM provibr.policy) AS kind_title,

@@ -5,9 +5,10 @@ SELECT s.cookie_hash, p.sub, p.name, p.email, s.locale, p.is_support, p.subjects
 FROM provibr.sessions s JOIN provibr.people p USING (sub)
 WHERE s.expires_at > now();
 
--- Also those that have run out, which open nothing.
+-- Also those that have run out or were just replaced, which open nothing.
 CREATE OR REPLACE VIEW provibr.known_sessions AS
-SELECT cookie_hash, sub, expires_at <= now() AS has_run_out FROM provibr.sessions;
+SELECT cookie_hash, sub, expires_at <= now() AS has_run_out FROM provibr.sessions
+UNION ALL SELECT replaces, sub, true FROM provibr.sessions;
 
 -- Resource type `account` belongs to no permission module: the requester alone sees the row.
 CREATE OR REPLACE VIEW provibr.drawer AS

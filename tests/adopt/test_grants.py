@@ -65,8 +65,9 @@ def test_an_export_and_its_download_under_exactly_those_roles(site):
     assert len(archive.rows("spending")) == 1
     assert owner.download(export).status_code == 410
     assert owner.ready()["id"] != export["id"]
-    for path in ("/", f"/exports/{export_id}/receipt", "/allowed_signers", "/healthz", "/metrics"):
+    for path in ("/", f"/exports/{export_id}/receipt", "/allowed_signers", "/healthz"):
         assert owner.get(path).status_code == 200, path
+    assert site.metrics().status_code == 200
     for path in ("/trail", f"/trail/{export_id}"):
         assert site.support().get(path).status_code == 200, path
     assert site.run("expire", database_url=urls["worker"]).returncode == 0

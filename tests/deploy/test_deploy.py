@@ -15,7 +15,8 @@ import pytest
 import yaml
 
 from provibr.config.resources import CHECKOUT
-from provibr.config.settings import Settings, variable
+from provibr.config.settings import Settings
+from provibr.config.variables import variable
 from provibr.db.embedded import Cluster
 from provibr.proof.signature import SigningKey
 from tests.support import shop

@@ -23,6 +23,7 @@ def test_from_the_release_command_to_a_download(make_site, database, tmp_path):
         signing_key=(tmp_path / "key").read_text(),
         export_dir=None,
     )
+    site.settings["public_url"] = site.url
     lines = (CHECKOUT / "deploy" / "Procfile").read_text().splitlines()
     commands = dict(line.split(": ", 1) for line in lines)
     environment = site.environment(database_url=None) | {

@@ -190,7 +190,8 @@ def test_with_no_worker_the_files_still_tell_the_directory(site, tmp_path):
     ("level", "check", "settings", "words"),
     [
         ("warning", "secret", {"secret": "x" * 32}, "openssl rand"),
-        ("warning", "address", {"public_url": None}, "PROVIBR_PUBLIC_URL"),
+        ("error", "address", {"public_url": None}, "PROVIBR_PUBLIC_URL"),
+        ("warning", "address", {"public_url": None, "sign_in_url": None}, "through no proxy"),
         ("warning", "address", {"sign_in_url": None}, "PROVIBR_SIGN_IN_URL"),
         ("warning", "address", {"public_url": "http://example.com", "sign_in_url": None}, "https"),
         ("error", "address", {"public_url": "https://example.org"}, "not on one site"),

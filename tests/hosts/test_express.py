@@ -125,14 +125,6 @@ def test_the_handler_hands_over_all_of_a_providers_pages_or_none(site, make_site
     assert_hands_over_all_pages_or_none(make_site, provider, f"{site.origin}/your-data/payments")
 
 
-def test_metrics_are_not_public(site):
-    client = site.client()
-    assert "provibr_workers" in client.get(f"{site.direct_url}/metrics").text
-    assert client.get("/healthz").status_code == 200
-    for path in ("/metrics", "/metrics?x", "/metrics/", "//metrics", "/privacy/metrics"):
-        assert client.get(path).status_code == 404
-
-
 def test_no_log_holds_a_token_even_when_web_is_down(site):
     person = site.sign_in("reader")
     export = person.ready()

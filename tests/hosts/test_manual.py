@@ -41,7 +41,7 @@ def test_the_log_filter_is_that_of_the_mounting_host():
 
 
 def test_every_metric_is_listed(site):
-    served = re.findall(r"# TYPE provibr_(\w+) gauge", site.client().get("/metrics").text)
+    served = re.findall(r"# TYPE provibr_(\w+) gauge", site.metrics().text)
     manual = (REFERENCE / "monitoring.md").read_text()
     assert served and [name for name in served if f"`{name}" not in manual] == []
 

@@ -12,7 +12,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.faults import open_transfer
-from tests.support.site import assertion, free_port
+from tests.support.site import api_token, assertion, free_port
 from tests.support.transfers import break_transfer
 
 HTML = {"Accept": "text/html"}
@@ -129,7 +129,7 @@ def test_18_the_link_needs_the_session_and_the_session_needs_the_token(site, own
     link = export["download_url"]
 
     def credential():
-        return {"Authorization": f"Bearer {assertion(owner.sub)}"}
+        return api_token(owner.sub)
 
     assert site.client().get("/api/exports", headers=credential()).json()[0]["id"] == export["id"]
     assert site.client().post(link, headers=credential()).status_code == 401
@@ -266,7 +266,7 @@ def test_18_a_transfer_needs_its_browser_its_person_and_their_right(site, owner)
     export = owner.ready()
     address = open_transfer(owner, export)
     assert export["download_url"].rsplit("/", 1)[1] not in address
-    bearer = {"Authorization": f"Bearer {assertion(owner.sub)}"}
+    bearer = api_token(owner.sub)
     assert site.client().get(address, headers=bearer).status_code == 401
     assert site.sign_in(owner.sub).get(address).status_code == 410
     next_person = site.sign_in("stranger")

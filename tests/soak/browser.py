@@ -44,6 +44,8 @@ class Browser:
         self._clock = clock
         self._seen = seen
         self.headers = {"X-Forwarded-For": f"192.0.2.{number % 251}"}
+        # A code works only in the browser that asked for it.
+        self._asking_cookie = f"provibr_browser={uuid.uuid4().hex}"
 
     def sign_in(self) -> None:
         while "Cookie" not in self.headers:
@@ -108,6 +110,8 @@ class Browser:
     ) -> http.client.HTTPConnection:
         # With "close", the response owns the socket.
         headers |= self.headers | {"Connection": "close"}
+        if path.startswith("/ask"):
+            headers["Cookie"] = self._asking_cookie
         if isinstance(body, str):
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         text = body if body is None or isinstance(body, str) else json.dumps(body)

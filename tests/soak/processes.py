@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from provibr.config.settings import PREFIX, variable
+from provibr.config.variables import PREFIX, variable
 
 _ROOT = Path(__file__).parents[2]
 PROVIBR = [sys.executable, "-m", "provibr"]

@@ -22,6 +22,7 @@ from tests.support.fork_server import Fork
 from tests.support.waiting import wait_for
 
 SECRET = "a-secret-of-at-least-32-characters"
+METRICS_TOKEN = "a-scrapers-token-of-at-least-32-characters"
 PROVIBR = [sys.executable, "-m", "provibr"]
 
 
@@ -35,6 +36,11 @@ def assertion(sub="owner", subjects=("user:1",), secret=SECRET, **claims):
     usual = {"aud": "provibr", "exp": int(time.time()) + 120, "jti": str(uuid.uuid4())}
     claims = {**usual, "sub": sub, "subjects": list(subjects), **claims}
     return jwt.encode({k: v for k, v in claims.items() if v is not None}, secret, "HS256")
+
+
+def api_token(*arguments, **claims):
+    """As the header that carries it."""
+    return {"Authorization": f"Bearer {assertion(*arguments, aud='provibr-api', **claims)}"}
 
 
 class Logged:
@@ -145,6 +151,7 @@ class Site:
             "export_dir": self.exports,
             "signing_key": folder / "signing_key",
             "secret": SECRET,
+            "metrics_token": METRICS_TOKEN,
             **settings,
         }
 
@@ -295,6 +302,9 @@ class Site:
 
     def client(self):
         return Client(self.url)
+
+    def metrics(self):
+        return self.client().get("/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
 
     def sign_in(self, sub="owner", subjects=("user:1",), **claims):
         client = self.client()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from provibr.web.context import COOKIE
+from provibr.web.cookies import SESSION
 from tests.support.transfers import break_transfer
 
 # The default of five seconds is too short for a loaded machine.
@@ -48,7 +48,7 @@ class Visitor:
         """As someone new, unless `sub` is given. `client` shares the session."""
         self.sub = sub or f"person-{uuid.uuid4().hex[:8]}"
         self.client = self.site.sign_in(self.sub, subjects, **claims)
-        cookie = {"name": COOKIE, "value": self.client.cookies[COOKIE], "url": self.site.url}
+        cookie = {"name": SESSION, "value": self.client.cookies[SESSION], "url": self.site.url}
         self.page.context.add_cookies([cookie])
         return self
 

@@ -6,7 +6,7 @@ from tests.support.waiting import wait_for
 
 
 def metrics(site):
-    response = site.client().get("/metrics")
+    response = site.metrics()
     assert response.headers["Content-Type"].startswith("text/plain")
     return {
         ":".join([sample.name.removeprefix("provibr_"), *sample.labels.values()]): sample.value
@@ -61,6 +61,8 @@ def test_metrics_have_the_right_values_and_name_nobody(make_site):
     assert 600 <= figures.pop("queue_age_seconds") < 700
     seconds = sorted((row["ended_at"] - row["requested_at"]).total_seconds() for row in ready)
     assert figures == {
+        "workers_with_invalid_catalog": 0,
+        "workers_with_changing_catalog": 0,
         "workers": 0,
         "exports_queued": 1,
         "exports_building": 0,
@@ -73,6 +75,6 @@ def test_metrics_have_the_right_values_and_name_nobody(make_site):
         "export_duration_seconds:95": pytest.approx(seconds[2]),
         "export_duration_seconds:100": pytest.approx(seconds[2]),
     }
-    shown = site.client().get("/metrics").text + site.client().get("/healthz").text
+    shown = site.metrics().text + site.client().get("/healthz").text
     for private in ("PRIVATE", "Owner", str(cut["id"]), cut["sha256"], str(site.exports)):
         assert private not in shown

@@ -7,7 +7,7 @@ import jwt
 import pytest
 
 from tests.support.events import Events
-from tests.support.site import assertion, free_port
+from tests.support.site import api_token, assertion
 
 HOST = "http://127.0.0.1:9"
 ASK = {"kind": "user", "id": "1"}
@@ -32,8 +32,8 @@ def hand_off(site, token, headers=None, **fields):
         (lambda: assertion(exp=int(time.time()) - 1), "has expired"),
         (lambda: assertion(exp=int(time.time()) + 3600), "five minutes"),
         (lambda: assertion(aud="other"), 'aud "provibr"'),
-        (lambda: assertion(aud="provibr-api"), "the API alone"),
-        (lambda: assertion(aud=["other", "provibr-api"]), "the API alone"),
+        (lambda: assertion(aud="provibr-api"), '"provibr" alone'),
+        (lambda: assertion(aud=["provibr", "provibr-api"]), '"provibr" alone'),
         (lambda: assertion(nbf=int(time.time()) + 100), "not valid yet"),
         (lambda: assertion(jti=None), "jti"),
         (lambda: assertion(exp=None), "exp"),
@@ -67,22 +67,6 @@ def test_a_hand_off_is_good_once(site):
     assert "used before" in hand_off(site, token).json()["detail"]
 
 
-def test_the_cookie_is_http_only_lax_and_secure_on_https(site):
-    plain = hand_off(site, assertion()).headers["Set-Cookie"]
-    assert ("HttpOnly" in plain, "SameSite=Lax" in plain, "Secure" in plain) == (True, True, False)
-    port = free_port()
-    behind_tls = site.spawn("web", "--port", port, public_url="https://shop.example/data")
-    behind_tls.wait_for_log("Serving")
-    for path in ("/session", "/data/session"):
-        response = site.client().post(
-            f"http://127.0.0.1:{port}{path}", data={"assertion": assertion()}, allow_redirects=False
-        )
-        assert response.headers["Location"] == "/data/"
-        assert "Path=/data;" in response.headers["Set-Cookie"]
-        assert "Secure" in response.headers["Set-Cookie"]
-    behind_tls.stop()
-
-
 @pytest.mark.parametrize(
     ("wish", "location"),
     [
@@ -110,23 +94,64 @@ def test_a_session_lasts_15_minutes_and_its_stream_ends_with_it(site):
         assert events.until_closed() == []
 
 
-def test_another_person_never_inherits_a_cookie(site):
-    client = site.sign_in("first")
-    cookie = client.cookies["provibr_session"]
-    client.post("/session", data={"assertion": assertion("second")})
-    assert client.cookies["provibr_session"] != cookie
+@pytest.mark.parametrize(("next_person", "is_known"), [("first", True), ("second", False)])
+def test_each_hand_off_ends_the_browsers_earlier_cookie(site, next_person, is_known):
+    client, copy, other_device = site.sign_in("first"), site.client(), site.sign_in("first")
+    copy.cookies.update(client.cookies)
+    with Events(copy) as events:
+        events.until("subjects")
+        client.post("/session", data={"assertion": assertion(next_person)})
+        events.until_closed()
+    assert [c.get("/").status_code for c in (client, copy, other_device)] == [200, 401, 200]
+    # A page whose browser missed the answer goes through the sign-in, and does not clear.
+    assert copy.get("/session").json()["has_run_out"] == is_known
 
 
-def test_the_newest_hand_off_governs_all_sessions(site):
-    now = int(time.time())
-    older = site.sign_in("agent-1", role="support", iat=now - 20)
+@pytest.mark.parametrize("claims", [["iat"] * 3, ["exp"] * 3, ["exp", "both", "exp"]])
+def test_the_newest_hand_off_governs_all_sessions(site, claims):
+    now, sub = int(time.time()), "-".join(claims)
+
+    def dated(claim, age):
+        times = {"iat": now - age, "exp": now - age + 120}
+        return times if claim == "both" else {claim: times[claim]}
+
+    first, newest, late = map(dated, claims, (20, 5, 10))
+    older = site.sign_in(sub, role="support", **first)
     assert older.get("/trail").status_code == 200
-    site.sign_in("agent-1", [], iat=now - 5)
-    site.sign_in("agent-1", role="support", iat=now - 10)
+    site.sign_in(sub, [], **newest)
+    for client in (older, site.sign_in(sub, role="support", **late)):
+        assert client.get("/trail").status_code == 403
+        assert client.post("/api/exports", json=ASK).status_code == 403
+
+
+def test_iat_outranks_exp(site):
+    now = int(time.time())
+    older = site.sign_in("unequal", role="support", iat=now - 20, exp=now + 280)
+    site.sign_in("unequal", iat=now - 5, exp=now + 55)
     assert older.get("/trail").status_code == 403
-    assert older.post("/api/exports", json=ASK).status_code == 403
-    late = {"Authorization": f"Bearer {assertion('agent-1', iat=now - 10)}"}
-    assert site.client().post("/api/exports", json=ASK, headers=late).status_code == 403
+
+
+@pytest.mark.parametrize("aud", ["provibr", ["provibr", "provibr-api"]])
+def test_the_api_takes_no_token_that_could_open_a_session(site, aud):
+    bearer = {"Authorization": f"Bearer {assertion(aud=aud)}"}
+    refused = site.client().get("/api/exports", headers=bearer)
+    assert refused.status_code == 401 and '"provibr-api" alone' in refused.json()["detail"]
+
+
+def test_an_api_tokens_claims_hold_for_its_request_alone(site):
+    client, person = site.sign_in("scripted", email="own@example.com"), "TABLE provibr.people"
+    before = site.sql(person)
+    for sub in ("scripted", "never-here"):
+        token = api_token(sub, ["user:2"], role="support", name="Named", email="token@example.com")
+        export = site.client().post("/api/exports", json=ASK | {"id": 2}, headers=token).json()
+        assert site.row(export["id"])["requester_name"] == "Named"
+    assert site.sql(person) == before
+    assert client.get("/trail").status_code == 403 and client.ask()
+    addresses = site.sql(
+        "SELECT provibr.mail_address(e, p) FROM provibr.exports e LEFT JOIN provibr.people p"
+        " ON sub = requester WHERE subject_id = '2' ORDER BY requested_at"
+    )
+    assert [row["mail_address"] for row in addresses] == ["own@example.com", "token@example.com"]
 
 
 def test_a_kind_cannot_borrow_part_of_a_key(site):

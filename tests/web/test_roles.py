@@ -55,7 +55,7 @@ EXPECTED = {
     "GET /theme.css": PUBLIC,
     "GET /logo": (404,) * 6,
     "GET /healthz": PUBLIC,
-    "GET /metrics": PUBLIC,
+    "GET /metrics": (401,) * 6,
     "POST /exports/{id}/download/{token}": own(200),
     "GET /exports/{id}/transfer/{transfer}": own(404),
     "POST /trail/{id}/{action} issue": support(303),

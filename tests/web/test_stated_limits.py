@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.site import assertion
+from tests.support.site import api_token, assertion
 from tests.support.waiting import wait_for
 
 
@@ -33,7 +33,7 @@ def test_an_assertion_and_its_claims(site):
     assert hand_off(site, subjects=[longest] * 25) == 413
     assert hand_off(site, name="x" * 256) == hand_off(site, subjects=[longest + "1"]) == 401
     for count, status in ((5, 200), (7, 400)):
-        bearer = {"Authorization": f"Bearer {assertion(subjects=[longest] * count)}"}
+        bearer = api_token(subjects=[longest] * count)
         assert site.client().get("/api/exports", headers=bearer).status_code == status
 
 

@@ -42,13 +42,16 @@ async def ask(
         raise Problem(403, "full_copy_reserved")
     with requests.refusals():
         export_id: UUID = await context.call(
-            "request_export",
+            "request_in_person",
             kind=kind,
             id=subject_id,
             requester=person.sub,
             full_copy=full,
             daily_limit=context.settings.daily_limit,
             full_copy_of=full_copy_of,
+            name=person.name,
+            email=person.email,
+            locale=person.locale,
         )
     return export_id
 

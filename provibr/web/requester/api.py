@@ -1,5 +1,6 @@
 """The JSON API. templates/static/openapi.json describes it."""
 
+import json
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 from provibr.config.resources import TEMPLATES
 from provibr.db import Row
 from provibr.state import requests
-from provibr.web import pages, urls
+from provibr.web import cookies, pages, urls
 from provibr.web.context import CONTEXT, Person
 from provibr.web.identity import identify
 from provibr.web.pages import Problem, not_found
@@ -83,5 +84,8 @@ async def act(request: web.Request) -> web.Response:
 
 
 @routes.get("/api/openapi.json")
-async def describe(request: web.Request) -> web.FileResponse:
-    return web.FileResponse(TEMPLATES / "static" / "openapi.json")
+async def describe(request: web.Request) -> web.Response:
+    description = json.loads((TEMPLATES / "static" / "openapi.json").read_bytes())
+    session = description["components"]["securitySchemes"]["session"]
+    session["name"] = cookies.full_name(request, cookies.SESSION)
+    return web.json_response(description)

@@ -14,7 +14,7 @@ from provibr.errors import DailyLimitReached
 from provibr.formats.addresses import mailbox_of, typed_address
 from provibr.state.codes import code_hash, typed_code
 from provibr.state.requests import refusals
-from provibr.web import guests, pages
+from provibr.web import guests, pages, urls
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify, record_claims, start_session
 from provibr.web.pages import Problem
@@ -30,11 +30,11 @@ async def _require_open(request: web.Request) -> None:
 
 
 def _client(request: web.Request) -> bytes:
-    """Each proxy appends its peer, so only as many entries as we have proxies are to be trusted."""
+    """A client can write any entry but the last ones, which our own proxies append."""
     context = request.app[CONTEXT]
     forwarded = ",".join(request.headers.getall("X-Forwarded-For", [])).split(",")
     hops = [*filter(None, map(str.strip, forwarded)), request.remote or ""]
-    client = hops[max(len(hops) - 1 - context.settings.proxies, 0)]
+    client = hops[max(len(hops) - 1 - (context.settings.proxies or 0), 0)]
     with suppress(ValueError):
         # Some proxies add the port. One subscriber has a whole /64 of IPv6 addresses.
         has_port = client.startswith("[") or client.count(":") == 1
@@ -48,7 +48,8 @@ def _client(request: web.Request) -> bytes:
 
 def _limited(request: web.Request, address: str) -> dict[str, object]:
     mailbox = request.app[CONTEXT].mac("mailbox", mailbox_of(address).encode())
-    return {"address": address, "mailbox": mailbox, "client": _client(request)}
+    asker = {"client": _client(request), "browser": urls.browser(request)}
+    return {"address": address, "mailbox": mailbox, **asker}
 
 
 def _form_id(form: dict[str, str]) -> str | None:
@@ -63,7 +64,7 @@ def _page(
         raise problem
     sign_in = request.app[CONTEXT].settings.sign_in_url
     target = pages.local_path(request, form.get("next", "")) or "/"
-    return pages.page(
+    page = pages.page(
         request,
         "ask.html",
         problem.status if problem else 200,
@@ -74,6 +75,8 @@ def _page(
         is_sent=is_sent,
         problem=problem,
     )
+    # With the first form already, so that both requests of a double click come from one browser.
+    return urls.mark_browser(request, page)
 
 
 @routes.get("/ask")

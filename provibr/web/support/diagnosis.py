@@ -66,11 +66,11 @@ async def diagnose(context: Context, export: Row, timeline: list[Row], hold: Row
     return refusal if refusal in ("someone_else", "replaced") else "live"
 
 
-async def reply(context: Context, export: Row, diagnosis: str, language: str) -> str:
+async def reply(context: Context, export: Row, diagnosis: str, language: str, site: str) -> str:
     """It names only a button that the requester's own page shows now."""
     sub, subject = export["requester"], f"{export['kind']}:{export['subject_id']}"
     allowance = (await Offers.load(context, [sub])).for_subject(sub, subject)
     values = {"diagnosis": diagnosis, "export": export, "allowance": allowance}
     is_guest = (export["requester"] or "").startswith(REQUESTER_PREFIX)
-    values["ask_url"] = f"{context.settings.public_url}/ask" if is_guest else ""
+    values["ask_url"] = f"{site}/ask" if is_guest else ""
     return Markup(context.renderer.render("trail/reply.html", language, **values)).striptags()

@@ -41,7 +41,7 @@ async def _page(request: web.Request, typed: Typed) -> web.Response:
         hold=hold,
         timeline=timeline,
         diagnosis=diagnosis,
-        reply=await reply(context, export, diagnosis, language),
+        reply=await reply(context, export, diagnosis, language, pages.public_url(request)),
         reply_language=language,
     )
 

@@ -46,6 +46,7 @@ def site(make_module_site):
             database_url=url_of(site, roles["worker"]), source_url=url_of(site, roles["source"])
         )
         site.start_web(database_url=url_of(site, roles["web"]))
+        site.browser_cookies = site.client().get("/ask").cookies
         yield site
 
 
@@ -65,20 +66,27 @@ def mails(site, address, words):
     return [text for text in texts if words in text]
 
 
-def mailed_code(site, address, typed=None):
+def browser(site):
+    """Always the same one, and signed out."""
+    client = site.client()
+    client.cookies.update(site.browser_cookies)
+    return client
+
+
+def mailed_code(site, address, typed=None, client=None):
     before = len(mails(site, address, "Enter this code"))
-    assert site.client().post("/ask", data={"email": typed or address}).status_code == 200
+    assert (client or browser(site)).post("/ask", data={"email": typed or address}).ok
     (text,) = wait_for(lambda: mails(site, address, "Enter this code")[before:])
     return re.search(r"(?m)^\d{8}", text)[0]
 
 
 def enter(site, address, code, client=None, **options):
     form = {"email": address, "code": code, **options.pop("form", {})}
-    return (client or site.client()).post("/ask/code", data=form, allow_redirects=False, **options)
+    return (client or browser(site)).post("/ask/code", data=form, allow_redirects=False, **options)
 
 
 def signed_in(site, address):
-    client = site.client()
+    client = browser(site)
     assert enter(site, address, mailed_code(site, address), client).status_code == 303
     return client
 
@@ -88,7 +96,7 @@ def another(code):
 
 
 def test_from_an_address_to_its_rows_and_no_others(site):
-    code, client = mailed_code(site, ADA, " Ada <Ada_L@Example.COM> "), site.client()
+    code, client = mailed_code(site, ADA, " Ada <Ada_L@Example.COM> "), browser(site)
     assert code not in str(site.sql("SELECT c::text FROM provibr.codes c"))
     assert enter(site, ADA.upper(), f" {code[:4]} {code[4:]} ", client).status_code == 303
     export = client.ready("guest", ADA)
@@ -144,15 +152,23 @@ def test_a_code_dies_after_five_wrong_tries_even_at_once(site, address, wrong, s
     assert enter(site, address, code).status_code == status
 
 
+def test_a_code_works_only_in_the_browser_that_asked_and_no_other_uses_its_tries(site, address):
+    own, other = site.client(), browser(site)
+    code = mailed_code(site, address, client=own)
+    for client in (site.client(), *[other] * 5):
+        assert "in the browser where you asked" in enter(site, address, code, client).text
+    assert enter(site, address, code, own).status_code == 303
+
+
 def test_a_double_click_sends_one_mail(site, address):
     for _ in range(2):
-        site.client().post("/ask", data={"email": address, "form": "same"})
+        browser(site).post("/ask", data={"email": address, "form": "same"})
     assert len(site.sql("SELECT 1 FROM provibr.code_uses WHERE scope = 'all'")) == 1
 
 
 def test_a_code_outlasts_a_mail_server_that_is_busy(site, address):
     site.mailbox.reply = "451 Later"
-    site.client().post("/ask", data={"email": address})
+    browser(site).post("/ask", data={"email": address})
     site.worker.wait_for_log("A code was not mailed: SMTP 451")
     site.mailbox.reply = "250 OK"
     (text,) = wait_for(lambda: mails(site, address, "Enter this code"))
@@ -267,12 +283,13 @@ def test_under_a_mounting_host_the_next_person_gets_nothing_of_the_guests(site, 
     start_host(
         site, [sys.executable, CHECKOUT / "tests/hosts/mounted/host.py"], port, env=environment
     )
-    browser = Client(f"http://127.0.0.1:{port}/privacy")
-    assert enter(site, address, mailed_code(site, address), browser).status_code == 303
-    export = browser.ready("guest", address)
-    browser.post(f"http://127.0.0.1:{port}/login")
-    assert browser.download(export).status_code == 404
-    assert address not in browser.get("/").text
+    client = Client(f"http://127.0.0.1:{port}/privacy")
+    code = mailed_code(site, address, client=client)
+    assert enter(site, address, code, client).status_code == 303
+    export = client.ready("guest", address)
+    client.post(f"http://127.0.0.1:{port}/login")
+    assert client.download(export).status_code == 404
+    assert address not in client.get("/").text
 
 
 def test_no_host_can_pose_as_an_address(site):

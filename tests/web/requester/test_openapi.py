@@ -16,7 +16,7 @@ from provibr.web.app import ROUTES
 from provibr.web.requester import actions
 from tests.support import shop
 from tests.support.closing import database_closed
-from tests.support.site import assertion
+from tests.support.site import api_token
 
 DESCRIPTION = json.loads((TEMPLATES / "static" / "openapi.json").read_text())
 OPERATIONS = {
@@ -102,7 +102,7 @@ def test_the_manual_lists_every_route():
 
 def never_finish_a_body(site, witness):
     connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=90)
-    headers = {"Authorization": f"Bearer {assertion('slow')}", "Content-Length": "10"}
+    headers = api_token("slow") | {"Content-Length": "10"}
     connection.request("POST", "/api/exports", b"{", headers)
     response = connection.getresponse()
     witness.check("POST", "/api/exports", response.status, response.headers, response.read())
@@ -179,7 +179,7 @@ def test_every_documented_response_occurs_and_validates(make_site, cluster, tmp_
         assert (
             person.post(f"/api/exports/{export['id']}/cancel", headers=foreign).status_code == 403
         )
-        bearer = {"Authorization": f"Bearer {assertion()}"}
+        bearer = api_token()
         assert [nobody.get("/api/exports", headers=bearer).status_code for _ in "12"] == [200, 401]
 
         with database_closed(site, cluster):
