@@ -29,7 +29,7 @@ def empty_section(rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding
     for subject_id in filter(None, map(scope.subject_with, values)):
         # A key without a constraint may name a subject who is gone.
         with suppress(ExportFailure), scope.as_subject(subject_id) as key:
-            if rows.read(key) or rows.has_failed:
+            if rows.read(key, {}) or rows.has_failed:
                 return
             tried += 1
     if saw_everyone or tried:

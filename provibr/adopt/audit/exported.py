@@ -3,40 +3,45 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from provibr.adopt.audit.forms import secret_form
+from provibr.adopt.audit.labels import Labels
+from provibr.adopt.audit.leaks import secrets_in
 from provibr.adopt.audit.owners import claims
 from provibr.adopt.audit.scope import (
     SECTION_ROWS,
     VALUE_CHARACTERS,
     Scope,
-    as_text,
     count,
-    may_hold_text,
 )
 from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.audit.withheld import Secrets
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
 from provibr.source.queries import SectionQuery, exported_value
 
 _ENOUGH_ROWS = 2
+# In a stored mail, the link comes after pages of markup.
+_CHARACTERS_READ = 50_000
 
 
 class ExportedRows:
-    def __init__(self, scope: Scope, query: SectionQuery, directory: Directory) -> None:
+    def __init__(
+        self, scope: Scope, query: SectionQuery, directory: Directory, labels: Labels
+    ) -> None:
         self.scope = scope = scope.of_section(query)
-        self.query, self._directory = query, directory
+        self.query, self._directory, self._labels = query, directory, labels
         table, section = query.relation, query.section
         self.claims = claims(scope, table)
         texts = [
             column
             for column in section.columns
-            if column not in section.mask and may_hold_text(scope.graph, table, column)
+            if column not in section.mask
+            and scope.graph.type_of(table, column).family in ("text", "opaque", "uuid")
         ]
         self._columns = [*scope.sampler.readable(table, texts), *section.computed]
         selected = [
             scope.sampler.identity(table) or "NULL",
             *(claim.sql for claim in self.claims),
-            *(as_text(exported_value(section, column)) for column in self._columns),
+            *map(self._as_text, self._columns),
         ]
         self._sql = f"SELECT {', '.join(selected)} FROM {query.source} LIMIT {SECTION_ROWS + 1}"
         self.rows_read = 0
@@ -46,11 +51,19 @@ class ExportedRows:
         self._named_rows = 0
         self._recipients: Counter[str] = Counter()
         self._unexplained: set[str] = set()
-        self._secrets: dict[str, Counter[str]] = defaultdict(Counter)
+        self._secrets: dict[str, list[set[str]]] = defaultdict(list)
         self._people: Counter[str] = Counter()
 
-    def read(self, key: Key) -> bool:
-        """Whether the subject has rows here."""
+    def _as_text(self, column: str) -> str:
+        value = exported_value(self.query.section, column)
+        if self.query.types[column].builtin == "bytea":
+            # Pickle and its like keep strings legible. The rest becomes spaces.
+            start = f"encode(substr({value}, 1, {VALUE_CHARACTERS}), 'escape')"
+            return f"regexp_replace({start}, '([\\\\][0-7]{{3}})+', ' ', 'g')"
+        return f"left(({value})::text, {_CHARACTERS_READ})"
+
+    def read(self, key: Key, secrets: Secrets) -> bool:
+        """Whether the subject has rows here. `secrets` are those that their export leaves out."""
         sampler, place = self.scope.sampler, f"section.{self.query.name}"
         if not (own := self.scope.key_in(self.query, key)):
             return False
@@ -63,9 +76,12 @@ class ExportedRows:
         for identity, *rest in rows[:SECTION_ROWS]:
             self.rows_read += 1
             is_anothers = self._weigh_claims(identity, rest[: len(self.claims)], own.value)
-            for column, text in zip(self._columns, rest[len(self.claims) :], strict=True):
-                if text:
-                    self._inspect(column, text, None if is_anothers else key.value)
+            texts = zip(self._columns, rest[len(self.claims) :], strict=True)
+            cells = {column: text for column, text in texts if text}
+            for column, what in secrets_in(cells, secrets, self._labels).items():
+                self._secrets[column].append(what)
+            for column, text in cells.items():
+                self._inspect(column, text[:VALUE_CHARACTERS], None if is_anothers else key.value)
         return bool(rows)
 
     def _weigh_claims(
@@ -91,8 +107,6 @@ class ExportedRows:
         if len(text) == VALUE_CHARACTERS:
             extent = f"the first {VALUE_CHARACTERS:,} characters of each value"
             self.scope.sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
-        if form := secret_form(text):
-            self._secrets[column][form] += 1
         if owner is not None and self._directory.names_another(text, owner):
             self._people[column] += 1
 
@@ -117,10 +131,10 @@ class ExportedRows:
                 f"Narrow rows.{kind}, unless these rows are meant for them all."
             )
             yield scope.finding("shared_rows", query, message)
-        for column, forms in self._secrets.items():
+        for column, found in self._secrets.items():
             message = (
-                f"exports what looks like {' or '.join(sorted(forms))} in {table}.{column} "
-                f"({forms.total():,} {read}). Omit or mask the column."
+                f"exports {' and '.join(sorted(set().union(*found)))} in {table}.{column} "
+                f"({len(found):,} {read}). Omit or mask the column."
             )
             yield scope.finding("secret_value", query, message, column)
         for column, rows in self._people.items():

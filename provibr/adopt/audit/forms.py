@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-_SECRET_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|private[_-]?key)"
+SECRET_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|private[_-]?key)"
 _OPENS = r"reset|confirm|verif|activat|unsubscribe|magic|invit|recover"
 _SECRETS = {
     "a private key": r"-----BEGIN [A-Z ]*PRIVATE KEY|\bAGE-SECRET-KEY-1",
@@ -14,7 +14,7 @@ _SECRETS = {
     ),
     "a link that carries a secret": (
         r"://[^\s/:@\"]{0,100}:(?![*•]+@)[^\s/@\"]{3,200}@"
-        rf"|(?i:[?&#;](?:[\w-]{{0,30}}(?:{_SECRET_NAME}|signature)|sig)=)[\w.%~+/-]{{16}}"
+        rf"|(?i:[?&#;](?:[\w-]{{0,30}}(?:{SECRET_NAME}|signature)|sig)=)[\w.%~+/-]{{16}}"
         r"|(?i:[?&#;](?:key|code)=)(?=[\w-]{0,100}\d)(?=[\w-]{0,100}[a-z])[\w-]{20}"
         r"|hooks\.slack\.com/services/\w+/\w+/\w{16}|/api/webhooks/\d+/[\w-]{30}"
         # After such a word, a long part of the path that mixes letters and digits, unlike a slug.
@@ -28,14 +28,13 @@ _SECRETS = {
         r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8}|\b(?:[sr]k_(?:live|test)|whsec|gh[pousr])_\w{16}"
         r"|\bgithub_pat_\w{20}|\b(?:glpat|xox[abprs])-[\w-]{16}|\bAIza[\w-]{35}"
         r"|\b(?:npm|shp(?:at|ca|ss)|hf)_[A-Za-z0-9]{30}|\bSG\.[\w-]{16,}\.[\w-]{16}"
-        r"|\bya29\.[\w-]{20}|\bA[KS]IA[A-Z0-9]{16}\b"
-        r"|(?i:passw(?:or)?d)\": ?\"(?![*•\[<])[^\s\"]{6,}\""
-        rf"|\bBearer [\w.~+/-]{{20}}|(?i:{_SECRET_NAME})\": ?\"[\w.~+/-]{{16,}}=*\""
+        r"|\bya29\.[\w-]{20}|\bA[KS]IA[A-Z0-9]{16}\b|\bBearer [\w.~+/-]{20}"
     ),
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _SECRETS.items()}
 # A word of its own, and no part of a link. With a prefix such as cus_ it is an identifier.
 _WORD = re.compile(r'(?<![^\s"])(?![a-z]{2,5}_)([\w+/-]{32,128})=*(?=[.,]?(?:[\s"]|$))', re.ASCII)
+_TOKEN = re.compile(r"(?!\d{4}-\d\d-\d\d|.*\.[a-z]{2,4}$)[\w.~+/-]{10,}=*", re.ASCII)
 # These scripts put no space around an address.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
 
@@ -65,6 +64,14 @@ def _is_random(word: str) -> bool:
     sorts = [(c.islower(), c.isupper(), c.isdigit()) for c in word if c.isalnum()]
     changes = sum(a != b for a, b in pairwise(sorts))
     return len(set(sorts)) == 3 and changes > 0.45 * len(word)
+
+
+def is_token(word: str) -> bool:
+    """Whether a word that has some reason to be a secret is no mere name, date or number."""
+    if not _TOKEN.fullmatch(word):
+        return False
+    changes = len(re.findall(r"(?=[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])", word))
+    return changes >= 3 or (changes > 0 and len(word) >= 16 and sum(map(str.isdigit, word)) >= 6)
 
 
 def contacts_in(text: str) -> set[str]:

@@ -1,17 +1,19 @@
 """Audits one kind of subject in one database."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from provibr.adopt.audit.addresses import sampled_addresses
 from provibr.adopt.audit.empty import empty_section
 from provibr.adopt.audit.exported import ExportedRows
 from provibr.adopt.audit.keys import OtherKeys
+from provibr.adopt.audit.labels import Labels
 from provibr.adopt.audit.mentions import Mentions
 from provibr.adopt.audit.referred import referred_from
 from provibr.adopt.audit.scope import Scope
 from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.audit.withheld import Secrets, Withheld
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.model import Catalog
 from provibr.db import Connection
@@ -31,6 +33,8 @@ class Sample:
     is_everyone: bool
     directory: Directory
     contacts: dict[str, set[str]]
+    # By subject. One database's secrets are looked for in the next one's logs too.
+    secrets: dict[str, Secrets] = field(default_factory=dict)
 
 
 def scope_of(
@@ -59,7 +63,9 @@ def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
     for table in track(mentions.tables(), f"Searching tables for each {scope.kind}"):
         mentions.search(table)
 
-    sections = [ExportedRows(scope, each, sample.directory) for each in scope.plan.queries]
+    withheld = Withheld(scope)
+    labels = Labels(withheld.names)
+    sections = [ExportedRows(scope, each, sample.directory, labels) for each in scope.plan.queries]
     # An order leads to its address. The address names no subject, and does not lead to its city.
     references = [
         list(referred_from(each.scope, each.query, each.claims[0])) if each.claims else []
@@ -68,8 +74,10 @@ def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
     for subject_id in track(list(sample.contacts), f"Reading each {scope.kind}'s rows"):
         with scope.as_subject(subject_id) as key:
             mentions.read(key)
+            secrets = sample.secrets.setdefault(subject_id, {})
+            secrets |= withheld.read(key)
             for section, outgoing in zip(sections, references, strict=True):
-                if section.read(key):
+                if section.read(key, secrets):
                     for reference in outgoing:
                         reference.read(key)
 

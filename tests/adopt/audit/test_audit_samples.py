@@ -5,7 +5,7 @@ import pytest
 from provibr.adopt.audit import audit
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
-from tests.support.shared import load_shared
+from tests.support.shared import load_shared, shared_databases
 
 pytestmark = pytest.mark.long
 
@@ -56,3 +56,18 @@ def test_it_finds_what_a_draft_of_oscar_leaves_out(cluster, host):
         ("missed_rows", "reviews_productreview", "email"),
         ("secret_value", "communication_email", "body_text"),
     }
+
+
+def test_an_orders_secret_is_found_in_the_log_of_pretix_once_its_mask_is_gone(cluster, host):
+    load_shared(cluster, "pretix", host.url)
+    text = (shared_databases() / "pretix.toml").read_text("utf-8")
+
+    def secrets(text):
+        with host.connect() as connection:
+            errors = audit(connection, parse_catalog(text), "customer").report.errors
+        return [finding.message for finding in errors if finding.kind == "secret_value"]
+
+    assert secrets(text) == []
+    (message,) = secrets(text.replace("mask.data =", "# mask.data ="))
+    assert "the secret pretixbase_order.secret" in message
+    assert "in pretixbase_logentry.data" in message
