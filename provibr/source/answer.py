@@ -13,6 +13,11 @@ _MOST_UNDECIDED = 50
 # An unlisted key is named on the receipt, so it must not be a value, as an address would be.
 _PLAIN_KEY = re.compile(r"[^\W\d][\w .-]{0,62}")
 _UNNAMED = "*"
+# How errors are commonly reported, as "key value" in lower case.
+_ERROR_SIGN = re.compile(
+    r'(error|exception)\w* (?!(null|false|0|""|\[]|{})$).*|(ok|success) false'
+    r'|(status|status_?code|code) "?[45]\d\d"?|(status|type|object|result) "error"'
+)
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -58,10 +63,11 @@ class Answer:
             row = json.loads(text, parse_int=_Number, parse_float=_Number, parse_constant=_refuse)
             if not isinstance(row, dict):
                 _refuse(text)
-            if self._decided.isdisjoint(row):
+            if self._may_be_error(row):
                 raise NotWhole(
-                    f"Line {self._lines:,} of the answer has none of the section's keys, so it may "
-                    "be an error. Answer an error with another status than 200."
+                    f"Line {self._lines:,} of the answer lacks the section's keys, and may be an "
+                    "error. Answer an error with another status than 200, and send each listed "
+                    "key in each row."
                 )
             self.rows += 1
             if self._row_cap and self.rows > self._row_cap:
@@ -73,6 +79,12 @@ class Answer:
                 f"Line {self._lines:,} of the answer is not a JSON object in UTF-8, or is nested "
                 "too deeply. Answer in JSON Lines, with one object on each line."
             ) from None
+
+    def _may_be_error(self, row: dict[str, object]) -> bool:
+        """An error can share a key with the rows, and a row can tell of a failure of its own."""
+        listed = len(row.keys() & self._columns)
+        signs = (_ERROR_SIGN.fullmatch(f"{k} {_as_json(v)}".lower()) for k, v in row.items())
+        return not listed or (2 * listed <= len(self._columns) and any(signs))
 
     def _keep(self, row: dict[str, object]) -> None:
         for key in row:

@@ -1,6 +1,7 @@
 """A section that the host fetches from a provider, and streams to the worker as JSON Lines."""
 
 import asyncio
+import re
 import time
 import uuid
 from collections.abc import Generator, Iterator
@@ -32,6 +33,11 @@ _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 0.2
 _CHUNK_BYTES = 64 * 1024
 _YEAR = timedelta(days=365)
+# The headers with which APIs commonly mark one page of several.
+_NEXT_PAGE = re.compile(
+    r"""(?im)^link:.*;\s*rel\s*=\s*["']?([\w-]+ +)*next\b|^(x-)?next-(page|cursor): \S"""
+)
+_TOTAL = re.compile(r"(?im)^(?:x-total(?:-count)?: |content-range: (?!bytes).*/)(\d{1,18})$")
 
 
 @dataclass
@@ -114,12 +120,7 @@ class Fetch:
         if response.status not in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
             wait = _retry_after(response.headers.get("Retry-After", ""))
             raise SourceDown(self.origin, _refusal(response.status), retry_after=wait)
-        is_chunked = "chunked" in response.headers.get("Transfer-Encoding", "").lower()
-        if response.status == HTTPStatus.OK and response.content_length is None and not is_chunked:
-            raise NotWhole(
-                "The answer has no Content-Length and is not chunked, so a break in it could not "
-                "be told from its end. Send one or the other."
-            )
+        _require_whole_body(response)
         most = self._order.settings.fetch_max_mb * 1_000_000
         async for chunk in response.content.iter_chunked(_CHUNK_BYTES):
             if response.content.total_bytes > most:
@@ -127,6 +128,7 @@ class Fetch:
                 raise SourceDown(self.origin, cause, is_final=True)
             answer.feed(chunk)
         answer.end()
+        _require_all_rows(response, answer.rows)
 
     def _event(self, at: datetime) -> dict[str, object]:
         return {
@@ -139,6 +141,29 @@ class Fetch:
                 "key": self._key,
             },
         }
+
+
+def _require_whole_body(response: aiohttp.ClientResponse) -> None:
+    is_chunked = "chunked" in response.headers.get("Transfer-Encoding", "").lower()
+    if response.status == HTTPStatus.OK and response.content_length is None and not is_chunked:
+        raise NotWhole(
+            "The answer has no Content-Length and is not chunked, so a break in it could not "
+            "be told from its end. Send one or the other."
+        )
+    if response.content_type == "application/problem+json":
+        raise NotWhole("The answer's Content-Type is an error's. The host's log may say why.")
+
+
+def _require_all_rows(response: aiohttp.ClientResponse, rows: int) -> None:
+    headers = "\n".join(f"{name}: {value}" for name, value in response.headers.items())
+    if _NEXT_PAGE.search(headers) or any(int(total) > rows for total in _TOTAL.findall(headers)):
+        raise NotWhole("The answer's headers say that there are more rows. Send all pages as one.")
+    # A proxy or a catch-all route also answers 200 with nothing.
+    if not rows and response.status == HTTPStatus.OK and "json" not in response.content_type:
+        raise NotWhole(
+            "The answer is empty, and may not be the handler's. For no rows, answer 204, or send "
+            "Content-Type: application/jsonl."
+        )
 
 
 def _refusal(status: int) -> str:

@@ -71,10 +71,19 @@ def test_the_row_cap_applies_but_not_to_a_full_copy(shop):
     assert len(exported(shop, whole(PAYMENT * 7 + b"<html>\n")).rows("payments")) == 6
 
 
-@pytest.mark.parametrize("answer", [whole(b""), whole(b"", 204)])
+@pytest.mark.parametrize("answer", [whole(b"", Content_Type="application/jsonl"), whole(b"", 204)])
 def test_an_empty_answer_is_a_whole_section(shop, answer):
     archive = exported(shop, answer)
     assert archive.rows("payments") == [] and archive.envelope["complete"]
+
+
+def test_a_last_page_and_a_row_that_tells_of_its_own_failure_are_whole(shop):
+    rows = b'{"id": "error", "amount": 404}\n{"id": 2, "created": null, "status": "error"}'
+    link = '</next?rel=next>; rel="prev", </first>; rel=first'
+    answer = whole(rows, Link=link, X_Next_Page="", X_Total_Count=2, Content_Type="text/html")
+    archive = exported(shop, answer)
+    assert len(archive.rows("payments")) == 2
+    assert [check["column"] for check in archive.envelope["open_checks"]] == ["status"]
 
 
 def stalling():
@@ -89,7 +98,17 @@ BROKEN = {
     "no answer": (list, "gave no answer"),
     "an array": (lambda: whole(b"[" + PAYMENT.strip() + b"]"), "Line 1 of the answer"),
     "a sign-in page": (lambda: whole(PAYMENT + b"<html>SECRET"), "Line 2 of the answer"),
-    "an error": (lambda: whole(b'{"error": "SECRET"}'), "none of the section's keys"),
+    "an error": (lambda: whole(b'{"error": "SECRET"}'), "may be an error"),
+    "an error with an id": (lambda: whole(PAYMENT + b'{"id": 7, "errors": [1]}'), "be an error"),
+    "a status with an id": (lambda: whole(b'{"id": 7, "statusCode": 502}'), "may be an error"),
+    "only an omitted key": (lambda: whole(b'{"client_secret": 1}'), "may be an error"),
+    "a problem": (lambda: whole(PAYMENT, Content_Type="application/problem+json"), "an error's"),
+    "an empty page": (lambda: whole(b"\n", Content_Type="text/html"), "answer 204"),
+    "empty, of no type": (lambda: whole(b""), "answer 204"),
+    "a first page": (lambda: whole(PAYMENT, Link='</1>; rel=prev, </3>; rel="next"'), "more rows"),
+    "an empty first page": (lambda: whole(b"", 204, link='</2>;REL="last next"'), "more rows"),
+    "a next page": (lambda: whole(PAYMENT, X_Next_Page=2), "more rows"),
+    "a range of rows": (lambda: whole(PAYMENT, Content_Range="0-0/2"), "more rows"),
     "half a line": (lambda: whole(PAYMENT + PAYMENT[:30]), "Line 2 of the answer"),
     "not a number": (lambda: whole(b'{"amount": NaN}'), "Line 1 of the answer"),
     "Latin-1": (lambda: whole(b'{"id": "\xe9"}'), "in UTF-8"),
