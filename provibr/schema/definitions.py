@@ -45,4 +45,4 @@ def definitions_of(connection: Connection) -> Definitions:
 
 
 def version_of(connection: Connection) -> str:
-    return str(one(connection.execute(query("source_definitions")))["definitions"])
+    return " ".join(one(connection.execute(query("source_definitions"))).values())

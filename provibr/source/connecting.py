@@ -5,7 +5,6 @@ server behind a pooler in transaction mode, and whatever is set on it goes when 
 """
 
 import time
-from contextlib import ExitStack
 
 import psycopg
 from psycopg.conninfo import make_conninfo
@@ -18,10 +17,8 @@ from provibr.errors import DatabaseUnavailable, UnfitDatabase
 # Postgres counts a connection for a moment after it is closed.
 PATIENCE_SECONDS = 1
 # A stopped command's locks end with the idle time-out.
-_BEGIN = (
-    f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {db.TRANSACTION};"
-    "SET LOCAL idle_in_transaction_session_timeout = '10min'"
-)
+SETTINGS = f"{db.TRANSACTION}; SET LOCAL idle_in_transaction_session_timeout = '10min'"
+_BEGIN = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {SETTINGS}"
 # A refused connection has no SQLSTATE. In another language, the cause goes unnamed.
 _LIMITS = {
     "too many connections for role": "the CONNECTION LIMIT of its role",
@@ -61,13 +58,6 @@ def _connect_prepared(settings: Settings) -> Connection:
         connection.close()
         raise
     return connection
-
-
-def probe(settings: Settings, count: int) -> None:
-    """Raises unless the source gives so many connections at once."""
-    with ExitStack() as connections:
-        for _ in range(count):
-            connections.enter_context(_connect_prepared(settings))
 
 
 def connect_unprepared(settings: Settings, server: dict[str, str]) -> Connection:

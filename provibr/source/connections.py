@@ -19,6 +19,7 @@ from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
 from provibr.schema.failures import reading
 from provibr.source.connecting import (
     PATIENCE_SECONDS,
+    SETTINGS,
     connect_unprepared,
     limit_in,
     prepare_transaction,
@@ -171,6 +172,12 @@ class Connections:
             with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
                 connection.execute("SET LOCAL client_connection_check_interval = '1s'")
         return connection
+
+    def renew(self, connection: Connection) -> None:
+        """Trades its snapshot and locks for a new snapshot. A pooler leaves it its server."""
+        with reading():
+            connection.execute(f"ROLLBACK AND CHAIN; {SETTINGS}")
+        self._prepared(connection)
 
     def limit_silence(self, connection: Connection) -> None:
         """The source ends a connection that stays silent, so a paused worker holds no lock."""

@@ -18,6 +18,7 @@ from provibr.errors import ExportFailure
 from provibr.schema.binding import run_bare, send
 from provibr.schema.failures import reading
 from provibr.source.connections import Connections, NoConnection, SnapshotNotJoined
+from provibr.source.names import require_same_names
 from provibr.source.plan import Plan
 
 T = TypeVar("T")
@@ -123,7 +124,11 @@ class Snapshot:
         self._watch.abandon()
 
     def release(self) -> None:
+        """Raises unless all that was read is what was planned and locked."""
         self._watch.finish()
+        self.connections.renew(self.reader)
+        with reading():
+            require_same_names(self._plan, self._guard, self.reader)
         self.connections.close()
 
     def further_reader(self) -> Connection | None:

@@ -160,9 +160,9 @@ SELECT set_config('debug_print_rewritten', 'on', true),
 -- A changed row of the system catalogs has a new xmin. Objects below 16384 are Postgres's own.
 SELECT concat_ws(' ', current_database(), current_user, current_schemas(false),
                  current_setting('row_security'), extract(epoch FROM pg_postmaster_start_time()),
-                 count(*), sum(xmin::text::bigint),
                  ARRAY(SELECT (oid, rolsuper, rolbypassrls) FROM pg_catalog.pg_roles
-                       WHERE pg_catalog.pg_has_role(oid, 'USAGE') ORDER BY oid)) AS definitions
+                       WHERE pg_catalog.pg_has_role(oid, 'USAGE') ORDER BY oid)) AS session,
+       count(*) || ' ' || sum(xmin::text::bigint) AS objects
 FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_proc WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_operator WHERE oid >= 16384
@@ -180,6 +180,40 @@ FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_description WHERE objoid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_depend
                 WHERE refclassid = 'pg_catalog.pg_extension'::regclass) defined;
+
+-- name: source_named_objects
+-- The tables, views and functions that SQL with these words could reach by name, also through the
+-- text of functions. A name counts by its first word, so a few too many may be listed.
+WITH RECURSIVE named AS (
+  SELECT *, coalesce(substring(lower(name COLLATE "C") FROM '[a-z0-9_]+'), '') AS word
+  FROM (SELECT true, oid, relnamespace, relname::text, relfilenode::text, ''
+        FROM pg_catalog.pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'f', 'v', 'm')
+        UNION ALL
+        SELECT false, oid, pronamespace, proname::text, xmin::text, concat(prosrc, ' ', proconfig)
+        FROM pg_catalog.pg_proc WHERE oid >= 16384
+       ) objects (is_relation, oid, schema, name, version, body)
+), reached (word) AS (
+  SELECT unnest(%s::text[]) COLLATE "C"
+  UNION
+  SELECT regexp_split_to_table(lower(concat(body, ' ', ARRAY(
+           -- What a view, a policy or a function's parsed body is bound to.
+           SELECT concat((SELECT relname FROM pg_catalog.pg_class WHERE oid = d.refobjid), ' ',
+                         (SELECT proname FROM pg_catalog.pg_proc WHERE oid = d.refobjid))
+           FROM pg_catalog.pg_depend d
+           WHERE (d.classid, d.objid) IN (
+             SELECT tableoid, oid FROM pg_catalog.pg_rewrite WHERE ev_class = named.oid
+             UNION ALL SELECT tableoid, oid FROM pg_catalog.pg_policy WHERE polrelid = named.oid
+             UNION ALL SELECT 'pg_catalog.pg_proc'::regclass, named.oid)
+         )) COLLATE "C"), '[^a-z0-9_]+')
+  FROM reached JOIN named USING (word)
+)
+SELECT n.nspname AS schema, name, named.oid, version, n.xmin::text AS schema_version,
+       (SELECT max(xmin::text) FROM pg_catalog.pg_rewrite WHERE ev_class = named.oid) AS rules
+FROM reached JOIN named USING (word) JOIN pg_catalog.pg_namespace n ON n.oid = named.schema
+WHERE n.nspname !~ '^pg_' AND (
+  NOT is_relation OR
+  coalesce(substring(lower(n.nspname COLLATE "C") FROM '[a-z0-9_]+'), '') IN (TABLE reached))
+ORDER BY named.oid, is_relation;
 
 -- name: source_large_object_size
 -- Opens it for reading (INV_READ) and seeks to its end (SEEK_END).

@@ -1,0 +1,30 @@
+"""What the names in a plan's SQL lead to.
+
+Postgres resolves a name as things are now, whatever the snapshot. No lock keeps a schema or a
+function from being swapped, nor a table that only a function reads. The snapshot would then see
+another object, often as empty.
+"""
+
+import re
+
+from provibr.db import Connection, one, query
+from provibr.errors import ExportFailure
+from provibr.source.plan import Plan
+
+
+def require_same_names(plan: Plan, before: Connection, after: Connection) -> None:
+    """`before` took its snapshot before the tables were locked, and `after` has a new one."""
+    versions = (one(each.execute(query("source_definitions"))) for each in (before, after))
+    if len({version["objects"] for version in versions}) == 1:
+        return
+    security = plan.catalog.subjects[plan.kind].row_security
+    texts = [
+        one(before.execute("SELECT current_schemas(false)::text AS path"))["path"],
+        *(security.settings.values() if security else ()),
+        *(text for each in plan.queries for text in (each.lock(), *each.section.order_by)),
+    ]
+    words = list({"", *map(str.lower, re.findall(r"(?a)\w+", " ".join(texts)))})
+    named = query("source_named_objects")
+    if before.execute(named, [words]).fetchall() != after.execute(named, [words]).fetchall():
+        message = "A schema, table, view or function that the export reads was replaced."
+        raise ExportFailure("source_changing", message, transient=True)
