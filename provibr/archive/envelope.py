@@ -34,6 +34,8 @@ class Envelope:
     notice: Json
     exclusions: list[Json]
     skipped: list[Json]
+    # The subject is an address, and the host also has accounts.
+    without_accounts: bool
     outside_snapshot: list[str] = field(default_factory=list)
     sources: list[Json] = field(default_factory=list)
     unavailable: list[Json] = field(default_factory=list)
@@ -48,6 +50,11 @@ class Envelope:
         """With an open check, something may be there that was not looked at."""
         return not self.open_checks and not any(section["rows"] for section in self.sections)
 
+    @property
+    def not_searched(self) -> Json | None:
+        scope = {"accounts": self.without_accounts, "sections": self.skipped}
+        return scope if any(scope.values()) else None
+
     def contents(self) -> Json:
         """What pages show of it, with its texts in every language."""
         return {
@@ -57,6 +64,7 @@ class Envelope:
             "skipped": self.skipped,
             "notice": self.notice,
             "holds_nothing": self.holds_nothing,
+            "not_searched": self.not_searched,
             "sources": self.sources,
             "unavailable": self.unavailable,
             "outages": self.outages,
@@ -77,6 +85,7 @@ class Envelope:
             "row_security": self.row_security,
             "full_copy_of": self.full_copy_of,
             "holds_nothing": self.holds_nothing,
+            "without_accounts": self.without_accounts,
             "complete": not self.open_checks,
             "open_checks": self.open_checks,
             "what_to_do": what_to_do,

@@ -82,6 +82,7 @@ class Package:
             notice={topic: text for topic, text in catalog.notice if text},
             exclusions=describe.describe_exclusions(catalog, export["kind"]),
             skipped=describe.describe_skipped(catalog, export["kind"]),
+            without_accounts=bool(self._subject.address and catalog.table_subjects),
         )
         self._workbook = Workbook(self.envelope.language, progress.check) if settings.csv else None
 

@@ -84,7 +84,10 @@ class Context:
         session = f"{db.SESSION}; SET statement_timeout = '15s'"
         self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, session=session)
         self.renderer = Renderer(
-            settings, has_logo=bool(settings.logo), full_copy=settings.full_copy
+            settings,
+            has_logo=bool(settings.logo),
+            full_copy=settings.full_copy,
+            sign_in_url=settings.sign_in_url,
         )
         self.host_origin = settings.host_origin or (
             origin_of(settings.sign_in_url) if settings.sign_in_url else None

@@ -35,7 +35,8 @@ SELECT n.id, n.export_id, n.channel, n.attempts, provibr.mail_address(e, p) AS e
        CASE WHEN p.sub IS NULL THEN e.locale ELSE p.locale END AS locale,
        e.kind, e.subject_id, e.requester, e.state, e.reason, e.ended_at, e.size, e.sha256,
        (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,
-       e.open_checks, (SELECT kind_titles -> e.kind FROM provibr.policy) AS kind_title,
+       e.open_checks, e.contents -> 'not_searched' AS not_searched,
+       (SELECT kind_titles -> e.kind FROM provibr.policy) AS kind_title,
        -- As in the drawer, someone who has lost the right to a subject is not told its name.
        CASE WHEN e.kind || ':' || e.subject_id = ANY (p.subjects)
             THEN coalesce(e.subject_label, p.labels ->> (e.kind || ':' || e.subject_id))

@@ -26,7 +26,8 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
        ) END AS section_titles,
        copies.full_copy_id, copies.full_copy_is_owed,
        coalesce(l.transfer_ends_at > now(), false) AS is_transfer_open,
-       l.transfer_browser, l.transfer_key, e.holds_nothing
+       l.transfer_browser, l.transfer_key, e.holds_nothing,
+       e.contents -> 'not_searched' AS not_searched
 FROM provibr.exports e
 CROSS JOIN LATERAL (
   SELECT CASE WHEN e.state <> 'ready' THEN NULL

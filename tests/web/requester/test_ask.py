@@ -21,6 +21,7 @@ from tests.support.site import Client, assertion, free_port
 from tests.support.waiting import wait_for
 
 ADA = "ada_l@example.com"
+SKIP = "See our Q&A </p> page."
 PAGE = {"Accept": "text/html"}
 
 
@@ -31,7 +32,9 @@ def site(make_module_site):
         mailbox.start()
         site = make_module_site(
             guests.SCHEMA,
-            guests.CATALOG,
+            guests.CATALOG.replace(
+                "[section.sign_ins]", f'[section.sign_ins]\nskip.guest = "{SKIP}"'
+            ),
             public_kinds="guest",
             proxies=1,
             smtp_url=f"smtp://127.0.0.1:{mailbox.port}",
@@ -125,9 +128,29 @@ def test_holding_nothing_looks_the_same_until_a_signed_receipt_says_so(site, add
     client = signed_in(site, address)
     export = client.ready("guest", address)
     assert json.loads(bytes(site.row(export["id"])["receipt"]))["holds_nothing"]
-    assert "We found no data about you" in client.get(export["receipt_url"]).text
-    readme = Archive(client.download(export).content).read("README.html")
-    assert b"We found no data about you" in readme
+
+
+def test_a_guest_is_told_what_was_not_searched_whether_or_not_they_have_an_account(site, address):
+    site.sql("INSERT INTO users VALUES (7, %s)", address)
+    told = []
+    for each in (address, f"x{address}"):
+        client = signed_in(site, each)
+        export = client.ready("guest", each)
+        (mail,) = wait_for(lambda each=each, export=export: mails(site, each, export["id"]))
+        card, receipt = client.get("/").text, client.get(export["receipt_url"]).text
+        archive = Archive(client.download(export).content)
+        readme = archive.read("README.html").decode()
+        for text in (mail, card, receipt, readme):
+            assert "We found no data about you" not in text
+            assert "We did not search the data that needs a sign-in." in text
+            assert "If you have an account, sign in to get its data." in text
+        for text in (receipt, readme):
+            assert text.index("We found nothing where we searched") < text.index("is complete")
+        assert f"\n\nWe did not search “Sign ins”. {SKIP}\n\n" in mail.replace("\r", "")
+        assert archive.envelope["without_accounts"]
+        told.append(re.search(r'(?s)<div class="note">.*?</div>', card)[0])
+    assert told[0] == told[1] and 'href="http://127.0.0.1:1/sign-in"' in told[0]
+    assert "Q&amp;A &lt;/p&gt;" in told[0]
 
 
 def test_a_code_is_for_one_address_ten_minutes_and_the_newest_request(site, address):
@@ -258,7 +281,7 @@ def test_the_hosts_own_code_can_start_one(site, address):
     assert 'name="email"' in stranger.get("/ask", params={"next": f"/exports/{export_id}"}).text
     client = signed_in(site, address)
     assert client.status({"id": export_id})["download_url"]
-    assert "We found no data about you" in client.get("/").text
+    assert "We found nothing where we searched" in client.get("/").text
 
 
 def test_a_hold_takes_the_plain_address(site, address):

@@ -29,7 +29,7 @@ NOTICE = {
     **dict.fromkeys(["ended_at", "link_expires_at"], datetime(2027, 1, 1, tzinfo=UTC)),
     **{"email": "a@example.com", "locale": None, "requester": "7", "state": "ready"},
     **{"kind": "user", "subject_id": "7", "subject_label": "Owner", "kind_title": None},
-    **{"size": 1, "sha256": "", "open_checks": [], "reason": None},
+    **{"size": 1, "sha256": "", "open_checks": [], "reason": None, "not_searched": None},
 }
 SETTINGS = Settings(mail_from="privacy@shop.example", public_url="https://shop.example/data")
 RENDERER = Renderer(SETTINGS)
