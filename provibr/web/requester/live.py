@@ -184,6 +184,9 @@ async def events(request: web.Request) -> web.StreamResponse:
             "open_session", cookie_hash=person.cookie_hash, sub=person.sub
         )
     await request.app[OPERATIONS].read([person])
+    # aiohttp-sse fails an assertion if the browser has gone meanwhile.
+    if request.transport is None:
+        return web.Response(status=204)
     stream = Stream(request, person, pages.base(request), pages.language(request), view)
     response = EventSourceResponse(ping_interval=_PING_SECONDS, send_timeout=30)
     hub.add(stream)
