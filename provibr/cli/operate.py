@@ -31,11 +31,7 @@ def migrate() -> None:
 
 
 @click.command()
-@click.option(
-    "--drain",
-    is_flag=True,
-    help="Exit once no export is queued or building. Stores only the settings that are set.",
-)
+@click.option("--drain", is_flag=True, help="Exit once no export is queued or building.")
 def worker(drain: bool) -> None:
     """Build exports and run the periodic tasks."""
     from provibr.config.settings import load_settings

@@ -1,8 +1,6 @@
 """The PROVIBR_… environment variables. docs/reference/settings.md describes each."""
 
 import logging
-import os
-import re
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
@@ -33,7 +31,7 @@ from provibr.config.forms import (
 )
 from provibr.config.quantities import Duration, Lifetime, Term, Timeout, Whole
 from provibr.config.resources import CHECKOUT
-from provibr.config.variables import PREFIX, near_misses, variable
+from provibr.config.variables import PREFIX, refuse_near_misses, take_other_sources, variable
 from provibr.errors import SettingsError, nearest
 from provibr.formats.hosts import is_loopback
 
@@ -42,7 +40,6 @@ log = logging.getLogger(__name__)
 # The name of the source that PROVIBR_SOURCE_URL leads to.
 MAIN = "main"
 MAX_VALUE_MB = 500
-_OTHER_SOURCE = re.compile(r"(?:PROVIBR_)?SOURCE_URL_([A-Z][A-Z0-9_]*)", re.IGNORECASE)
 SET_PUBLIC_URL = (
     "Set PROVIBR_PUBLIC_URL to the address that browsers use, such as https://example.com/privacy."
 )
@@ -258,19 +255,8 @@ def _variable_at(place: tuple[int | str, ...]) -> str:
 
 def load_settings(**overrides: Any) -> Settings:
     """The environment's settings. A keyword, such as `row_cap=100`, wins over its variable."""
-    fields = Settings.model_fields.keys() - {"source_urls"}
-    known = set(map(variable, fields))
-    urls: dict[str, str] = {}
-    unknown: dict[str, str] = {}
-    for name, value in os.environ.items():
-        if other := name.upper().startswith(PREFIX) and _OTHER_SOURCE.fullmatch(name):
-            urls[other[1].lower()] = value.strip()
-        elif name.upper() not in known:
-            unknown[name] = value
-    for other in filter(None, map(_OTHER_SOURCE.fullmatch, list(overrides))):
-        urls[other[1].lower()] = (overrides.pop(other[0]) or "").strip()
-    if misspelt := near_misses(unknown, fields):
-        raise SettingsError("\n".join(misspelt))
+    refuse_near_misses(Settings.model_fields.keys() - {"source_urls"})
+    urls = take_other_sources(overrides)
     if MAIN in urls:
         raise SettingsError("PROVIBR_SOURCE_URL_MAIN: the main source is PROVIBR_SOURCE_URL.")
     try:
