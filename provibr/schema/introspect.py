@@ -30,6 +30,7 @@ class Relation:
     oid: int
     name: TableName
     is_view: bool = False
+    # Its rows are on another server, or are copied from one.
     is_foreign: bool = False
     is_partition: bool = False
     has_row_security: bool = False
@@ -65,15 +66,23 @@ class Relation:
 Schema = dict[TableName, Relation]
 
 
+def _distributed_tables(connection: Connection) -> set[int]:
+    """Citus has no snapshot that spans its nodes."""
+    if not connection.execute(query("source_has_citus")).rowcount:
+        return set()
+    return {row["oid"] for row in connection.execute(query("source_citus_tables"))}
+
+
 def introspect(connection: Connection, only: TableName | None = None) -> Schema:
     found = connection.execute(query("source_relations"))
     rows = [row for row in found if only in (None, (row["schema"], row["name"]))]
+    distributed = _distributed_tables(connection)
     relations = {
         row["oid"]: Relation(
             oid=row["oid"],
             name=TableName(row["schema"], row["name"]),
             is_view=row["kind"] in "vm",
-            is_foreign=row["kind"] == "f",
+            is_foreign=row["kind"] == "f" or row["is_subscribed"] or row["oid"] in distributed,
             is_partition=row["is_partition"],
             has_row_security=row["has_row_security"],
             row_security_applies=row["row_security_applies"],

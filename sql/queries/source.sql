@@ -36,6 +36,9 @@ SELECT c.oid, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
        d.description AS comment,
        ARRAY(SELECT i.inhparent FROM pg_catalog.pg_inherits i
              WHERE i.inhrelid = c.oid ORDER BY i.inhseqno) AS parents,
+       c.oid IN (SELECT srrelid FROM pg_catalog.pg_subscription_rel) AS is_subscribed,
+       -- TimescaleDB makes tables as it runs, which Postgres does not count as the extension's.
+       n.nspname = '_timescaledb_internal' OR
        EXISTS (SELECT FROM pg_catalog.pg_depend e
                WHERE e.classid = 'pg_catalog.pg_class'::regclass AND e.objid = c.oid
                  AND e.deptype = 'e') AS from_extension
@@ -46,6 +49,12 @@ LEFT JOIN pg_catalog.pg_description d
 WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm')
   AND n.nspname NOT IN ('information_schema', 'provibr') AND n.nspname !~ '^pg_'
 ORDER BY n.nspname, c.relname;
+
+-- name: source_has_citus
+SELECT WHERE pg_catalog.to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL;
+
+-- name: source_citus_tables
+SELECT logicalrelid::oid AS oid FROM pg_catalog.pg_dist_partition;
 
 -- name: source_columns
 SELECT a.attrelid AS relation, a.attnum AS number, a.attname AS name, a.atttypid AS type_oid,
@@ -176,6 +185,7 @@ FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_constraint WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_type WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_enum
+      UNION ALL SELECT xmin FROM pg_catalog.pg_subscription_rel
       UNION ALL SELECT xmin FROM pg_catalog.pg_collation WHERE oid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_description WHERE objoid >= 16384
       UNION ALL SELECT xmin FROM pg_catalog.pg_depend

@@ -91,9 +91,7 @@ def test_via_needs_the_whole_key_and_follows_only_the_parents_rows(host):
 def test_a_materialised_view_is_outside_the_snapshot(host):
     host.execute("""CREATE TABLE users AS SELECT 1 AS id;
         CREATE MATERIALIZED VIEW orders AS SELECT 1 AS owner, 'lamp' AS item""")
-    with host.connect() as connection:
-        plan = plan_export(connection, parse_catalog(CATALOG), "user", "1")
-    assert plan.outside_snapshot == ["orders"]
+    assert planned(host).outside_snapshot == ["orders"]
 
 
 def test_the_servers_settings_do_not_change_the_rows(host):
@@ -211,3 +209,38 @@ def test_the_envelope_names_the_sections_that_read_a_foreign_table(make_site):
     archive = site.export()
     assert (len(archive.rows("orders")), archive.envelope["outside_snapshot"]) == (1, ["orders"])
     assert b"Orders: read from a copy or from another system" in archive.read("README.html")
+
+
+# Neither Debian nor conda-forge has these extensions, so the tests make what they would.
+@pytest.mark.parametrize(
+    "elsewhere",
+    [
+        """SET allow_system_table_mods = on;
+        CREATE TABLE pg_catalog.pg_dist_partition AS SELECT 'orders'::regclass AS logicalrelid""",
+        "INSERT INTO pg_subscription_rel VALUES (1, 'orders'::regclass, 'r', NULL)",
+    ],
+    ids=["Citus", "a subscription"],
+)
+def test_a_table_with_rows_from_other_servers_is_outside_the_snapshot(host, elsewhere):
+    host.execute(f"{tables('int', 'int')} INSERT INTO users VALUES (1)")
+    assert planned(host).outside_snapshot == []
+    host.execute(elsewhere)
+    assert planned(host).outside_snapshot == ["orders"]
+
+
+def test_the_internal_tables_of_timescaledb_need_no_decision(host):
+    host.execute(
+        f"""{tables("int", "int")} INSERT INTO users VALUES (1); CREATE TABLE readings (n int);
+        CREATE SCHEMA _timescaledb_internal; SET search_path = _timescaledb_internal, public;
+        CREATE TABLE _hyper_1_1_chunk () INHERITS (orders);
+        CREATE TABLE _hyper_2_2_chunk () INHERITS (readings);
+        CREATE TABLE compress_hyper_3_3_chunk (owner int, item bytea);
+        CREATE TABLE _materialized_hypertable_4 (owner int, total int); RESET search_path"""
+    )
+    assert [str(gap.table) for gap in planned(host).gaps] == ["readings"]
+    assert [error.table for error in host.check(CATALOG).errors] == ["readings"]
+
+
+def planned(host):
+    with host.connect() as connection:
+        return plan_export(connection, parse_catalog(CATALOG), "user", "1")
