@@ -4,14 +4,15 @@ import errno
 import os
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+from typing import Any, BinaryIO
 
 from provibr.errors import SettingsError
 from provibr.store.interface import CHUNK_BYTES
-from provibr.store.remote import RemoteError
+from provibr.store.remote import Refused, RemoteError
 
 try:
     import boto3.session
+    from boto3.s3.transfer import TransferConfig
     from botocore.config import Config
     from botocore.exceptions import BotoCoreError, ClientError
     from urllib3.exceptions import HTTPError
@@ -21,25 +22,26 @@ except ModuleNotFoundError:
 REMEDY = "Check the bucket's name and rights, AWS_ENDPOINT_URL and the other AWS_ variables."
 _PASTED = ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
 _RESUMPTIONS = 3
-_FULL = ("QuotaExceeded", "XMinioStorageFull", "InsufficientStorage")
+
+# One part at a time, as each is held in memory. The other client would ignore that.
+_UPLOADING = TransferConfig(use_threads=False, preferred_transfer_client="classic")
 
 Reply = dict[str, Any]
 
 
 @contextmanager
 def _translated() -> Iterator[None]:
-    """Keeps only the error's code: its message may quote a key's name or a signature."""
     try:
         yield
     except ClientError as error:
         code = str(error.response.get("Error", {}).get("Code"))
-        raise RemoteError(errno.ENOSPC if code in _FULL else errno.EIO, code) from None
+        raise Refused(code, error.operation_name) from None
     except (BotoCoreError, HTTPError) as error:
         raise RemoteError(errno.EIO, type(error).__name__) from None
 
 
 class Bucket:
-    """Names are relative to the prefix. An error is a RemoteError whose text is the S3 code."""
+    """Names are relative to the prefix. An error is a RemoteError."""
 
     def __init__(self, url: str) -> None:
         for name in (f"AWS_{name}" for name in _PASTED):
@@ -73,6 +75,11 @@ class Bucket:
             request = getattr(self._client, operation)
             return dict(request(Bucket=self._name, Key=self.key(name), **arguments))
 
+    def upload(self, name: str, file: BinaryIO) -> None:
+        """An upload in parts is aborted if it fails. One that is killed stays listed."""
+        with _translated():
+            self._client.upload_fileobj(file, self._name, self.key(name), Config=_UPLOADING)
+
     def listed(self, operation: str, field: str) -> Iterator[tuple[str, Reply]]:
         """What lies directly under the prefix: one below it may be another deployment's."""
         with _translated():
@@ -86,7 +93,7 @@ class Bucket:
 
     def chunks(self, name: str, reply: Reply) -> Generator[bytes, None, None]:
         """The body of a get_object. A server hangs up on a slow reader, so it resumes."""
-        size, etag = reply["ContentLength"], reply["ETag"]
+        size, etag = reply.get("ContentLength"), reply.get("ETag")
         done = failures = 0
         while True:
             try:
@@ -94,14 +101,15 @@ class Bucket:
                     while chunk := body.read(CHUNK_BYTES):
                         done, failures = done + len(chunk), 0
                         yield chunk
-                if done == size:
+                if size in (None, done):
                     return
                 raise RemoteError(errno.EIO, "IncompleteRead")
             except RemoteError:
-                if (failures := failures + 1) > _RESUMPTIONS or done > size:
+                # What comes with no length is made on the way, and has no ranges.
+                if size is None or done > size or (failures := failures + 1) > _RESUMPTIONS:
                     raise
             reply = self.call("get_object", name, Range=f"bytes={done}-", IfMatch=etag)
-            if reply["ContentLength"] != size - done:
+            if reply.get("ContentLength") != size - done:
                 reply["Body"].close()
                 raise RemoteError(errno.EIO, "InvalidRange")
 

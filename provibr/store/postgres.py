@@ -1,7 +1,6 @@
 """The store that is two tables of schema `provibr`."""
 
 import errno
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
@@ -74,7 +73,7 @@ class PostgresStore(RemoteStore):
 
         self._run("store_begin_file", name=name)
         try:
-            with Pieces(PIECE_BYTES, io.BytesIO, send) as pieces:
+            with Pieces(PIECE_BYTES, send) as pieces:
                 yield pieces
             if not self._run("store_finish_file", name=name, size=pieces.written):
                 raise RemoteError(errno.EIO, "pieces were deleted during the write")

@@ -1,6 +1,7 @@
 """What the stores share that are reached over a network."""
 
 import errno
+import io
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,9 +9,19 @@ from typing import BinaryIO, Self
 
 from provibr.errors import ExportFailure
 
+_FULL = ("QuotaExceeded", "XMinioStorageFull", "InsufficientStorage")
+
 
 class RemoteError(OSError):
     """From the store, and not from this machine's disk. Its text holds no credential."""
+
+
+class Refused(RemoteError):
+    """By a bucket. Without its message, which may quote a key's name or a signature."""
+
+    def __init__(self, code: str, operation: str) -> None:
+        super().__init__(errno.ENOSPC if code in _FULL else errno.EIO, f"{code} for {operation}")
+        self.code = code
 
 
 class RemoteStore:
@@ -37,12 +48,10 @@ class RemoteStore:
 class Pieces:
     """Cuts what is written into pieces of one size, and sends each while the next one fills."""
 
-    def __init__(
-        self, size: int, make_buffer: Callable[[], BinaryIO], send: Callable[[int, BinaryIO], None]
-    ) -> None:
+    def __init__(self, size: int, send: Callable[[int, BinaryIO], None]) -> None:
         self._size = size
         self._send = send
-        self._filling, self._leaving = make_buffer(), make_buffer()
+        self._filling, self._leaving = io.BytesIO(), io.BytesIO()
         self._thread = ThreadPoolExecutor(1, "provibr-store")
         self._sending: Future[None] | None = None
         self._count = 0

@@ -4,17 +4,14 @@ import errno
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from contextlib import contextmanager
 from uuid import UUID
 
 from provibr.store.bucket import REMEDY, Bucket
 from provibr.store.interface import Chunks, Entry, StoredFile, Writer
 from provibr.store.names import MARKER, OWNER, export_of, id_in
-from provibr.store.remote import Pieces, RemoteError, RemoteStore
+from provibr.store.remote import Refused, RemoteStore
 
-# S3 takes 10,000 parts, so an archive may have 156 GiB.
-PART_BYTES = 16 * 2**20
 # Also keeps the sweep from taking a ZIP of the host's for an archive.
 _SUFFIX = ".enc"
 
@@ -38,8 +35,8 @@ class S3Store(RemoteStore):
     def _label(self, name: str) -> UUID | None:
         try:
             reply = self._bucket.call("get_object", name)
-        except RemoteError as error:
-            if error.strerror == "NoSuchKey":
+        except Refused as error:
+            if error.code == "NoSuchKey":
                 return None
             raise
         return id_in(b"".join(self._bucket.chunks(name, reply)))
@@ -51,30 +48,17 @@ class S3Store(RemoteStore):
 
     @contextmanager
     def write(self, name: str) -> Iterator[Writer]:
-        call, key, parts = self._bucket.call, name + _SUFFIX, []
-        upload = call("create_multipart_upload", key)["UploadId"]
-
-        def send(number: int, part: BinaryIO) -> None:
-            sent = call("upload_part", key, UploadId=upload, PartNumber=number, Body=part)
-            parts.append({"PartNumber": number, "ETag": sent["ETag"]})
-
-        try:
-            # Parts wait on disk: in memory, a few exports at once would double the worker's size.
-            with Pieces(PART_BYTES, self.scratch, send) as pieces:
-                yield pieces
-            whole = {"Parts": parts}
-            call("complete_multipart_upload", key, UploadId=upload, MultipartUpload=whole)
-        except BaseException:
-            with suppress(OSError):
-                call("abort_multipart_upload", key, UploadId=upload)
-            raise
+        with self.scratch() as file:
+            yield file
+            file.seek(0)
+            self._bucket.upload(name + _SUFFIX, file)
 
     def open(self, name: str) -> StoredFile:
         key = name + _SUFFIX
         try:
             head = self._bucket.call("head_object", key)
-        except RemoteError as error:
-            if error.strerror in ("404", "NoSuchKey"):
+        except Refused as error:
+            if error.code in ("404", "NoSuchKey"):
                 raise FileNotFoundError(errno.ENOENT, "no such file") from None
             raise
 
@@ -93,8 +77,8 @@ class S3Store(RemoteStore):
             for found, upload in self._bucket.listed("list_multipart_uploads", "Uploads"):
                 if found == key:
                     self._bucket.call("abort_multipart_upload", key, UploadId=upload["UploadId"])
-        except RemoteError as error:
-            if error.strerror not in ("NoSuchKey", "NoSuchUpload"):
+        except Refused as error:
+            if error.code not in ("NoSuchKey", "NoSuchUpload"):
                 raise
 
     def list(self) -> Iterator[Entry]:

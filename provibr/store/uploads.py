@@ -4,7 +4,9 @@ import errno
 import os
 import re
 import stat
+import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -14,6 +16,7 @@ from typing import Literal, Protocol
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.store.interface import CHUNK_BYTES
+from provibr.store.remote import Refused
 
 # These say nothing about the file. Any other error of a folder means that it cannot be had.
 _OUTAGES = (
@@ -127,10 +130,13 @@ class _InBucket:
             return "missing"
         try:
             reply = self._bucket.call("get_object", key)
-        except OSError as error:
-            if error.strerror in _NOT_THERE:
+        except Refused as error:
+            if error.code in _NOT_THERE:
                 return "missing"
             raise
+        # Google's storage unpacks an object that was stored with gzip, and gives no length then.
+        if "ContentLength" not in reply:
+            return _measured(PurePosixPath(key), self._bucket.chunks(key, reply))
         # SeaweedFS answers for a folder as for an empty file, but with an empty ETag.
         if not reply["ContentLength"] and reply["ETag"] == '""':
             reply["Body"].close()
@@ -139,3 +145,14 @@ class _InBucket:
         # Most files fit in one chunk, and so are read whole while others are being packed.
         chunks = chain([next(rest, b"")], rest)
         return Upload(PurePosixPath(key), reply["ContentLength"], chunks, rest.close)
+
+
+def _measured(name: PurePosixPath, chunks: Iterable[bytes]) -> Upload:
+    """A member's header depends on its size, so the file waits in an unnamed temporary one."""
+    with ExitStack() as opened:
+        file = opened.enter_context(tempfile.TemporaryFile())
+        size = sum(map(file.write, chunks))
+        file.seek(0)
+        return Upload(
+            name, size, iter(partial(file.read, CHUNK_BYTES), b""), opened.pop_all().close
+        )

@@ -1,3 +1,4 @@
+import socket
 import threading
 
 import pytest
@@ -64,6 +65,25 @@ def test_a_read_that_breaks_off_goes_on_where_it_was(s3, monkeypatch):
 
     monkeypatch.setattr(s3, "fault", hang_up)
     assert read(url, ["file"])[1] == {"file": content}
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_an_object_that_comes_with_no_length_is_whole_or_an_outage(s3, monkeypatch, is_cut):
+    def unpack_on_the_way(request, start_response):
+        start_response("200 OK", [("Warning", "214 UploadServer gunzipped")])
+        yield b"a" * 700_000
+        if is_cut:
+            request["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
+        yield b"b"
+
+    monkeypatch.setattr(s3, "fault", unpack_on_the_way)
+    files = Attachments("notes", open_uploads(Settings(attachment_url=s3.new_url())), ["file"])
+    members = ((each.size, b"".join(each.chunks)) for each in files.members(lambda: None))
+    if is_cut:
+        with pytest.raises(ExportFailure, match="could not be read"):
+            list(members)
+    else:
+        assert list(members) == [(700_001, b"a" * 700_000 + b"b")]
 
 
 @pytest.mark.parametrize(

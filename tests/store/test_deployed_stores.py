@@ -85,7 +85,7 @@ def test_changing_the_store_loses_no_ready_export(make_site, s3):
 def test_a_bucket_that_is_away_or_a_wrong_key_is_named_and_spends_nothing(make_site, s3):
     site = make_site(store=s3.new_url(), storage_key=KEY, retry_delay="1s")
     site.start_worker()
-    with s3.failing(lambda request: "partNumber" in request["QUERY_STRING"]):
+    with s3.failing(lambda request: request["PATH_INFO"].endswith(".enc")):
         export = {"id": site.queue()}
         retry = wait_for(lambda: retries(site, export["id"]))[0]
     assert (retry["code"], "SlowDown" in retry["message"]) == ("store", True)
@@ -100,7 +100,7 @@ def test_a_bucket_that_is_away_or_a_wrong_key_is_named_and_spends_nothing(make_s
     site.start_web()
     with s3.failing():
         assert owner.download(link).status_code == 503
-        assert f"Cannot reach the store {site.settings['store']} (SlowDown)" in site.web.log
+        assert f"Cannot reach the store {site.settings['store']} (SlowDown for" in site.web.log
     with s3.failing(lambda request: request["PATH_INFO"].endswith(".enc")):
         assert owner.download(link).status_code == 503
     assert site.row(export["id"])["damaged_at"] is None
@@ -121,7 +121,9 @@ def test_an_attempt_that_was_given_up_publishes_and_leaves_nothing(make_site, in
         export = site.queue(id=3)
         reached()
         first.send_signal(fate)
-        assert held_by(stores.current) == [(f"{export}-1.zip", True)]
+        # A bucket gets nothing until the file is whole.
+        is_begun = not stores.current.location.startswith("s3:")
+        assert held_by(stores.current) == [(f"{export}-1.zip", True)] * is_begun
         if fate == signal.SIGKILL:
             end_last_statements(site)
     site.start_worker()

@@ -71,7 +71,7 @@ def test_a_file_is_invisible_until_it_is_whole_and_gone_once_deleted(stores):
     store, name = stores.current, new_name()
     with store.write(name) as file:
         file.write(b"content")
-        assert held_by(store) == [(name, True)]
+        assert (name, False) not in held_by(store)
         with pytest.raises(FileNotFoundError):
             store.open(name)
     store.delete(name, unfinished=True)
@@ -88,6 +88,8 @@ def test_an_error_leaves_nothing(stores):
     assert held_by(stores.current) == []
 
 
+# A bucket gets nothing until the file is whole.
+@pytest.mark.parametrize("in_store", ["directory", "postgres"], indirect=True)
 def test_the_sweep_takes_leftovers_and_a_swept_write_cannot_finish(stores, state):
     store, leftover, given_up = stores.current, new_name(), new_name()
     overwrite(store, leftover, b"has no row")
