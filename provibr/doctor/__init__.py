@@ -31,7 +31,6 @@ def examine(settings: Settings, role: str = "all") -> Iterator[Observation]:
         if builds:
             yield from reported("key", files.key(settings, state))
             yield from reported("catalog", source.catalog(settings, is_reachable))
-            yield from reported("mail", notices.mail(settings))
         if serves:
             if state:
                 yield from reported("mail", notices.public_kinds(settings, state))

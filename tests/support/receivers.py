@@ -22,6 +22,7 @@ class Mailbox:
     def __init__(self):
         self.port, self.envelopes, self.logins, self.reply = free_port(), [], [], "250 OK"
         self.server = None
+        self.to_sender = self.to_content = "250 OK"
 
     def start(self, **options):
         self.server = Controller(
@@ -42,6 +43,10 @@ class Mailbox:
         self.logins.append(tuple(login))
         return AuthResult(success=True)
 
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return self.to_sender
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         envelope.rcpt_tos.append(address)
         return self.reply
@@ -49,7 +54,7 @@ class Mailbox:
     async def handle_DATA(self, server, session, envelope):
         self.envelopes.append(envelope)
         self.was_encrypted = server.transport.get_extra_info("ssl_object") is not None
-        return "250 OK"
+        return self.to_content
 
     def wait(self, count=1):
         wait_for(lambda: len(self.envelopes) >= count)

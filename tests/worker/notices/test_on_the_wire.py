@@ -4,7 +4,6 @@ import asyncio
 import base64
 import re
 import socket
-import ssl
 import uuid
 from datetime import UTC, datetime
 from email import message_from_bytes
@@ -14,7 +13,6 @@ import pytest
 from standardwebhooks import Webhook
 
 from provibr.config.settings import Settings
-from provibr.doctor.notices import mail as examine_mail
 from provibr.formats.addresses import typed_address
 from provibr.render import Renderer
 from provibr.worker.notices.mail import compose_notice
@@ -35,9 +33,9 @@ SETTINGS = Settings(mail_from="privacy@shop.example", public_url="https://shop.e
 RENDERER = Renderer(SETTINGS)
 
 
-def send(mailbox, login="", settings=SETTINGS, **notice):
+def send(mailbox, login="", settings=SETTINGS, scheme="smtp", host="127.0.0.1", **notice):
     message = compose_notice(settings, RENDERER, NOTICE | notice)
-    asyncio.run(send_mail(f"smtp://{login}127.0.0.1:{mailbox.port}", message))
+    asyncio.run(send_mail(f"{scheme}://{login}{host}:{mailbox.port}", message))
     return mailbox.wait(len(mailbox.envelopes))
 
 
@@ -122,12 +120,38 @@ def test_plain_smtp_uses_tls_where_it_is_offered(mailbox, tmp_path, require, is_
     assert mailbox.was_encrypted == is_offered
 
 
-def test_a_relay_whose_tls_is_broken_gets_mail_but_no_password(mailbox):
-    mailbox.start(tls_context=ssl.create_default_context(ssl.Purpose.CLIENT_AUTH))
-    assert send(mailbox)["To"] == "a@example.com"
-    with pytest.raises(Undelivered):
-        send(mailbox, login="shop:password@")
-    assert mailbox.logins == []
+@pytest.mark.parametrize(
+    ("scheme", "login", "host", "tls", "refusal"),
+    [
+        ("smtp", "shop:password@", "mail.test", None, "STARTTLS extension not supported"),
+        ("smtp", "shop:password@", "mail.test", "untrusted", "SSLCertVerificationError"),
+        ("smtp", "shop:password@", "other.test", "trusted", "SSLCertVerificationError"),
+        ("smtp", "shop:password@", "mail.test", "trusted", None),
+        ("smtp", "", "mail.test", "untrusted", None),
+        ("smtp+starttls", "", "127.0.0.1", None, "STARTTLS extension not supported"),
+        ("smtp+starttls", "", "127.0.0.1", "untrusted", "SSLCertVerificationError"),
+        ("smtps", "shop:password@", "mail.test", "untrusted", "SSLCertVerificationError"),
+        ("smtps", "shop:password@", "mail.test", "trusted", None),
+    ],
+)
+def test_off_loopback_a_password_needs_verified_tls(
+    mailbox, tmp_path, require, monkeypatch, scheme, login, host, tls, refusal
+):
+    # Every name leads to this machine.
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *a, **k: resolve("127.0.0.1", *a, **k))
+    certificate, key = self_signed(require("openssl"), tmp_path)
+    if tls == "trusted":
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    offer = "ssl_context" if scheme == "smtps" else "tls_context"
+    mailbox.start(**{offer: tls and serving_tls(certificate, key)}, auth_require_tls=False)
+    if refusal:
+        with pytest.raises(Undelivered, match=refusal) as refused:
+            send(mailbox, login, scheme=scheme, host=host)
+        assert (refused.value.is_final, mailbox.logins, mailbox.envelopes) == (False, [], [])
+    else:
+        send(mailbox, login, scheme=scheme, host=host)
+        assert (mailbox.was_encrypted, len(mailbox.logins)) == (True, bool(login))
 
 
 @pytest.mark.parametrize("email", ["=?utf-8?q?bob?=@example.com", "a@=?utf-8?q?example.com?="])
@@ -137,20 +161,26 @@ def test_an_address_is_never_decoded_into_another(email):
     assert typed_address(email) is None
 
 
-def test_doctor_warns_of_a_password_that_may_go_in_clear():
-    def levels(url):
-        return [f.level for f in examine_mail(SETTINGS.model_copy(update={"smtp_url": url}))]
-
-    assert levels("smtp://shop:password@mail.example") == ["warning"]
-    assert levels("smtp://mail.example") == levels("smtps://shop:password@mail.example") == []
-
-
-def test_a_passing_refusal_is_not_final(mailbox):
-    mailbox.reply = "451 Try later"
+@pytest.mark.parametrize(
+    ("step", "reply", "is_final"),
+    [
+        ("to_sender", "530 Authentication required", False),
+        ("to_sender", "550 Not a verified sender", False),
+        ("reply", "451 Try later", False),
+        ("reply", "530 Authentication required", False),
+        ("reply", "554 5.7.1 Relay access denied", False),
+        ("reply", "550 5.1.8 Sender address rejected", False),
+        ("reply", "550 5.1.1 No such user", True),
+        ("to_content", "554 Not verified: privacy@shop.example", False),
+        ("to_content", "552 Too large", True),
+    ],
+)
+def test_only_a_refusal_of_the_recipient_or_the_mail_is_final(mailbox, step, reply, is_final):
+    setattr(mailbox, step, reply)
     mailbox.start()
-    with pytest.raises(Undelivered, match="SMTP 451") as refused:
+    with pytest.raises(Undelivered, match=f"^SMTP {reply[:3]}$") as refused:
         send(mailbox)
-    assert not refused.value.is_final
+    assert refused.value.is_final == is_final
 
 
 def test_a_webhooks_address_may_have_credentials_and_any_path(receiver):
