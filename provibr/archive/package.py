@@ -124,6 +124,8 @@ class Package:
         if origin.name == MAIN:
             envelope.snapshot_at = reading.at
         envelope.sources.append(source)
+        if reading.is_behind:
+            envelope.open_checks.append({"kind": "replica_behind", "source": origin.name})
         envelope.outside_snapshot += reading.outside_snapshot
         envelope.tables_elsewhere += describe.tables_elsewhere(reading.undecided)
         self._drift += describe.drift_checks(origin, reading.undecided)

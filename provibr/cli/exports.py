@@ -141,5 +141,7 @@ def _print_open_checks(checks: list[dict[str, Any]]) -> None:
         click.echo("Values that were too large are null. Raise PROVIBR_MAX_VALUE_MB to get them.")
     if "unavailable" in kinds:
         click.echo("A source was down. The worker's log says why. Ask again once it is up.")
+    if "replica" in kinds:
+        click.echo("The source is a replica that was behind. Ask again once it has caught up.")
     if "undecided" in kinds:
         click.echo("Run `provibr check` to see what the catalog has not decided.")

@@ -91,6 +91,7 @@ class Settings(BaseSettings):
     max_value_mb: Whole = Field(MAX_VALUE_MB, ge=1, le=100_000)
     statement_timeout: Timeout = timedelta(minutes=5)
     lock_timeout: Timeout = timedelta(seconds=30)
+    replica_wait: Timeout = timedelta(seconds=30)
     count_timeout: Timeout = timedelta(seconds=2)
     attempt_timeout: Timeout = timedelta(hours=2)
     retry_delay: Duration = timedelta(seconds=2)

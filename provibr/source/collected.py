@@ -86,6 +86,8 @@ class Reading(Protocol):
     """One source as of one instant."""
 
     at: datetime
+    # Whether it is a replica that lacks some of what was written before the request.
+    is_behind: bool
     undecided: list[Undecided]
     outside_snapshot: list[str]
 

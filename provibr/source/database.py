@@ -25,6 +25,7 @@ from provibr.source.connections import Connections
 from provibr.source.identity import Identity, MainFailure, identify, key_values
 from provibr.source.large_objects import LargeObjects
 from provibr.source.plan import Plan, plan_export
+from provibr.source.replicas import Behind, Request, open_current
 from provibr.source.rows import Collector
 from provibr.source.snapshot import Snapshot, waiting_for_locks
 
@@ -40,9 +41,9 @@ def _origin(catalog: Catalog, kind: str) -> Origin:
 class MainDatabase:
     """It alone knows the subject, so it is asked first. It is read last."""
 
-    def __init__(self, order: Order, catalog: Catalog, kind: str) -> None:
+    def __init__(self, order: Order, catalog: Catalog, kind: str, request: Request) -> None:
         self._order, self._catalog, self._kind = order, catalog, kind
-        self.origin = _origin(catalog, kind)
+        self.origin, self.request = _origin(catalog, kind), request
         self._connections = Connections(order.settings, order.work)
         self._first: Connection | None = None
 
@@ -56,7 +57,13 @@ class MainDatabase:
         """Plans in full, so that no other source is troubled for an export that must fail."""
         first, catalog, kind = self._connection(), self._catalog, self._kind
         planning = partial(plan_export, first, catalog, kind, subject_id)
-        self._plan = plan = waiting_for_locks(self._connections, first, planning)
+        try:
+            self._plan = plan = waiting_for_locks(self._connections, first, planning)
+        except ExportFailure as failure:
+            if self._behind and failure.reason["code"] == "unknown_subject":
+                message = "The source is a replica that is behind, and lacks this subject so far."
+                raise ExportFailure("source_unavailable", message, transient=True) from None
+            raise
         self._identity = identify(
             first, catalog, plan.schema, kind, plan.subject, self._connect_once_more
         )
@@ -72,7 +79,9 @@ class MainDatabase:
         is_reopened, first = self._first is None, self._connection()
         if is_reopened:
             self._plan = waiting_for_locks(self._connections, first, partial(self._plan_on, first))
-        with _reading(self._order, self._connections, first, self._plan, self._plan_on) as read:
+        with _reading(
+            self._order, self._connections, first, self._plan, self._plan_on, self._behind
+        ) as read:
             yield read
 
     def _plan_on(self, connection: Connection) -> Plan:
@@ -89,7 +98,7 @@ class MainDatabase:
     def _connection(self) -> Connection:
         if not self._first:
             self._connections = Connections(self._order.settings, self._order.work)
-            self._first = self._connections.open_first()
+            self._first, self._behind = open_current(self._connections, self.request)
         return self._first
 
     def _connect_once_more(self) -> Connection:
@@ -97,8 +106,8 @@ class MainDatabase:
 
 
 class OtherDatabase:
-    def __init__(self, order: Order, name: str, identity: Identity) -> None:
-        self._order, self._identity = order, identity
+    def __init__(self, order: Order, name: str, identity: Identity, request: Request) -> None:
+        self._order, self._identity, self._request = order, identity, request
         self._catalog = identity.catalog.of_database(name, identity.types)
         self._settings = order.settings.for_database(name)
         self.origin = _origin(self._catalog, identity.kind)
@@ -111,10 +120,10 @@ class OtherDatabase:
             Connections(self._settings, self._work) as connections,
             self._work.stopping_if_frozen(connections),
         ):
-            first = connections.open_first()
+            first, behind = open_current(connections, self._request)
             plan = waiting_for_locks(connections, first, partial(self._plan_on, first))
             with _reading(
-                self._order, connections, first, plan, self._plan_on, self._as_down
+                self._order, connections, first, plan, self._plan_on, behind, self._as_down
             ) as read:
                 yield read
 
@@ -145,19 +154,28 @@ def _reading(
     first: Connection,
     plan: Plan,
     plan_on: Callable[[Connection], Plan],
+    behind: Behind | None,
     watching: Watching = nullcontext,
 ) -> Iterator[Reading]:
     # Lock the plan's tables, and let several readers see one instant.
     with Snapshot(connections, first, plan) as snapshot:
         # A migration may have come between the plan and the locks.
-        yield _DatabaseReading(order, snapshot, plan_on(snapshot.reader), watching)
+        yield _DatabaseReading(order, snapshot, plan_on(snapshot.reader), behind, watching)
         snapshot.release()
 
 
 class _DatabaseReading:
-    def __init__(self, order: Order, snapshot: Snapshot, plan: Plan, watching: Watching) -> None:
+    def __init__(
+        self,
+        order: Order,
+        snapshot: Snapshot,
+        plan: Plan,
+        behind: Behind | None,
+        watching: Watching,
+    ) -> None:
         self._order, self._snapshot, self._plan, self._watching = order, snapshot, plan, watching
-        self.at = snapshot.at
+        self.at = (behind and behind.last_commit) or snapshot.at
+        self.is_behind = behind is not None
         self.outside_snapshot = plan.outside_snapshot
         named = plan.catalog.named_schemas
         self.undecided = [

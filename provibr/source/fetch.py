@@ -45,6 +45,7 @@ class Fetched:
     at: datetime
     section: Collected
     undecided: list[Undecided]
+    is_behind: bool = False
     outside_snapshot: list[str] = field(default_factory=list)
 
     def sections(self) -> Generator[Collected, None, None]:

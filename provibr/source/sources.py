@@ -44,7 +44,10 @@ class Sources:
         self.down: dict[str, SourceDown] = {}
         try:
             self._all: list[Source] = [
-                *(OtherDatabase(order, n, identity) for n in identity.catalog.other_databases),
+                *(
+                    OtherDatabase(order, n, identity, main.request)
+                    for n in identity.catalog.other_databases
+                ),
                 *fetched_sources(order, identity),
             ]
         except SettingsError as error:

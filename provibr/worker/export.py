@@ -14,6 +14,7 @@ from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
 from provibr.render import Renderer
 from provibr.source.collected import Order, SourceDown
 from provibr.source.database import MainDatabase
+from provibr.source.replicas import Request
 from provibr.source.sources import Sources
 from provibr.store import Stores
 from provibr.store.encryption import ArchiveKey
@@ -42,7 +43,8 @@ class Exporter:
         order = Order(
             str(export["id"]), settings, attempt, row_cap, store.scratch, attempt.finish_section
         )
-        with closing(MainDatabase(order, catalog, kind)) as main:
+        request = Request(export["requested_at"], state)
+        with closing(MainDatabase(order, catalog, kind, request)) as main:
             # 1. Plan: find the subject, and the keys by which the other sources know them.
             if form := main.key_form():
                 call(state, "record_key_form", kind=kind, form=form)

@@ -82,7 +82,8 @@ BEGIN
       receipt_signature = receipt_signature,
       holds_nothing = contents @> '{"holds_nothing": true}', wrapped_key = wrapped_key,
       -- The requester is told to ask again, which must not count against their limit.
-      counts_today = e.counts_today AND NOT open_checks @> '[{"kind": "unavailable"}]',
+      counts_today = e.counts_today AND NOT
+        open_checks @? '$[*].kind ? (@ == "unavailable" || @ == "replica_behind")',
       -- A file never outlives the trail that would find it.
       file_expires_at = now() + least(p.file_ttl, p.trail_ttl),
       trail_expires_at = now() + p.trail_ttl

@@ -108,6 +108,18 @@ SELECT * FROM wanted;
 -- Tells apart the servers behind one address. Replicas share their system identifier.
 SELECT pg_catalog.pg_postmaster_start_time() AS started_at, pg_catalog.pg_backend_pid() AS pid;
 
+-- name: source_cluster
+SELECT system_identifier AS cluster FROM pg_catalog.pg_control_system();
+
+-- name: source_replica_progress
+-- Only a role with pg_read_all_stats sees how far the primary says that it is.
+SELECT system_identifier AS cluster, pg_catalog.pg_last_xact_replay_timestamp() AS last_commit,
+       receiver.pid IS NOT NULL AS is_connected,
+       pg_catalog.pg_last_wal_replay_lsn() - '0/0' AS replayed,
+       greatest(pg_catalog.pg_last_wal_receive_lsn(), latest_end_lsn, '0/0') - '0/0' AS received
+FROM pg_catalog.pg_control_system() LEFT JOIN pg_catalog.pg_stat_wal_receiver receiver ON true
+WHERE pg_catalog.pg_is_in_recovery();
+
 -- name: source_export_snapshot
 SELECT pg_catalog.pg_export_snapshot() AS id, pg_catalog.clock_timestamp() AS at;
 
