@@ -22,6 +22,7 @@ _MODULES = {
     "operate": ("migrate", "worker", "web", "expire", "signers", "doctor"),
     "report": ("report",),
     "storage_key": ("reset-storage-key",),
+    "restore": ("restored", "repeat"),
     "verify": ("verify",),
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}

@@ -22,20 +22,29 @@ if TYPE_CHECKING:
 def forget(kind: str, subject_id: str, requester: str | None) -> None:
     """For a deleted account: remove its files, links, receipts, names and addresses."""
     from provibr.config.settings import load_settings
-    from provibr.db import call, query
+    from provibr.db import call, one, query
+    from provibr.state.journal import log_entries
     from provibr.state.migrate import connect_migrated
     from provibr.store import Stores
-    from provibr.worker.sweep import sweep
+    from provibr.worker.sweep import sweep_files
 
     settings = load_settings()
     with connect_migrated(settings) as state, Stores(settings) as stores:
         forgotten = call(state, "forget_subject", kind=kind, id=subject_id, requester=requester)
         exports = set(map(UUID, forgotten["exports"]))
         remains = state.execute(query("remains_of"), [forgotten["people"]]).fetchall()
-        problems = sweep(state, stores).problems
+        # The worker logs it too, and its log is the one that is kept.
+        log_entries(state.execute(query("unlogged_journal")))
+        problems = sweep_files(state, stores).problems
+        inherited = one(state.execute(query("inherited_files"), [list(exports)]))
     click.echo(f"Exports forgotten: {len(exports)}.")
     for person in remains:
         click.echo(_what_remains(person))
+    if inherited["files"]:
+        click.echo(
+            f"Files kept until {inherited['until']:%Y-%m-%d} at the latest: {inherited['files']}. "
+            "This database is a copy, and the original may still need them."
+        )
     if not exports:
         click.echo("If you expected some, write kind and key as the trail shows them.", err=True)
     if left := [message for message, export in problems.items() if export in exports]:

@@ -69,14 +69,18 @@ def web(host: str, port: int) -> None:
 
 @click.command()
 def expire() -> None:
-    """Delete the files and trails that are due. Needs no worker."""
+    """Delete whatever is past its term. Needs no worker. Exits 1 if something is left."""
     from provibr.config.settings import load_settings
+    from provibr.db import call
     from provibr.state.migrate import connect_migrated
     from provibr.store import Stores
     from provibr.worker.sweep import sweep
 
     settings = load_settings()
     with connect_migrated(settings) as state, Stores(settings) as stores:
+        # Until the tick has ended a dead worker's attempt, its file looks like one in the making.
+        for export_id in call(state, "tick", lease=settings.lease):
+            click.echo(f"export={export_id} was taken from a worker that stopped")
         swept = sweep(state, stores)
     for line in swept.done:
         click.echo(line)

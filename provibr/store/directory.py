@@ -14,7 +14,7 @@ from uuid import UUID, uuid4
 
 from provibr.errors import ExportFailure
 from provibr.store.interface import CHUNK_BYTES, Chunks, Entry, StoredFile
-from provibr.store.names import MARKER, OWNER, id_in
+from provibr.store.names import MARKER, id_in
 
 _UNFINISHED = ".part"
 
@@ -32,32 +32,25 @@ class DirectoryStore:
         return str(self.path / name)
 
     def identity(self) -> UUID | None:
-        return self._label(MARKER)
-
-    def owner(self) -> UUID | None:
-        return self._label(OWNER)
-
-    def _label(self, name: str) -> UUID | None:
         try:
-            return id_in((self.path / name).read_bytes())
+            return id_in((self.path / MARKER).read_bytes())
         except FileNotFoundError:
             return None
 
-    def claim(self, deployment: UUID, identity: UUID) -> None:
+    def claim(self, identity: UUID) -> None:
         try:
             self.path.mkdir(mode=0o750, parents=True, exist_ok=True)
         except FileExistsError:
             raise OSError(errno.ENOENT, "the path does not lead to a directory") from None
-        for name, value in ((OWNER, deployment), (MARKER, identity)):
-            draft = self.path / f"{name}-{uuid4()}{_UNFINISHED}"
-            try:
-                with _synced(draft) as file:
-                    file.write(f"{value}\n".encode())
-                # Unlike a rename, a link keeps the label of a worker that came first.
-                with suppress(FileExistsError):
-                    os.link(draft, self.path / name)
-            finally:
-                draft.unlink(missing_ok=True)
+        draft = self.path / f"{MARKER}-{uuid4()}{_UNFINISHED}"
+        try:
+            with _synced(draft) as file:
+                file.write(f"{identity}\n".encode())
+            # Unlike a rename, a link keeps the marker of a worker that came first.
+            with suppress(FileExistsError):
+                os.link(draft, self.path / MARKER)
+        finally:
+            draft.unlink(missing_ok=True)
 
     @contextmanager
     def write(self, name: str) -> Iterator[BinaryIO]:

@@ -44,11 +44,8 @@ class Store(Protocol):
     def identity(self) -> UUID | None:
         """What tells it from another at the same location. None until it is claimed."""
 
-    def owner(self) -> UUID | None:
-        """The deployment that has claimed it."""
-
-    def claim(self, deployment: UUID, identity: UUID) -> None:
-        """Gives it an owner and then an identity, each unless it has one."""
+    def claim(self, identity: UUID) -> None:
+        """Gives it an identity, unless it has one."""
 
     def is_writable(self) -> bool:
         """As far as that can be told without writing."""

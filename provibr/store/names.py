@@ -1,13 +1,12 @@
 """The names under which archives are stored."""
 
 import errno
+import hashlib
 import re
-from uuid import UUID
+from uuid import UUID, uuid4
 
 # Its content tells a store from another of the same location, such as an empty mount point.
 MARKER = ".provibr-marker"
-# Its content is the id of the deployment that the store belongs to.
-OWNER = ".provibr-owner"
 
 _NAME = re.compile(r"(?P<export>[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}).*\.zip")
 
@@ -22,9 +21,22 @@ def export_of(name: str) -> UUID | None:
     return UUID(match["export"]) if match else None
 
 
+def new_marker(deployment: UUID) -> UUID:
+    """It shows whose store it is, even to a database that has no record of that store."""
+    return UUID(bytes=_sign_of(deployment) + uuid4().bytes[8:])
+
+
+def is_marker_of(deployment: UUID, marker: UUID) -> bool:
+    return marker.bytes.startswith(_sign_of(deployment))
+
+
+def _sign_of(deployment: UUID) -> bytes:
+    return hashlib.sha256(b"marker" + deployment.bytes).digest()[:8]
+
+
 def id_in(label: bytes) -> UUID:
-    """The content of MARKER or OWNER."""
+    """The content of MARKER."""
     try:
         return UUID(label.decode("ascii").strip())
     except ValueError:
-        raise OSError(errno.EIO, f"{MARKER} or {OWNER} is damaged") from None
+        raise OSError(errno.EIO, f"{MARKER} is damaged") from None

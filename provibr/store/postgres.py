@@ -60,10 +60,7 @@ class PostgresStore(RemoteStore):
         deployment: UUID | None = self._run("deployment")[0]["deployment"]
         return deployment
 
-    def owner(self) -> UUID | None:
-        return self.identity()
-
-    def claim(self, deployment: UUID, identity: UUID) -> None:
+    def claim(self, identity: UUID) -> None:
         """It is part of the deployment's own schema."""
 
     @contextmanager

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from provibr.store.bucket import REMEDY, Bucket
 from provibr.store.interface import Chunks, Entry, StoredFile, Writer
-from provibr.store.names import MARKER, OWNER, export_of, id_in
+from provibr.store.names import MARKER, export_of, id_in
 from provibr.store.remote import Refused, RemoteStore
 
 # Also keeps the sweep from taking a ZIP of the host's for an archive.
@@ -27,24 +27,17 @@ class S3Store(RemoteStore):
         return f"{self.location}/{name}{_SUFFIX}"
 
     def identity(self) -> UUID | None:
-        return self._label(MARKER)
-
-    def owner(self) -> UUID | None:
-        return self._label(OWNER)
-
-    def _label(self, name: str) -> UUID | None:
         try:
-            reply = self._bucket.call("get_object", name)
+            reply = self._bucket.call("get_object", MARKER)
         except Refused as error:
             if error.code == "NoSuchKey":
                 return None
             raise
-        return id_in(b"".join(self._bucket.chunks(name, reply)))
+        return id_in(b"".join(self._bucket.chunks(MARKER, reply)))
 
-    def claim(self, deployment: UUID, identity: UUID) -> None:
-        for name, value in ((OWNER, deployment), (MARKER, identity)):
-            if not self._label(name):
-                self._bucket.call("put_object", name, Body=f"{value}\n".encode())
+    def claim(self, identity: UUID) -> None:
+        if not self.identity():
+            self._bucket.call("put_object", MARKER, Body=f"{identity}\n".encode())
 
     @contextmanager
     def write(self, name: str) -> Iterator[Writer]:

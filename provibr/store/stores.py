@@ -4,14 +4,14 @@ import errno
 import threading
 from pathlib import Path
 from typing import Self
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from provibr.config.settings import Settings
-from provibr.db import Connection, one, query
+from provibr.db import Connection, call, one, query
 from provibr.errors import ExportFailure, ProvibrError, SettingsError
 from provibr.store.directory import DirectoryStore
 from provibr.store.interface import Store
-from provibr.store.names import MARKER, OWNER
+from provibr.store.names import MARKER, is_marker_of, new_marker
 
 LOST_DIRECTORY = "A worker has lost its export directory. Mount it again, or restart that worker."
 _CLAIMING = "hashtextextended('provibr claim', 0)"
@@ -93,14 +93,14 @@ class Stores:
     def prepare(self, state: Connection) -> UUID:
         """Makes the current store ready to be written, and returns its identity."""
         store = self.current
-        if not self._prepared:
-            state.execute(query("name_deployment"))
-        if not (identity := own_identity(state, store)) or not store.owner():
+        # This also gives a new deployment its id.
+        call(state, "notice_copy")
+        if not (identity := own_identity(state, store)):
             deployment = one(state.execute(query("deployment")))["deployment"]
             # Not every bucket can refuse to overwrite, so this deployment's workers take turns.
             state.execute(f"SELECT pg_advisory_lock({_CLAIMING})")
             try:
-                store.claim(deployment, self._lost_identity(state) or uuid4())
+                store.claim(self._lost_identity(state) or new_marker(deployment))
             finally:
                 state.execute(f"SELECT pg_advisory_unlock({_CLAIMING})")
             identity = own_identity(state, store)
@@ -129,19 +129,18 @@ class Stores:
 
 def own_identity(state: Connection, store: Store) -> UUID | None:
     """Raises ExportFailure if the store is another deployment's."""
-    # In the reverse order of `claim`, so that a new marker is never seen without its owner.
-    identity, owner = store.identity(), store.owner()
+    if not (identity := store.identity()):
+        return None
     standing = one(state.execute(query("store_standing"), [identity]))
-    # The first release wrote a marker alone.
-    if owner != standing["deployment"] if owner else identity and not standing["is_known"]:
-        labels = OWNER if standing["is_known"] else f"{OWNER} and {MARKER}"
-        raise ExportFailure(
-            "store",
-            "The store belongs to another deployment, whose archives this one would delete. "
-            "Give each database its own PROVIBR_EXPORT_DIR or PROVIBR_STORE. "
-            f"If that deployment is gone for good, delete {labels} there.",
-        )
-    return identity
+    deployment = standing["deployment"]
+    if standing["is_known"] or (deployment and is_marker_of(deployment, identity)):
+        return identity
+    raise ExportFailure(
+        "store",
+        "The store belongs to another deployment, whose archives this one could delete early. "
+        "Give each database its own PROVIBR_EXPORT_DIR or PROVIBR_STORE. "
+        f"If that deployment is gone for good, delete {MARKER} there.",
+    )
 
 
 def unreachable(store: Store, error: OSError) -> str:

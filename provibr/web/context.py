@@ -81,7 +81,8 @@ class Context:
         self.secret = secret
         self.identify = identify
         self.stores = Stores(settings)
-        session = f"{db.SESSION}; SET statement_timeout = '15s'"
+        # The sooner a copy is noticed, the fewer new assertions seem to predate it.
+        session = f"{db.SESSION}; SET statement_timeout = '15s'; SELECT provibr.notice_copy()"
         self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, session=session)
         self.renderer = Renderer(
             settings,

@@ -40,6 +40,10 @@ class Claims(BaseModel):
     labels: dict[str, _Text] | None = None
     iat: float | None = Field(None, ge=0, allow_inf_nan=False)
 
+    def issued_at(self) -> datetime | None:
+        # One dated ahead would keep every later hand-off from governing.
+        return datetime.fromtimestamp(int(min(self.iat, time.time())), UTC) if self.iat else None
+
     def person(self) -> Person:
         return Person(
             sub=self.sub,
@@ -96,9 +100,16 @@ async def accept(context: Context, assertion: str, *, for_api: bool = False) -> 
         )
     if int(claims["exp"]) > time.time() + _MAX_LIFETIME_SECONDS + _CLOCK_SKEW_SECONDS:
         raise _refused("The assertion lasts too long. Set exp at most five minutes ahead.")
-    jti_hash = hashlib.sha256(claims["jti"].encode()).digest()
-    if not await context.call("use_assertion", jti_hash=jti_hash):
-        raise _refused("The assertion was used before. Make a new one, with a new jti, each time.")
+    if not await context.call(
+        "use_assertion",
+        jti_hash=hashlib.sha256(claims["jti"].encode()).digest(),
+        issued_at=_claims(claims).issued_at(),
+        expires_at=datetime.fromtimestamp(int(claims["exp"]), UTC),
+    ):
+        raise _refused(
+            "The assertion was used before, or predates a restore of the database. "
+            "Make a new one, with a new jti, each time."
+        )
     return claims
 
 
@@ -130,15 +141,13 @@ async def record_claims(context: Context, raw: Mapping[str, Any]) -> Person:
 async def _record(context: Context, claims: Claims, expires: int | None) -> Person:
     """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
     person = claims.person()
-    # One dated ahead would keep every later hand-off from governing.
-    issued = int(min(claims.iat, time.time())) if claims.iat else None
     facts = ("sub", "name", "email", "locale", "is_support", "is_auditor", "subjects")
     is_newest = await context.call(
         "hand_off",
         **{name: getattr(person, name) for name in facts},
         modules=Jsonb(person.modules),
         labels=Jsonb(person.labels),
-        issued_at=datetime.fromtimestamp(issued, UTC) if issued else None,
+        issued_at=claims.issued_at(),
         assertion_expires_at=datetime.fromtimestamp(expires, UTC) if expires else None,
     )
     if is_newest:

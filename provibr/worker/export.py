@@ -38,6 +38,7 @@ class Exporter:
         kind, subject_id = export["kind"], export["subject_id"]
         row_cap = None if export["is_full"] else settings.row_cap
         identity, name = self.stores.prepare(state), file_name(attempt.export_id, attempt.number)
+        state.execute(query("store_takes_a_file"), [identity, store.location])
         storage_keys = self.stores.storage_keys
 
         order = Order(
@@ -65,7 +66,6 @@ class Exporter:
                         key.encrypting(stored, name) if key else nullcontext(stored) as file,
                     ):
                         digest = package.write(file, self.key)
-                        state.execute(query("register_store"), [identity, store.location])
                         state.execute(query("register_key"), [self.key.public_key])
                         attempt.check()
                     break

@@ -1,15 +1,15 @@
 """Expiry: files that are due, files that nothing leads to, and old trails. Safe to run twice."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from provibr.archive.workbook.scratch import sweep_scratch_folders
-from provibr.db import Connection, Row, call, query
+from provibr.db import Connection, Row, call, one, query
 from provibr.errors import ExportFailure
+from provibr.state import journal
 from provibr.store import Entry, Store, StoreAway, Stores
 from provibr.store.names import export_of, file_name
-from provibr.store.stores import own_identity
+from provibr.store.stores import kind_of, own_identity, unreachable
 
 # How long an unfinished file that is not named after an export must have lain untouched.
 _STRAY_SECONDS = 3600
@@ -23,21 +23,27 @@ class Swept:
 
 
 def sweep(state: Connection, stores: Stores) -> Swept:
+    journal.write_out(state)
+    swept = sweep_files(state, stores)
+    if trails := call(state, "expire_rows"):
+        swept.done.append(f"expired trails removed: {trails}")
+    return swept
+
+
+def sweep_files(state: Connection, stores: Stores) -> Swept:
     done, problems = sweep_scratch_folders()
     swept = Swept(done, dict.fromkeys(problems))
-    # What goes wrong here is met again below, and reported there.
-    with suppress(OSError, ExportFailure):
-        stores.restore_marker(state)
+    own = _own_store(state, stores, swept)
     due = state.execute("SELECT * FROM provibr.files_due ORDER BY due_at").fetchall()
     found = _find_stores(stores, [*due, *state.execute(query("stores_in_use"))])
     _delete_due(state, due, found, swept)
 
-    reached = [store for store in found.values() if not isinstance(store, StoreAway)]
-    for store in dict.fromkeys([stores.current, *reached]):
-        _remove_strays(state, store, swept, is_former=store is not stores.current)
-
-    if trails := call(state, "expire_rows"):
-        swept.done.append(f"expired trails removed: {trails}")
+    for marker, store in (found | own).items():
+        if isinstance(store, StoreAway):
+            remedy = f"If it is gone for good, run: SELECT provibr.write_off_store('{marker}')"
+            swept.problems[f"A store was not swept. {store} {remedy}"] = None
+        elif not _remove_strays(state, store, swept) and marker not in own:
+            state.execute(query("store_is_emptied"), [marker])
     return swept
 
 
@@ -47,6 +53,19 @@ def delete_file(state: Connection, stores: Stores, export_id: UUID) -> Swept:
     due = state.execute(query("file_due"), [export_id]).fetchall()
     _delete_due(state, due, _find_stores(stores, due), swept)
     return swept
+
+
+def _own_store(state: Connection, stores: Stores, swept: Swept) -> dict[UUID, Store | StoreAway]:
+    try:
+        stores.restore_marker(state)
+        identity = own_identity(state, stores.current)
+    except ExportFailure:
+        # It is another deployment's, and so are the files in it.
+        return {}
+    except OSError as error:
+        swept.problems[unreachable(stores.current, error)] = None
+        return {}
+    return {identity: stores.current} if identity else {}
 
 
 def _find_stores(stores: Stores, rows: list[Row]) -> dict[UUID, Store | StoreAway]:
@@ -72,43 +91,39 @@ def _delete_due(
             swept.done.append(f"export={file['id']} file deleted")
 
 
-def _remove_strays(state: Connection, store: Store, swept: Swept, *, is_former: bool) -> None:
+def _remove_strays(state: Connection, store: Store, swept: Swept) -> bool:
+    """Returns whether the store may still hold an archive."""
     try:
-        strays = _strays(state, store) if own_identity(state, store) else []
-    except ExportFailure:
-        # The store is another deployment's, and so are the files that this one does not know.
-        return
+        # Listed first: a file exists only after its attempt was claimed, so the query knows of it.
+        entries = list(store.list())
     except OSError as error:
         swept.problems[f"Cannot list {store.location} ({error.strerror}). {store.remedy}"] = None
-        return
-    if is_former:
-        # If this database is a copy, the original still writes there, under the same owner.
-        strays = _of_known_exports(state, strays)
-    for stray in strays:
+        return True
+    left = set(entries)
+    for stray in _strays(state, store, entries):
         if _remove(store, stray.name, swept, unfinished=stray.is_unfinished):
             swept.done.append(f"stray file {stray.name} deleted")
+            left.remove(stray)
+    return any(export_of(entry.name) for entry in left)
 
 
-def _strays(state: Connection, store: Store) -> list[Entry]:
-    # Listed first: a file exists only after its attempt was claimed, so the query knows of it.
-    entries = {entry: export_of(entry.name) for entry in store.list()}
-    is_building = {
-        file_name(export["id"], export["attempt"]): export["is_building"]
-        for export in state.execute(query("files_in_use"), [list(filter(None, entries.values()))])
-    }
+def _strays(state: Connection, store: Store, entries: list[Entry]) -> list[Entry]:
+    named = [export for entry in entries if (export := export_of(entry.name))]
+    known = {row["id"]: row for row in state.execute(query("exports_of_files"), [named])}
+    longest_term = one(state.execute(query("longest_file_term")))["seconds"]
+    # A copy of the database has a Postgres store of its own, and any other in common.
+    may_be_shared = kind_of(store.location) != "postgres"
 
     def is_stray(entry: Entry) -> bool:
-        if entry.name in is_building:
-            return entry.is_unfinished and not is_building[entry.name]
-        return bool(entries[entry]) or (entry.is_unfinished and entry.age_seconds > _STRAY_SECONDS)
+        if not (export_id := export_of(entry.name)):
+            return entry.is_unfinished and entry.age_seconds > _STRAY_SECONDS
+        export = known.get(export_id)
+        if export and export["is_in_use"] and entry.name == file_name(export_id, export["attempt"]):
+            return entry.is_unfinished and export["state"] == "ready"
+        may_be_the_originals = may_be_shared and (not export or export["inherited"])
+        return not may_be_the_originals or entry.age_seconds > longest_term
 
     return list(filter(is_stray, entries))
-
-
-def _of_known_exports(state: Connection, entries: list[Entry]) -> list[Entry]:
-    exports = [export_of(entry.name) for entry in entries]
-    known = {row["id"] for row in state.execute(query("known_exports"), [exports])}
-    return [entry for entry in entries if export_of(entry.name) in known]
 
 
 def _remove(store: Store, name: str, swept: Swept, *, unfinished: bool = False) -> bool:

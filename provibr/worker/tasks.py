@@ -15,6 +15,7 @@ from psycopg_pool import ConnectionPool
 from provibr import db
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError, describe_unexpected
+from provibr.state import journal
 from provibr.state.serving import require_serving
 from provibr.worker.attempt import Place
 from provibr.worker.build import build
@@ -123,6 +124,7 @@ def create_apps(exporter: Exporter, pool: Pool, closing: threading.Event) -> tup
     def connection() -> Iterator[db.Connection]:
         with pool.connection() as state:
             require_serving(state)
+            db.call(state, "notice_copy")
             yield state
 
     @app.task(name="build", queue=EXPORTS, pass_context=True)
@@ -151,6 +153,11 @@ def create_apps(exporter: Exporter, pool: Pool, closing: threading.Event) -> tup
     def delete(export_id: str) -> None:
         with _logged("A deletion"), connection() as state:
             _log(delete_file(state, exporter.stores, UUID(export_id)))
+
+    @app.task(name="log_journal", queue=CHORES)
+    def log_journal() -> None:
+        with _logged("The journal"), connection() as state:
+            journal.write_out(state)
 
     @schedule.periodic(cron=_cron(settings.tick))
     @schedule.task(name="tick", queue=TICKS, queueing_lock="tick")

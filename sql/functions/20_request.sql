@@ -12,6 +12,7 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.lock_request(kind text, id text, requester text)
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
+  PERFORM notice_copy();
   IF (octet_length(kind) BETWEEN 1 AND 100 AND octet_length(id) BETWEEN 1 AND 1000
       AND octet_length(requester) BETWEEN 1 AND 1000) IS NOT TRUE THEN
     RAISE 'An export needs a kind of up to 100 bytes, and an id and a requester of up to 1000.'

@@ -34,10 +34,12 @@ RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_tem
 DECLARE
   export uuid;
 BEGIN
+  PERFORM notice_copy();
   PERFORM pg_advisory_xact_lock(requester_lock(requester));
   IF hold_on(requester) IS NOT NULL THEN RETURN; END IF;
   INSERT INTO requester_holds (requester_hash, requester, placed_by, placed_because)
   VALUES (hold_key(requester), requester, actor, reason);
+  PERFORM add_to_journal('hold', jsonb_build_object('requester', journal_key(requester)));
   FOR export IN
     SELECT e.id FROM exports e WHERE e.requester = requester
     ORDER BY e.requested_at DESC FOR NO KEY UPDATE
@@ -55,13 +57,17 @@ CREATE OR REPLACE FUNCTION provibr.lift_hold(hold uuid, actor text, reason text)
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 DECLARE
   lifted text := (SELECT requester FROM requester_holds WHERE id = hold);
-  their_exports uuid[] := ARRAY(
-    SELECT id FROM exports WHERE requester = lifted ORDER BY requested_at DESC FOR NO KEY UPDATE);
+  their_exports uuid[];
 BEGIN
+  PERFORM notice_copy();
+  their_exports := ARRAY(
+    SELECT id FROM exports WHERE requester = lifted ORDER BY requested_at DESC FOR NO KEY UPDATE);
   UPDATE requester_holds SET lifted_at = now(), lifted_by = actor, lifted_because = reason
   WHERE id = hold AND lifted_at IS NULL;
   IF NOT FOUND THEN RETURN; END IF;
   PERFORM record(unnest(their_exports), 'hold_lifted', jsonb_build_object('reason', reason), actor);
+  PERFORM add_to_journal('lift', jsonb_build_object('requester', encode(requester_hash, 'hex')))
+  FROM requester_holds WHERE id = hold;
   PERFORM wake(lifted);
 END $$;
 

@@ -1,8 +1,10 @@
+-- Every use of a link begins here, so none works in a copy that nothing else has noticed.
 CREATE OR REPLACE FUNCTION provibr.lock_export(export uuid)
 RETURNS provibr.exports LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
   this exports;
 BEGIN
+  PERFORM notice_copy();
   SELECT * INTO this FROM exports WHERE id = export FOR NO KEY UPDATE;
   RETURN this;
 END $$;
@@ -72,6 +74,9 @@ BEGIN
   UPDATE exports SET damaged_at = now(), counts_today = false
   WHERE id = export AND damaged_at IS NULL AND deletion_asked_at IS NULL
     AND file_expires_at > now() AND forgotten_at IS NULL
+    -- The original may have deleted the file for good reason.
+    AND NOT (SELECT is_ended_by_copy FROM links WHERE export_id = export
+             ORDER BY number DESC LIMIT 1)
   RETURNING * INTO this;
   IF NOT FOUND THEN RETURN; END IF;
   PERFORM record(export, 'file_damaged', jsonb_build_object('why', why));

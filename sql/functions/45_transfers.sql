@@ -31,6 +31,7 @@ DECLARE
   more int8multirange := int8multirange(int8range(first, first + sent));
   goes_on boolean;
 BEGIN
+  PERFORM notice_copy();
   UPDATE links
   SET transfer_seen_at = now(), sent_ranges = sent_ranges + more,
       bytes_sent = greatest(bytes_sent, 0, (
@@ -55,9 +56,10 @@ BEGIN
   PERFORM report_transfer(link, first, sent, has_moved => whole);
   UPDATE links SET responses_running = greatest(responses_running - 1, 0),
                    is_last_byte_sent = is_last_byte_sent OR has_last_byte
-  WHERE id = link RETURNING * INTO spent;
+  WHERE id = link AND transfer IS NOT NULL RETURNING * INTO spent;
   IF NOT FOUND THEN
-    -- Forgotten in its last moment. The trail must not go on saying that it was stopped.
+    -- Forgotten in its last moment, or begun too late for a standby.
+    -- The trail must not go on saying that it was stopped.
     IF has_last_byte AND this.delivered_at IS NULL THEN PERFORM record_delivery(this); END IF;
   ELSIF spent.transfer = 'sent' THEN
     RETURN;

@@ -14,6 +14,11 @@ RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
   no_mail text;
 BEGIN
+  -- The original tells them, if it still runs. A new link from support is this copy's own news.
+  IF NOT mail_only AND (SELECT inherited IS NOT NULL FROM exports WHERE id = export) THEN
+    PERFORM record(export, 'notice_skipped', '{"why": "restored"}');
+    RETURN;
+  END IF;
   SELECT CASE WHEN hold_on(e.requester) IS NOT NULL THEN 'stopped'
               -- Support may have named the wrong person.
               WHEN e.kind || ':' || e.subject_id <> ALL (p.subjects) AND EXISTS (

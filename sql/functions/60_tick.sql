@@ -6,6 +6,7 @@ DECLARE
   rescued uuid[] := '{}';
   running record;
 BEGIN
+  PERFORM notice_copy();
   FOR running IN
     SELECT id, attempt, job_id, heartbeat_at <= now() - lease AS is_silent FROM exports
     WHERE state IN ('collecting', 'packaging')

@@ -2,7 +2,10 @@
 CREATE OR REPLACE FUNCTION provibr.ask_deletion(export uuid)
 RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
-  UPDATE exports SET deletion_asked_at = now()
+  PERFORM notice_copy();
+  -- An inherited file may have to wait for its term, but its key need not.
+  UPDATE exports SET deletion_asked_at = now(),
+                     wrapped_key = CASE WHEN inherited = 'with_file' THEN NULL ELSE wrapped_key END
   WHERE id = export AND state = 'ready' AND deletion_asked_at IS NULL AND file_deleted_at IS NULL;
   IF NOT FOUND THEN RETURN false; END IF;
   PERFORM kill_links(export, 'file_deleted');
@@ -21,6 +24,13 @@ BEGIN
   PERFORM record(export, 'file_deleted');
   RETURN true;
 END $$;
+
+-- For the operator, when a store is lost for good.
+CREATE OR REPLACE FUNCTION provibr.write_off_store(marker uuid)
+RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT record_deletion(e.id) FROM exports e WHERE e.marker = $1;
+  UPDATE stores s SET may_hold_files = false WHERE s.marker = $1
+$$;
 
 -- Returns how many trails went. A row stays, hidden, for as long as it must lead to its file.
 CREATE OR REPLACE FUNCTION provibr.expire_rows()

@@ -88,6 +88,7 @@ DECLARE
   ids text[] := CASE WHEN id ~* '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'
                      THEN ARRAY[id, lower(id), upper(id)] ELSE ARRAY[id] END;
 BEGIN
+  PERFORM notice_copy();
   PERFORM lock_subject(kind, id);
   -- Keeps a worker from recording the form between our reading it and our marking cases.
   PERFORM lock_subject(kind, NULL) FROM policy WHERE NOT key_forms ? kind;
@@ -118,6 +119,9 @@ BEGIN
         WHERE form IS NULL AND x.kind = kind AND plain_key(f, x.subject_id) = plain_key(f, id)
         GROUP BY x.id) alike
   WHERE c.id = alike.id;
+  PERFORM add_to_journal('forget', jsonb_build_object(
+    'kind', kind, 'subject', ARRAY(SELECT DISTINCT journal_key(unnest(ids))),
+    'requester', journal_key(requester)));
   RETURN jsonb_build_object('exports', forgotten, 'people', people);
 END $$;
 

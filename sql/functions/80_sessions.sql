@@ -1,7 +1,10 @@
 -- True the first time. Kept past the assertion's end, in case the clocks disagree.
-CREATE OR REPLACE FUNCTION provibr.use_assertion(jti_hash bytea)
-RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+CREATE OR REPLACE FUNCTION provibr.use_assertion(
+  jti_hash bytea, issued_at timestamptz, expires_at timestamptz
+) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
+  PERFORM notice_copy();
+  IF predates_copy($2, $3) THEN RETURN false; END IF;
   INSERT INTO used_assertions VALUES ($1, now() + interval '1 hour') ON CONFLICT DO NOTHING;
   RETURN FOUND;
 END $$;
@@ -13,7 +16,7 @@ CREATE OR REPLACE FUNCTION provibr.hand_off(
   modules jsonb, labels jsonb, issued_at timestamptz, is_auditor boolean,
   assertion_expires_at timestamptz
 ) RETURNS boolean LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  SELECT wake($1);
+  SELECT notice_copy(), wake($1);
   WITH stored AS (
     INSERT INTO people AS p (sub, name, email, locale, is_support, subjects, modules, labels,
                              issued_at, is_auditor, assertion_expires_at)

@@ -45,6 +45,7 @@ CREATE OR REPLACE FUNCTION provibr.ask_for_code(
 DECLARE
   code uuid := gen_random_uuid();
 BEGIN
+  PERFORM notice_copy();
   PERFORM pg_advisory_xact_lock(hashtextextended('provibr codes', 0));
   IF EXISTS (SELECT FROM codes c
              WHERE (c.address, c.browser, c.form, c.tries) = (address, browser, form, 0)
@@ -66,6 +67,7 @@ CREATE OR REPLACE FUNCTION provibr.begin_guess(
 DECLARE
   salt bytea;
 BEGIN
+  PERFORM notice_copy();
   PERFORM pg_advisory_xact_lock(hashtextextended('provibr codes', 0));
   UPDATE codes c SET tries = c.tries + 1
   WHERE (c.address, c.browser) = (address, browser) AND c.expires_at > now() AND c.tries < 5

@@ -10,3 +10,8 @@ SELECT * FROM (SELECT DISTINCT unnest(%s::text[]) AS requester) person, LATERAL 
          EXISTS (SELECT FROM provibr.people WHERE sub = requester) AS is_contact
 ) p
 WHERE exports + cases > 0 OR is_on_hold ORDER BY requester;
+
+-- name: inherited_files
+SELECT count(*) AS files, max(file_expires_at) AS until FROM provibr.exports
+WHERE id = ANY (%s) AND file_deleted_at IS NULL AND inherited = 'with_file'
+  AND id NOT IN (SELECT id FROM provibr.files_due);

@@ -1,22 +1,37 @@
--- name: name_deployment
-UPDATE provibr.policy SET deployment = gen_random_uuid() WHERE deployment IS NULL;
-
 -- name: deployment
 SELECT deployment FROM provibr.policy;
 
 -- name: store_standing
 -- Whether a worker of this deployment has used the store that has this marker.
-SELECT deployment, EXISTS (SELECT FROM provibr.stores WHERE marker = %s) AS is_known
+SELECT deployment, %s IN (SELECT marker FROM provibr.stores UNION SELECT deployment) AS is_known
 FROM provibr.policy;
 
 -- name: register_store
 INSERT INTO provibr.stores (marker, path) VALUES (%s, %s)
 ON CONFLICT (marker) DO UPDATE SET path = excluded.path WHERE stores.path <> excluded.path;
 
+-- name: store_takes_a_file
+INSERT INTO provibr.stores (marker, path, may_hold_files) VALUES (%s, %s, true)
+ON CONFLICT (marker) DO UPDATE SET path = excluded.path, may_hold_files = true
+WHERE stores.path <> excluded.path OR NOT stores.may_hold_files;
+
 -- name: stores_in_use
-SELECT marker, path FROM provibr.stores
-WHERE marker IN (SELECT marker FROM provibr.exports
-                 WHERE file_deleted_at IS NULL AND file_expires_at IS NOT NULL);
+SELECT marker, path FROM provibr.stores WHERE may_hold_files;
+
+-- name: store_is_emptied
+UPDATE provibr.stores s SET may_hold_files = false
+WHERE marker = %s AND NOT EXISTS (SELECT FROM provibr.workers WHERE marker = s.marker);
+
+-- name: exports_of_files
+SELECT id, attempt, state, inherited,
+       state IN ('collecting', 'packaging', 'ready') AND file_deleted_at IS NULL AS is_in_use
+FROM provibr.exports WHERE id = ANY (%s::uuid[]);
+
+-- name: longest_file_term
+-- A store may date a file from the start of its writing, and its term runs from the end.
+SELECT extract(epoch FROM greatest(file_ttl, (SELECT max(file_ttl) FROM provibr.copies))
+                          + interval '1 hour')::float8 AS seconds
+FROM provibr.policy;
 
 -- name: marker_of_files
 SELECT marker FROM provibr.exports WHERE file_name = ANY (%s) AND file_deleted_at IS NULL

@@ -50,15 +50,6 @@ WHERE n.id = %s;
 -- name: file_due
 SELECT * FROM provibr.files_due WHERE id = %s;
 
--- name: files_in_use
-SELECT id, attempt, state <> 'ready' AS is_building
-FROM provibr.exports
-WHERE id = ANY (%s::uuid[]) AND state IN ('collecting', 'packaging', 'ready')
-  AND file_deleted_at IS NULL;
-
--- name: known_exports
-SELECT id FROM provibr.exports WHERE id = ANY (%s::uuid[]);
-
 -- name: store_code
 UPDATE provibr.codes SET salt = %s, hash = %s, attempts = attempts + 1
 WHERE id = %s AND NOT is_mailed AND expires_at > now()

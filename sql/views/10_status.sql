@@ -27,7 +27,7 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
        copies.full_copy_id, copies.full_copy_is_owed,
        coalesce(l.transfer_ends_at > now(), false) AS is_transfer_open,
        l.transfer_browser, l.transfer_key, e.holds_nothing,
-       e.contents -> 'not_searched' AS not_searched
+       e.contents -> 'not_searched' AS not_searched, l.is_ended_by_copy
 FROM provibr.exports e
 CROSS JOIN LATERAL (
   SELECT CASE WHEN e.state <> 'ready' THEN NULL
@@ -49,6 +49,7 @@ LEFT JOIN LATERAL (
 ) copies ON true
 LEFT JOIN LATERAL (
   SELECT id, expires_at, revoked_at, downloaded_at, transfer_ends_at, transfer_browser, transfer_key,
+         is_ended_by_copy,
          CASE WHEN transfer = 'started' AND transfer_ends_at <= now() THEN 'broken'
               ELSE transfer END AS transfer
   FROM provibr.links WHERE export_id = e.id ORDER BY number DESC LIMIT 1

@@ -3,7 +3,7 @@ SELECT s.cookie_hash, p.sub, p.name, p.email, s.locale, p.is_support, p.subjects
        p.labels,
        s.expires_at < least(now() + interval '14 minutes', s.ends_by) AS is_renewal_due, p.is_auditor
 FROM provibr.sessions s JOIN provibr.people p USING (sub)
-WHERE s.expires_at > now();
+WHERE s.expires_at > now() AND (SELECT provibr.unnoticed_copy()) IS NULL;
 
 -- Also those that have run out or were just replaced, which open nothing.
 CREATE OR REPLACE VIEW provibr.known_sessions AS

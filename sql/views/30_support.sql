@@ -12,7 +12,7 @@ SELECT s.id, s.kind, s.subject_id, s.subject_key, s.subject_label, s.requester,
             WHEN s.link = 'broken' THEN 'broken'
             WHEN s.link IN ('live', 'started') AND s.file = 'present' THEN 'waiting'
             ELSE 'not_collected' END AS outcome,
-       s.full_copy_id, s.is_transfer_open
+       s.full_copy_id, s.is_transfer_open, s.is_ended_by_copy
 FROM provibr.export_status s;
 
 CREATE OR REPLACE VIEW provibr.timeline AS

@@ -3,11 +3,13 @@ SELECT w.id, w.marker, d.path, w.waits_for
 FROM provibr.workers w LEFT JOIN provibr.stores d USING (marker)
 WHERE w.seen_at > now() - interval '15 seconds';
 
+-- A copy leaves an inherited file until its term, as the original may still be serving it.
 CREATE OR REPLACE VIEW provibr.files_due AS
-SELECT e.id, e.marker, d.path, e.file_name, least(e.file_expires_at, e.deletion_asked_at) AS due_at
-FROM provibr.exports e JOIN provibr.stores d USING (marker)
-WHERE e.file_deleted_at IS NULL AND e.file_expires_at IS NOT NULL
-  AND least(e.file_expires_at, e.deletion_asked_at) <= now();
+SELECT e.id, e.marker, d.path, e.file_name, due_at
+FROM provibr.exports e JOIN provibr.stores d USING (marker),
+     least(e.file_expires_at, CASE WHEN e.inherited = 'with_file' AND d.path <> 'postgres'
+                                   THEN NULL ELSE e.deletion_asked_at END) due_at
+WHERE e.file_deleted_at IS NULL AND e.file_expires_at IS NOT NULL AND due_at <= now();
 
 CREATE OR REPLACE VIEW provibr.metrics AS
 WITH pending AS (

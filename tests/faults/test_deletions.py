@@ -1,5 +1,6 @@
 """Deletions cost what they delete, and hold nothing else up."""
 
+import os
 import signal
 import uuid
 
@@ -22,6 +23,7 @@ def test_a_deletion_looks_at_no_other_file(make_site):
     # A sweep of everything would delete both.
     stray = site.exports / f"{uuid.uuid4()}-1.zip"
     stray.touch()
+    os.utime(stray, (0, 0))
     site.sql("UPDATE provibr.exports SET file_expires_at = now() WHERE id = %s", kept["id"])
     site.sql(ASK, [asked["id"]])
     wait_for(lambda: not site.sql("TABLE provibr.procrastinate_jobs"))

@@ -23,7 +23,7 @@ def test_writing_off_a_lost_directory_spares_the_new_one(site):
     site.start_worker()
     kept = site.build(id="2")
 
-    site.sql(statement("reliability.md", "record_deletion").replace("MARKER", str(lost["marker"])))
+    site.sql(statement("reliability.md", "write_off_store").replace("MARKER", str(lost["marker"])))
     assert ["file_deleted" in site.events(row["id"]) for row in (lost, kept)] == [True, False]
     assert site.run("expire").returncode == 0
     assert site.files() == [site.file(kept).name]

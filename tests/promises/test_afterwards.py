@@ -43,10 +43,10 @@ def test_25_stray_files_go_and_others_stay(site):
         building = site.queue()
         reached()
         strays = [f"{building}-0.zip.part", f"{uuid.uuid4()}-1.zip", "old.part"]
-        others = ["fresh.part", "notes.txt"]
+        others = ["fresh.part", "notes.txt", f"{uuid.uuid4()}-1.zip"]
         for name in strays + others:
             (site.exports / name).touch()
-        for name in ("old.part", "notes.txt", f"{building}-1.zip.part"):
+        for name in (*strays[1:], "notes.txt", f"{building}-1.zip.part"):
             os.utime(site.exports / name, (0, 0))
         assert site.run("expire").returncode == 0
         assert site.files() == sorted([kept, f"{building}-1.zip.part", *others])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from provibr.store.names import MARKER, OWNER
+from provibr.store.names import MARKER
 from tests.soak import source
 from tests.soak.browser import Experience
 from tests.soak.deployment import Deployment
@@ -77,7 +77,7 @@ def _leftovers(deployment: Deployment) -> Iterator[str]:
         own = [row for row in kept if deployment.store_at(row["path"]) is store]
         found = {entry.name + ".part" * entry.is_unfinished for entry in store.list()}
         if location == "directory":
-            found = {path.name for path in deployment.exports.iterdir()} - {MARKER, OWNER}
+            found = {path.name for path in deployment.exports.iterdir()} - {MARKER}
         for name in found - {row["file_name"] for row in own}:
             yield f"Stray file in {location}: {name}"
         for name in {row["file_name"] for row in own if not row["damaged_at"]} - found:

@@ -93,6 +93,8 @@ def test_an_error_leaves_nothing(stores):
 def test_the_sweep_takes_leftovers_and_a_swept_write_cannot_finish(stores, state):
     store, leftover, given_up = stores.current, new_name(), new_name()
     overwrite(store, leftover, b"has no row")
+    # Each is then older than any file may be.
+    state.execute("UPDATE provibr.policy SET file_ttl = '-2 hours'")
     with pytest.raises(OSError), store.write(given_up) as file:
         file.write(b"content")
         swept = sweep(state, stores)

@@ -24,18 +24,15 @@ def test_a_worker_of_a_second_database_refuses_the_directory(site, make_site):
     assert "belongs to another deployment" in second.run("doctor", "--role=worker").stdout
 
 
-@pytest.mark.long
-def test_a_directory_of_the_first_release_goes_to_a_database_that_has_used_it(site, make_site):
-    site.build()
-    site.worker.stop()
-    (site.exports / ".provibr-owner").unlink()
-    second = make_site(None, export_dir=site.exports)
-    assert_refused(second, site)
-    # If both have used it, the first to start keeps it.
-    marker = (site.exports / ".provibr-marker").read_text().strip()
-    second.sql("INSERT INTO provibr.stores VALUES (%s, %s)", marker, str(site.exports))
-    assert site.run("worker", "--drain").returncode == 0
-    assert_refused(second, site)
+def test_a_marker_is_known_by_its_sign_or_as_an_earlier_release_recorded_it(site):
+    with connect(site.database_url, "") as state, stores_of(site) as stores:
+        own = stores.prepare(state)
+        assert (site.sql("TABLE provibr.stores"), stores.prepare(state)) == ([], own)
+        (site.exports / ".provibr-marker").write_text(str(earlier := uuid.uuid4()))
+        with pytest.raises(ExportFailure, match="another deployment"):
+            stores.prepare(state)
+        site.sql("INSERT INTO provibr.stores VALUES (%s, %s)", earlier, str(site.exports))
+        assert stores.prepare(state) == earlier
 
 
 @pytest.mark.long
@@ -60,32 +57,16 @@ def test_in_a_bucket_the_sweep_touches_only_this_deployments_archives(site, make
         prefix = url.rpartition("/")[2]
         s3.put(f"{url}/{name}", b"an upload of the host's")
         s3.client.create_multipart_upload(Bucket=BUCKET, Key=f"{prefix}/film.mp4")
+        assert sweep(state, ours).done == []
+        site.sql("UPDATE provibr.policy SET file_ttl = '-2 hours'")
         assert sweep(state, ours).done == [f"stray file {name} deleted"]
         assert held_by(below.current) == [(name, False)]
         assert s3.client.head_object(Bucket=BUCKET, Key=f"{prefix}/{name}")
         assert s3.client.list_multipart_uploads(Bucket=BUCKET, Prefix=prefix)["Uploads"]
 
 
-def test_a_copy_of_the_database_leaves_the_originals_later_archives(site, s3):
-    site.build()
-    site.worker.stop()
-    (original,) = site.files()
-    later = [f"{uuid.uuid4()}-1.zip", f"{uuid.uuid4()}-1.zip.part"]
-    leftover = original.replace("-1.zip", "-2.zip")
-    for name in (*later, leftover):
-        (site.exports / name).touch()
-    # The copy has the original's id and exports, and a store of its own.
-    with (
-        connect(site.database_url, "") as copy,
-        stores_of(site, store=s3.new_url(), storage_key=KEY) as own,
-    ):
-        assert sweep(copy, own).done == [f"stray file {leftover} deleted"]
-    assert site.files() == sorted([original, *later])
-
-
-def expire_labels(s3, url):
-    for label in (".provibr-owner", ".provibr-marker"):
-        s3.client.delete_object(Bucket=BUCKET, Key=f"{url.rpartition('/')[2]}/{label}")
+def expire_marker(s3, url):
+    s3.client.delete_object(Bucket=BUCKET, Key=f"{url.rpartition('/')[2]}/.provibr-marker")
 
 
 def test_a_running_worker_restores_the_marker_that_a_lifecycle_rule_deleted(site, s3):
@@ -95,10 +76,10 @@ def test_a_running_worker_restores_the_marker_that_a_lifecycle_rule_deleted(site
         stores_of(site, store=url, storage_key=KEY) as stores,
     ):
         identity = stores.prepare(state)
-        expire_labels(s3, url)
+        expire_marker(s3, url)
         sweep(state, stores)
         assert stores.current.identity() == identity
-        expire_labels(s3, url)
+        expire_marker(s3, url)
         assert stores.prepare(state) == identity
 
 
@@ -108,7 +89,7 @@ def test_a_bucket_without_its_marker_is_known_by_its_archives(make_site, s3):
     site = make_site(store=url, storage_key=KEY)
     site.build()
     site.worker.stop()
-    expire_labels(s3, url)
+    expire_marker(s3, url)
     site.sql("UPDATE provibr.exports SET file_expires_at = now()")
     assert "file not deleted" in site.run("expire", store=s3.new_url()).stderr
     assert "file deleted" in site.run("expire").stdout

@@ -23,9 +23,9 @@ def test_one_file_that_cannot_be_deleted_does_not_stop_the_sweep(site, expired):
     stuck = site.file(expired[0])
     stuck.unlink()
     stuck.mkdir()
-    (site.exports / f"{uuid.uuid4()}-1.zip").write_text("has no row")
+    has_no_row = site.exports / f"{uuid.uuid4()}-1.zip"
     old_part, not_ours = site.exports / "tmp.part", site.exports / "notes.txt"
-    for path in (old_part, not_ours):
+    for path in (has_no_row, old_part, not_ours):
         path.touch()
         os.utime(path, (0, 0))
 

@@ -62,7 +62,9 @@ async def index(request: web.Request) -> web.Response:
     except Problem as problem:
         typed, rows = Typed.refused(request, fields, problem), []
     more = paging.next_page(rows, "received_at", "before", fields)
-    return forms.page(request, "trail/cases.html", typed, cases=rows[: paging.ROWS], more=more)
+    return await forms.page(
+        request, "trail/cases.html", typed, cases=rows[: paging.ROWS], more=more
+    )
 
 
 @routes.get("/trail/attention")
@@ -72,7 +74,7 @@ async def attention(request: web.Request) -> web.Response:
     start = paging.parse_cursor(after) if after else (datetime.fromtimestamp(0, UTC), UUID(int=0))
     rows = await request.app[CONTEXT].rows("attention", *start, paging.ROWS + 1)
     more = paging.next_page(rows, "due_at", "after", {})
-    return forms.page(
+    return await forms.page(
         request, "trail/attention.html", Typed(), cases=rows[: paging.ROWS], more=more
     )
 
@@ -86,7 +88,7 @@ async def _case(request: web.Request) -> Row:
 
 async def _page(request: web.Request, typed: Typed) -> web.Response:
     context, case = request.app[CONTEXT], await _case(request)
-    return forms.page(
+    return await forms.page(
         request,
         "trail/case.html",
         typed,

@@ -56,6 +56,8 @@ async def diagnose(context: Context, export: Row, timeline: list[Row], hold: Row
         return str(export["state"])
     if export["file"] != "present":
         return "damaged" if export["file"] == "damaged" else "file_deleted"
+    if export["is_ended_by_copy"]:
+        return "restored"
     if trouble := await file_trouble(context, export):
         return trouble
     if export["link"] != "live":

@@ -32,7 +32,7 @@ async def _page(request: web.Request, typed: Typed) -> web.Response:
     hold = await context.row("hold_on", export["requester"])
     diagnosis = await diagnose(context, export, timeline, hold)
     language = choose_language(export["requester_locale"], default=pages.language(request))
-    return forms.page(
+    return await forms.page(
         request,
         "trail/export.html",
         typed,

@@ -40,9 +40,10 @@ class Typed:
         return self.values if self.values.get("act") == act else {}
 
 
-def page(request: web.Request, template: str, typed: Typed, **values: Any) -> web.Response:
+async def page(request: web.Request, template: str, typed: Typed, **values: Any) -> web.Response:
     status = typed.problem.status if typed.problem else 200
-    return pages.page(request, template, status, typed=typed, **values)
+    copy = await request.app[CONTEXT].row("latest_copy")
+    return pages.page(request, template, status, typed=typed, copy=copy, **values)
 
 
 def away_from_token(request: web.Request, path: str) -> web.Response | None:

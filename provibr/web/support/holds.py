@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from aiohttp import web
 
 from provibr.formats.addresses import REQUESTER_PREFIX, typed_address
+from provibr.state.journal import log_entries
 from provibr.web import pages, urls
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify_reader, identify_support
@@ -17,10 +18,12 @@ routes = web.RouteTableDef()
 
 async def _page(request: web.Request, typed: Typed) -> web.Response:
     holds = await request.app[CONTEXT].rows("holds")
-    return forms.page(request, "trail/holds.html", typed, holds=holds)
+    return await forms.page(request, "trail/holds.html", typed, holds=holds)
 
 
-def _back(request: web.Request, form: Mapping[str, str]) -> web.Response:
+async def _done(request: web.Request, form: Mapping[str, str]) -> web.Response:
+    # A worker would log it too, but none may be running.
+    log_entries(await request.app[CONTEXT].rows("unlogged_journal"))
     return pages.redirect(
         request, pages.local_path(request, form.get("page", "")) or "/trail/holds"
     )
@@ -48,7 +51,7 @@ async def place(request: web.Request) -> web.Response:
     except Problem as problem:
         return await _page(request, Typed.refused(request, form, problem))
     await context.call("place_hold", requester=requester, actor=agent.sub, reason=reason)
-    return _back(request, form)
+    return await _done(request, form)
 
 
 @routes.post("/trail/holds/" + urls.ID.replace("id", "hold", 1) + "/lift")
@@ -63,4 +66,4 @@ async def lift(request: web.Request) -> web.Response:
     except Problem as problem:
         return await _page(request, Typed.refused(request, form, problem))
     await context.call("lift_hold", hold=hold, actor=agent.sub, reason=reason)
-    return _back(request, form)
+    return await _done(request, form)

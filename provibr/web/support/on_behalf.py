@@ -72,7 +72,9 @@ async def _picking_page(request: web.Request, typed: Typed) -> web.Response:
         typed = Typed(typed.values, problem)
     values = {"people": found[: people.LISTED], "has_more": len(found) > people.LISTED}
     public = request.app[CONTEXT].settings.public_kinds
-    return forms.page(request, "trail/request.html", typed, kinds=kinds, public=public, **values)
+    return await forms.page(
+        request, "trail/request.html", typed, kinds=kinds, public=public, **values
+    )
 
 
 async def _confirming_page(request: web.Request, whom: Whom, typed: Typed) -> web.Response:
@@ -82,7 +84,7 @@ async def _confirming_page(request: web.Request, whom: Whom, typed: Typed) -> we
     meant = [contact] if contact and doubt else []
     if doubt == "address":
         meant = await people.find(context, whom.requester, [])
-    return forms.page(
+    return await forms.page(
         request,
         "trail/confirm.html",
         typed,

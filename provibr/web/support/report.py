@@ -33,7 +33,7 @@ async def show(request: web.Request) -> web.Response:
     except Problem as problem:
         typed, made = Typed.refused(request, fields, problem), None
     query = paging.query_string(fields)
-    return forms.page(request, "trail/report.html", typed, report=made, query=query)
+    return await forms.page(request, "trail/report.html", typed, report=made, query=query)
 
 
 @routes.get("/trail/report.csv")

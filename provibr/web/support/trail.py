@@ -32,7 +32,7 @@ def _fields(given: Mapping[str, str]) -> dict[str, str]:
 
 async def _page(request: web.Request, typed: Typed, rows: list[Row]) -> web.Response:
     fields = _fields(request.query)
-    return forms.page(
+    return await forms.page(
         request,
         "trail/search.html",
         typed,
