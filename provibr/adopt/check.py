@@ -1,54 +1,58 @@
 """`provibr check`: compares the catalog with one database. It reads no rows."""
 
 from collections.abc import Iterator
-from datetime import date
 
-from provibr.adopt.crossing import crossing_warnings
-from provibr.adopt.secrecy import secret_evidence
-from provibr.adopt.sql_check import SqlCheck
-from provibr.catalog.model import Catalog
-from provibr.config.settings import MAIN
+from provibr.adopt.indexing import Indexing
+from provibr.catalog.model import Acceptance, Catalog
 from provibr.db import Connection, one
-from provibr.errors import nearest
-from provibr.schema import drift
-from provibr.schema.datatypes import data_types
-from provibr.schema.findings import Finding, Report
+from provibr.schema.compiler import Compiler, condition_statement
+from provibr.schema.findings import Finding, Report, unused
 from provibr.schema.introspect import Schema, introspect
-from provibr.schema.joins import loose_joins
+from provibr.schema.judge import judge
+from provibr.schema.judge.rules import ADVICE, RISKS, WARNINGS
+from provibr.schema.judge.sql import key_types
+
+# Nothing more is known of a table that has one of these.
+_UNJUDGED = ("not_compiled", "does_not_compile")
 
 
 def check(connection: Connection, catalog: Catalog) -> Report:
-    schema = introspect(connection)
-    gaps = [*drift.vanished(catalog, schema), *drift.undecided(connection, catalog, schema)]
-    report = Report(
-        [
-            Finding(g.kind, g.message, str(g.table), g.column, g.section, g.subject_kind)
-            for g in gaps
-        ]
+    """The judge's findings, and those that change no export."""
+    schema, compiler = introspect(connection), Compiler(connection)
+    found = judge(connection, catalog, schema).findings
+    unjudged = [each for each in found if each.kind in _UNJUDGED]
+    slow, has_every_plan = _unindexed(connection, compiler, catalog, schema, unjudged)
+    found += [each.of_source(catalog.database) for each in [*_overdue(connection, catalog), *slow]]
+    report = Report()
+    for each in found:
+        if not each.is_accepted(catalog):
+            (report.warnings if each.kind in WARNINGS else report.errors).append(each)
+    # The other kinds depend on the role or on the rows.
+    kinds = {*RISKS, *ADVICE} - (set() if has_every_plan else {"no_index"})
+    tables = {each.table for each in unjudged}
+    entries = [
+        entry
+        for entry in catalog.acceptances
+        if entry.source == catalog.database
+        and (
+            (entry.kind in kinds and str(entry.table) not in tables)
+            or _names_what_is_gone(entry, catalog, schema)
+        )
+    ]
+    report.warnings += unused(entries, found)
+    return report
+
+
+def _names_what_is_gone(entry: Acceptance, catalog: Catalog, schema: Schema) -> bool:
+    return bool(
+        (entry.table and entry.table not in schema)
+        or (entry.section and entry.section not in catalog.all_sections)
+        or (entry.subject_kind and entry.subject_kind not in catalog.subjects)
     )
+
+
+def _overdue(connection: Connection, catalog: Catalog) -> Iterator[Finding]:
     today = one(connection.execute("SELECT current_date AS today"))["today"]
-    report.errors += _overdue(catalog, today)
-    report.errors += _kinds_with_no_section(catalog)
-    for join in loose_joins(catalog, schema):
-        place = (str(join.table.name), join.column, join.section, join.subject_kind)
-        found = report.errors if join.is_certain else report.warnings
-        found.append(Finding(join.kind, join.message, *place))
-    report.errors += _unknown_schemas(catalog, schema)
-    report.warnings += _uncovered(catalog, schema)
-    if catalog.database != MAIN:
-        report.warnings += crossing_warnings(connection, catalog, schema)
-    report.warnings += _shareable_keys(catalog, schema)
-    report.warnings += _secrets(connection, catalog, schema)
-    report.warnings += _row_security(catalog, schema)
-    SqlCheck(connection, catalog, schema, report).run()
-    errors, warnings = (
-        [found.of_source(catalog.database) for found in findings]
-        for findings in (report.errors, report.warnings)
-    )
-    return Report(errors, [found for found in warnings if not found.is_accepted(catalog)])
-
-
-def _overdue(catalog: Catalog, today: date) -> Iterator[Finding]:
     for table, exclusion in catalog.exclusions.items():
         if exclusion.review_by and exclusion.review_by < today:
             message = (
@@ -58,69 +62,30 @@ def _overdue(catalog: Catalog, today: date) -> Iterator[Finding]:
             yield Finding("overdue_review", message, str(table))
 
 
-def _kinds_with_no_section(catalog: Catalog) -> Iterator[Finding]:
-    for kind in catalog.subjects if catalog.database == MAIN else ():
-        if not catalog.all_sections_of(kind):
-            message = f"No section has rows.{kind}, so such an export would fail. Add one."
-            yield Finding("no_sections", message, subject_kind=kind)
-
-
-def _unknown_schemas(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    """A misspelt schema would leave the real one's tables out, in silence."""
-    existing = {table.schema for table in schema}
-    for name in catalog.schemas or ():
-        if name not in existing:
-            message = f"Schema {name} has no table. Correct schemas.{nearest(name, existing)}"
-            yield Finding("vanished_schema", message)
-
-
-def _uncovered(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    subject_tables = {subject.table for subject in catalog.table_subjects.values()}
-    for table, relation in schema.items() if catalog.schemas else ():
-        refers = any(key.target in subject_tables for key in relation.foreign_keys)
-        if refers and table.schema not in catalog.named_schemas:
-            message = (
-                f"Table {table} refers to a subject, but the catalog does not cover its schema. "
-                f"Add {table.schema} to schemas."
-            )
-            yield Finding("uncovered_table", message, str(table))
-
-
-def _shareable_keys(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    for kind, subject in catalog.table_subjects.items():
-        for column in catalog.key_columns(kind) if (table := schema.get(subject.table)) else ():
-            if table and column in table.columns and (column,) not in table.unique_keys:
-                message = (
-                    f"Column {table.name}.{column} is a section's key, but is not unique. The "
-                    f"export of a {kind} who shares a value fails. Give it a unique index."
-                )
-                yield Finding("loose_key", message, str(table.name), column, None, kind)
-
-
-def _secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    types = data_types(connection, schema)
+def _unindexed(
+    connection: Connection,
+    compiler: Compiler,
+    catalog: Catalog,
+    schema: Schema,
+    unjudged: list[Finding],
+) -> tuple[list[Finding], bool]:
+    """Also whether this role was shown the plan of every condition."""
+    indexing, types = Indexing(connection, schema), key_types(connection, catalog, schema)
+    refused = {(each.section, each.subject_kind) for each in unjudged}
+    found, has_every_plan = [], not unjudged
     for name, section in catalog.sections.items():
-        exported = [(section.table, c) for c in section.columns if c not in section.mask]
-        exported += [(lookup.to[0], lookup.column) for lookup in section.lookup.values()]
-        for table_name, column_name in exported if section.rows else ():
-            table = schema.get(table_name)
-            if not (table and (column := table.columns.get(column_name))):
+        for kind in section.rows if section.table in schema else ():
+            if (name, kind) in refused or not (
+                type_ := types.get((kind, section.key_column(kind)))
+            ):
                 continue
-            if evidence := secret_evidence(table, column, types[column.type_oid]):
+            statement = condition_statement(name, section, kind)
+            plan = compiler.plan(statement, type_)
+            has_every_plan &= bool(plan)
+            for whole in indexing.read_whole(schema[section.table], section.rows[kind], plan):
                 message = (
-                    f"Column {table.name}.{column.name} is exported and looks secret: {evidence}. "
-                    f"If it is, omit or mask it in section.{name}."
+                    f"{statement.place} has no index to use on {whole}, so every export reads the "
+                    "whole table. Index the column that it is searched by."
                 )
-                yield Finding("looks_secret", message, str(table.name), column.name, name)
-
-
-def _row_security(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
-    """Only a warning: the role that checks is often not the role that exports."""
-    for name, section in catalog.sections.items():
-        if section.table in schema and schema[section.table].row_security_applies:
-            for kind in [kind for kind in section.rows if not catalog.subjects[kind].row_security]:
-                message = (
-                    f"Row security on {section.table} would fail an export under this role. Use "
-                    f"a role with BYPASSRLS, or set {catalog.row_security_place(kind)}.settings."
-                )
-                yield Finding("row_security", message, str(section.table), None, name, kind)
+                found.append(Finding("no_index", message, str(whole), None, name, kind))
+    return found, has_every_plan

@@ -4,15 +4,11 @@ from collections.abc import Iterator
 
 from provibr.adopt.check import check
 from provibr.adopt.databases import connector, other_views
-from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog.model import Catalog
-from provibr.catalog.names import TableName
-from provibr.config.settings import Settings, source_variable
+from provibr.config.settings import MAIN, Settings, source_variable
 from provibr.db import Connection
 from provibr.errors import ProvibrError
-from provibr.schema.datatypes import DataType
-from provibr.schema.findings import Finding, Report
-from provibr.schema.introspect import Column, Relation
+from provibr.schema.findings import Finding, Report, unused
 
 
 def check_sources(main: Connection, catalog: Catalog, settings: Settings) -> Report:
@@ -37,17 +33,5 @@ def between_sources(catalog: Catalog, settings: Settings) -> Iterator[Finding]:
             "export reads it. `provibr draft --update` adds it."
         )
         yield Finding("unused_source", message, source=name)
-    yield from (found for found in _fetched_secrets(catalog) if not found.is_accepted(catalog))
-
-
-def _fetched_secrets(catalog: Catalog) -> Iterator[Finding]:
-    for name, section in catalog.fetched.items():
-        columns = {key: Column(key, 0, "text", False, None) for key in section.columns}
-        table = Relation(0, TableName("public", name), columns=columns)
-        for column in columns.values():
-            if evidence := secret_evidence(table, column, DataType("text", is_array=False)):
-                message = (
-                    f"Key {column.name} is exported and looks secret: {evidence}. "
-                    f"If it is, omit it in section.{name}."
-                )
-                yield Finding("looks_secret", message, None, column.name, name)
+    databases = {MAIN, *catalog.other_databases}
+    yield from unused([entry for entry in catalog.acceptances if entry.source not in databases], [])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from provibr.catalog.fragments import tokens
+from provibr.catalog.fragments import names_in
 from provibr.catalog.names import TableName, quote
 from provibr.db import Connection, query
 from provibr.schema.introspect import Relation, Schema
@@ -13,10 +13,7 @@ from provibr.schema.introspect import Relation, Schema
 _JOIN_CONDITIONS = ("Join Filter", "Index Cond", "Hash Cond", "Merge Cond")
 
 
-@lru_cache(maxsize=16)
-def _names_in(sql: str) -> set[str]:
-    words = set(tokens(sql))
-    return {word if word.startswith('"') else quote(word.lower()) for word in words}
+_names_in = lru_cache(maxsize=16)(names_in)
 
 
 def _has_index_for(table: Relation, *texts: str) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import psycopg
 
-from provibr.adopt import compiler
-from provibr.adopt.compiler import Compiler, Statement
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
 from provibr.db import Connection, query
 from provibr.errors import ProvibrError
+from provibr.schema import compiler
+from provibr.schema.compiler import Compiler, Statement
 from provibr.schema.drift import vanished
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.keys import has_key, key_type

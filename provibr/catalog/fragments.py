@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from provibr.catalog.names import quote
+
 _TOKEN = re.compile(
     r"""
       --[^\n\r]*
@@ -30,6 +32,11 @@ def tokens(fragment: str, pattern: re.Pattern[str] = _TOKEN) -> Iterator[str]:
         end = _end_of_comment(fragment, start) if match[0] == "/*" else match.end()
         yield fragment[start:end]
         start = end
+
+
+def names_in(fragment: str) -> set[str]:
+    """Each token as a quoted name, to look a column up in."""
+    return {word if word.startswith('"') else quote(word.lower()) for word in tokens(fragment)}
 
 
 def uncommented(fragment: str) -> list[str]:

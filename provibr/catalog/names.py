@@ -18,7 +18,7 @@ def _unquote(part: str) -> str:
     return part.encode().lower().decode()
 
 
-def _spell(identifier: str) -> str:
+def spell(identifier: str) -> str:
     plain = re.fullmatch(_PLAIN, identifier) and _unquote(identifier) == identifier
     return identifier if plain else quote(identifier)
 
@@ -43,5 +43,5 @@ class TableName(NamedTuple):
 
     def __str__(self) -> str:
         """The catalog's spelling, which `parse` reads back."""
-        prefix = "" if self.schema == "public" else _spell(self.schema) + "."
-        return prefix + _spell(self.name)
+        prefix = "" if self.schema == "public" else spell(self.schema) + "."
+        return prefix + spell(self.name)

@@ -1,9 +1,9 @@
 """What is exported: [section.NAME], from a table or fetched by the host."""
 
 import re
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Set
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import (
     Field,
@@ -100,10 +100,27 @@ class Listing(Entry):
     purpose: Text | None = None
     retention: Text | None = None
     _inherited_keys: dict[str, str] = PrivateAttr({})
+    _withheld: frozenset[str] = PrivateAttr(frozenset())
 
     @cached_property
     def exported_columns(self) -> list[str]:
         return self.columns
+
+    @property
+    def withheld(self) -> frozenset[str]:
+        """The columns that the catalog lists and `without` has taken out."""
+        return self._withheld
+
+    def without(self, exported: Set[str]) -> Self:
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        copy = self.model_construct(**fields | self._fields_without(exported))
+        for name in self.__private_attributes__:
+            setattr(copy, name, getattr(self, name))
+        copy._withheld = frozenset(exported)
+        return cast(Self, copy)
+
+    def _fields_without(self, exported: Set[str]) -> dict[str, Any]:
+        return {"columns": [column for column in self.columns if column not in exported]}
 
     def key_column(self, kind: str) -> str | None:
         """The column of the subject's row that stands in for the subject's key, if any."""
@@ -197,6 +214,16 @@ class Section(Listing):
         if not self.conditions and not self.skip:
             raise ValueError('say whose rows these are, like rows.user = "user_id = :subject"')
         return self
+
+    def _fields_without(self, exported: Set[str]) -> dict[str, Any]:
+        return super()._fields_without(exported) | {
+            "attachments": [column for column in self.attachments if column not in exported],
+            "lookup": {
+                column: lookup
+                for column, lookup in self.lookup.items()
+                if exported.isdisjoint([column, lookup.name_beside(column)])
+            },
+        }
 
     def order_terms(self, table_columns: Container[str]) -> list[str]:
         """`order_by` as SQL. The line break ends a trailing -- comment."""

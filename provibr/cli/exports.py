@@ -133,7 +133,7 @@ def _show_progress(states: Iterator["Row"]) -> "Row":
 def _print_open_checks(checks: list[dict[str, Any]]) -> None:
     for check in checks:
         details = ", ".join(f"{key} {value}" for key, value in check.items() if key != "kind")
-        click.echo(f"Open check: {check['kind']} ({details})")
+        click.echo(f"Open check: {check['kind']}{f' ({details})' if details else ''}")
     kinds = {check["kind"].split("_")[0] for check in checks}
     if "truncated" in kinds:
         click.echo("Ask again with --full to get every row.")
@@ -143,5 +143,5 @@ def _print_open_checks(checks: list[dict[str, Any]]) -> None:
         click.echo("A source was down. The worker's log says why. Ask again once it is up.")
     if "replica" in kinds:
         click.echo("The source is a replica that was behind. Ask again once it has caught up.")
-    if "undecided" in kinds:
+    if kinds & {"undecided", "exact", "vanished"}:
         click.echo("Run `provibr check` to see what the catalog has not decided.")

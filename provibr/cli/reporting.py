@@ -1,7 +1,7 @@
 """What the commands that only read the source share."""
 
 import json
-from dataclasses import asdict
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 import click
@@ -39,12 +39,16 @@ def count(number: int, noun: str) -> str:
 def finish_with(report: "Report", verdict: str, *, as_json: bool) -> None:
     """Prints the report, with `verdict` as the last line for people. Exits 1 on an error."""
     if as_json:
-        click.echo(json.dumps({"ok": not report.errors, **asdict(report)}, indent=2))
+        lists = {name: [f.as_json() for f in found] for name, found in vars(report).items()}
+        click.echo(json.dumps({"ok": not report.errors, **lists}, indent=2))
     else:
         for finding in report.warnings:
             click.echo(f"{click.style('warning', fg='yellow')}: {finding.message}")
         for finding in report.errors:
             click.echo(f"{click.style('error', fg='red')}: {finding.message}")
+            if finding.entry:
+                click.echo("  If it is right as it is, add this to the catalog, with the reason:")
+                click.echo(indent(finding.entry, "    "))
         click.echo(verdict)
     if report.errors:
         raise SystemExit(1)

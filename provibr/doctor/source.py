@@ -16,11 +16,10 @@ from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
 from provibr.doctor.observation import Observation, reported
 from provibr.schema.introspect import introspect
+from provibr.schema.judge.rules import OF_THE_ROLE
 from provibr.source.connecting import connect_source
 
 _SHOWN = 10
-# `provibr check` only warns of these, as it may run under another role than the worker's.
-_FATAL_UNDER_THIS_ROLE = ("row_security", "not_compiled")
 _LEAVE_READS_UNKNOWN = ("not_compiled", "does_not_compile")
 
 
@@ -58,7 +57,7 @@ def _other_database(settings: Settings, view: Catalog) -> Iterator[Observation]:
 def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterator[Observation]:
     with connect_source(settings) as connection:
         report = checking.check(connection, loaded)
-        fatal = [found for found in report.warnings if found.kind in _FATAL_UNDER_THIS_ROLE]
+        fatal = [found for found in report.warnings if found.kind in OF_THE_ROLE]
         errors = fatal + report.errors
         yield from _first_few(
             [Observation("error", "catalog", found.message) for found in errors]

@@ -1,24 +1,14 @@
 """Where the catalog and the database disagree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
 from provibr.db import Connection
 from provibr.errors import nearest
+from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.references.ties import tied_tables
-
-
-@dataclass(frozen=True)
-class Gap:
-    kind: str
-    table: TableName
-    message: str
-    section: str | None = None
-    column: str | None = None
-    subject_kind: str | None = None
 
 
 def decided_tables(catalog: Catalog) -> set[TableName]:
@@ -40,7 +30,7 @@ def without_children_read_elsewhere(relation: Relation, decided: set[TableName])
     return f"tableoid NOT IN ({', '.join(elsewhere)})" if elsewhere else None
 
 
-def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     decided = decided_tables(catalog)
     for table, relation in schema.items():
         if catalog.schemas and table.schema not in catalog.named_schemas:
@@ -48,7 +38,7 @@ def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Itera
         follows = relation.is_partition or any(up.name in decided for up in relation.ancestors())
         if not (table in decided or follows or relation.is_view or relation.from_extension):
             message = f"Table {table} is undecided. Give it a [section] or an [exclude] entry."
-            yield Gap("undecided_table", table, message)
+            yield Finding("undecided_table", message, str(table))
 
     for name, section in catalog.sections.items():
         if section.table not in schema:
@@ -64,12 +54,12 @@ def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Itera
                     else f"Give {holder.name} an entry of its own."
                 )
                 message = f"Column {holder.name}.{column} is undecided. {remedy}"
-                yield Gap("undecided_column", holder.name, message, name, column)
+                yield Finding("undecided_column", message, str(holder.name), column, name)
 
     yield from _undecided_kinds(connection, catalog, schema)
 
 
-def _undecided_kinds(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+def _undecided_kinds(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     """Tables that can be tied to a kind, while none of their sections speaks of that kind."""
     settled = {
         (section.table, kind)
@@ -89,26 +79,30 @@ def _undecided_kinds(connection: Connection, catalog: Catalog, schema: Schema) -
                 f"Table {table} has rows that lead to a {kind}, directly or through other tables. "
                 f"Give section.{name} a rows.{kind}, or say why not in skip.{kind}."
             )
-            yield Gap("undecided_rows", table, message, name, subject_kind=kind)
+            yield Finding("undecided_rows", message, str(table), None, name, kind)
 
 
-def vanished(catalog: Catalog, schema: Schema) -> Iterator[Gap]:
+def vanished(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     """What the catalog names and the database does not have."""
 
     def gaps(
-        place: str, table: TableName, columns: list[str], **where: str | None
-    ) -> Iterator[Gap]:
+        place: str,
+        table: TableName,
+        columns: list[str],
+        section: str | None = None,
+        subject_kind: str | None = None,
+    ) -> Iterator[Finding]:
         if table not in schema:
             hint = nearest(str(table), map(str, schema), 0.8)
             message = f"Table {table} does not exist. Correct or remove {place}.{hint}"
-            yield Gap("vanished_table", table, message, **where)
+            yield Finding("vanished_table", message, str(table), None, section, subject_kind)
             return
         existing = schema[table].columns
         for column in columns:
             if column not in existing:
                 hint = nearest(column, existing, 0.8)
                 message = f"Column {table}.{column} does not exist. Correct {place}.{hint}"
-                yield Gap("vanished_column", table, message, column=column, **where)
+                yield Finding("vanished_column", message, str(table), column, section, subject_kind)
 
     for kind, subject in catalog.table_subjects.items():
         columns = [subject.key, *filter(None, [subject.label])]

@@ -59,8 +59,10 @@ def reading(section: str | None = None) -> Iterator[None]:
     try:
         yield
     except psycopg.Error as error:
-        state = error.sqlstate or ""
-        code, message, transient = _REASONS.get(state) or _REASONS.get(state[:2] or "08", _OTHER)
-        raise ExportFailure(
-            code, message, section=section, sqlstate=error.sqlstate, transient=transient
-        ) from None
+        raise failure_of(error.sqlstate, section) from None
+
+
+def failure_of(sqlstate: str | None, section: str | None) -> ExportFailure:
+    state = sqlstate or ""
+    code, message, transient = _REASONS.get(state) or _REASONS.get(state[:2] or "08", _OTHER)
+    return ExportFailure(code, message, section=section, sqlstate=sqlstate, transient=transient)

@@ -1,9 +1,15 @@
 """What `provibr check`, `provibr audit` and an export find, and which of it is accepted."""
 
+import json
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from provibr.catalog.model import Acceptance, Catalog
 from provibr.config.settings import MAIN
+
+_ACCEPTABLE = get_args(Acceptance.model_fields["kind"].annotation)
+_PLACE = ("table", "column", "section", "subject_kind")
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,10 @@ class Finding:
     section: str | None = None
     subject_kind: str | None = None
     source: str = MAIN
+    # No reason can make it right, although its kind can be accepted.
+    is_certain: bool = False
+    # Where it is Postgres that refuses.
+    sqlstate: str | None = None
 
     def of_source(self, name: str) -> "Finding":
         message = self.message if name == MAIN else f"Source {name}: {self.message}"
@@ -24,7 +34,7 @@ class Finding:
         return next(filter(self.is_named_by, catalog.acceptances), None)
 
     def is_accepted(self, catalog: Catalog) -> bool:
-        return self.acceptance(catalog) is not None
+        return not self.is_certain and self.acceptance(catalog) is not None
 
     def is_named_by(self, acceptance: Acceptance) -> bool:
         # Leaving out the column never means "any": a secret in a new column must be reported.
@@ -36,6 +46,23 @@ class Finding:
             and acceptance.subject_kind in (None, self.subject_kind)
         )
 
+    @property
+    def entry(self) -> str | None:
+        """The [[accept]] that names this alone. It does not load until it has a reason."""
+        if self.is_certain or self.kind not in _ACCEPTABLE:
+            return None
+        keys = ("kind", *_PLACE, *["source"] * (self.source != MAIN))
+        lines = [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}"
+            for key in keys
+            if (value := getattr(self, key))
+        ]
+        return "\n".join(["[[accept]]", *lines, 'reason = ""'])
+
+    def as_json(self) -> dict[str, str | None]:
+        keys = ("kind", "message", *_PLACE, "source")
+        return {key: getattr(self, key) for key in keys} | {"accept": self.entry}
+
 
 @dataclass
 class Report:
@@ -43,3 +70,15 @@ class Report:
 
     errors: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
+
+
+def unused(entries: Collection[Acceptance], found: Collection[Finding]) -> Iterator[Finding]:
+    """The entries that name nothing of what was found. Left in, one could hide a later slip."""
+    for entry in entries:
+        if not any(finding.is_named_by(entry) for finding in found):
+            table = str(entry.table) if entry.table else None
+            place = ".".join(filter(None, [table or entry.section, entry.column]))
+            named = f"{entry.kind} of {place}" if place else entry.kind
+            message = f"The [[accept]] for {named} matches nothing. Remove or correct it."
+            where = (table, entry.column, entry.section, entry.subject_kind)
+            yield Finding("unused_accept", message, *where).of_source(entry.source)

@@ -1,8 +1,18 @@
 """Finds row security that cannot be showing this role a subject's rows."""
 
+from provibr.catalog.model import Catalog
 from provibr.catalog.subjects import Kind
 from provibr.db import Connection, query
 from provibr.schema.introspect import Relation
+
+
+def rows_hidden(table: Relation, catalog: Catalog, kind: str) -> str | None:
+    if not table.row_security_applies or catalog.subjects[kind].row_security:
+        return None
+    return (
+        f"Under this role, row security on {table.name} could hide rows. Read with a role that has "
+        f"BYPASSRLS, or set {catalog.row_security_place(kind)}.settings to what the policies need."
+    )
 
 
 def no_policy(table: Relation) -> str:

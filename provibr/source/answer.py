@@ -33,7 +33,7 @@ class Answer:
     def __init__(self, section: Collected, row_cap: int | None) -> None:
         self._section, self._row_cap = section, row_cap
         self._columns = section.section.columns
-        self._decided = {*self._columns, *section.section.omit}
+        self._decided = {*self._columns, *section.section.omit, *section.section.withheld}
         self._rest = b""
         self._lines = self.rows = 0
         self.undecided: dict[str, None] = {}

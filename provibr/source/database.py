@@ -5,10 +5,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 
 from provibr.catalog.model import Catalog
+from provibr.catalog.names import TableName
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.schema.definitions import definitions_of
 from provibr.schema.failures import reading
+from provibr.schema.findings import Finding
+from provibr.schema.judge.rules import OPEN_CHECKS
 from provibr.schema.keys import key_form
 from provibr.source.apart import PartOfWork
 from provibr.source.collected import (
@@ -164,6 +167,19 @@ def _reading(
         snapshot.release()
 
 
+def _undecided(gap: Finding, catalog: Catalog) -> Undecided:
+    kind = OPEN_CHECKS[gap.kind]
+    if not kind.startswith("undecided"):
+        return Undecided(kind, "", gap.section, None)
+    if gap.kind == "looks_secret":
+        # A fetched section stands for its own table.
+        return Undecided(kind, gap.table or gap.section or "", gap.section, gap.column)
+    table = TableName.parse(gap.table or "")
+    return Undecided(
+        kind, str(table), gap.section, gap.column, table.schema in catalog.named_schemas
+    )
+
+
 class _DatabaseReading:
     def __init__(
         self,
@@ -177,11 +193,7 @@ class _DatabaseReading:
         self.at = (behind and behind.last_commit) or snapshot.at
         self.is_behind = behind is not None
         self.outside_snapshot = plan.outside_snapshot
-        named = plan.catalog.named_schemas
-        self.undecided = [
-            Undecided(gap.kind, str(gap.table), gap.section, gap.column, gap.table.schema in named)
-            for gap in plan.gaps
-        ]
+        self.undecided = list(dict.fromkeys(_undecided(gap, plan.catalog) for gap in plan.gaps))
 
     def sections(self) -> Generator[Collected, None, None]:
         """Read in the background, a few sections ahead of the archive."""

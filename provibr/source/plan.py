@@ -13,22 +13,19 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.schema.binding import Key, run
 from provibr.schema.definitions import definitions_of, version_of
-from provibr.schema.drift import (
-    Gap,
-    decided_tables,
-    undecided,
-    vanished,
-    without_children_read_elsewhere,
-)
+from provibr.schema.drift import decided_tables, without_children_read_elsewhere
 from provibr.schema.failures import reading
-from provibr.schema.guards import Fault, Guards
+from provibr.schema.findings import Finding
+from provibr.schema.guards import Precaution
 from provibr.schema.introspect import Relation, Schema
-from provibr.schema.joins import loose_joins
+from provibr.schema.judge import judge
+from provibr.schema.judge.rules import enforce
+from provibr.schema.judge.secrets import without_undecided
 from provibr.schema.keys import has_twin, key_type
 from provibr.schema.value_types import load_types
 from provibr.source.identity import Identity
 from provibr.source.queries import SectionQuery, exported_value
-from provibr.source.subject import FoundSubject, require_all_rows, resolve_subject
+from provibr.source.subject import FoundSubject, resolve_subject
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,8 @@ class Plan:
     kind: str
     subject: FoundSubject
     queries: list[SectionQuery]
-    # What is undecided and could hold this kind's data.
-    gaps: list[Gap]
+    # Where this kind's data is left out, or could be.
+    gaps: list[Finding]
     # The sections that read a foreign table or a materialised view.
     outside_snapshot: list[str]
     # By section, where a column of the subject's row stands in for the subject's key.
@@ -60,10 +57,13 @@ def plan_export(
     kind: str,
     subject_id: str,
     identity: Identity | None = None,
+    *,
+    take_risks: bool = False,
 ) -> Plan:
     """The plan, or an ExportFailure that names what stands in the way.
 
-    Any database but the main one needs the `identity` that the main one gave.
+    Any database but the main one needs the `identity` that the main one gave. With `take_risks`, it
+    goes on as if all were accepted that can be, so that an audit can show what that would let out.
     """
     with reading():
         _require_sound_server(connection)
@@ -90,10 +90,11 @@ def plan_export(
         session = version_of(connection) if listed.row_security else None
     # Another database's view of the catalog is made anew for each export, from these.
     whole, view = (identity.catalog, repr(identity.types)) if identity else (catalog, None)
+    types = tuple(key.sql_type for key in keys.values())
     layout = known.answer(
         whole,
-        (catalog.database, view, kind, session, keyless, *(key.sql_type for key in keys.values())),
-        lambda: _lay_out(connection, catalog, schema, kind, keys, keyless),
+        (catalog.database, view, kind, session, keyless, types, take_risks),
+        lambda: _lay_out(connection, catalog, schema, kind, keys, keyless, take_risks),
     )
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
     queries, gaps, outside_snapshot, _ = layout
@@ -104,10 +105,10 @@ class _Layout(NamedTuple):
     """The part of a plan that is the same for every subject of the kind."""
 
     queries: list[SectionQuery]
-    gaps: list[Gap]
+    gaps: list[Finding]
     outside_snapshot: list[str]
-    # With their sections, the faults that matter only if another subject has a like key.
-    twin_tests: list[tuple[str, Fault]]
+    # With their sections. They matter only if another subject has a like key.
+    twin_tests: list[tuple[str, Precaution]]
 
 
 def _lay_out(
@@ -117,20 +118,25 @@ def _lay_out(
     kind: str,
     keys: dict[str, Key],
     keyless: frozenset[str],
+    take_risks: bool,
 ) -> _Layout:
-    sections = catalog.sections_of(kind)
-    _require_readable(catalog, schema, kind)
-    conditions, faults = _guard(connection, catalog, schema, kind, keys, keyless)
+    verdict = judge(connection, catalog, schema, kind)
+    ruled = enforce(verdict.findings, catalog, take_risks=take_risks)
+    conditions, sections, twin_tests = _conditions(catalog, schema, kind), {}, []
+    for name, listed in catalog.sections_of(kind).items():
+        if not (section := without_undecided(name, listed, ruled.gaps)).columns:
+            continue
+        sections[name] = section
+        if name in keyless:
+            # Bound as null, the key could still match the rows that have none.
+            conditions[name] = "false"
+            continue
+        precautions = verdict.precautions[name, kind]
+        twin_tests += [(name, each) for each in precautions]
+        if casts := dict(each.cast for each in precautions if each.cast):
+            conditions[name] = cast_subjects(conditions[name], casts)
     queries = _queries(connection, sections, conditions, schema, keys)
-    with reading():
-        all_gaps = list(undecided(connection, catalog, schema))
-    gaps = [
-        gap
-        for gap in all_gaps
-        if not gap.section or gap.subject_kind == kind or (gap.column and gap.section in sections)
-    ]
-    outside = dict.fromkeys(name for name, fault in faults if fault.kind == "outside_snapshot")
-    return _Layout(queries, gaps, list(outside), [each for each in faults if each[1].twin_test])
+    return _Layout(queries, ruled.gaps, ruled.outside_snapshot, twin_tests)
 
 
 def _other_keys(catalog: Catalog, kind: str, identity: Identity) -> dict[str, Key]:
@@ -148,22 +154,6 @@ def _require_sound_server(connection: Connection) -> None:
             f"With {setting['name']} on, the source would give wrong rows for a damaged page and "
             "no error. Turn that setting off.",
         )
-
-
-def _require_readable(catalog: Catalog, schema: Schema, kind: str) -> None:
-    sections = catalog.sections_of(kind)
-    if not catalog.all_sections_of(kind):
-        raise ExportFailure("catalog", f"No section has rows.{kind}. Add one to the catalog.")
-    for gap in vanished(catalog, schema):
-        section = sections.get(gap.section or "")
-        # Nothing is lost when an omitted column is gone.
-        if section and gap.column not in section.omit:
-            raise ExportFailure(gap.kind, gap.message, section=gap.section)
-    for name, section in sections.items():
-        require_all_rows(schema[section.table], catalog.subjects[kind], name)
-    for join in loose_joins(catalog, schema):
-        if join.is_certain and join.section in sections and join.subject_kind in (None, kind):
-            raise ExportFailure("catalog", join.message, section=join.section)
 
 
 def _conditions(catalog: Catalog, schema: Schema, kind: str) -> dict[str, str]:
@@ -191,46 +181,11 @@ def _type_oids(
     return {column: oids[column] for column in section.exported_columns}
 
 
-def _guard(
-    connection: Connection,
-    catalog: Catalog,
-    schema: Schema,
-    kind: str,
-    keys: dict[str, Key],
-    keyless: frozenset[str],
-) -> tuple[dict[str, str], list[tuple[str, Fault]]]:
-    """Fails on SQL that would give wrong rows.
-
-    Returns each section's condition as it is to be run, and the lesser faults with their sections.
-    """
-    with reading():
-        guards = Guards(connection, schema)
-    subject, conditions = catalog.subjects[kind], _conditions(catalog, schema, kind)
-    lesser: list[tuple[str, Fault]] = []
-    for name, section in catalog.sections_of(kind).items():
-        if name in keyless:
-            # Bound as null, the key could still match the rows that have none.
-            conditions[name] = "false"
-            continue
-        sql_type = keys[name].sql_type
-        with reading(name):
-            faults = [*guards.of_condition(section.table, conditions[name], subject, sql_type)]
-            for value in section.computed.values():
-                faults += guards.of_value(section.table, value, subject, sql_type)
-        for fault in faults:
-            if fault.failure:
-                raise ExportFailure(fault.failure, fault.message, section=name)
-            lesser.append((name, fault))
-        if casts := dict(fault.cast for fault in faults if fault.cast):
-            conditions[name] = cast_subjects(conditions[name], casts)
-    return conditions, lesser
-
-
 def _require_no_twin(
     connection: Connection,
     catalog: Catalog,
     kind: str,
-    twin_tests: list[tuple[str, Fault]],
+    twin_tests: list[tuple[str, Precaution]],
     keys: dict[str, Key],
     identity: Identity | None,
 ) -> None:
@@ -244,11 +199,11 @@ def _require_no_twin(
             return identity.has_twin(column or subject.home.key, key, test, local)
         return isinstance(subject, Subject) and has_twin(connection, subject, key, test)
 
-    for name, fault in twin_tests:
+    for name, each in twin_tests:
         with reading(name):
             column = sections[name].key_column(kind)
-            if is_shared(column, keys[name], fault.twin_test, fault.is_test_local):
-                message = f"The condition matches another subject too. {fault.message}"
+            if is_shared(column, keys[name], each.twin_test, each.is_test_local):
+                message = f"The condition matches another subject too. {each.message}"
                 raise ExportFailure("ambiguous_subject", message, section=name)
 
 

@@ -8,6 +8,8 @@ from datetime import timedelta
 from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure, SettingsError
+from provibr.schema.judge.rules import enforce
+from provibr.schema.judge.secrets import fetched_secrets, without_undecided
 from provibr.source.collected import Order, Origin, Reading, Source, SourceDown
 from provibr.source.database import MainDatabase, OtherDatabase
 from provibr.source.identity import Identity
@@ -26,8 +28,12 @@ def require_addresses(settings: Settings, catalog: Catalog) -> None:
 
 
 def fetched_sources(order: Order, identity: Identity) -> Iterator[Source]:
-    for name, section in identity.catalog.fetched.items():
-        if identity.kind in section.kinds:
+    catalog = identity.catalog
+    # The main database's plan has the open checks for them.
+    secrets = enforce(fetched_secrets(catalog), catalog).gaps
+    for name, listed in catalog.fetched.items():
+        section = without_undecided(name, listed, secrets)
+        if identity.kind in section.kinds and section.columns:
             # Only now, so that a worker with nothing to fetch loads no HTTP client.
             from provibr.source.fetch import Fetch
 

@@ -15,26 +15,15 @@ from provibr.formats.addresses import as_key, typed_address
 from provibr.schema.binding import Key, run
 from provibr.schema.drift import vanished
 from provibr.schema.failures import reading
-from provibr.schema.introspect import Relation, Schema, introspect
+from provibr.schema.introspect import Schema, introspect
 from provibr.schema.keys import ADDRESS_TYPE, key_type
-from provibr.schema.policies import policy_problem
+from provibr.schema.policies import policy_problem, rows_hidden
 
 
 @dataclass(frozen=True)
 class FoundSubject:
     key: Key
     label: str | None
-
-
-def require_all_rows(relation: Relation, subject: Kind, section: str | None = None) -> None:
-    if relation.row_security_applies and not subject.row_security:
-        raise ExportFailure(
-            "row_security",
-            f"Row security on {relation.name} could hide rows. Read with a role that has "
-            "BYPASSRLS, or give the subject the row_security.settings that the policies need.",
-            section=section,
-            sqlstate="42501",
-        )
 
 
 def apply_row_security(connection: Connection, subject: Kind, key: Key) -> None:
@@ -68,9 +57,9 @@ def resolve_subject(
         if gap.subject_kind == kind:
             raise ExportFailure(gap.kind, gap.message)
     relation = schema[subject.table]
-    require_all_rows(relation, subject)
     with reading():
-        if problem := policy_problem(connection, relation, subject):
+        hidden = rows_hidden(relation, catalog, kind)
+        if problem := hidden or policy_problem(connection, relation, subject):
             raise ExportFailure("row_security", problem)
     key_column = quote(subject.key)
     label = quote(subject.label) if subject.label else "NULL"

@@ -171,6 +171,9 @@ WHERE proname IN ('strpos', 'position', 'starts_with', 'regexp_like', 'regexp_ma
 SELECT name FROM unnest('{zero_damaged_pages,ignore_checksum_failure}'::text[]) name
 WHERE current_setting(name)::boolean;
 
+-- name: source_search_first
+SELECT set_config('search_path', concat_ws(',', %s::text, nullif(current_setting('search_path'), '')), true);
+
 -- name: source_report_query_trees
 SELECT set_config('debug_print_rewritten', 'on', true),
        set_config('debug_pretty_print', 'off', true),

@@ -63,16 +63,19 @@ def test_a_table_that_a_guest_can_be_in_needs_a_decision(shop):
 
 
 @pytest.mark.parametrize(
-    ("condition", "warns"),
+    ("condition", "reaches"),
     [
         (NEWSLETTER, True),
+        (f"{NEWSLETTER} AND user_id IS NOT NULL", True),
+        (f"{GUEST_ORDERS} OR lower(note) = :subject", True),
+        (f"({NEWSLETTER} OR lower(note) = :subject) AND user_id IS NULL", False),
         ("user_id IN (SELECT u.id FROM users u WHERE lower(u.email) = :subject)", True),
         (f"{NEWSLETTER} AND NOT EXISTS (SELECT FROM users u WHERE u.id = orders.user_id)", False),
     ],
 )
-def test_check_warns_where_a_mailbox_would_open_an_account(shop, condition, warns):
+def test_check_fails_where_a_mailbox_would_open_an_account(shop, condition, reaches):
     report = shop.check(CATALOG.replace(GUEST_ORDERS, condition))
-    assert kinds(report.warnings) == [("reaches_account", "orders")] * warns
+    assert kinds(report.errors) == [("reaches_account", "orders")] * reaches
 
 
 @pytest.mark.parametrize(
@@ -92,9 +95,9 @@ def test_an_address_is_never_a_pattern(shop, condition):
         shop.rows(text, "guest", "ada_l@example.com")
 
 
-def test_check_warns_of_a_column_that_is_not_put_in_lower_case(shop):
+def test_check_fails_on_a_column_that_is_not_put_in_lower_case(shop):
     report = shop.check(CATALOG.replace(f'"{NEWSLETTER}"', '"email = :subject"'))
-    assert kinds(report.warnings) == [("exact_key", "newsletter")]
+    assert kinds(report.errors) == [("exact_key", "newsletter")]
 
 
 def test_a_tables_key_is_a_pattern_only_while_it_matches_no_other_subject(shop):
@@ -130,7 +133,6 @@ def test_the_draft_suggests_what_an_address_reaches(shop, sample):
     accepted = accept_all(text)
     counts = shop.counts(accepted, "guest", "ada_l@example.com")
     assert counts == {"orders": 1, "lines": 2, "newsletter": 1}
-    assert "reaches_account" not in dict(kinds(shop.check(accepted).warnings))
     assert shop.draft(existing=accepted) == accepted
 
 

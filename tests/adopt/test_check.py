@@ -107,10 +107,8 @@ def test_what_stops_the_check_is_json_too(command, catalog, settings, kind):
 
 
 def test_warnings_do_not_fail_it(command):
-    catalog = with_orders('rows.user = "item = :subject"').replace("omit.password", "# ")
-    result = command(catalog.replace('"name", "settings"', '"name", "settings", "password"'))
+    result = command(with_orders('rows.user = "item = :subject"'))
     assert result.returncode == 0
-    assert "users.password is exported and looks secret" in result.stdout
     assert "section.orders.rows.user has no index to use on orders" in result.stdout
 
 

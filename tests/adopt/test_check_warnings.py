@@ -1,4 +1,4 @@
-"""Warnings that would be false."""
+"""Findings that would be false."""
 
 import pytest
 
@@ -19,7 +19,7 @@ ANALYZE
 """
 
 
-def warnings(database, table, columns, condition):
+def findings(database, table, columns, condition):
     host = Host(database)
     host.execute(SCHEMA)
     report = host.check(f"""
@@ -31,7 +31,8 @@ def warnings(database, table, columns, condition):
         columns = {columns}
         rows.user = "{condition}"
     """)
-    return {(warning.kind, warning.table, warning.column) for warning in report.warnings}
+    found = [each for each in report.errors if not each.kind.startswith("undecided")]
+    return {(each.kind, each.table, each.column) for each in found + report.warnings}
 
 
 @pytest.mark.parametrize(
@@ -43,14 +44,14 @@ def warnings(database, table, columns, condition):
     ],
 )
 def test_a_tiny_table_that_is_joined_on_its_key_needs_no_index(database, condition, unindexed):
-    found = warnings(database, "listed", ["title"], condition)
+    found = findings(database, "listed", ["title"], condition)
     assert ("no_index", unindexed, None) in found if unindexed else found == set()
 
 
 def test_a_permission_is_no_secret(database):
-    found = warnings(database, "bucket_grant", ["permission", "material"], "user_id = :subject")
+    found = findings(database, "bucket_grant", ["permission", "material"], "user_id = :subject")
     assert found == {("looks_secret", "bucket_grant", "material")}
 
 
 def test_the_owners_id_is_no_secret(database):
-    assert warnings(database, "sessions", ["userid"], "userid = :subject::text") == set()
+    assert findings(database, "sessions", ["userid"], "userid = :subject::text") == set()

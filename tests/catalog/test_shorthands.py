@@ -80,8 +80,9 @@ def test_an_archive_has_the_children_of_cut_rows_and_the_name_beside_the_id(make
 
 def test_check_judges_a_look_up_and_leaves_a_new_table_undecided(host):
     host.execute(SCHEMA)
-    warnings = host.check(CATALOG.replace('"title"', '"api_key"')).warnings
-    assert ("looks_secret", "api_key") in [(warning.kind, warning.column) for warning in warnings]
+    secret = CATALOG.replace('"title"', '"api_key"')
+    assert ("looks_secret", "api_key") in [(e.kind, e.column) for e in host.check(secret).errors]
+    assert "api_key" not in str(host.rows(secret))
     host.execute("ALTER TABLE products DROP CONSTRAINT products_pkey; CREATE TABLE migrations2 ()")
     errors = host.check(CATALOG.replace('"title"', '"name"')).errors
     assert {e.kind for e in errors} == {"undecided_table", "ambiguous_lookup", "does_not_compile"}

@@ -22,14 +22,14 @@ def host(host):
 
 
 def reach(host, condition):
-    """The error kinds, and the SQL that each `same_rows` warning quotes."""
-    report = host.check(with_notes(condition))
+    """The other errors' kinds, and the SQL that each `same_rows` quotes."""
+    errors = host.check(with_notes(condition)).errors
     quoted = [
-        warning.message.split(": ", 1)[1].split(" gives every subject")[0]
-        for warning in report.warnings
-        if warning.kind == "same_rows"
+        error.message.split(": ", 1)[1].split(" gives every subject")[0]
+        for error in errors
+        if error.kind == "same_rows"
     ]
-    return [error.kind for error in report.errors], quoted
+    return [error.kind for error in errors if error.kind != "same_rows"], quoted
 
 
 def test_a_subquery_that_ignores_the_row_is_an_error(host):
@@ -42,7 +42,7 @@ def test_a_subquery_that_ignores_the_row_is_an_error(host):
         assert reach(host, condition) == (["broken_join"], []), condition
 
 
-def test_a_branch_that_is_the_same_for_everyone_is_a_warning(host):
+def test_a_branch_that_is_the_same_for_everyone_is_quoted(host):
     for condition, branch in (
         ("user_id = :subject OR body = 'public'", "body = 'public'"),
         ("user_id = :subject AND id < 5 or id > 9", "id > 9"),

@@ -86,7 +86,9 @@ def test_the_plan_of_another_database_is_kept_too(database):
     change(database, "CREATE TABLE users (id int PRIMARY KEY); INSERT INTO users VALUES (1), (2)")
     catalog = parse_catalog(
         '[subject.user]\ntable = "users"\nkey = "id"\n[section.copy]\nsource = "other"\n'
-        'table = "users"\ncolumns = ["id"]\nrows.user = "id = :subject"'
+        'table = "users"\ncolumns = ["id"]\nrows.user = "id = :subject"\n'
+        '[[accept]]\nkind = "local_key"\ntable = "users"\ncolumn = "id"\nsource = "other"\n'
+        'reason = "A copy."'
     )
 
     def plan_elsewhere(key):

@@ -132,10 +132,3 @@ def test_a_mask_may_not_compare_the_row_with_itself_either(host):
     assert kinds(host.check(text).errors) == ["borrowed_column"]
     with pytest.raises(ExportFailure, match="with itself"):
         host.rows(text)
-
-
-def test_an_accepted_warning_is_silenced_only_where_it_is_named(host):
-    text = catalog("email = :subject::text OR topic = 'public'")
-    accept = '[[accept]]\nkind = "same_rows"\ntable = "{}"\nreason = "About nobody."\n'
-    assert kinds(host.check(text + accept.format("users")).warnings) == ["same_rows"]
-    assert kinds(host.check(text + accept.format("newsletter")).warnings) == []

@@ -87,9 +87,9 @@ def test_a_citext_column_ignores_case_beside_a_text_key(host):
     assert host.counts(CATALOG.replace("owner =", "owner::text ="), id="b")["orders"] == 1
 
 
-def test_check_warns_where_a_citext_key_is_compared_as_text(host):
+def test_check_fails_where_a_citext_key_is_compared_as_text(host):
     host.execute(CITEXT + tables("extensions.citext", "text"))
-    assert "exact_key" in [warning.kind for warning in host.check(CATALOG).warnings]
+    assert [error.kind for error in host.check(CATALOG).errors] == ["exact_key"]
 
 
 def test_a_cast_of_the_key_fails_only_where_it_merges_two_subjects(host):

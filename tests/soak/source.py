@@ -64,7 +64,7 @@ subject.guest = {{ address = true }}
 [section.letters]
 table = "letters"
 columns = ["email", "n", "value"]
-rows.guest = "email = :subject"
+rows.guest = "lower(email) = :subject"
 
 [section.payments]
 fetch = "{provider_url}"

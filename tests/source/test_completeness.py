@@ -166,8 +166,10 @@ def test_check_names_what_the_list_of_schemas_leaves_out_by_mistake(host):
     host.execute("CREATE TABLE billing.cards (owner int REFERENCES users)")
     assert [error.table for error in host.check(CATALOG).errors] == ["billing.cards"]
     report = host.check('schemas = ["public", "biling"]' + CATALOG)
-    assert [error.kind for error in report.errors] == ["vanished_schema"]
-    assert ("uncovered_table", "billing.cards") in [(w.kind, w.table) for w in report.warnings]
+    assert [(error.kind, error.table) for error in report.errors] == [
+        ("vanished_schema", None),
+        ("uncovered_table", "billing.cards"),
+    ]
 
 
 def test_large_objects_come_with_their_content_or_as_an_open_check(make_site):

@@ -246,8 +246,8 @@ def test_a_key_is_a_value_whatever_it_holds(site, key):
 
 
 def test_a_key_is_never_cut_down_to_someone_elses(site):
-    site.sql("CREATE DOMAIN code AS varchar(3); CREATE TABLE codes AS SELECT 'abc'::code AS id")
-    site.catalog.write_text(catalog_of("codes", "id", ["id"]))
+    site.sql("CREATE DOMAIN code AS varchar(3); CREATE TABLE teams AS SELECT 'abc'::code AS id")
+    site.catalog.write_text(catalog_of("teams", "id", ["id"]))
     assert site.build("who", "abcdef")["reason"]["code"] == "unknown_subject"
     assert site.export("who", "abc").rows("data") == [{"id": "abc"}]
 

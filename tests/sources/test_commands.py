@@ -66,8 +66,10 @@ def test_check_knows_a_keys_type_and_who_has_rows_elsewhere(make_site, database)
     assert ("vanished_column", "main", "users", "customer_no") in findings(site, "check")
 
 
-def test_check_warns_of_what_means_something_else_in_another_database(make_site, database):
-    site = make_shop(make_site, database)
+def test_check_and_the_export_refuse_what_means_something_else_in_another_database(
+    make_site, database, tmp_path
+):
+    site = make_shop(make_site, database, attachment_dir=tmp_path)
     run_in(
         database,
         """CREATE TABLE people (id bigint PRIMARY KEY, external_id int);
@@ -77,9 +79,14 @@ def test_check_warns_of_what_means_something_else_in_another_database(make_site,
     reword(site, 'table = "replies"', 'table = "replies"\nattachments = "body"')
     local_key = ("local_key", "desk", "tickets", "user_id")
     assert findings(site, "check") >= {local_key, ("shared_folder", "desk", "replies", None)}
+    assert site.build()["reason"]["code"] == "local_key"
     through = "user_id IN (SELECT id FROM people WHERE people.external_id = :subject)"
     reword(site, '"user_id = :subject"\n\n[section.replies]', f'"{through}"\n[section.replies]')
     assert local_key not in findings(site, "check")
+    assert site.build()["reason"]["code"] == "shared_folder"
+    mask = """mask.body = { as = "'desk/' || body", reason = "Its folder." }"""
+    reword(site, 'attachments = "body"', f'attachments = "body"\n{mask}')
+    assert "shared_folder" not in {kind for kind, *_ in findings(site, "check")}
 
 
 def test_preview_counts_every_source_and_names_one_that_is_down(make_site, database, handler):

@@ -42,7 +42,8 @@ def scope_of(
 ) -> Scope:
     # Rolling back frees the locks that planning takes, and ends the subject's row security.
     with connection.transaction(force_rollback=True):
-        plan = plan_export(connection, catalog, kind, id, keys.for_planning() if keys else None)
+        identity = keys.for_planning() if keys else None
+        plan = plan_export(connection, catalog, kind, id, identity, take_risks=True)
     sampler = Sampler(connection, plan.schema)
     graph, homes = graph_and_homes(connection, catalog, plan.schema)
     tables = [each.relation for each in plan.queries if catalog.subjects[kind].address]

@@ -9,12 +9,12 @@ from provibr.adopt.audit.forms import is_token
 from provibr.adopt.audit.readings import unescaped
 from provibr.adopt.audit.scope import SECTION_ROWS, Scope, as_text
 from provibr.adopt.sampling import column_sql
-from provibr.adopt.secrecy import secret_evidence, secret_word
-from provibr.adopt.secret_words import HARMLESS
 from provibr.schema.binding import Key
 from provibr.schema.introspect import Relation
 from provibr.schema.references.reference import is_named_as_a_reference
 from provibr.schema.references.words import words
+from provibr.schema.secrecy import secret_evidence, secret_word
+from provibr.schema.secret_words import HARMLESS
 from provibr.source.queries import SectionQuery
 
 # A shorter secret is met by chance. Up to `_UNMISTAKABLE`, it must be a word of its own.

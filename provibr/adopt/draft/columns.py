@@ -7,12 +7,12 @@ from provibr.adopt.draft.claims import Claim
 from provibr.adopt.draft.doubts.downward import is_the_supplier
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.roles import Role, role
-from provibr.adopt.secrecy import opaque_evidence, secret_evidence
 from provibr.schema.introspect import Relation
 from provibr.schema.references import people
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.reference import Reference, stem
 from provibr.schema.references.words import table_words, words
+from provibr.schema.secrecy import opaque_evidence, secret_evidence
 
 
 @dataclass(frozen=True)

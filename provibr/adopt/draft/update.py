@@ -14,18 +14,21 @@ from provibr.catalog.model import Catalog
 from provibr.catalog.names import TableName
 from provibr.catalog.sections import Section, Via
 from provibr.errors import ProvibrError
-from provibr.schema.drift import Gap, decided_tables
+from provibr.schema.drift import decided_tables
+from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
 
 
 class Update:
     """Something is new if the catalog neither decides it nor has it as a suggestion."""
 
-    def __init__(self, text: str, catalog: Catalog, schema: Schema, gaps: Iterable[Gap]) -> None:
+    def __init__(
+        self, text: str, catalog: Catalog, schema: Schema, gaps: Iterable[Finding]
+    ) -> None:
         self._catalog, self._schema = catalog, schema
         self._blocks = split(text if text.endswith("\n") else text + "\n")
         self._decided = decided_tables(catalog)
-        self._open_kinds = {(gap.table, gap.subject_kind) for gap in gaps}
+        self._open_kinds = {(TableName.parse(g.table), g.subject_kind) for g in gaps if g.table}
         self._suggested: dict[TableName, set[str]] = defaultdict(set)
         for block in self._blocks:
             for table in () if block.is_live or block.source != catalog.database else block.tables:

@@ -102,17 +102,11 @@ def _on_both_sides(
 
 
 def _outer_table_has(reference: Reference, scope: Scope) -> bool:
-    entry, number = reference.column
-    name = _column_names(entry)[number - 1 : number]
     outer = [
         other for query in scope[: len(reference.scope) - 1] for other in query.nodes("rtable")
     ]
-    return any(name[0] in _column_names(other) for other in outer if name)
-
-
-def _column_names(entry: Node) -> list[str]:
-    names = entry.nodes("eref")[0].fields["colnames"][0]
-    return names if isinstance(names, list) else []
+    name = reference.name
+    return bool(name) and any(name in scopes.column_names(other) for other in outer)
 
 
 def _shape(value: Any) -> Any:

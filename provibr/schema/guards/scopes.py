@@ -1,5 +1,6 @@
 """Follows a column of a query tree to the table that it belongs to."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,6 +25,18 @@ class Reference:
     @property
     def column(self) -> tuple[Node, int]:
         return self.entry, self.variable.number("varattno")
+
+    @property
+    def name(self) -> str:
+        """Empty for a whole row or a system column."""
+        entry, number = self.column
+        return column_names(entry)[number - 1] if number > 0 else ""
+
+
+def column_names(entry: Node) -> list[str]:
+    names = entry.nodes("eref")[0].fields["colnames"][0]
+    listed = names if isinstance(names, list) else []
+    return [re.sub(r"(?s)\\(.)", r"\1", name[1:-1]) for name in listed]
 
 
 def is_subject(node: Node) -> bool:

@@ -1,10 +1,11 @@
 """Finds comparisons with the key that do not follow the rules of the key or of the column."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from provibr.catalog.subjects import AddressSubject, Kind
 from provibr.db import Connection, query
-from provibr.schema.guards.fault import Fault
+from provibr.schema.findings import Finding
 from provibr.schema.guards.scopes import is_subject
 from provibr.schema.guards.tree import Node
 from provibr.schema.keys import CASELESS_TEST, is_text_key
@@ -16,6 +17,22 @@ _NUMBERS = ("20", "21", "23", "700", "701", "1700")
 _AS_NUMBER = r"CASE WHEN {0} ~ '^\s*[+-]?[0-9]+(\.[0-9]*)?\s*$' THEN {0}::numeric END"
 
 
+@dataclass(frozen=True)
+class Precaution:
+    """What an export does about a comparison that can take two keys for one."""
+
+    message: str
+    # SQL on `key` and :subject. The export fails if it holds for another subject's key too.
+    twin_test: str
+    # The test uses a collation or a type that only the condition's database may have.
+    is_test_local: bool = False
+    # Which :subject of the condition, counting from 1, the export must cast, and to which type.
+    cast: tuple[int, str] | None = None
+
+
+Found = Finding | Precaution
+
+
 class Twins:
     def __init__(self, connection: Connection, own_operators: dict[str, str]) -> None:
         """`own_operators` gives, by oid, the name of each type such as citext."""
@@ -25,7 +42,7 @@ class Twins:
             for row in connection.execute(query("source_loose_comparisons"))
         }
 
-    def of(self, tree: Node, subject: Kind, key_type: str) -> Iterator[Fault]:
+    def of(self, tree: Node, subject: Kind, key_type: str) -> Iterator[Found]:
         if not is_text_key(key_type):
             return
         nodes = list(tree.walk())
@@ -40,7 +57,7 @@ class Twins:
                     'key. Add COLLATE "C" to the column.'
                 )
                 test = f"key = :subject::text COLLATE {name}"
-                yield Fault("loose_key", message, twin_test=test, is_test_local=True)
+                yield from _loose_key(message, test, is_test_local=True)
         for node in nodes:
             yield from self._as_pattern(node, subject)
             yield from self._as_text(node)
@@ -54,9 +71,9 @@ class Twins:
                     "column to text instead."
                 )
                 test = f"{_AS_NUMBER.format('key')} = {_AS_NUMBER.format(':subject::text')}"
-                yield Fault("loose_key", message, twin_test=test)
+                yield from _loose_key(message, test)
 
-    def _as_pattern(self, node: Node, subject: Kind) -> Iterator[Fault]:
+    def _as_pattern(self, node: Node, subject: Kind) -> Iterator[Found]:
         operator = _PATTERNS.get(self._named.get(("operator", node.word("opno")), ""))
         search = self._named.get(("search", node.word("funcid") or node.word("opfuncid")))
         sought = node.nodes("args")[1:2] if operator or search else []
@@ -69,15 +86,15 @@ class Twins:
                 "other people's: ann@ is in joann@, and _ is a wildcard. Compare whole addresses "
                 "with =, after splitting a list of them into an array."
             )
-            yield Fault("subject_as_pattern", message, "catalog")
+            yield Finding("subject_as_pattern", message)
         elif operator:
             message = (
                 f"With {operator}, a character such as _ or . in :subject is a wildcard and "
                 "matches other people's keys. Use =, or escape the key with replace()."
             )
-            yield Fault("loose_key", message, twin_test=f"key {operator} :subject::text")
+            yield from _loose_key(message, f"key {operator} :subject::text")
 
-    def _folded(self, node: Node) -> Iterator[Fault]:
+    def _folded(self, node: Node) -> Iterator[Found]:
         """lower(), trim() or a cast to citext, on either side, makes one key of Ann and ann."""
         sides = node.nodes("args") if node.tag == "OPEXPR" else []
         if not any(map(self._has_raw_subject, sides)):
@@ -91,19 +108,20 @@ class Twins:
         if form != "{}":
             message = "It ignores letter case or spaces, in which two keys differ. Compare with =."
             test = f"{form.format('key')} = {form.format(':subject::text')}"
-            yield Fault(None, message, twin_test=test)
+            yield Precaution(message, test)
 
-    def _as_stored(self, node: Node) -> Iterator[Fault]:
+    def _as_stored(self, node: Node) -> Iterator[Found]:
         """An address is bound in lower case, and may be stored in any."""
         sides = [_unlabelled(side) for side in node.nodes("args")] if node.tag == "OPEXPR" else []
         is_bare = any(side.word("vartype") in _TEXTS for side in sides)
         is_exact = ("collation", node.word("inputcollid")) not in self._named
-        if is_bare and is_exact and any(map(is_subject, sides)):
+        is_pattern = ("operator", node.word("opno")) in self._named
+        if is_bare and is_exact and not is_pattern and any(map(is_subject, sides)):
             message = (
                 "The address is in lower case, so rows that have it with a capital are missed. "
                 "Compare lower(the_column) with :subject."
             )
-            yield Fault("exact_key", message)
+            yield Finding("exact_key", message)
 
     def _has_raw_subject(self, node: Node) -> bool:
         """Whoever passes the key through replace() has thought of escaping it."""
@@ -111,7 +129,7 @@ class Twins:
             return False
         return is_subject(node) or any(map(self._has_raw_subject, node.children()))
 
-    def _as_text(self, node: Node) -> Iterator[Fault]:
+    def _as_text(self, node: Node) -> Iterator[Found]:
         """Between citext and text, Postgres compares as text, unasked."""
         sides = node.nodes("args") if node.tag in ("OPEXPR", "DISTINCTEXPR") else []
         for side, other in zip(sides, sides[::-1], strict=True):
@@ -123,13 +141,18 @@ class Twins:
                 message = f"As {name}, two subjects have the same key. Cast the column to text."
                 is_local, cast = not _is_citext(name), (other.number("paramid"), name)
                 test = f"key::{name} = :subject::{name}" if is_local else CASELESS_TEST
-                yield Fault(None, message, twin_test=test, is_test_local=is_local, cast=cast)
+                yield Precaution(message, test, is_test_local=is_local, cast=cast)
             elif is_subject(value) and (name := self._own_operators.get(value.word("paramtype"))):
                 message = (
                     f"The key is {name}, but it is compared as text, so rows in another letter "
                     f"case are missed. Cast the column to {name}."
                 )
-                yield Fault("exact_key", message)
+                yield Finding("exact_key", message)
+
+
+def _loose_key(message: str, twin_test: str, *, is_test_local: bool = False) -> Iterator[Found]:
+    yield Finding("loose_key", message)
+    yield Precaution(message, twin_test, is_test_local)
 
 
 def _is_citext(type_name: str) -> bool:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from provibr.adopt import secret_words
 from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.proposal import Proposal
 from provibr.adopt.draft.sample.reader import Reader
+from provibr.schema import secret_words
 from provibr.schema.introspect import Relation
 from provibr.schema.references.reference import is_named_as_a_reference
 from provibr.schema.references.words import words

@@ -7,13 +7,13 @@ from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.proposal import Lookup, Place, Proposal
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.sample.reader import Reader
-from provibr.adopt.secrecy import secret_evidence
 from provibr.catalog import sections
 from provibr.schema.introspect import Relation
 from provibr.schema.references import people
 from provibr.schema.references.reference import Basis, Reference
 from provibr.schema.references.spelling import is_content_types
 from provibr.schema.references.words import words
+from provibr.schema.secrecy import secret_evidence
 
 # Postgres cuts a longer name.
 _LONGEST_NAME = 63

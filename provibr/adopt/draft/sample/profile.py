@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
 from provibr.adopt.audit.scope import VALUE_CHARACTERS
-from provibr.adopt.secrecy import secret_word
-from provibr.adopt.secret_words import BEYOND_DOUBT
 from provibr.schema.references import people
 from provibr.schema.references.words import words
+from provibr.schema.secrecy import secret_word
+from provibr.schema.secret_words import BEYOND_DOUBT
 
 _EMPTY = {"", "{}", "[]", "null", '""'}
 _FEW = 50

@@ -7,10 +7,10 @@ from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.conditions import Conditions
 from provibr.adopt.draft.sample.profile import Profile, profile
 from provibr.adopt.sampling import Sampler, column_sql
-from provibr.adopt.secrecy import opaque_evidence
 from provibr.catalog.names import quote
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
+from provibr.schema.secrecy import opaque_evidence
 
 ROWS = 1_000
 

@@ -25,6 +25,8 @@ class Statement:
 
     place: str
     sql: str
+    # The exported column that it gives.
+    column: str | None = None
 
 
 def condition_statement(name: str, section: Section, kind: str) -> Statement:
@@ -37,10 +39,10 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
     for column, mask in section.mask.items():
         # In WHERE, an aggregate or a function that returns several rows is an error.
         sql = f"SELECT FROM {table} WHERE {enclose(mask.expression)} IS NULL"
-        yield Statement(f"section.{name}.mask.{column}", sql)
+        yield Statement(f"section.{name}.mask.{column}", sql, column)
     for column, lookup in section.lookup.items():
         sql = f"SELECT ({lookup.sql(section.table, column)}) FROM {table}"
-        yield Statement(f"section.{name}.lookup.{column}", sql)
+        yield Statement(f"section.{name}.lookup.{column}", sql, lookup.name_beside(column))
     if section.order_by:
         sql = f"SELECT FROM {table} ORDER BY {', '.join(section.order_terms(relation.columns))}"
         yield Statement(f"section.{name}.order_by", sql)
@@ -65,22 +67,23 @@ def columns_checked(tree: Node) -> Iterator[tuple[int, set[int]]]:
             yield node.number("relid"), {int(number) - _SHIFT for number in columns}
 
 
+def compile_statement(connection: Connection, statement: Statement, key_type: str) -> None:
+    """Raises Postgres's error. Binds as an export does."""
+
+    def attempt(sql: str, _parameters: int) -> None:
+        # A savepoint: an error must not spoil the connection's one transaction.
+        with connection.transaction(force_rollback=True):
+            prepare(connection, sql)
+
+    bind(statement.sql, key_type, attempt)
+
+
 class Compiler:
     """Changes the session's planner settings, so the connection is of no use for an export."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         connection.execute(query("adoption_compile_session"))
-
-    def compile(self, statement: Statement, key_type: str) -> None:
-        """Raises Postgres's error. Binds as an export does."""
-
-        def attempt(sql: str, _parameters: int) -> None:
-            # A savepoint: an error must not spoil the connection's one transaction.
-            with self._connection.transaction(force_rollback=True):
-                prepare(self._connection, sql)
-
-        bind(statement.sql, key_type, attempt)
 
     def tree(self, statement: Statement, key_type: str) -> Node:
         return bind(statement.sql, key_type, lambda sql, _: query_tree(self._connection, sql))

@@ -1,28 +1,15 @@
 """Finds a `via` or a look-up that joins on less than a key, and so can reach anyone's rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section, Via
 from provibr.catalog.via import target_of
+from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
 
 
-@dataclass(frozen=True)
-class LooseJoin:
-    kind: str
-    message: str
-    section: str
-    table: Relation
-    column: str
-    # None for a look-up, which serves every kind.
-    subject_kind: str | None
-    # False if the schema declares no key either way.
-    is_certain: bool
-
-
-def loose_joins(catalog: Catalog, schema: Schema) -> Iterator[LooseJoin]:
+def loose_joins(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     for name, section in catalog.sections.items():
         for column, lookup in section.lookup.items():
             table, key = lookup.to
@@ -32,7 +19,7 @@ def loose_joins(catalog: Catalog, schema: Schema) -> Iterator[LooseJoin]:
                     f"section.{name}.lookup.{column}: {table}.{key} is not a unique key. "
                     "Name one in to."
                 )
-                yield LooseJoin("ambiguous_lookup", message, name, target, key, None, True)
+                yield Finding("ambiguous_lookup", message, str(table), key, name)
         for kind, conditions in section.conditions.items():
             for via in (part for part in conditions if isinstance(part, Via)):
                 yield from _of_via(catalog, schema, name, section, kind, via)
@@ -44,7 +31,7 @@ def _is_key(table: Relation, columns: list[str]) -> bool:
 
 def _of_via(
     catalog: Catalog, schema: Schema, name: str, section: Section, kind: str, via: Via
-) -> Iterator[LooseJoin]:
+) -> Iterator[Finding]:
     targets = [target_of(target, catalog.sections) for target in via.to]
     own, parent = schema.get(section.table), schema.get(catalog.sections[targets[0][0]].table)
     theirs = [column for _, column in targets]
@@ -60,7 +47,8 @@ def _of_via(
             f"section.{name}.rows.{kind}: neither {', '.join(columns)} nor {', '.join(via.to)} is "
             f"unique, so other people's rows can match. {remedy}."
         )
-        yield LooseJoin("ambiguous_via", message, name, own, columns[0], kind, bool(wider))
+        place = (str(own.name), columns[0], name, kind)
+        yield Finding("ambiguous_via", message, *place, is_certain=bool(wider))
 
 
 def _wider_keys(table: Relation, columns: list[str], target: Relation) -> list[tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """Whether a column looks secret or opaque, by its name, its type, its table and its neighbours."""
 
-from provibr.adopt import secret_words as lists
+from provibr.schema import secret_words as lists
 from provibr.schema.datatypes import DataType
 from provibr.schema.introspect import Column, Relation
 from provibr.schema.references.people import column_words

@@ -1,10 +1,11 @@
-"""Warns where a value from the main database may mean something else in another one."""
+"""Finds where a value from the main database may mean something else in another one."""
 
 import re
 from collections.abc import Iterator
 
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
+from provibr.config.settings import MAIN
 from provibr.db import Connection
 from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
@@ -13,9 +14,12 @@ from provibr.schema.references.ties import graph_of
 
 _COLUMN = r'(\w+|"[^"]+")(?:::\w+)?'
 _COMPARED = re.compile(rf"{_COLUMN}\s*=\s*:subject\b|:subject(?:::\w+)?\s*=\s*{_COLUMN}")
+_ADDS_A_FOLDER = re.compile(r"'[^']+/'")
 
 
-def crossing_warnings(connection: Connection, view: Catalog, schema: Schema) -> Iterator[Finding]:
+def crossings(connection: Connection, view: Catalog, schema: Schema) -> Iterator[Finding]:
+    if view.database == MAIN:
+        return
     graph = graph_of(connection, view, schema)
     for name, section in view.sections.items():
         if not (table := schema.get(section.table)):
@@ -30,13 +34,25 @@ def crossing_warnings(connection: Connection, view: Catalog, schema: Schema) -> 
                         "a column that holds the main database's key."
                     )
                     yield Finding("local_key", message, str(table.name), column, name, kind)
-        if section.attachments:
+        masks = (section.computed.get(column, "") for column in section.attachments)
+        if not all(map(_ADDS_A_FOLDER.search, masks)):
             message = (
                 f"section.{name} has attachments, which are looked for among the main database's. "
                 "If the same path can name a file of each, that gives away someone else's file. "
                 "Keep this database's files in a folder of their own, and mask the path to add it."
             )
             yield Finding("shared_folder", message, str(table.name), None, name)
+
+
+def shareable_keys(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
+    for kind, subject in catalog.table_subjects.items():
+        for column in catalog.key_columns(kind) if (table := schema.get(subject.table)) else ():
+            if table and column in table.columns and (column,) not in table.unique_keys:
+                message = (
+                    f"Column {table.name}.{column} is a section's key, but is not unique. The "
+                    f"export of a {kind} who shares a value fails. Give it a unique index."
+                )
+                yield Finding("loose_key", message, str(table.name), column, None, kind)
 
 
 def _compared(section: Section, kind: str, table: Relation) -> list[str]:

@@ -1,0 +1,62 @@
+"""Finds the exported columns that look secret, and takes them out of their sections."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from provibr.catalog.model import Catalog
+from provibr.catalog.names import TableName
+from provibr.catalog.sections import FetchedSection, Section
+from provibr.db import Connection
+from provibr.schema.datatypes import DataType, data_types
+from provibr.schema.findings import Finding
+from provibr.schema.introspect import Column, Relation, Schema
+from provibr.schema.secrecy import secret_evidence
+
+S = TypeVar("S", Section, FetchedSection)
+
+
+def exported_secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
+    types = data_types(connection, schema)
+    for name, section in catalog.sections.items():
+        for table_name, column_name in _read_as_they_are(section).values() if section.rows else ():
+            table = schema.get(table_name)
+            if not (table and (column := table.columns.get(column_name))):
+                continue
+            if evidence := secret_evidence(table, column, types[column.type_oid]):
+                message = (
+                    f"Column {table.name}.{column.name} looks secret, so exports leave it out: "
+                    f"{evidence}. If it is, omit or mask it in section.{name}."
+                )
+                yield Finding("looks_secret", message, str(table.name), column.name, name)
+
+
+def fetched_secrets(catalog: Catalog) -> Iterator[Finding]:
+    for name, section in catalog.fetched.items():
+        columns = {key: Column(key, 0, "text", False, None) for key in section.columns}
+        table = Relation(0, TableName("public", name), columns=columns)
+        for column in columns.values():
+            if evidence := secret_evidence(table, column, DataType("text", is_array=False)):
+                message = (
+                    f"Key {column.name} looks secret, so exports leave it out: {evidence}. "
+                    f"If it is, omit it in section.{name}."
+                )
+                yield Finding("looks_secret", message, None, column.name, name)
+
+
+def without_undecided(name: str, section: S, gaps: Iterable[Finding]) -> S:
+    """Takes out each listed column that a gap names. It may be left with none."""
+    places = {(gap.table, gap.column) for gap in gaps if gap.section == name}
+    if isinstance(section, FetchedSection):
+        columns = {key for key in section.columns if (None, key) in places}
+    else:
+        read = _read_as_they_are(section).items()
+        columns = {own for own, (table, column) in read if (str(table), column) in places}
+    return section.without(columns) if columns else section
+
+
+def _read_as_they_are(section: Section) -> dict[str, tuple[TableName, str]]:
+    """Where each exported column comes from, if no mask stands between."""
+    return {name: (section.table, name) for name in section.columns if name not in section.mask} | {
+        lookup.name_beside(name): (lookup.to[0], lookup.column)
+        for name, lookup in section.lookup.items()
+    }
