@@ -120,7 +120,7 @@ def live_through_every_state(site, person):
         site.start_worker()
         cut = act(queued, "again").json()
         reached()
-        assert person.status(cut)["state"] == "collecting"
+        person.wait(cut, state="collecting")
     kinds = {check["kind"] for check in person.wait(cut)["open_checks"]}
     assert kinds == {"truncated", "undecided_table", "undecided_column", "missing_files"}
     full = person.wait(act(cut, "full-copy").json())
