@@ -8,8 +8,8 @@ import click
 def reset_storage_key(yes: bool) -> None:
     """Go on with this PROVIBR_STORAGE_KEY, and delete the archives that it cannot open."""
     from provibr.config.settings import load_settings
+    from provibr.state import keys
     from provibr.state.migrate import connect_migrated
-    from provibr.worker import keys
 
     settings = load_settings()
     with connect_migrated(settings) as state:

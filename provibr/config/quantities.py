@@ -46,7 +46,7 @@ def _duration(*could_be_months: str) -> Callable[[object], object]:
             raise ValueError("months and years differ in length: write it in days, such as 90d")
         if not 0 < (seconds := count * _UNITS.get(unit.lower(), 0)) <= _LONGEST_SECONDS:
             raise ValueError(
-                "write a whole number above zero and one unit, such as 30s, 15min, 24h or 7d"
+                "write a duration as a whole number above zero and one unit: 30s, 15min, 24h or 7d"
             )
         return timedelta(seconds=seconds)
 

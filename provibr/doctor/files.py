@@ -11,9 +11,9 @@ from provibr import db
 from provibr.config.settings import Settings
 from provibr.doctor.observation import Observation
 from provibr.proof.signature import SigningKey, default_key_path, fingerprint
+from provibr.state.keys import signing_key_problem, storage_key_problem
 from provibr.store.directory import can_be_made
 from provibr.store.uploads import open_uploads, require_uploads
-from provibr.worker.keys import signing_key_problem, storage_key_problem
 
 
 def attachments(settings: Settings) -> Iterator[Observation]:

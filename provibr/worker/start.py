@@ -9,13 +9,13 @@ from provibr.config.settings import Settings
 from provibr.errors import ExportFailure, SettingsError
 from provibr.render import Renderer
 from provibr.source.sources import require_addresses
+from provibr.state.keys import admit_keys, signing_key_problem, storage_key_problem
 from provibr.state.migrate import connect_migrated
 from provibr.state.rights import require_rights
 from provibr.state.serving import require_serving
 from provibr.store import Store, Stores
 from provibr.store.uploads import open_uploads, require_uploads
 from provibr.worker.export import Exporter
-from provibr.worker.keys import admit_keys, signing_key_problem, storage_key_problem
 from provibr.worker.policy import store_policy
 
 
