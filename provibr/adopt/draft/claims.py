@@ -18,6 +18,8 @@ class Step:
     upward: bool = False
     # No constraint says that the reference is one to one, so the SQL fails where it is not.
     only_one: bool = False
+    # A further way counts only in rows where these columns, of the earlier ways, are empty.
+    unless: tuple[str, ...] = ()
 
     @property
     def table(self) -> Relation:
@@ -54,6 +56,8 @@ class Claim:
     key: str | None = None
     steps: list[Step] = field(default_factory=list)
     doubt: str | None = None
+    # Further ways that are only suggested, each with the doubt about it.
+    offers: dict[Step, str] = field(default_factory=dict)
 
     @property
     def upward(self) -> bool:

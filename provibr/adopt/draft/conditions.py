@@ -20,9 +20,8 @@ def _needs_only(step: Step) -> bool:
 
 def fits_via(step: Step) -> bool:
     reference = step.reference
-    is_plain = not (
-        reference.type_column or reference.is_array or reference.as_text or step.only_one
-    )
+    is_plain = not (reference.type_column or reference.is_array or reference.as_text)
+    is_plain &= not (step.only_one or step.unless)
     return is_plain and not step.holds_the_key and (step.upward or not _needs_only(step))
 
 
@@ -77,7 +76,9 @@ class Conditions:
             items = values if operator == "IN" else f"(SELECT {values})"
             return f"{prefix}{self.name(own[0])}::text[] && ARRAY{items}::text[]"
         match = f"({left}) {operator} {values}" if len(own) > 1 else f"{left} {operator} {values}"
-        return f"{self.of_type(reference, prefix)} AND {match}" if reference.type_column else match
+        terms = [f"{prefix}{self.name(column)} IS NULL" for column in step.unless]
+        terms += [self.of_type(reference, prefix)] if reference.type_column else []
+        return " AND ".join([*terms, match])
 
     def of_type(self, reference: Reference, prefix: str) -> str:
         """True of the rows in which a polymorphic reference refers to its target."""

@@ -20,7 +20,7 @@ MAX_HOPS = 8
 
 
 class Ownership:
-    """`sure` has one way to each table, never a second: a second brings other people's rows."""
+    """`sure` has one way to each row, never a second: a second brings other people's rows."""
 
     def __init__(
         self, graph: Graph, kind: str, table: Relation, key: str, rulings: Rulings | None = None
@@ -30,18 +30,25 @@ class Ownership:
         self.root = Claim(table, "the subject's own row", key=key)
         self.selves = find_selves(graph, self.root, organisation)
         self.cast = Cast(graph, self.selves, organisation)
+        self._downward = Downward(self.cast)
         self.sure = dict(self.selves)
         self.unsure: dict[Relation, list[Claim]] = defaultdict(list)
         # Letters to the subject, in a table that is sure by their sender.
         self.received: dict[Relation, Claim] = {}
         # Steps with only a weak doubt against them.
         self.open_steps: list[Step] = []
+        # Further ways to a sure table, on which a sample can rule.
+        self.further_steps: list[Step] = []
         self._walk_down(self._claim_direct())
+        self._claim_further_ways()
         self._claim_parents()
         self._suggest_children()
 
     def best(self, table: Relation) -> Claim | None:
         return self.sure.get(table) or next(iter(self.unsure.get(table, ())), None)
+
+    def is_ruled(self, reference: Reference) -> bool:
+        return (reference, False) in self._rulings
 
     def _weigh(self, step: Step, firm: str | None, weak: str | None = None) -> Claim:
         claim = Claim(step.table, step.evidence, steps=[step], doubt=firm or weak)
@@ -89,7 +96,7 @@ class Ownership:
 
     def _walk_down(self, claims: list[Claim]) -> None:
         """Follows a reference only when none of a better basis is left, however long."""
-        doubts = Downward(self.cast)
+        doubts = self._downward
         waiting: dict[Basis, deque[Step]] = {basis: deque() for basis in Basis}
 
         def enqueue(parent: Claim) -> None:
@@ -108,6 +115,28 @@ class Ownership:
                 firm = firm or f"it is more than {MAX_HOPS} references from the subject"
             if self._record(claim := self._weigh(step, firm, doubts.weak(step.reference))):
                 enqueue(claim)
+
+    def _claim_further_ways(self) -> None:
+        """An address may be an account's or an order's, and have a column for each."""
+        for table, claim in self.sure.items():
+            if table in self.selves or not _is_optional(first := claim.steps[0].reference):
+                continue
+            for reference in filter(_is_optional, self._graph.references[table]):
+                parent = self.sure.get(reference.target)
+                taken = tuple(step.reference.column for step in claim.steps)
+                if not parent or parent.table in self.selves or reference.column in taken:
+                    continue
+                if table in parent.tables():
+                    continue
+                step = Step(reference, parent, unless=taken)
+                firm = self._downward.firm(reference, beside=first)
+                self.further_steps += [] if firm else [step]
+                weak = None if reference.is_unique else "such a row may be someone else's"
+                if doubt := self._weigh(step, firm, weak).doubt:
+                    claim.offers[step] = doubt
+                else:
+                    claim.steps.append(step)
+                    claim.evidence += f"; where that is empty, {step.evidence}"
 
     def _claim_parents(self) -> None:
         """Comes after the walk, so that it never goes down from a row that others may share."""
@@ -134,11 +163,13 @@ class Ownership:
                 if is_likely or not claim.doubt:
                     self._record(claim)
 
-    def _unlikeliness(self, reference: Reference) -> tuple[bool, bool]:
-        """A guessed type comes after any plain reference, and a way that rows refute last."""
-        return (reference, False) in self._rulings, reference.basis is Basis.NAME and role(
-            reference
-        ) is Role.THING
+    def _unlikeliness(self, reference: Reference) -> tuple[bool, bool, bool]:
+        """Last comes a way that rows refute, then a guessed type, then one that rows may lack."""
+        return (
+            self.is_ruled(reference),
+            reference.basis is Basis.NAME and role(reference) is Role.THING,
+            _is_optional(reference) and reference.target not in self.selves,
+        )
 
     def _suggest_children(self) -> None:
         """Whoever accepts a suggested table wants to be asked about its parts too."""
@@ -152,6 +183,11 @@ class Ownership:
                     doubt = f"{parent.table.name} is itself only suggested"
                     parents.append(self._weigh(Step(reference, parent), doubt))
                     self._record(parents[-1])
+
+
+def _is_optional(reference: Reference) -> bool:
+    is_plain = not (reference.type_column or reference.doubt)
+    return is_plain and not reference.table.columns[reference.column].not_null
 
 
 def _is_an_alternative(step: Step, known: Claim) -> bool:

@@ -66,7 +66,13 @@ class Proposer:
         if doubtful:
             conditions = [Condition(self._conditions.without(self._conditions.of(claim), doubtful))]
         through = frozenset(claim.tables()) - {claim.table, owner.root.table}
-        return Rows(conditions, claim.evidence, True, through)
+        optional = {
+            self._conditions.without(self._conditions.of_step(step), doubtful): (
+                f"{step.evidence}, but {doubt}"
+            )
+            for step, doubt in claim.offers.items()
+        }
+        return Rows(conditions, claim.evidence, True, through, optional)
 
     def _linked(self, table: Relation, claims: dict[str, Claim]) -> Proposal:
         sure = {kind: claim for kind, claim in claims.items() if not claim.doubt}

@@ -36,20 +36,25 @@ def _is_left_by_others(table: Relation, parent: Relation) -> bool:
     return collects and unglue(noun(table), own)[-1] not in own
 
 
-def held_for_others(cast: Cast, reference: Reference) -> str | None:
+def held_for_others(
+    cast: Cast, reference: Reference, beside: Reference | None = None
+) -> str | None:
+    """`beside` is a reference that is empty in the rows in question."""
     table = reference.table
     if table in cast.people:
         return "its rows are people in their own right"
     for other in cast.others(reference):
         is_own_staff = cast.is_organisation and role(other) is Role.ACTOR
-        if not (is_own_staff or is_the_supplier(other.column, reference)):
+        if not (other is beside or is_own_staff or is_the_supplier(other.column, reference)):
             return f"{other.column} refers to a person, who may be someone else"
     for column in table.columns:
-        if is_the_supplier(column, reference):
+        if is_the_supplier(column, reference) or (beside and column == beside.column):
             continue
         is_text = cast.graph.type_of(table, column).family != "number"
         is_unlinked = stem(column)[-1:] in (("user",), ("by",), ("author",))
-        if is_text and (people.identifies(column) or people.names_a_role(column)):
+        # A row's one and only part is theirs whomever else it names. That column is held back.
+        has_a_role = people.names_a_role(column) and not (beside and reference.is_unique)
+        if is_text and (people.identifies(column) or has_a_role):
             return f"{column} may be someone else's"
         if is_unlinked and not cast.is_organisation and column != reference.column:
             return f"{column} refers to a person, who may be someone else"
@@ -83,11 +88,11 @@ class Downward:
             if other.target not in self._cast.people
         ]
 
-    def firm(self, reference: Reference) -> str | None:
+    def firm(self, reference: Reference, beside: Reference | None = None) -> str | None:
         table, parent = reference.table, reference.target
         if (
             doubt := reference.doubt
-            or held_for_others(self._cast, reference)
+            or held_for_others(self._cast, reference, beside)
             or self._is_shared(parent)
         ):
             return doubt
@@ -102,7 +107,7 @@ class Downward:
             return "the name suggests that it only mentions that row"
         others = self._others(reference)
         for other in others:
-            if other.target in self._cast.selves and not other.type_column:
+            if other.target in self._cast.selves and not other.type_column and other is not beside:
                 return f"{other.column} decides whose row it is"
         # Rows with no key of their own and nothing else to belong to are the parent's content.
         is_content = reference.declared and not (others or table.primary_key or table.unique_keys)

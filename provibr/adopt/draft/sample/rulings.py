@@ -28,6 +28,11 @@ def rule(
         # Nothing is built on a table until it is known to be the subject's.
         yield from (((reference, False), Ruling(False, why)) for reference, why in refuted)
         return
+    for step in owner.further_steps:
+        if not owner.is_ruled(step.reference) and (ruling := judge.further(step)):
+            yield (step.reference, False), ruling
+    for reference in judge.empty_references():
+        yield (reference, False), Ruling(False, "it is empty in every sampled row")
     parents: dict[Relation, list[Step]] = defaultdict(list)
     for step in owner.open_steps:
         if step.upward:
@@ -76,6 +81,31 @@ class _Judge:
                         whose = f"many other subjects' rows of {other.target.name}"
                         yield step.reference, f"it names a few people, as if staff, on {whose}"
                         break
+
+    def empty_references(self) -> Iterator[Reference]:
+        """Of several doubtful ways to a table, those that no row takes while another is taken."""
+        for table, claims in self._owner.unsure.items():
+            references = [claim.steps[0].reference for claim in claims if not claim.upward]
+            if table in self._owner.sure or len(references) < 2:
+                continue
+            filled = [f"{column_sql(table, each.column)} IS NOT NULL" for each in references]
+            used = list(map(any, zip(*self._reader.scan(table, filled), strict=True)))
+            for reference, is_used in zip(references, used, strict=True) if any(used) else ():
+                if not (is_used or self._owner.is_ruled(reference)):
+                    yield reference
+
+    def further(self, step: Step) -> Ruling | None:
+        """On a further way to a table. Where a row has both ways, they must agree."""
+        row, first = step.table.name.sql, self._owner.sure[step.table].steps[0]
+        pairs = self._reader.scan(
+            step.table, [self._reader.owner_by(s, row) for s in (first, step)]
+        )
+        if any(one and other and one != other for one, other in pairs):
+            return Ruling(False, "in some sampled rows the two ways lead to different subjects")
+        alone = {other for one, other in pairs if other and not one}
+        if len(alone) >= _ENOUGH_SUBJECTS:
+            return Ruling(True, "the sampled rows lead to no other subject")
+        return None
 
     def belongs(self, step: Step) -> str | None:
         """Evidence that a row is the subject's whom the step leads to, and nobody else's."""
