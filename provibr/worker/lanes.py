@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from procrastinate import App
 from procrastinate.exceptions import ConnectorException
@@ -19,8 +20,7 @@ OUTAGES = (*db.OUTAGES, ConnectorException)
 
 # Each has its own places, so that neither exports nor a slow mail server delay a tick.
 _PLACES = {tasks.CHORES: 2, tasks.NOTICES: 4}
-# A delayed retry sends no notification when its time comes, nor does a lock that comes free.
-_POLL_SECONDS = 0.5
+_KEPT_PLACE_SECONDS = 0.3
 
 
 def tasks_at_once(concurrency: int) -> int:
@@ -55,6 +55,8 @@ async def _clock_goes_back() -> None:
 class Lanes:
     def __init__(self, exporter: Exporter, pool: tasks.Pool) -> None:
         self._settings = exporter.settings
+        self._places_for_any = max(exporter.settings.concurrency - 1, 1)
+        self._open_places = asyncio.Semaphore(self._places_for_any)
         self._closing = threading.Event()
         self._app, self._schedule = tasks.create_apps(exporter, pool, self._closing)
         self.running = asyncio.create_task(through_outages(self._run))
@@ -65,11 +67,9 @@ class Lanes:
         await cancel_all([self.running])
 
     async def _run(self) -> None:
-        places = self._settings.concurrency
-        both = [tasks.EXPORTS, tasks.LONG_EXPORTS]
         lanes: list[Callable[[], Awaitable[None]]] = [
-            partial(self._serve, self._app, both, max(places - 1, 1)),
-            *([self._keep_a_place] if places > 1 else []),
+            self._serve_exports,
+            *([self._keep_a_place] if self._settings.concurrency > 1 else []),
             *(partial(self._serve, self._app, [queue], size) for queue, size in _PLACES.items()),
             self._tick,
         ]
@@ -77,31 +77,36 @@ class Lanes:
             # Each reconnects by itself, so the loss of one's connection stops no other's work.
             await _until_first_ends(*map(through_outages, lanes))
 
-    async def _keep_a_place(self) -> None:
-        """For exports that have not proved long.
+    async def _serve_exports(self) -> None:
+        async def occupy(run_job: Callable[[], Awaitable[object]], *_: object) -> object:
+            async with self._open_places:
+                return await run_job()
 
-        One that does must start again, so the other places get each job first: this one starts
-        later, and only polls.
-        """
-        await asyncio.sleep(_POLL_SECONDS)
-        await self._serve(self._app, [tasks.EXPORTS], 1, listens=False)
+        queues = [tasks.EXPORTS, tasks.LONG_EXPORTS]
+        await self._serve(self._app, queues, self._places_for_any, worker_middleware=[occupy])
+
+    async def _keep_a_place(self) -> None:
+        """An export that proves long here must start again, so this place is the last to fill."""
+        while True:
+            await asyncio.sleep(_KEPT_PLACE_SECONDS)
+            if self._open_places.locked():
+                await self._serve(self._app, [tasks.EXPORTS], 1, wait=False, listen_notify=False)
 
     async def _tick(self) -> None:
         """Procrastinate would wait for the clock to pass the last tick again, so it starts anew."""
         # A tick can wait for the next poll, and that saves a connection.
-        lane = self._serve(self._schedule, [tasks.TICKS], 1, listens=False)
+        lane = self._serve(self._schedule, [tasks.TICKS], 1, listen_notify=False)
         await _until_first_ends(lane, _clock_goes_back())
 
-    async def _serve(
-        self, app: App, queues: list[str], places: int, *, listens: bool = True
-    ) -> None:
+    async def _serve(self, app: App, queues: list[str], places: int, **options: Any) -> None:
         await app.run_worker_async(
             queues=queues,
             concurrency=places,
             delete_jobs="always",
             install_signal_handlers=False,
             shutdown_graceful_timeout=0,
-            listen_notify=listens,
-            fetch_job_polling_interval=_POLL_SECONDS if tasks.EXPORTS in queues else 1,
+            # A delayed retry sends no notification when its time comes.
+            fetch_job_polling_interval=1,
             update_heartbeat_interval=self._settings.lease.total_seconds() / 4,
+            **options,
         )

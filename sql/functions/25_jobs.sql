@@ -41,6 +41,20 @@ BEGIN
   WHERE id = export;
 END $$;
 
+-- Procrastinate wakes its workers for a new job alone, so each export of a backlog would wait for
+-- their next poll.
+CREATE OR REPLACE FUNCTION provibr.announce_free_lock()
+RETURNS trigger LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  PERFORM pg_notify('procrastinate_queue_v1#' || OLD.queue_name,
+                    jsonb_build_object('type', 'job_inserted', 'job_id', OLD.id)::text);
+  RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_free_lock AFTER DELETE OR UPDATE OF lock
+ON provibr.procrastinate_jobs FOR EACH ROW WHEN (OLD.lock IS NOT NULL)
+EXECUTE FUNCTION provibr.announce_free_lock();
+
 -- Each large export in a batch takes seconds to prove long, and a small one must not wait for all
 -- of them. So the ten newest requests go first, but for those that wait behind their own.
 CREATE OR REPLACE FUNCTION provibr.put_newest_first()

@@ -1,8 +1,10 @@
 """Who gets a worker's places, and in which order."""
 
+import json
 import time
 
 import pytest
+from procrastinate.manager import get_channel_for_queues
 
 from tests.support import shop
 from tests.support.faults import end_last_statements, published_once, retries
@@ -140,6 +142,16 @@ def test_a_new_worker_begins_with_the_export_that_the_last_one_lost(site):
     site.wait(lost)
     marks = ["Worker started", f"{lost} attempt=2 started", f"{later} attempt=1 started"]
     assert sorted(marks, key=worker.log.index) == marks
+
+
+def test_a_lock_that_comes_free_wakes_the_workers(site):
+    queue_users(site, "many", 2)
+    with site.connect(autocommit=True) as listener:
+        (channel,) = get_channel_for_queues(["provibr_exports"])
+        listener.execute(f'LISTEN "{channel}"')
+        site.sql("SET search_path = provibr; DELETE FROM procrastinate_jobs WHERE priority = 0")
+        (heard,) = listener.notifies(timeout=30, stop_after=1)
+    assert json.loads(heard.payload)["type"] == "job_inserted"
 
 
 def test_a_job_names_no_requester(site):

@@ -41,7 +41,7 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     site.start_worker()
     published_once(site, export)
     wait_for(lambda: queue_rows(site) <= 2, 20)
-    wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 5, 20)
+    wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 4, 20)
 
 
 def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(site):

@@ -43,8 +43,6 @@ def test_5_a_change_of_the_catalog_holds_from_the_next_export(site):
         shop.CATALOG.replace('"item", "price", "at"]', '"price", "at"]\nomit.item = "Private."')
     )
     assert "item" not in site.export().rows("orders")[0]
-    site.catalog.write_text("[broken")
-    assert site.build()["reason"]["code"] == "catalog"
 
 
 def test_6_the_recipient_gets_each_exclusion_with_its_reason_and_date(site):

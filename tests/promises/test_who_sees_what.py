@@ -56,13 +56,15 @@ def test_22_the_drawer_writes_nothing(site):
     site.start_web()
     client = site.sign_in()
     site.web.stop()
-    site.expects_crashes = True
-    read_only = site.database_url + "&options=-cdefault_transaction_read_only%3Don"
-    site.start_web(database_url=read_only)
-    assert str(export["id"]) in client.get("/").text
-    with Events(client) as events:
-        events.until(str(export["id"]))
-    assert client.post("/api/exports", json={"kind": "user", "id": "1"}).status_code == 500
+    site.start_web(database_url=site.database_url + "&options=-clock_timeout%3D100")
+    with site.connect() as no_writes:
+        tables = no_writes.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'provibr'")
+        for table in tables.fetchall():
+            no_writes.execute(f"LOCK provibr.{table['tablename']} IN EXCLUSIVE MODE")
+        assert str(export["id"]) in client.get("/").text
+        with Events(client) as events:
+            events.until(str(export["id"]))
+        assert client.post("/api/exports", json={"kind": "user", "id": "1"}).status_code == 503
 
 
 def test_23_the_bar_shows_sections_done_and_no_estimate(running):
