@@ -14,6 +14,7 @@ from provibr.schema.compiler import Compiler, Statement
 from provibr.schema.drift import vanished
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.keys import has_key, key_type
+from provibr.schema.ownership import columns_tested
 from provibr.schema.value_types import load_types
 
 _WHOLE_ROW = 0
@@ -38,6 +39,11 @@ def columns_read(connection: Connection, catalog: Catalog, schema: Schema) -> Re
             reads[table].add("tableoid")
 
     numbered = _compile_all(connection, catalog, schema)
+    for kind in catalog.subjects:
+        for table, column in columns_tested(connection, catalog, schema, kind):
+            # The tests do without a table whose row security the export knows nothing of.
+            if table in reads or not table.has_row_security:
+                reads[table].add(column)
     if any(subject.row_security for subject in catalog.subjects.values()):
         oids = [*numbered, *(table.oid for table in reads)]
         for row in connection.execute(query("adoption_policy_reads"), [oids]):

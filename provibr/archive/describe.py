@@ -41,6 +41,11 @@ def describe_section(collected: Collected, source: Json) -> Json:
             {"column": column, "reason": mask.reason, "entirely": mask.hides_all}
             for column, mask in masks.items()
         ],
+        "withheld_rows": [{"reason": reason} for reason in collected.tested.reasons],
+        "tests": {
+            "others_rows": collected.tested.others_rows,
+            "unreached_rows": collected.tested.unreached_rows,
+        },
     }
 
 
@@ -108,7 +113,10 @@ def drift_checks(origin: Origin, undecided: list[Undecided]) -> list[Json]:
 
 def section_checks(section: Collected) -> list[Json]:
     cut = {"kind": "truncated", "section": section.name, "exported": section.rows}
-    return [cut | {"total": section.total}] * section.is_cut + [
+    checks = [cut | {"total": section.total}] * section.is_cut
+    if rows := section.tested.unreached:
+        checks.append({"kind": "unreached_rows", "section": section.name, "count": rows})
+    return checks + [
         {"kind": "oversized_values", "section": section.name, "column": column, "count": count}
         for column, count in section.oversized.items()
     ]

@@ -48,7 +48,9 @@ class Envelope:
     @property
     def holds_nothing(self) -> bool:
         """With an open check, something may be there that was not looked at."""
-        return not self.open_checks and not any(section["rows"] for section in self.sections)
+        return not self.open_checks and not any(
+            section["rows"] or section["withheld_rows"] for section in self.sections
+        )
 
     @property
     def not_searched(self) -> Json | None:

@@ -74,7 +74,7 @@ class Acceptance(Entry):
         "not_compiled", "outside_snapshot", "uncovered_table", "loose_key",
         "exact_key", "ambiguous_via", "reaches_account", "local_key", "shared_folder",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
-        "empty_section",
+        "empty_section", "unreached_rows",
     ]  # fmt: skip
     table: Table | None = None
     column: str | None = None

@@ -10,6 +10,7 @@ from typing import BinaryIO, Literal, NamedTuple, Protocol
 from provibr.catalog.sections import Listing
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
+from provibr.schema.ownership.outcome import Tested
 from provibr.source.connections import Stoppable
 from provibr.source.spool import Spool
 
@@ -48,6 +49,7 @@ class Collected:
     attachment_paths: list[str] | None = None
     # By column, how many values were too large and are null instead.
     oversized: Counter[str] = field(default_factory=Counter)
+    tested: Tested = field(default_factory=Tested)
 
 
 class LargeObject(NamedTuple):

@@ -15,6 +15,7 @@ from provibr.schema.binding import Key, run, run_bare, send
 from provibr.source.collected import Collected, Order
 from provibr.source.encoding import RowWriter, Value, decoded
 from provibr.source.queries import SLICE_BYTES, SectionQuery
+from provibr.source.row_tests import refuse_strangers
 from provibr.source.sizes import SHORT_BYTES
 
 # Every reader has it, from before its first section.
@@ -41,6 +42,8 @@ def read_section(
         fetched = len(columns[0])
         if cap and section.rows + fetched > cap:
             section.is_cut, columns = True, [each[: cap - section.rows] for each in columns]
+        if query.strangers.sql:
+            refuse_strangers(query.strangers, columns.pop())
         section.rows += len(columns[0])
         start = 0
         for is_rendered, rows_alike in groupby(columns[0], bool):

@@ -22,6 +22,7 @@ from provibr.schema.judge import judge
 from provibr.schema.judge.rules import enforce
 from provibr.schema.judge.secrets import without_undecided
 from provibr.schema.keys import has_twin, key_type
+from provibr.schema.ownership import RowTests, plan_tests
 from provibr.schema.value_types import load_types
 from provibr.source.identity import Identity
 from provibr.source.queries import SectionQuery, exported_value
@@ -41,6 +42,7 @@ class Plan:
     outside_snapshot: list[str]
     # By section, where a column of the subject's row stands in for the subject's key.
     other_keys: dict[str, Key]
+    tests: RowTests
 
     def key_of(self, section: str) -> Key:
         return self.other_keys.get(section, self.subject.key)
@@ -97,8 +99,8 @@ def plan_export(
         lambda: _lay_out(connection, catalog, schema, kind, keys, keyless, take_risks),
     )
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
-    queries, gaps, outside_snapshot, _ = layout
-    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys)
+    queries, gaps, outside_snapshot, _, tests = layout
+    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys, tests)
 
 
 class _Layout(NamedTuple):
@@ -109,6 +111,7 @@ class _Layout(NamedTuple):
     outside_snapshot: list[str]
     # With their sections. They matter only if another subject has a like key.
     twin_tests: list[tuple[str, Precaution]]
+    tests: RowTests
 
 
 def _lay_out(
@@ -135,8 +138,10 @@ def _lay_out(
         twin_tests += [(name, each) for each in precautions]
         if casts := dict(each.cast for each in precautions if each.cast):
             conditions[name] = cast_subjects(conditions[name], casts)
-    queries = _queries(connection, sections, conditions, schema, keys)
-    return _Layout(queries, ruled.gaps, ruled.outside_snapshot, twin_tests)
+    with reading():
+        tests = plan_tests(connection, catalog, schema, kind, conditions, keys)
+    queries = _queries(connection, sections, conditions, schema, keys, tests)
+    return _Layout(queries, ruled.gaps, ruled.outside_snapshot, twin_tests, tests)
 
 
 def _other_keys(catalog: Catalog, kind: str, identity: Identity) -> dict[str, Key]:
@@ -213,6 +218,7 @@ def _queries(
     conditions: dict[str, str],
     schema: Schema,
     keys: dict[str, Key],
+    tests: RowTests,
 ) -> list[SectionQuery]:
     oids = {}
     for name, section in sections.items():
@@ -227,6 +233,7 @@ def _queries(
             schema[section.table],
             {column: types[oid] for column, oid in oids[name].items()},
             f"{section.table.sql} WHERE {enclose(conditions[name])}",
+            tests.strangers[name],
         )
         for name, section in sections.items()
     ]

@@ -9,6 +9,7 @@ from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
 from provibr.schema.introspect import Relation
+from provibr.schema.ownership.strangers import StrangerTest
 from provibr.schema.value_types import Form, ValueType
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.encoding import csv_null, json_keys
@@ -31,6 +32,7 @@ class SectionQuery:
     relation: Relation
     types: dict[str, ValueType]
     source: str
+    strangers: StrangerTest
 
     def to_collect(self, spools: list[Spool]) -> Collected:
         return Collected(self.name, self.section, self._column_types, spools)
@@ -48,11 +50,13 @@ class SectionQuery:
             for name, type_ in self.types.items()
         }
 
-    def rows(self, limit: int | None) -> str:
+    def rows(self, limit: int | None, *, tested: bool = False) -> str:
         """The exported columns of the subject's rows, in a stable order."""
         columns = ", ".join(
             f"{exported_value(self.section, column)} AS {quote(column)}" for column in self.types
         )
+        if tested and self.strangers.sql:
+            columns += f", ({self.strangers.sql})::text AS provibr_stranger"
         limit_sql = "ALL" if limit is None else limit
         return f"SELECT {columns} FROM {self.source} ORDER BY {self._order()} LIMIT {limit_sql}"
 
@@ -70,10 +74,12 @@ class SectionQuery:
     def lines(self, limit: int | None, *, csv: bool) -> tuple[str, str]:
         """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead.
 
+        A last column has the row's test for a stranger, if there is one.
         The statement comes in two parts, and only the second holds `:subject`.
         """
         # OFFSET 0 keeps Postgres from rendering a text once for each mention.
-        return self._as_both if csv else self._as_json, f"({self.rows(limit)}) r OFFSET 0) t"
+        rows = f"({self.rows(limit, tested=True)}) r OFFSET 0) t"
+        return self._as_both if csv else self._as_json, rows
 
     @cached_property
     def _as_json(self) -> str:
@@ -88,7 +94,7 @@ class SectionQuery:
         for number, (column, type_) in enumerate(self.types.items()):
             value = f"r.{quote(column)}"
             rendering = render(value, type_, name := f"t.c{number}")
-            if csv and type_.form is Form.TEXT and 2 * len(self.types) <= _MOST_COLUMNS:
+            if csv and type_.form is Form.TEXT and 2 * len(self.types) < _MOST_COLUMNS:
                 texts.append(f"{short_json(rendering.text)} AS j{number}")
                 rendering = with_json_at_hand(rendering, name, f"t.j{number}")
             values.append(rendering)
@@ -96,6 +102,9 @@ class SectionQuery:
             names.append((name, type_))
         lines = [self._json(values), *([self._csv(values)] if csv else [])]
         result = ", ".join(f"CASE WHEN NOT {is_long(names)} THEN {line} END" for line in lines)
+        if self.strangers.sql:
+            texts.append("r.provibr_stranger")
+            result += ", t.provibr_stranger"
         return f"SELECT {result} FROM (SELECT {', '.join(texts)} FROM "
 
     def slices(self, limit: int | None, most_bytes: int) -> str:

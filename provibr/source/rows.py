@@ -19,6 +19,7 @@ from provibr.source.lines import SAVEPOINT, read_section
 from provibr.source.paths import paths_in
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
+from provibr.source.row_tests import Searcher
 from provibr.source.snapshot import Snapshot
 from provibr.source.spool import Spools
 from provibr.source.subject import apply_row_security
@@ -41,6 +42,7 @@ class Collector:
         self._settings = self._connections.settings
         self._count_seconds = self._settings.count_timeout.total_seconds()
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._searcher = Searcher(plan.tests)
         self._readers = 0
         self._waited = 0.0
 
@@ -136,6 +138,7 @@ class Collector:
         query, key = self._queries[section.name], self._plan.key_of(section.name)
         read_section(reader, query, key, self._order, section)
         section.total = self._count(reader, query) if section.is_cut else section.rows
+        section.tested = self._searcher.tested(reader, query.name, key)
         if query.section.attachments:
             values = run(reader, query.attachment_paths(self._order.row_cap), key)
             section.attachment_paths = paths_in(value for (value,) in values)

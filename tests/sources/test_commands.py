@@ -116,8 +116,10 @@ def test_preview_counts_every_source_and_names_one_that_is_down(make_site, datab
 def test_audit_finds_a_slip_in_another_database(make_site, database, old, new, found):
     site = make_shop(make_site, database)
     reword(site, old, new)
+    # Such a condition also leaves the subject's own rows behind.
+    kinds = [found[0], *["unreached_rows"] * (found[0] == "others_rows")]
     assert {f for f in findings(site, "audit", "user") if f[1] == "desk"} == {
-        (found[0], "desk", *found[1:])
+        (kind, "desk", *found[1:]) for kind in kinds
     }
 
 

@@ -12,6 +12,7 @@ from provibr.config.settings import Settings
 from provibr.schema.binding import run
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
+from provibr.source.row_tests import refuse_strangers
 
 USERS = """
 CREATE TABLE users (id int PRIMARY KEY, name text, email text, password_digest text);
@@ -71,8 +72,9 @@ class Host:
             plan = plan_export(connection, catalog, kind, id)
             key = plan.subject.key
             for section in plan.queries:
-                rows = run(connection, "".join(section.lines(None, csv=False)), key)
-                lines = [line for (line,) in rows]
+                rows = run(connection, "".join(section.lines(None, csv=False)), key).fetchall()
+                refuse_strangers(section.strangers, [each for row in rows for each in row[1:]])
+                lines = [row[0] for row in rows]
                 found.setdefault(section.relation.name.name, []).extend(map(json.loads, lines))
         return found
 

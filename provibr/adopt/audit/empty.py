@@ -17,12 +17,10 @@ def empty_section(rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding
         return
     scope, table = rows.scope, rows.query.relation
     where = "true" if scope.table else without_account(scope.graph, table)
-    sample = scope.sampler.scan(
-        table, [c.sql for c in rows.claims] or ["NULL"], SECTION_ROWS, where
-    )
+    sample = scope.sampler.scan(table, rows.strangers.keys or ["NULL"], SECTION_ROWS, where)
     named = {key for row in sample for keys in row for key in keys or [] if key}
     # Rows that could name a subject, and name none, are nobody's.
-    if not sample or (rows.claims and not named):
+    if not sample or (rows.strangers.keys and not named):
         return
     tried = 0
     values = [] if saw_everyone else sorted(named)[:_MOST_TRIES]

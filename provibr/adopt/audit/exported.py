@@ -1,11 +1,10 @@
 """Looks at the rows that a section exports: whose they are, and what their values hold."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from provibr.adopt.audit.labels import Labels
 from provibr.adopt.audit.leaks import secrets_in
-from provibr.adopt.audit.owners import claims
 from provibr.adopt.audit.scope import (
     SECTION_ROWS,
     VALUE_CHARACTERS,
@@ -13,12 +12,12 @@ from provibr.adopt.audit.scope import (
     count,
 )
 from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.audit.whose import Strangers
 from provibr.adopt.audit.withheld import Secrets
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
 from provibr.source.queries import SectionQuery, exported_value
 
-_ENOUGH_ROWS = 2
 # In a stored mail, the link comes after pages of markup.
 _CHARACTERS_READ = 50_000
 
@@ -30,7 +29,7 @@ class ExportedRows:
         self.scope = scope = scope.of_section(query)
         self.query, self._directory, self._labels = query, directory, labels
         table, section = query.relation, query.section
-        self.claims = claims(scope, table)
+        self.strangers = Strangers(scope, query)
         texts = [
             column
             for column in section.columns
@@ -40,15 +39,14 @@ class ExportedRows:
         self._columns = [*scope.sampler.readable(table, texts), *section.computed]
         selected = [
             scope.sampler.identity(table) or "NULL",
-            *(claim.sql for claim in self.claims),
+            *self.strangers.selected,
             *map(self._as_text, self._columns),
         ]
-        self._sql = f"SELECT {', '.join(selected)} FROM {query.source} LIMIT {SECTION_ROWS + 1}"
+        # A row on which the export fails must not fall outside the sample.
+        rest = f"{'ORDER BY 2' if query.strangers.sql else ''} LIMIT {SECTION_ROWS + 1}"
+        self._sql = f"SELECT {', '.join(selected)} FROM {query.source} {rest}"
         self.rows_read = 0
         self.has_failed = False
-        self._others: Counter[str] = Counter()
-        self._likely_others: Counter[str] = Counter()
-        self._named_rows = 0
         self._recipients: Counter[str] = Counter()
         self._unexplained: set[str] = set()
         self._secrets: dict[str, list[set[str]]] = defaultdict(list)
@@ -73,35 +71,22 @@ class ExportedRows:
             return False
         if len(rows) > SECTION_ROWS:
             sampler.partial[f"{SECTION_ROWS} rows for each subject"].add(place)
+        weighed = len(self.strangers.selected)
         for identity, *rest in rows[:SECTION_ROWS]:
             self.rows_read += 1
-            is_anothers = self._weigh_claims(identity, rest[: len(self.claims)], own.value)
-            texts = zip(self._columns, rest[len(self.claims) :], strict=True)
+            is_anothers, is_named = self.strangers.weigh(rest[:weighed])
+            if identity and not is_anothers:
+                self._recipients[identity] += 1
+                # A message goes to both its sender and its recipient, and names both.
+                if not is_named:
+                    self._unexplained.add(identity)
+            texts = zip(self._columns, rest[weighed:], strict=True)
             cells = {column: text for column, text in texts if text}
             for column, what in secrets_in(cells, secrets, self._labels).items():
                 self._secrets[column].append(what)
             for column, text in cells.items():
                 self._inspect(column, text[:VALUE_CHARACTERS], None if is_anothers else key.value)
         return bool(rows)
-
-    def _weigh_claims(
-        self, identity: str | None, named: Sequence[list[str | None] | None], subject_id: str
-    ) -> bool:
-        """Whether the row is someone else's."""
-        is_named = any(subject_id in (keys or []) for keys in named)
-        self._named_rows += is_named
-        for claim, keys in zip(self.claims, named, strict=True):
-            if claim.is_likely and not claim.is_strong and any(keys or []):
-                self._likely_others[claim.column] += 1
-            if not is_named and claim.is_strong and any(keys or []):
-                self._others[claim.column] += 1
-                return True
-        if identity:
-            self._recipients[identity] += 1
-            # A message goes to both its sender and its recipient, and names both.
-            if not is_named:
-                self._unexplained.add(identity)
-        return False
 
     def _inspect(self, column: str, text: str, owner: str | None) -> None:
         if len(text) == VALUE_CHARACTERS:
@@ -116,15 +101,7 @@ class ExportedRows:
         if cause := scope.sampler.faults.get(f"section.{query.name}"):
             message = f"could not be read: {cause}. `provibr preview` will say more."
             yield scope.finding("not_checked", query, message)
-        # Colleagues' rows can be meant. A join has slipped if not one of many is the subject's.
-        is_all_others = not self._named_rows and self._likely_others.total() >= _ENOUGH_ROWS
-        others = self._likely_others if is_all_others and not self._others else self._others
-        for column, rows in others.items():
-            message = (
-                f"exports rows that belong to another {kind}, going by {table}.{column} "
-                f"({rows:,} {read}). Correct rows.{kind}."
-            )
-            yield scope.finding("others_rows", query, message, column)
+        yield from self.strangers.findings(read)
         if shared := sum(self._recipients[row] > 1 for row in self._unexplained):
             message = (
                 f"gives {count(shared, 'row')} of {table} to more than one {kind}. "

@@ -13,6 +13,7 @@ from provibr.adopt.audit.mentions import Mentions
 from provibr.adopt.audit.referred import referred_from
 from provibr.adopt.audit.scope import Scope
 from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.audit.whose import Unreached
 from provibr.adopt.audit.withheld import Secrets, Withheld
 from provibr.adopt.sampling import Sampler
 from provibr.catalog.model import Catalog
@@ -69,14 +70,20 @@ def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
     sections = [ExportedRows(scope, each, sample.directory, labels) for each in scope.plan.queries]
     # An order leads to its address. The address names no subject, and does not lead to its city.
     references = [
-        list(referred_from(each.scope, each.query, each.claims[0])) if each.claims else []
+        [
+            found
+            for owner in each.strangers.keys[:1]
+            for found in referred_from(each.scope, each.query, owner)
+        ]
         for each in sections
     ]
+    unreached = Unreached(scope)
     for subject_id in track(list(sample.contacts), f"Reading each {scope.kind}'s rows"):
         with scope.as_subject(subject_id) as key:
             mentions.read(key)
             secrets = sample.secrets.setdefault(subject_id, {})
             secrets |= withheld.read(key)
+            unreached.read(key)
             for section, outgoing in zip(sections, references, strict=True):
                 if section.read(key, secrets):
                     for reference in outgoing:
@@ -87,6 +94,7 @@ def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
         yield from section.findings()
         for reference in outgoing:
             yield from reference.findings()
+    yield from unreached.findings()
     yield from mentions.findings()
 
 

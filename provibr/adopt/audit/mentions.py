@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from provibr.adopt.audit.addresses import without_account
+from provibr.adopt.audit.elsewhere import Elsewhere, Named, is_elsewhere
 from provibr.adopt.audit.forms import contacts_in
 from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hold_text
 from provibr.adopt.sampling import column_sql
@@ -25,7 +26,10 @@ class Mentions:
         for subject_id, own in contacts.items():
             for contact in own:
                 self._holders[contact].append(subject_id)
-        self._found: dict[str, dict[Place, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._found: dict[str, dict[Place, dict[str, Named]]] = defaultdict(
+            lambda: defaultdict(dict)
+        )
+        self._elsewhere = Elsewhere(scope)
         self._missed: dict[Place, set[str]] = defaultdict(set)
 
     def tables(self) -> list[Relation]:
@@ -54,15 +58,19 @@ class Mentions:
         if not self._scope.table:
             where += f" AND {without_account(self._scope.graph, table)}"
         values = [as_text(column_sql(table, column)) for column in columns]
-        for row, *cells in sampler.scan(table, [identity, *values], TABLE_ROWS, where):
-            for column, text in zip(columns, cells, strict=True):
+        keys = self._elsewhere.selected(table)
+        for row, *cells in sampler.scan(table, [identity, *keys, *values], TABLE_ROWS, where):
+            for column, text in zip(columns, cells[len(keys) :], strict=True):
                 for contact in contacts_in(text) if text else ():
                     for subject_id in self._holders.get(contact, ()):
-                        self._found[subject_id][table, column].add(row)
+                        self._found[subject_id][table, column][row] = cells[: len(keys)]
 
     def read(self, key: Key) -> None:
-        for (table, column), rows in self._found[key.value].items():
-            self._missed[table, column] |= self._not_exported(table, rows, key)
+        """To widen a condition to a row that is someone else's would be a leak."""
+        own = self._elsewhere.keys_of(key)
+        for (table, column), found in self._found[key.value].items():
+            if rows := {row for row, named in found.items() if not is_elsewhere(named, own)}:
+                self._missed[table, column] |= self._not_exported(table, rows, key)
 
     def _not_exported(self, table: Relation, rows: set[str], key: Key) -> set[str]:
         sampler = self._scope.sampler

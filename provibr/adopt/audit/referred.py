@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from provibr.adopt.audit.owners import Claim, is_sure
 from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS, Scope, count
 from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
+from provibr.schema.ownership.paths import is_sure
 from provibr.schema.references.people import noun
 from provibr.schema.references.reference import Reference
 from provibr.source.queries import SectionQuery
@@ -19,9 +19,7 @@ _ENOUGH_ROWS = 5
 class Referred:
     """The rows at the far end of one reference."""
 
-    def __init__(
-        self, scope: Scope, query: SectionQuery, reference: Reference, owner: Claim
-    ) -> None:
+    def __init__(self, scope: Scope, query: SectionQuery, reference: Reference, owner: str) -> None:
         self._scope, self._query, self._reference = scope, query, reference
         self._owner, self._rows = owner, 0
         self._place = f"{query.relation.name}.{reference.column}"
@@ -54,7 +52,7 @@ class Referred:
         statement = (
             f"WITH provibr_some AS (SELECT {theirs} AS id FROM {reference.target.name.sql}"
             f" LIMIT {SECTION_ROWS}), provibr_used AS (SELECT count(DISTINCT owner) AS owners FROM"
-            f" (SELECT {own} AS id, {self._owner.sql} AS owner FROM {table.name.sql} WHERE {own}"
+            f" (SELECT {own} AS id, {self._owner} AS owner FROM {table.name.sql} WHERE {own}"
             f" = ANY (ARRAY(TABLE provibr_some)) LIMIT {TABLE_ROWS}) referring GROUP BY id)"
             " SELECT (SELECT count(*) FROM provibr_some), count(*),"
             " count(*) FILTER (WHERE owners > 1) FROM provibr_used"
@@ -85,7 +83,8 @@ class Referred:
             yield Finding("missed_rows", message, str(target.name), None, None, kind)
 
 
-def referred_from(scope: Scope, query: SectionQuery, owner: Claim) -> Iterator[Referred]:
+def referred_from(scope: Scope, query: SectionQuery, owner: str) -> Iterator[Referred]:
+    """`owner` is SQL for whose a row of the section is."""
     subjects = {subject.table for subject in scope.plan.catalog.table_subjects.values()}
     subjects |= {home.name for home in scope.graph.homes}
     for reference in scope.graph.references.get(query.relation, []):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns
 from provibr.schema.references.graph import Graph
+from provibr.schema.references.histories import add_histories
 from provibr.schema.references.people import PERSON_NOUNS, has_password, noun
 from provibr.schema.references.reference import (
     ROLE_WORDS,
@@ -58,6 +59,7 @@ def with_guesses(graph: Graph) -> Graph:
     guesser = _Guesser(graph)
     for table in graph.tables:
         guesser.add_to(table)
+    add_histories(graph)
     return graph
 
 

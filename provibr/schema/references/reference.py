@@ -49,6 +49,9 @@ class Reference:
     # What the type column holds for the target, or else what its row in `type_table` spells.
     type_values: tuple[str, ...] = ()
     type_table: Relation | None = None
+    # In a history table: to the row of which this is an old version, or to whoever changed it.
+    is_original: bool = False
+    is_editor: bool = False
 
     @property
     def declared(self) -> bool:
@@ -69,6 +72,8 @@ class Reference:
     @property
     def evidence(self) -> str:
         columns = ", ".join(self.columns)
+        if self.is_original:
+            return f"{columns} says of which row of {self.target.name} it is an old version"
         if self.type_column:
             names = "names" if self.basis is Basis.ROWS else "can name"
             return f"{columns} is polymorphic, and {self.type_column} {names} {self.target.name}"
@@ -111,4 +116,4 @@ def column_prefix(table: Relation) -> frozenset[str]:
 
 def is_a_deed(reference: Reference) -> bool:
     """Like `updated_by`: someone acted on the row, which does not make it theirs."""
-    return not nouns.ACTOR.isdisjoint(stem(reference.column))
+    return reference.is_editor or not nouns.ACTOR.isdisjoint(stem(reference.column))

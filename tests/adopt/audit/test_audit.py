@@ -37,6 +37,7 @@ INSERT INTO messages VALUES (1, 1, 2);
 INSERT INTO letters VALUES ('value1@example.com'), ('VALUE2@example.com');
 """
 OWN_ORDERS = "(SELECT orders.id FROM orders WHERE orders.user_id = :subject)"
+WRONG_LINES = [("others_rows", "lines", "order_id"), ("unreached_rows", "lines", "order_id")]
 SECTIONS = {
     "users": (["id", "posta", "tel"], "id = :subject"),
     "orders": (["id", "user_id", "luogo", "data"], "user_id = :subject"),
@@ -97,29 +98,32 @@ def test_the_shop_of_the_tutorial_gives_no_finding(host):
 @pytest.mark.parametrize(
     ("slip", "expected"),
     [
-        ({"messages": "id + 2 = :subject"}, ("others_rows", "messages", "sender_id")),
-        ({"lines": f"id IN {OWN_ORDERS}"}, ("others_rows", "lines", "order_id")),
-        ({"users": "id >= :subject"}, ("others_rows", "users", "id")),
-        ({"luoghi": f"id = 1 OR id IN {OWN_ORDERS}"}, ("shared_rows", "luoghi", None)),
-        ({"luoghi": None}, ("missed_rows", "luoghi", None)),
-        ({"letters": None}, ("missed_rows", "letters", "address")),
+        ({"messages": "id + 2 = :subject"}, [("others_rows", "messages", "sender_id")]),
+        ({"lines": f"id IN {OWN_ORDERS}"}, WRONG_LINES),
+        ({"users": "id >= :subject"}, [("others_rows", "users", "id")]),
+        ({"luoghi": f"id = 1 OR id IN {OWN_ORDERS}"}, [("shared_rows", "luoghi", None)]),
+        ({"luoghi": None}, [("missed_rows", "luoghi", None)]),
+        ({"letters": None}, [("missed_rows", "letters", "address")]),
         (
             {"letters": "address IN (SELECT u.posta FROM users u WHERE u.id = :subject)"},
-            ("missed_rows", "letters", "address"),
+            [("missed_rows", "letters", "address")],
         ),
-        ({"messages": "sender_id = :subject AND id < 0"}, ("empty_section", "messages", None)),
+        (
+            {"messages": "sender_id = :subject AND id < 0"},
+            [("empty_section", "messages", None), ("unreached_rows", "messages", "sender_id")],
+        ),
     ],
 )
 def test_a_slip_in_a_condition_is_found(store, slip, expected):
-    assert found(run(store, catalog(**slip))) == [expected]
+    assert found(run(store, catalog(**slip))) == expected
 
 
 @pytest.mark.parametrize(
     ("text", "kinds"),
     [
         ("https://example.com/reset?token=VALUE0123456789abcdef", ["secret_value"]),
-        ("Gift for Value3@Example.com.", ["other_person", "missed_rows"]),
-        ("Call 333-555-0113", ["other_person", "missed_rows"]),
+        ("Gift for Value3@Example.com.", ["other_person"]),
+        ("Call 333-555-0113", ["other_person"]),
         ("My address is value8@example.com", []),
     ],
 )
@@ -141,7 +145,9 @@ def test_a_slow_section_is_given_up_once(store):
         report = audit(connection, parse_catalog(slow)).report
     assert report.errors == []
     assert [w.message for w in report.warnings] == [
-        "For user, could not check section.messages: the query took too long."
+        "For user, could not check section.messages: the query took too long.",
+        "For user, could not check section.messages: the search for rows that are left behind "
+        "lacks an index, a grant or time.",
     ]
 
 
@@ -162,9 +168,8 @@ def test_a_wrong_join_is_found_however_the_owner_is_kept(host, columns, values, 
         INSERT INTO files SELECT n, {values} FROM generate_series(1, 8) n""")
     text = catalog() + '[section.files]\ntable = "files"\ncolumns = ["id"]\nrows.user = "{}"'
     assert found(run(host, text.format(sound))) == []
-    assert found(run(host, text.format("id = :subject"))) == [
-        ("others_rows", "files", columns.split()[0])
-    ]
+    first, *_ = found(run(host, text.format("id = :subject")))
+    assert first == ("others_rows", "files", columns.split()[0])
 
 
 def test_a_section_that_cannot_be_read_does_not_pass(store):
@@ -227,7 +232,7 @@ def test_the_least_privilege_role_finds_slips_and_says_what_it_could_not_read(ho
     with host.connect() as connection:
         host.execute("\n".join(source_grants(connection, "auditing", parse_catalog(text))))
     report = run(Host(make_conninfo(host.url, options="-c role=auditing")), text)
-    assert found(report) == [("others_rows", "lines", "order_id")]
+    assert found(report) == WRONG_LINES
     assert "could not check products, users.password" in report.warnings[0].message
 
 
@@ -258,9 +263,10 @@ def test_the_command_exits_1_on_a_finding(store, tmp_path):
         return result.exit_code, result.stdout
 
     assert invoke(catalog()) == (0, "Audited 8 subjects: 0 findings.\n")
-    for arguments, kind in ((["user", "1"], "others_rows"), (["nobody"], "not_checked")):
+    wrong = [kind for kind, *_ in WRONG_LINES]
+    for arguments, kinds in ((["user", "1"], wrong), (["nobody"], ["not_checked"])):
         status, output = invoke(catalog(lines=f"id IN {OWN_ORDERS}"), *arguments, "--json")
-        assert (status, [error["kind"] for error in json.loads(output)["errors"]]) == (1, [kind])
+        assert (status, [error["kind"] for error in json.loads(output)["errors"]]) == (1, kinds)
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

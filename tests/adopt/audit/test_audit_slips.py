@@ -41,7 +41,8 @@ def test_the_demo(host, tmp_path):
         ("shared_rows", "plan", None),
         ("secret_value", "notification", "message"),
         ("other_person", "ssh_identity", "name"),
-        ("missed_rows", "ssh_identity", "name"),
+        ("unreached_rows", sections["devices"]["table"], "person_id"),
+        ("unreached_rows", "consent", "person_id"),
         ("empty_section", "consent", None),
     }
 
@@ -65,4 +66,6 @@ def test_pagila(cluster, host):
         ("other_person", "customer", "last_name"),
         ("missed_rows", "address", None),
         ("empty_section", "payment", None),
+        ("unreached_rows", "rental", "customer_id"),
+        ("unreached_rows", "payment", "customer_id"),
     }

@@ -1,0 +1,84 @@
+"""Tables that keep the old versions of another's rows, and accounts that were merged."""
+
+from dataclasses import replace
+
+from provibr.schema.introspect import Relation
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import Reference, is_a_deed, stem
+from provibr.schema.references.words import table_words, vocabulary, words
+
+_PAST = vocabulary("history historical hist audit aud version revision archive log shadow")
+
+
+def add_histories(graph: Graph) -> None:
+    """In a copy of `users`, `id` is a user's, and a column that `users` lacks is the editor."""
+    for table in graph.tables:
+        if not (original := _original_of(graph, table)):
+            continue
+        references = [
+            replace(reference, is_editor=True) if _is_editor(reference, original) else reference
+            for reference in graph.references[table]
+        ]
+        key = graph.key_of(original)
+        if key and _is_copied(table, original, key):
+            found = graph.reference_to(table, key, original, key)
+            if found and not found.doubt:
+                references = [other for other in references if other.columns != (key,)]
+                references.insert(0, replace(found, is_original=True))
+        graph.replace_references(table, references)
+
+
+def _original_of(graph: Graph, table: Relation) -> Relation | None:
+    """`users` for `users_history`, `users_aud` and `shop_historicaluser`."""
+    whole = table_words(table.name.name)
+    name = "".join(word.removeprefix("historical") for word in whole if word not in _PAST)
+    if name == "".join(whole):
+        return None
+    candidates = [
+        other
+        for other in graph.tables
+        if other is not table
+        and name.endswith(table_words(other.name.name)[-1])
+        and 2 * len(other.columns.keys() & table.columns.keys()) > len(other.columns)
+    ]
+    return max(
+        candidates,
+        key=lambda other: (
+            "".join(table_words(other.name.name)) == name,
+            len(other.columns.keys() & table.columns.keys()),
+            other.name.schema == table.name.schema,
+        ),
+        default=None,
+    )
+
+
+def _is_copied(table: Relation, original: Relation, key: str) -> bool:
+    """Whether the column holds the original's key, and is not the history's own."""
+    return (
+        key in table.columns
+        and (key,) not in table.unique_keys
+        and bool(table.primary_key or original.columns.keys() <= table.columns.keys())
+    )
+
+
+def _is_editor(reference: Reference, original: Relation) -> bool:
+    is_named_so = is_a_deed(reference) or stem(reference.column) in {(w, "user") for w in _PAST}
+    return is_named_so and reference.column not in original.columns
+
+
+def merged_into(graph: Graph, table: Relation) -> Reference | None:
+    """From an account that was merged to the one that goes on, as `merged_into_id`."""
+    for column in table.columns:
+        name = stem(column)
+        says_so = {"merged", "merge"} & {*name} or name[:2] == ("duplicate", "of")
+        if not says_so or {"by", "from"} & {*name}:
+            continue
+        for known in graph.references.get(table, []):
+            if known.columns == (column,) and known.declared:
+                return known if known.target is table else None
+        # Not `merge_count` or `merged_at`.
+        if {"into", "to", "with", "of", "id"} & {*words(column)}:
+            found = graph.reference_to(table, column, table, graph.key_of(table))
+            if found and not (found.as_text or found.is_array):
+                return found
+    return None
