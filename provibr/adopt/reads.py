@@ -14,6 +14,7 @@ from provibr.schema.compiler import Compiler, Statement
 from provibr.schema.drift import vanished
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.keys import has_key, key_type
+from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership import columns_tested
 from provibr.schema.value_types import load_types
 
@@ -107,14 +108,16 @@ def large_object_columns(
 ) -> list[tuple[Relation, str]]:
     """The exported columns that hold the numbers of large objects."""
     exported = [
-        (schema[section.table], column)
+        (section, schema[section.table], column)
         for section in catalog.sections.values()
         for column in section.columns
         if section.rows and column not in section.mask
     ]
-    types = load_types(connection, {table.columns[name].type_oid for table, name in exported})
-    return [
-        (table, name)
-        for table, name in dict.fromkeys(exported)
-        if types[table.columns[name].type_oid].numbers_large_objects
-    ]
+    types = load_types(connection, {table.columns[name].type_oid for _, table, name in exported})
+    return list(
+        dict.fromkeys(
+            (table, name)
+            for section, table, name in exported
+            if holds_large_objects(section, table, name, types[table.columns[name].type_oid])
+        )
+    )

@@ -165,6 +165,7 @@ class Section(Listing):
     lookup: dict[str, Lookup] = {}
     order_by: OrderBy = []
     attachments: Columns = []
+    oid: dict[str, Literal["large_object", "number"]] = {}
     _rows: dict[str, str] = PrivateAttr({})
 
     @property
@@ -190,9 +191,19 @@ class Section(Listing):
             for column, lookup in self.lookup.items()
         }
 
+    @property
+    def read_as_they_are(self) -> dict[str, tuple[TableName, str]]:
+        """Where each exported column comes from, if no mask stands between."""
+        return {name: (self.table, name) for name in self.columns if name not in self.mask} | {
+            lookup.name_beside(name): (lookup.to[0], lookup.column)
+            for name, lookup in self.lookup.items()
+        }
+
     @model_validator(mode="after")
     def _decides_once(self) -> Self:
         self._check_listing(self.kinds)
+        for column in self.oid.keys() - {*self.exported_columns}:
+            raise ValueError(f"add {column} to columns, as oid names it")
         listed = {*self.columns}
         if self.key and self.source == MAIN:
             raise ValueError(

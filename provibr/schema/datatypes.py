@@ -19,6 +19,7 @@ class DataType:
     is_array: bool
     # The values of an enum.
     labels: tuple[str, ...] = ()
+    holds_oids: bool = False
 
 
 DataTypes = dict[int, DataType]
@@ -32,7 +33,10 @@ def data_types(connection: Connection, schema: Schema, also: Iterable[Relation] 
     labels = {row["oid"]: tuple(row["labels"]) for row in enums}
     return {
         row["oid"]: DataType(
-            _family(row["name"], row["category"]), row["is_array"], labels.get(row["base"], ())
+            _family(row["name"], row["category"]),
+            row["is_array"],
+            labels.get(row["base"], ()),
+            holds_oids=row["name"] == "oid",
         )
         for row in rows
     }

@@ -8,6 +8,7 @@ from provibr.db import Connection
 from provibr.errors import nearest
 from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
+from provibr.schema.oids import undecided_oids
 from provibr.schema.references.ties import tied_tables
 
 
@@ -56,6 +57,7 @@ def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Itera
                 message = f"Column {holder.name}.{column} is undecided. {remedy}"
                 yield Finding("undecided_column", message, str(holder.name), column, name)
 
+    yield from undecided_oids(connection, catalog, schema)
     yield from _undecided_kinds(connection, catalog, schema)
 
 

@@ -67,7 +67,7 @@ class ValueType:
         return _FORMS.get(self.builtin or "", Form.OTHER)
 
     @property
-    def numbers_large_objects(self) -> bool:
+    def holds_oids(self) -> bool:
         """Whether it is oid, a domain over oid such as lo, or an array of those."""
         return (self.element or self).builtin == "oid"
 

@@ -9,6 +9,7 @@ from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
 from provibr.schema.introspect import Relation
+from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership.strangers import StrangerTest
 from provibr.schema.value_types import Form, ValueType
 from provibr.source.collected import Collected, ColumnType
@@ -45,7 +46,7 @@ class SectionQuery:
                 type_.builtin or type_.sql
                 if name in self.section.computed
                 else self.relation.columns[name].type_name,
-                type_.numbers_large_objects,
+                holds_large_objects(self.section, self.relation, name, type_),
             )
             for name, type_ in self.types.items()
         }
@@ -155,7 +156,7 @@ class SectionQuery:
         arrays = [
             f"r.{quote(name)}::oid[]" if type_.element else f"ARRAY[r.{quote(name)}::oid]"
             for name, type_ in self.types.items()
-            if type_.numbers_large_objects
+            if self._column_types[name].numbers_large_objects
         ]
         if not arrays:
             return None

@@ -142,7 +142,7 @@ def test_every_member_unpacks_whatever_a_section_is_called(make_site, folder, re
     names = ["aux", "aux_", "Con.2024", "ends.", "s" * 99 + "."]
     catalog = 'subject.user = { table = "users", key = "id" }\n' + "".join(
         f'[section."{name}"]\ntable = "users"\ncolumns = ["id", "path", "content"]\n'
-        'rows.user = "id = :subject"\nattachments = "path"\n'
+        'rows.user = "id = :subject"\nattachments = "path"\noid.content = "large_object"\n'
         for name in names
     )
     (folder / "1" / (file := "x" * 200 + ".png")).write_text("the file")

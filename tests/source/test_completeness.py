@@ -179,7 +179,7 @@ def test_large_objects_come_with_their_content_or_as_an_open_check(make_site):
         SELECT lo_from_bytea(70001, repeat('letter', 400000)::bytea), lo_from_bytea(70002, ''),
                lo_from_bytea(70003, 'STRANGER');
         INSERT INTO orders VALUES (1, '{{70001, 70002, NULL, 70009}}'), (2, '{{70003}}')""",
-        CATALOG,
+        text := CATALOG + 'oid.item = "large_object"',
     )
     archive = site.export()
     assert archive.read("data/large-objects/orders/70001") == b"letter" * 400000
@@ -187,7 +187,7 @@ def test_large_objects_come_with_their_content_or_as_an_open_check(make_site):
     assert archive.envelope["attachments"]["orders"]["missing"] == ["large object 70009"]
     missing = {"kind": "missing_files", "section": "orders", "files": 1}
     assert archive.envelope["open_checks"] == [missing]
-    role, reader = least_privilege(Host(site.database_url))
+    role, reader = least_privilege(Host(site.database_url), text)
     site.settings["source_url"] = reader.url
     site.close()
     assert site.export().envelope["open_checks"] == [missing]

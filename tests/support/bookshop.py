@@ -89,6 +89,7 @@ rows.customer = "customer_id = :subject"
 table = "uploads"
 columns = ["id", "customer_id", "paths", "scan"]
 attachments = "paths"
+oid.scan = "large_object"
 rows.customer = "customer_id = :subject"
 
 [section.orders]

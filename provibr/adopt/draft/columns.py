@@ -8,6 +8,7 @@ from provibr.adopt.draft.doubts.downward import is_the_supplier
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.roles import Role, role
 from provibr.schema.introspect import Relation
+from provibr.schema.oids import is_plain_oid
 from provibr.schema.references import people
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.reference import Reference, stem
@@ -21,6 +22,7 @@ class Verdict:
     doubt: str | None = None
     is_secret: bool = False
     is_opaque: bool = False
+    is_oid: bool = False
     # Both its name and its values say that it is a secret, so there is nothing to ask.
     is_proven: bool = False
 
@@ -84,9 +86,11 @@ class _Judge:
         )
         if secret := secret or (None if is_known_id else self._secret(self._table, column)):
             return Verdict(column, f"looks secret: {secret}", is_secret=True)
+        data_type = self._graph.type_of(self._table, column)
+        if is_plain_oid(self._table.columns[column], data_type):
+            return Verdict(column, "an oid: say below what it holds", is_oid=True)
         if column in self._followed or column in self._suppliers:
             return Verdict(column)
-        data_type = self._graph.type_of(self._table, column)
         opaque = opaque_evidence(self._table, self._table.columns[column], data_type)
         if (doubt := self._of_someone_else(column)) or not opaque:
             return Verdict(column, doubt)

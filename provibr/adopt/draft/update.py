@@ -151,7 +151,13 @@ class Update:
             doubt = "new, in a section whose rows you chose"
             new = [replace(verdict, doubt=verdict.doubt or doubt) for verdict in new]
 
-        lines = writing.omit_lines(new)
+        unsaid = [
+            each
+            for each in verdicts
+            if each.column not in {*section.omit, *section.mask, *section.oid}
+            and f"oid.{key(each.column)} " not in block.text
+        ]
+        lines = writing.omit_lines(new) + writing.oid_lines(unsaid)
         siblings = self._sections[section.table]
         settled = {kind for sibling in siblings for kind in (*sibling.rows, *sibling.skip)}
         safe = {verdict.column for verdict in verdicts if not verdict.doubt}

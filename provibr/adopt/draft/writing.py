@@ -74,6 +74,11 @@ def column_lines(verdicts: list[Verdict]) -> list[str]:
     ]
 
 
+def oid_lines(verdicts: list[Verdict]) -> list[str]:
+    note = remark('Or "large_object", to export the content that it numbers.')
+    return [f'# oid.{key(each.column)} = "number"  {note}' for each in verdicts if each.is_oid]
+
+
 def omit_lines(verdicts: list[Verdict]) -> list[str]:
     return [
         f"omit.{key(verdict.column)} = {string(_SECRET_REASON)}"
@@ -179,7 +184,7 @@ class Writer:
             lines += rows_lines(kind, rows, self._targets, live=live)
         lines += [] if proposal.rows else [f'skip.{key(kind)} = ""' for kind in self._kinds]
         lines += ["columns = [", *column_lines(proposal.columns), "]"]
-        lines += omit_lines(proposal.columns)
+        lines += omit_lines(proposal.columns) + oid_lines(proposal.columns)
         lines += map(_lookup_line, proposal.lookups)
         if proposal.attachments:
             note = remark("Needs PROVIBR_ATTACHMENT_DIR.")

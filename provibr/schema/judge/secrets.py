@@ -18,7 +18,7 @@ S = TypeVar("S", Section, FetchedSection)
 def exported_secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     types = data_types(connection, schema)
     for name, section in catalog.sections.items():
-        for table_name, column_name in _read_as_they_are(section).values() if section.rows else ():
+        for table_name, column_name in section.read_as_they_are.values() if section.rows else ():
             table = schema.get(table_name)
             if not (table and (column := table.columns.get(column_name))):
                 continue
@@ -49,14 +49,6 @@ def without_undecided(name: str, section: S, gaps: Iterable[Finding]) -> S:
     if isinstance(section, FetchedSection):
         columns = {key for key in section.columns if (None, key) in places}
     else:
-        read = _read_as_they_are(section).items()
+        read = section.read_as_they_are.items()
         columns = {own for own, (table, column) in read if (str(table), column) in places}
     return section.without(columns) if columns else section
-
-
-def _read_as_they_are(section: Section) -> dict[str, tuple[TableName, str]]:
-    """Where each exported column comes from, if no mask stands between."""
-    return {name: (section.table, name) for name in section.columns if name not in section.mask} | {
-        lookup.name_beside(name): (lookup.to[0], lookup.column)
-        for name, lookup in section.lookup.items()
-    }
