@@ -41,7 +41,8 @@ class Presence:
             is_changing = isinstance(error, CatalogChanging)
             cause = "catalog_changing" if is_changing else "catalog_invalid"
             if cause != self._waits_for:
-                level = logging.INFO if is_changing else logging.ERROR
+                # Every save of the file passes through this state.
+                level = logging.DEBUG if is_changing else logging.ERROR
                 log.log(level, "Exports wait for the catalog. %s", error)
             return cause
         return None
