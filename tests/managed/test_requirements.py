@@ -1,11 +1,8 @@
-import subprocess
-
 import psycopg
 import pytest
 
-from provibr.db.embedded import Cluster
 from tests.support import shop
-from tests.support.programs import from_conda_forge
+from tests.support.programs import server_of
 from tests.support.roles import grant_roles, url_of
 from tests.support.site import assertion
 
@@ -52,13 +49,6 @@ def test_a_state_database_that_is_not_utf_8_is_named(new_database, database, mak
     site.start_web()
     form = {"assertion": assertion(labels={"user:1": "Олена"})}
     assert "UTF8" in site.client().post("/session", data=form).json()["detail"]
-
-
-def server_of(version):
-    program = from_conda_forge(f"postgresql={version}", "postgres")
-    if f" {version}." not in subprocess.check_output([program, "--version"], text=True):
-        pytest.skip(f"PostgreSQL {version} is not installed")
-    return Cluster(program.parent, fsync="off")
 
 
 @pytest.mark.long

@@ -38,6 +38,8 @@ def test_a_subquery_that_ignores_the_row_is_an_error(host):
         f"user_id = :subject OR {BROKEN_JOIN}",
         f"body <> '' AND (({BROKEN_JOIN}))",
         "(SELECT count(*) > 0 FROM orders WHERE user_id = :subject)",
+        "EXISTS (SELECT FROM orders o, users u WHERE o.user_id = :subject AND u.id = notes.user_id"
+        " GROUP BY o.id, u.id HAVING o.id > 0 AND u.id > 0)",
     ):
         assert reach(host, condition) == (["broken_join"], []), condition
 
@@ -60,6 +62,8 @@ def test_sound_conditions_give_no_finding(host):
         f"user_id = :subject AND {BROKEN_JOIN}",
         "user_id = :subject OR id = :subject -- or anything",
         "user_id = :subject AND body <> 'this or that'",
+        "user_id IN (SELECT o.user_id + 0 FROM orders o GROUP BY 1"
+        " HAVING o.user_id + 0 = :subject)",
         "user_id BETWEEN :subject AND :subject",
         "CASE WHEN id < 5 OR id > 9 THEN user_id END = :subject",
         "ARRAY[user_id = :subject, id < 5 OR id > 9] = '{t,t}'",

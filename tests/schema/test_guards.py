@@ -24,6 +24,11 @@ SPELLINGS = (
     "email IN (SELECT login FROM users WHERE id = :subject UNION SELECT {} FROM users"
     " WHERE id = :subject)",
     "email IN (SELECT {0} FROM users WHERE id = :subject GROUP BY {0})",
+    "lower(email) IN (SELECT lower({}) FROM users WHERE id = :subject GROUP BY 1)",
+    "email IN (SELECT {0} || '' FROM users WHERE id = :subject GROUP BY ROLLUP ({0} || ''))",
+    "email IN (SELECT e FROM (SELECT trim({}) e FROM users WHERE id = :subject GROUP BY 1) t)",
+    "EXISTS (SELECT FROM users WHERE id = :subject"
+    " GROUP BY lower({0}) HAVING lower({0}) = lower(newsletter.email))",
     "(email, 1) IN (SELECT {}, 1 FROM users JOIN (SELECT :subject AS id) s USING (id))",
     "EXISTS (SELECT FROM users WHERE id = :subject AND {} = newsletter.email)",
     "EXISTS (SELECT FROM users WHERE id = :subject AND newsletter.email ILIKE {})",
@@ -101,6 +106,7 @@ def test_a_bare_outer_name_that_is_used_soundly_works_and_is_a_warning(host):
         " AND newsletter.email = lower(newsletter.email))",
         "(SELECT coalesce(topic, email) FROM users u"
         " WHERE u.login = newsletter.email AND u.id = :subject) <> ''",
+        "email IN (SELECT (SELECT u.login) FROM users u WHERE u.id = :subject GROUP BY u.login)",
         "EXISTS (SELECT login FROM users WHERE id = :subject INTERSECT SELECT newsletter.email)",
     ],
 )
@@ -109,7 +115,17 @@ def test_a_column_may_be_used_twice_in_a_sound_way(host, condition):
     assert host.counts(catalog(condition)) == {"newsletter": 1}
 
 
-@pytest.mark.parametrize("join", ["r.topic = topic", "lower(topic) = r.topic", "topic = topic"])
+@pytest.mark.parametrize(
+    "join",
+    [
+        "r.topic = topic",
+        "lower(topic) = r.topic",
+        "topic = topic",
+        "ARRAY[topic] && ARRAY[topic]",
+        "(topic IN ('a', 'b')) = (topic IN ('a', 'b'))",
+        "true GROUP BY r.topic HAVING r.topic = topic",
+    ],
+)
 def test_a_subquerys_own_column_compared_with_itself_is_refused_beside_a_sound_join(host, join):
     host.execute("CREATE VIEW readers AS SELECT 1 AS id, 'gardening' AS topic, 1 AS size")
     sound = "r.id = :subject AND r.size <= length(newsletter.email)"
@@ -117,6 +133,14 @@ def test_a_subquerys_own_column_compared_with_itself_is_refused_beside_a_sound_j
     assert kinds(host.check(text).errors) == ["broken_join"]
     with pytest.raises(ExportFailure, match="topic with itself"):
         host.rows(text)
+
+
+def test_a_name_with_a_space_is_read_wherever_postgres_breaks_its_lines(host):
+    for length in range(1, 60, 3):
+        name = f'"{"x" * length} y z"'
+        own = "SELECT login FROM users WHERE id = :subject"
+        text = catalog(f"email IN (WITH {name} AS ({own}) SELECT login FROM {name})")
+        assert host.counts(text) == {"newsletter": 1}, name
 
 
 def test_a_subquery_whose_tables_are_not_joined_is_refused(host):

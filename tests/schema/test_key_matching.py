@@ -60,13 +60,16 @@ def test_a_join_on_a_type_whose_operators_are_out_of_reach_fails(host, tmp_path)
     assert any(f.level == "error" and 'USAGE on "extensions"' in f.message for f in said)
 
 
-def test_rows_are_matched_in_the_keys_own_collation(host):
+def test_rows_are_matched_in_the_keys_own_collation(database):
+    # Not every build has ICU.
+    host = Host(database)
     host.execute(CASELESS + tables("text COLLATE extensions.caseless", "text"))
     host.execute("INSERT INTO users VALUES ('Al'); INSERT INTO orders VALUES ('AL'), ('al'), ('b')")
     assert least_privilege(host)[1].counts(CATALOG, id="al")["orders"] == 2
 
 
-def test_a_collation_that_takes_two_subjects_for_one_fails_their_exports(host):
+def test_a_collation_that_takes_two_subjects_for_one_fails_their_exports(database):
+    host = Host(database)
     host.execute(CASELESS + tables("text", "text COLLATE extensions.caseless"))
     host.execute("INSERT INTO users VALUES ('a'), ('A'), ('b'); INSERT INTO orders TABLE users")
     assert "loose_key" in [warning.kind for warning in host.check(CATALOG).warnings]

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from provibr.config.resources import CHECKOUT
+from provibr.db.embedded import Cluster
 from tests.support.shared import lacking
 
 
@@ -23,3 +25,11 @@ def from_conda_forge(package, program):
     if not found:
         lacking(f"run: micromamba create -y -p {folder.parent} -c conda-forge {package}")
     return Path(found).resolve()
+
+
+def server_of(version):
+    """A cluster of that version of PostgreSQL, not yet started."""
+    program = from_conda_forge(f"postgresql={version}", "postgres")
+    if f" {version}." not in subprocess.check_output([program, "--version"], text=True):
+        lacking(f"PostgreSQL {version} is not installed")
+    return Cluster(program.parent, fsync="off")

@@ -17,6 +17,8 @@ from provibr.schema.guards.wording import is_bare, written_name
 _COMPARISONS = ("OPEXPR", "DISTINCTEXPR", "SCALARARRAYOPEXPR")
 _BOOLEAN = "16"
 _SUBQUERY_RESULT = "2"
+# The endings of the fields that say where something is written.
+_PLACES = ("location", "list_start", "list_end", "stmt_len")
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def _outer_table_has(reference: Reference, scope: Scope) -> bool:
 def _shape(value: Any) -> Any:
     """An expression without the places where its parts are written."""
     if isinstance(value, Node):
-        return value.tag, {k: _shape(v) for k, v in value.fields.items() if k != "location"}
+        return value.tag, {k: _shape(v) for k, v in value.fields.items() if not k.endswith(_PLACES)}
     return [_shape(item) for item in value] if isinstance(value, list) else value
 
 

@@ -94,7 +94,7 @@ def scoped(node: Node, scope: Scope = ()) -> Iterator[tuple[Node, Scope]]:
 
 
 def stands_for(reference: Reference) -> list[Node]:
-    """The expression behind a column of JOIN … USING or, from Postgres 18, of GROUP BY."""
+    """The expression behind a column of JOIN … USING."""
     entry, number = reference.column
-    expressions = entry.nodes("joinaliasvars", "groupexprs")
+    expressions = entry.nodes("joinaliasvars")
     return expressions[number - 1 : number] if number > 0 else expressions

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,7 +58,8 @@ def parse(text: str) -> list[Node]:
     # `holder` is the innermost node, and `name` its current field. `node` is None inside a list.
     node, holder, name = None, top, ""
     enclosing: list[tuple[list[Any], Node | None, Node, str]] = []
-    tokens = iter(_TOKEN.findall(text))
+    # Postgres breaks its lines in the place of a space, even one inside a name.
+    tokens = iter(_TOKEN.findall(text.replace("\n", " ")))
     for token in tokens:
         # A name that starts with a colon is printed as it is, but no field is ever empty.
         if token[0] == ":" and node and (values or not node.fields):
@@ -100,4 +102,38 @@ def query_tree(connection: Connection, sql: str) -> Node:
             "The source did not show how it reads the catalog's SQL, so that SQL cannot be "
             "checked. Connect to PostgreSQL itself, not through a proxy that drops notices.",
         )
+    _ungroup(trees[-1])
     return trees[-1]
+
+
+def _ungroup(tree: Node) -> None:
+    """Puts each grouped expression back where it was written, as it is before PostgreSQL 18.
+
+    From 18 on, a column of one more FROM entry, the last, stands in for it.
+    """
+    waiting: list[tuple[Node, tuple[list[Node], ...]]] = [(tree, ())]
+    while waiting:
+        node, entries = waiting.pop()
+        while node.tag == "VAR":
+            levels = node.number("varlevelsup")
+            if not (grouped := entries[-1 - levels][node.number("varno") - 1].nodes("groupexprs")):
+                break
+            meant, place = deepcopy(grouped[node.number("varattno") - 1]), node.fields["location"]
+            _move_inwards(meant, levels)
+            node.tag, node.fields, node.inside = meant.tag, meant.fields, meant.inside
+            if node.tag == "VAR" and place != ["-1"]:
+                node.fields["location"] = place
+        if node.tag == "QUERY":
+            entries = (*entries, listed := node.nodes("rtable"))
+            if listed and listed[-1].nodes("groupexprs"):
+                node.inside["rtable"] = listed[:-1]
+        waiting += [(child, entries) for child in node.children()]
+
+
+def _move_inwards(node: Node, levels: int, depth: int = 0) -> None:
+    """What it takes from outside is now so many more queries away."""
+    for name in ("varlevelsup", "ctelevelsup"):
+        if node.word(name) and node.number(name) >= depth:
+            node.fields[name] = [str(node.number(name) + levels)]
+    for child in node.children():
+        _move_inwards(child, levels, depth + (node.tag == "QUERY"))
