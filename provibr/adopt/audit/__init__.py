@@ -17,9 +17,14 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure, ProvibrError
 from provibr.schema.drift import vanished
 from provibr.schema.failures import reading
-from provibr.schema.findings import Finding, Report
+from provibr.schema.findings import Finding, Report, unused
 from provibr.schema.introspect import introspect
 from provibr.source.identity import Identity, key_types
+
+_LIMITS = ("not_read", "sampled")
+_OWN_KINDS = (
+    "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows", "empty_section",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -58,12 +63,15 @@ def audit(
         for view in other_views(connection, catalog):
             found = _audit_other(connector(settings or Settings()), view, request, samples)
             findings += [finding.of_source(view.database) for finding in found]
-    findings += _unaudited(catalog, request.kinds)
     report = Report()
+    # Only an audit of every row can tell that an entry is of no use.
+    if not (kind or any(found.kind in (*_LIMITS, "not_checked") for found in findings)):
+        entries = [entry for entry in catalog.acceptances if entry.kind in _OWN_KINDS]
+        report.warnings += unused(entries, findings)
+    findings += _unaudited(catalog, request.kinds)
     standing = [finding for finding in findings if not finding.is_accepted(catalog)]
     for finding in standing:
-        is_a_limit = finding.kind in ("not_read", "sampled")
-        (report.warnings if is_a_limit else report.errors).append(finding)
+        (report.warnings if finding.kind in _LIMITS else report.errors).append(finding)
     audited = {(name, id) for (name, _), each in samples.items() for id in each.contacts}
     if not audited:
         message = "No subject could be read, so nothing was audited. Name some: audit KIND ID…"

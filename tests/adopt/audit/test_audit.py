@@ -201,7 +201,10 @@ def test_a_rare_section_is_tried_on_the_subjects_that_its_rows_name(store):
 
 def test_an_accepted_finding_is_silent(store):
     accept = '[[accept]]\nkind = "missed_rows"\ntable = "luoghi"\nreason = "Pick-up points."'
-    assert run(store, catalog(luoghi=None) + accept).errors == []
+    report = run(store, catalog(luoghi=None) + accept)
+    assert report.errors + report.warnings == []
+    assert [found.kind for found in run(store, catalog() + accept).warnings] == ["unused_accept"]
+    assert run(store, catalog() + accept, "user", ["1"]).warnings == []
 
 
 def test_it_says_what_it_only_sampled(host):
