@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -68,8 +67,6 @@ class Readme:
             "account": self._account,
             "facts": self._facts,
             "groups": [each for each in (*groups, Group(None, [*rest.values()])) if each.sections],
-            # A host's copy of an older section.html asks for these.
-            "previews": defaultdict(list),
         }
 
 

@@ -30,7 +30,6 @@ def compose_notice(settings: Settings, renderer: Renderer, notice: Row) -> Email
         str(notice["id"]),
         export=notice,
         is_guest=is_guest,
-        drawer_url=f"{settings.public_url}/",
         export_url=f"{settings.public_url}{page}",
     )
 

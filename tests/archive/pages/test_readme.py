@@ -12,8 +12,6 @@ from provibr.config.resources import CHECKOUT
 from tests.support import shop as sample
 from tests.support.archive import Archive
 
-OLDER_SECTION = "<h3>{{ section.name }}</h3>{% if previews[section.name] %}Rows{% endif %}"
-
 
 @pytest.fixture(scope="module")
 def shop(make_module_site):
@@ -106,13 +104,6 @@ def test_with_nothing_decided_it_still_names_what_is_missing(make_site):
     for name in ("orgs", "orders", "notes", "probes", "users.password", "users.settings"):
         assert f"<code>{name}</code>" in left_out
     assert "data/csv" not in readme
-
-
-@pytest.mark.long
-def test_a_hosts_older_template_still_gives_an_archive(make_site, tmp_path):
-    (tmp_path / "archive").mkdir()
-    (tmp_path / "archive/section.html").write_text(OLDER_SECTION)
-    assert b"<h3>orders</h3>" in make_site(templates=tmp_path).export().read("README.html")
 
 
 @pytest.mark.long
