@@ -23,8 +23,10 @@ REMEDY = "Check the bucket's name and rights, AWS_ENDPOINT_URL and the other AWS
 _PASTED = ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "REGION", "ENDPOINT_URL")
 _RESUMPTIONS = 3
 
-# One part at a time, as each is held in memory. The other client would ignore that.
-_UPLOADING = TransferConfig(use_threads=False, preferred_transfer_client="classic")
+# S3's smallest parts, one at a time, as they are held in memory. The CRT client ignores that.
+_UPLOADING = TransferConfig(
+    multipart_chunksize=5 * 2**20, use_threads=False, preferred_transfer_client="classic"
+)
 
 Reply = dict[str, Any]
 

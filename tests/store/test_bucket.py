@@ -71,7 +71,7 @@ def test_an_uploads_memory_does_not_grow_with_the_file(store, name):
         with store.write(name) as file:
             for _ in range(100):
                 file.write(bytes(2**20))
-        assert tracemalloc.get_traced_memory()[1] < 20 * 2**20
+        assert tracemalloc.get_traced_memory()[1] < 12 * 2**20
     finally:
         tracemalloc.stop()
     assert store.open(name).size == 100 * 2**20
