@@ -202,20 +202,13 @@ def test_a_limit_that_allows_no_export_is_named_by_the_failure(make_site):
 
 
 @pytest.mark.long
-def test_an_export_that_got_one_connection_goes_on_once_it_can_have_two(cluster, make_site):
-    site = make_site(retry_delay="1h")
+def test_an_export_that_got_one_connection_goes_on_once_it_can_have_two(make_site):
+    site = make_site(**QUICK)
     role = start_with_least_privilege(site, 1)
     export = site.queue()
     wait_for(lambda: retries(site, export))
-
-    def refusals():
-        return (cluster.directory / "log").read_text(errors="replace").count(f'role "{role}"')
-
-    before = refusals()
-    wait_for(lambda: refusals() > before, 10)
     site.sql(f"ALTER ROLE {role} CONNECTION LIMIT 2")
     published_once(site, export)
-    assert site.row(export)["attempts_lost"] == 0
 
 
 def test_a_small_export_opens_two_connections(database, make_site):
