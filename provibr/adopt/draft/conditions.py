@@ -18,11 +18,13 @@ def _needs_only(step: Step) -> bool:
     return has_children and step.reference.declared
 
 
-def fits_via(step: Step) -> bool:
+def fits_via(step: Step, *, to_the_key: bool = False) -> bool:
+    """`to_the_key` prefers it even to a plain comparison with :subject."""
     reference = step.reference
     is_plain = not (reference.type_column or reference.is_array or reference.as_text)
     is_plain &= not (step.only_one or step.unless)
-    return is_plain and not step.holds_the_key and (step.upward or not _needs_only(step))
+    is_plain &= to_the_key or not step.holds_the_key
+    return is_plain and (step.upward or not _needs_only(step))
 
 
 class Conditions:

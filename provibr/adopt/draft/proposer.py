@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from provibr.adopt.draft.claims import Claim
+from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.columns import judge_columns
 from provibr.adopt.draft.conditions import Conditions, fits_via
 from provibr.adopt.draft.frameworks import is_bookkeeping
@@ -13,12 +13,14 @@ from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.titles import Titles
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
+from provibr.schema.references.histories import merged_into
 from provibr.schema.references.reference import Basis, stem
 
 
 class Proposer:
     def __init__(self, graph: Graph, kinds: dict[str, Ownership], conditions: Conditions) -> None:
         self._graph, self._kinds, self._conditions = graph, kinds, conditions
+        self._merges = {kind: merged_into(graph, owner.root.table) for kind, owner in kinds.items()}
         self._titles = Titles(graph)
         self._questions = questions(graph, filter(self._claims, graph.tables))
 
@@ -46,15 +48,17 @@ class Proposer:
         is_guessed = all(c.doubt and not c.steps[0].reference.declared for c in claims.values())
         return {} if is_guessed and is_bookkeeping(table) else claims
 
+    def _condition(self, kind: str, step: Step) -> Condition:
+        owner = self._kinds[kind]
+        # Through the account's section, so that one answer about merged accounts holds for all.
+        is_via = fits_via(step, to_the_key=bool(self._merges[kind]))
+        is_via &= owner.best(step.parent.table) is step.parent
+        return Condition(self._conditions.of_step(step), step if is_via else None)
+
     def _rows(self, kind: str, claim: Claim) -> Rows:
         owner = self._kinds[kind]
-        conditions = [
-            Condition(
-                self._conditions.of_step(step),
-                step if fits_via(step) and owner.best(step.parent.table) is step.parent else None,
-            )
-            for step in claim.steps
-        ] or [Condition(self._conditions.of(claim))]
+        conditions = [self._condition(kind, step) for step in claim.steps]
+        conditions = conditions or [Condition(self._conditions.of(claim))]
         if claim.doubt:
             return Rows(conditions, f"{claim.evidence}, but {claim.doubt}", False)
         # A child table with no entry is read through its parent, so a doubtful one is kept out.
@@ -72,6 +76,9 @@ class Proposer:
             )
             for step, doubt in claim.offers.items()
         }
+        if claim is owner.root and (merge := self._merges[kind]):
+            question = "Are accounts that were merged into theirs the same person's?"
+            optional[self._conditions.of_step(Step(merge, claim))] = question
         return Rows(conditions, claim.evidence, True, through, optional)
 
     def _linked(self, table: Relation, claims: dict[str, Claim]) -> Proposal:

@@ -39,6 +39,8 @@ def _abbreviates(short: str, word: str) -> bool:
 
 
 def role(reference: Reference) -> Role:
+    if reference.is_editor:
+        return Role.ACTOR
     extra = qualifier(reference) - nouns.LOGIN
     if not extra:
         names_its_target = {noun(reference.target), *nouns.LOGIN}.intersection(

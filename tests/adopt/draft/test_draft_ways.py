@@ -57,3 +57,29 @@ def test_a_suggestion_does_not_follow_a_column_that_is_empty(host, required, sam
         INSERT INTO positions VALUES (NULL, 11, NULL, 'mine'), (NULL, 12, NULL, 'STRANGER')""")
     text = accept_all(host.draft("user=users", sample=sample))
     assert bodies(host.rows(text)) == {"positions": ["mine"]}
+
+
+def test_a_history_is_offered_by_the_row_that_it_repeats_and_not_by_its_editor(host):
+    host.execute(f"""{USERS}
+        CREATE TABLE shop_historicaluser (history_id int PRIMARY KEY,
+          history_user_id int REFERENCES users, id int, name text, email text);
+        INSERT INTO shop_historicaluser VALUES
+          (1, NULL, 1, 'Once', 'old@example.com'), (2, 1, 2, 'STRANGER', NULL)""")
+    text = host.draft("user=users")
+    assert '# rows.user = "id = :subject"' in text
+    before, heading, after = text.partition("\n# [section.shop_historicaluser]")
+    (row,) = host.rows(before + (heading + after).replace("\n# ", "\n"))["shop_historicaluser"]
+    assert row == {"history_id": 1, "id": 1, "name": "Once", "email": "old@example.com"}
+
+
+@pytest.mark.parametrize("key", ["REFERENCES users", ""])
+def test_one_answer_about_merged_accounts_holds_for_every_section(host, key):
+    host.execute(f"""{ORDERS} ALTER TABLE users ADD merged_into_id int {key};
+        UPDATE users SET merged_into_id = 1 WHERE id = 3;
+        CREATE TABLE order_lines (order_id int NOT NULL REFERENCES orders, body text);
+        INSERT INTO order_lines VALUES (11, 'new'), (12, 'STRANGER'), (13, 'old')""")
+    text = host.draft("user=users")
+    assert exported(host, text) == {"order_lines": ["new"]}
+    answered = text.replace('# "merged_into_id = :subject"', '"merged_into_id = :subject"')
+    assert exported(host, answered) == {"order_lines": ["new", "old"]}
+    assert host.draft(existing=answered) == answered

@@ -29,6 +29,8 @@ class Direct:
             return reference.doubt
         is_own_login = noun(table) in lexicon.OWN_LOGIN and noun(reference.target) == "user"
         if table in cast.people and (cast.is_organisation or not is_own_login):
+            if reference.is_original:
+                return "no key confirms that"
             return "its rows are people in their own right"
         if not cast.is_organisation and (doubt := operator_evidence(self._graph, table)):
             return doubt
