@@ -16,11 +16,13 @@ from provibr.errors import ProvibrError
     show_default=True,
     help="How many subjects of each kind to sample, if no ID is given.",
 )
+@click.option("--keys", is_flag=True, help="Print the primary keys of a few rows for each finding.")
 @JSON_OPTION
-def audit(kind: str | None, ids: tuple[str, ...], subjects: int, as_json: bool) -> None:
+def audit(kind: str | None, ids: tuple[str, ...], subjects: int, keys: bool, as_json: bool) -> None:
     """Test the catalog against a sample of real rows.
 
-    Finds other people's data, secrets and missed rows, and then exits 1. It prints no value.
+    Finds other people's data, secrets and missed rows, and then exits 1.
+    Without --keys it prints no value.
     """
     from rich.console import Console
     from rich.progress import Progress
@@ -44,6 +46,7 @@ def audit(kind: str | None, ids: tuple[str, ...], subjects: int, as_json: bool) 
                 kind,
                 ids,
                 sample=subjects,
+                keys=keys,
                 settings=settings,
                 track=lambda steps, description: bar.track(steps, description=description),
             )

@@ -46,6 +46,8 @@ def finish_with(report: "Report", verdict: str, *, as_json: bool) -> None:
             click.echo(f"{click.style('warning', fg='yellow')}: {finding.message}")
         for finding in report.errors:
             click.echo(f"{click.style('error', fg='red')}: {finding.message}")
+            for key in finding.keys or ():
+                click.echo(f"  Row: {json.dumps(dict(key), ensure_ascii=False)}")
             if finding.entry:
                 click.echo("  If it is right as it is, add this to the catalog, with the reason:")
                 click.echo(indent(finding.entry, "    "))

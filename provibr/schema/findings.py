@@ -25,6 +25,8 @@ class Finding:
     is_certain: bool = False
     # Where it is Postgres that refuses.
     sqlstate: str | None = None
+    # For `audit --keys`: a few of its rows, each as the columns and values of its primary key.
+    keys: tuple[tuple[tuple[str, str], ...], ...] | None = None
 
     def of_source(self, name: str) -> "Finding":
         message = self.message if name == MAIN else f"Source {name}: {self.message}"
@@ -59,9 +61,10 @@ class Finding:
         ]
         return "\n".join(["[[accept]]", *lines, 'reason = ""'])
 
-    def as_json(self) -> dict[str, str | None]:
+    def as_json(self) -> dict[str, object]:
         keys = ("kind", "message", *_PLACE, "source")
-        return {key: getattr(self, key) for key in keys} | {"accept": self.entry}
+        rows = {} if self.keys is None else {"keys": list(map(dict, self.keys))}
+        return {key: getattr(self, key) for key in keys} | {"accept": self.entry} | rows
 
 
 @dataclass

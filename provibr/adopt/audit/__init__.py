@@ -39,6 +39,7 @@ class _Request:
     kinds: list[str]
     ids: Sequence[str]
     size: int
+    shows_keys: bool
     track: Track
 
 
@@ -49,13 +50,14 @@ def audit(
     ids: Sequence[str] = (),
     *,
     sample: int = 20,
+    keys: bool = False,
     track: Track = lambda steps, _description: steps,
     settings: Settings | None = None,
 ) -> Audit:
     """`connection` is the main database's. `settings` lead to the others."""
     if kind:
         catalog.subject(kind)
-    request = _Request([kind] if kind else list(catalog.subjects), ids, sample, track)
+    request = _Request([kind] if kind else list(catalog.subjects), ids, sample, keys, track)
     # By kind and database.
     samples: dict[tuple[str, str], Sample] = {}
     with _reading_rows(connection):
@@ -127,7 +129,8 @@ def _audit_database(
         else:
             continue
         if scope and chosen:
-            samples[kind, catalog.database] = sample = sample_of(scope, chosen, is_everyone)
+            sample = sample_of(scope, chosen, is_everyone, request.shows_keys)
+            samples[kind, catalog.database] = sample
             yield from audit_kind(scope, sample, request.track)
         if not chosen:
             yield Finding("not_read", f"Found no {kind} to audit.", subject_kind=kind)

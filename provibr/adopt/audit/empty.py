@@ -17,8 +17,10 @@ def empty_section(rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding
         return
     scope, table = rows.scope, rows.query.relation
     where = "true" if scope.table else without_account(scope.graph, table)
-    sample = scope.sampler.scan(table, rows.strangers.keys or ["NULL"], SECTION_ROWS, where)
-    named = {key for row in sample for keys in row for key in keys or [] if key}
+    sample = scope.sampler.scan(
+        table, [rows.offenders.sql, *rows.strangers.keys], SECTION_ROWS, where
+    )
+    named = {key for _, *row in sample for keys in row for key in keys or [] if key}
     # Rows that could name a subject, and name none, are nobody's.
     if not sample or (rows.strangers.keys and not named):
         return
@@ -36,7 +38,8 @@ def empty_section(rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding
             f"exports nothing: {table.name} has rows, but rows.{scope.kind} matches no "
             f"{scope.kind}{whom}. Correct the condition."
         )
-        yield scope.finding("empty_section", rows.query, message)
+        finding = scope.finding("empty_section", rows.query, message)
+        yield rows.offenders.named_in(finding, (row[0] for row in sample))
     else:
         extent = f"subjects who have no rows, so the condition for {scope.kind} is untested"
         scope.sampler.partial[extent].add(f"section.{rows.query.name}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from provibr.adopt.audit.labels import Labels
 from provibr.adopt.audit.leaks import secrets_in
+from provibr.adopt.audit.offenders import Offenders
 from provibr.adopt.audit.scope import (
     SECTION_ROWS,
     VALUE_CHARACTERS,
@@ -29,7 +30,8 @@ class ExportedRows:
         self.scope = scope = scope.of_section(query)
         self.query, self._directory, self._labels = query, directory, labels
         table, section = query.relation, query.section
-        self.strangers = Strangers(scope, query)
+        self.offenders = Offenders(scope, table)
+        self.strangers = Strangers(scope, query, self.offenders)
         texts = [
             column
             for column in section.columns
@@ -39,18 +41,21 @@ class ExportedRows:
         self._columns = [*scope.sampler.readable(table, texts), *section.computed]
         selected = [
             scope.sampler.identity(table) or "NULL",
+            self.offenders.sql,
             *self.strangers.selected,
             *map(self._as_text, self._columns),
         ]
         # A row on which the export fails must not fall outside the sample.
-        rest = f"{'ORDER BY 2' if query.strangers.sql else ''} LIMIT {SECTION_ROWS + 1}"
+        rest = f"{'ORDER BY 3' if query.strangers.sql else ''} LIMIT {SECTION_ROWS + 1}"
         self._sql = f"SELECT {', '.join(selected)} FROM {query.source} {rest}"
         self.rows_read = 0
         self.has_failed = False
         self._recipients: Counter[str] = Counter()
-        self._unexplained: set[str] = set()
-        self._secrets: dict[str, list[set[str]]] = defaultdict(list)
-        self._people: Counter[str] = Counter()
+        # These three hold what `offenders.sql` gave for each row.
+        self._unexplained: dict[str, str | None] = {}
+        self._with_secrets: dict[str, list[str | None]] = defaultdict(list)
+        self._with_people: dict[str, list[str | None]] = defaultdict(list)
+        self._secrets: dict[str, set[str]] = defaultdict(set)
 
     def _as_text(self, column: str) -> str:
         value = exported_value(self.query.section, column)
@@ -72,28 +77,27 @@ class ExportedRows:
         if len(rows) > SECTION_ROWS:
             sampler.partial[f"{SECTION_ROWS} rows for each subject"].add(place)
         weighed = len(self.strangers.selected)
-        for identity, *rest in rows[:SECTION_ROWS]:
+        for identity, row, *rest in rows[:SECTION_ROWS]:
             self.rows_read += 1
-            is_anothers, is_named = self.strangers.weigh(rest[:weighed])
+            is_anothers, is_named = self.strangers.weigh(row, rest[:weighed])
             if identity and not is_anothers:
                 self._recipients[identity] += 1
                 # A message goes to both its sender and its recipient, and names both.
                 if not is_named:
-                    self._unexplained.add(identity)
+                    self._unexplained[identity] = row
             texts = zip(self._columns, rest[weighed:], strict=True)
             cells = {column: text for column, text in texts if text}
             for column, what in secrets_in(cells, secrets, self._labels).items():
-                self._secrets[column].append(what)
+                self._secrets[column] |= what
+                self._with_secrets[column].append(row)
             for column, text in cells.items():
-                self._inspect(column, text[:VALUE_CHARACTERS], None if is_anothers else key.value)
+                if len(text) >= VALUE_CHARACTERS:
+                    extent = f"the first {VALUE_CHARACTERS:,} characters of each value"
+                    sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
+                start = text[:VALUE_CHARACTERS]
+                if not is_anothers and self._directory.names_another(start, key.value):
+                    self._with_people[column].append(row)
         return bool(rows)
-
-    def _inspect(self, column: str, text: str, owner: str | None) -> None:
-        if len(text) == VALUE_CHARACTERS:
-            extent = f"the first {VALUE_CHARACTERS:,} characters of each value"
-            self.scope.sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
-        if owner is not None and self._directory.names_another(text, owner):
-            self._people[column] += 1
 
     def findings(self) -> Iterator[Finding]:
         scope, query, kind = self.scope, self.query, self.scope.kind
@@ -102,21 +106,22 @@ class ExportedRows:
             message = f"could not be read: {cause}. `provibr preview` will say more."
             yield scope.finding("not_checked", query, message)
         yield from self.strangers.findings(read)
-        if shared := sum(self._recipients[row] > 1 for row in self._unexplained):
+        named_in = self.offenders.named_in
+        if shared := [row for each, row in self._unexplained.items() if self._recipients[each] > 1]:
             message = (
-                f"gives {count(shared, 'row')} of {table} to more than one {kind}. "
+                f"gives {count(len(shared), 'row')} of {table} to more than one {kind}. "
                 f"Narrow rows.{kind}, unless these rows are meant for them all."
             )
-            yield scope.finding("shared_rows", query, message)
-        for column, found in self._secrets.items():
+            yield named_in(scope.finding("shared_rows", query, message), shared)
+        for column, rows in self._with_secrets.items():
             message = (
-                f"exports {' and '.join(sorted(set().union(*found)))} in {table}.{column} "
-                f"({len(found):,} {read}). Omit or mask the column."
+                f"exports {' and '.join(sorted(self._secrets[column]))} in {table}.{column} "
+                f"({len(rows):,} {read}). Omit or mask the column."
             )
-            yield scope.finding("secret_value", query, message, column)
-        for column, rows in self._people.items():
+            yield named_in(scope.finding("secret_value", query, message, column), rows)
+        for column, rows in self._with_people.items():
             message = (
                 f"exports another {kind}'s e-mail address or phone number in {table}.{column} "
-                f"({rows:,} {read}). Omit or mask the column."
+                f"({len(rows):,} {read}). Omit or mask the column."
             )
-            yield scope.finding("other_person", query, message, column)
+            yield named_in(scope.finding("other_person", query, message, column), rows)

@@ -1,7 +1,7 @@
 """Audits one kind of subject in one database."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from provibr.adopt.audit.addresses import sampled_addresses
@@ -32,6 +32,7 @@ class Sample:
 
     scope: Scope
     is_everyone: bool
+    shows_keys: bool
     directory: Directory
     contacts: dict[str, set[str]]
     # By subject. One database's secrets are looked for in the next one's logs too.
@@ -52,15 +53,16 @@ def scope_of(
     return Scope(sampler, graph, plan, addresses, [h for h in homes if h.kind == kind], keys)
 
 
-def sample_of(scope: Scope, ids: list[str], is_everyone: bool) -> Sample:
+def sample_of(scope: Scope, ids: list[str], is_everyone: bool, shows_keys: bool) -> Sample:
     directory, contacts = Directory(scope), {}
     for subject_id in ids:
         with scope.as_subject(subject_id) as key:
             contacts[key.value] = directory.contacts_of(key)
-    return Sample(scope, is_everyone, directory, contacts)
+    return Sample(scope, is_everyone, shows_keys, directory, contacts)
 
 
 def audit_kind(scope: Scope, sample: Sample, track: Track) -> Iterator[Finding]:
+    scope = replace(scope, shows_keys=sample.shows_keys)
     mentions = Mentions(scope, sample.contacts)
     for table in track(mentions.tables(), f"Searching tables for each {scope.kind}"):
         mentions.search(table)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.elsewhere import Elsewhere, Named, is_elsewhere
 from provibr.adopt.audit.forms import contacts_in
+from provibr.adopt.audit.offenders import Offenders
 from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hold_text
 from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
@@ -31,6 +32,8 @@ class Mentions:
         )
         self._elsewhere = Elsewhere(scope)
         self._missed: dict[Place, set[str]] = defaultdict(set)
+        # By table and identity.
+        self._primary_keys: dict[tuple[Relation, str], str | None] = {}
 
     def tables(self) -> list[Relation]:
         """The tables to search. A child with no entry of its own is read through its parent."""
@@ -59,11 +62,13 @@ class Mentions:
             where += f" AND {without_account(self._scope.graph, table)}"
         values = [as_text(column_sql(table, column)) for column in columns]
         keys = self._elsewhere.selected(table)
-        for row, *cells in sampler.scan(table, [identity, *keys, *values], TABLE_ROWS, where):
+        selected = [identity, Offenders(self._scope, table).sql, *keys, *values]
+        for row, primary_key, *cells in sampler.scan(table, selected, TABLE_ROWS, where):
             for column, text in zip(columns, cells[len(keys) :], strict=True):
                 for contact in contacts_in(text) if text else ():
                     for subject_id in self._holders.get(contact, ()):
                         self._found[subject_id][table, column][row] = cells[: len(keys)]
+                        self._primary_keys[table, row] = primary_key
 
     def read(self, key: Key) -> None:
         """To widen a condition to a row that is someone else's would be a leak."""
@@ -99,4 +104,6 @@ class Mentions:
                     f"Column {table.name}.{column} holds the e-mail address or phone number of an "
                     f"audited {kind} in {count(len(rows), 'row')} that their export lacks. {remedy}"
                 )
-                yield Finding("missed_rows", message, str(table.name), column, None, kind)
+                finding = Finding("missed_rows", message, str(table.name), column, None, kind)
+                keys = (self._primary_keys[table, row] for row in rows)
+                yield Offenders(self._scope, table).named_in(finding, keys)

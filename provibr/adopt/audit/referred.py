@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from provibr.adopt.audit.offenders import FEW, Offenders
 from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS, Scope, count
 from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
@@ -31,14 +32,23 @@ class Referred:
             for other in scope.sections_on(reference.target)
         )
         limit = SECTION_ROWS + 1
+        self._offenders = Offenders(scope, reference.target)
+        self._examples: list[str | None] = []
+        examples = (
+            f"ARRAY(SELECT {self._offenders.sql} FROM {reference.target.name.sql}"
+            f" WHERE {theirs} = ANY (ARRAY(SELECT id FROM provibr_missed)) LIMIT {FEW})"
+        )
+        is_nameable = self._offenders.has_keys and scope.sampler.readable(
+            reference.target, reference.target_columns
+        )
         self._sql = (
             f"WITH provibr_own AS (SELECT {own} AS id FROM {query.source} LIMIT {limit}),"
             " provibr_missed AS"
             f" (SELECT id FROM provibr_own WHERE id IS NOT NULL AND {missed or 'true'})"
             " SELECT (SELECT count(*) FROM provibr_own), count(DISTINCT id),"
             f" count(*) < (SELECT count(*) FROM (SELECT FROM {query.relation.name.sql} WHERE {own}"
-            f" = ANY (ARRAY(SELECT id FROM provibr_missed)) LIMIT {limit}) referring)"
-            " FROM provibr_missed"
+            f" = ANY (ARRAY(SELECT id FROM provibr_missed)) LIMIT {limit}) referring),"
+            f" {examples if is_nameable else 'NULL'} FROM provibr_missed"
         )
 
     @cached_property
@@ -67,10 +77,11 @@ class Referred:
         found = (
             own_key and self._is_personal and scope.sampler.rows(self._place, self._sql, own_key)
         )
-        for own, missed, is_shared in found or []:
+        for own, missed, is_shared, examples in found or []:
             # Past the bound, the subject's own rows would pass for other people's.
             if own <= SECTION_ROWS and not is_shared:
                 self._rows += missed
+                self._examples += examples or []
 
     def findings(self) -> Iterator[Finding]:
         target, kind = self._reference.target, self._scope.kind
@@ -80,7 +91,8 @@ class Referred:
                 f"to, through {self._query.relation.name}.{self._reference.column}, and that their "
                 f"export lacks. Export them with a rows.{kind} that follows this column."
             )
-            yield Finding("missed_rows", message, str(target.name), None, None, kind)
+            finding = Finding("missed_rows", message, str(target.name), None, None, kind)
+            yield self._offenders.named_in(finding, self._examples)
 
 
 def referred_from(scope: Scope, query: SectionQuery, owner: str) -> Iterator[Referred]:

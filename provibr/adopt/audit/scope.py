@@ -30,6 +30,8 @@ class Scope:
     homes: Sequence[Home] = ()
     keys: OtherKeys | None = None
     column: str | None = None
+    # Whether findings name their rows.
+    shows_keys: bool = False
 
     @property
     def kind(self) -> str:

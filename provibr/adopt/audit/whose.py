@@ -1,10 +1,11 @@
 """Whose a section's rows are: an export's two tests, and what only a person can judge."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from provibr.adopt.audit.offenders import FEW, Offenders
 from provibr.adopt.audit.scope import Scope, count
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
@@ -25,8 +26,8 @@ class Verdict(NamedTuple):
 
 
 class Strangers:
-    def __init__(self, scope: Scope, query: SectionQuery) -> None:
-        self._scope, self._query = scope, query
+    def __init__(self, scope: Scope, query: SectionQuery, offenders: Offenders) -> None:
+        self._scope, self._query, self._offenders = scope, query, offenders
         self._owners = owners = scope.plan.tests.owners.get(query.name)
         self._paths: list[Path] = []
         # For `weigh`. The first is the export's own test.
@@ -38,23 +39,24 @@ class Strangers:
             self._paths = owners.readable(table, paths_to_ask(owners, query.name))
             self.selected += [owners.lookups.leads_here(table, path) for path in self._paths]
             self.keys = [owners.lookups.keys(table, path) for path in self._paths]
-        self._refused: Counter[int] = Counter()
-        self._doubted: Counter[str] = Counter()
-        self._by_others: Counter[str] = Counter()
+        self._refused: dict[Finding, list[str | None]] = defaultdict(list)
+        self._doubted: dict[str, list[str | None]] = defaultdict(list)
+        self._by_others: dict[str, list[str | None]] = defaultdict(list)
         self._named_rows = 0
 
-    def weigh(self, selected: Sequence[Any]) -> Verdict:
+    def weigh(self, row: str | None, selected: Sequence[Any]) -> Verdict:
+        """`row` is what the offenders' SQL gave."""
         place, leads = selected[0], dict(zip(self._paths, selected[1:], strict=True))
         self._named_rows += (is_named := any(leads.values()))
         others = [path for path in leads if leads[path] is False]
         if place is not None:
-            self._refused[place] += 1
+            self._refused[self._query.strangers.findings[place]].append(row)
         elif column := self._doubt(leads, others):
-            self._doubted[column] += 1
+            self._doubted[column].append(row)
         else:
             for (reference,) in (path for path in others if len(path) == 1):
                 if is_by_its_creator(reference) or reference.as_text:
-                    self._by_others[reference.column] += 1
+                    self._by_others[reference.column].append(row)
             return Verdict(False, is_named)
         return Verdict(True, is_named)
 
@@ -76,40 +78,46 @@ class Strangers:
 
     def findings(self, read: str) -> Iterator[Finding]:
         scope, query, kind = self._scope, self._query, self._scope.kind
-        refused: dict[Finding, int] = Counter()
-        for place, rows in self._refused.items():
-            refused[query.strangers.findings[place]] += rows
+        refused, named_in = self._refused, self._offenders.named_in
         for finding, rows in refused.items():
-            yield replace(
-                finding, message=f"{finding.message} Exports fail on them ({rows:,} {read})."
-            )
+            message = f"{finding.message} Exports fail on them ({len(rows):,} {read})."
+            yield named_in(replace(finding, message=message), rows)
         # Colleagues' rows can be meant. A join has slipped if not one of many is the subject's.
-        is_all_others = not self._named_rows and self._by_others.total() >= _ENOUGH_ROWS
+        by_others = sum(map(len, self._by_others.values()))
+        is_all_others = not self._named_rows and by_others >= _ENOUGH_ROWS
         doubted = self._doubted or (self._by_others if is_all_others and not refused else {})
         for column, rows in doubted.items():
             if all(finding.column != column for finding in refused):
                 message = (
                     f"exports rows that belong to another {kind}, going by {query.relation.name}."
-                    f"{column} ({rows:,} {read}). Correct rows.{kind}, unless they are meant."
+                    f"{column} ({len(rows):,} {read}). Correct rows.{kind}, unless they are meant."
                 )
-                yield scope.finding("others_rows", query, message, column)
+                yield named_in(scope.finding("others_rows", query, message, column), rows)
 
 
 class Unreached:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._found: Counter[Finding] = Counter()
+        self._examples: dict[Finding, tuple[Offenders, list[str | None]]] = {}
 
     def read(self, key: Key) -> None:
         scope, searcher = self._scope, Searcher(self._scope.plan.tests)
         for query in scope.plan.queries:
             if own := scope.key_in(query, key):
-                outcome, found = searcher.search(scope.sampler.connection, query.name, own)
+                where = scope.sampler.connection, query.name, own
+                outcome, found = searcher.search(*where)
                 if outcome in (Outcome.NOT_RUN, Outcome.PARTIAL):
                     scope.sampler.unread[_UNSEARCHED].add(f"section.{query.name}")
                 for reach, rows in found:
                     self._found[reach.finding] += rows
+                    first: tuple[Offenders, list[str | None]] = Offenders(scope, query.relation), []
+                    offenders, examples = self._examples.setdefault(reach.finding, first)
+                    if offenders.has_keys and len(examples) < FEW:
+                        examples += searcher.some_rows(*where, reach, offenders.sql, FEW)
 
     def findings(self) -> Iterator[Finding]:
         for finding, rows in self._found.items():
-            yield replace(finding, message=f"{finding.message} Found {count(rows, 'row')}.")
+            offenders, examples = self._examples[finding]
+            message = f"{finding.message} Found {count(rows, 'row')}."
+            yield offenders.named_in(replace(finding, message=message), examples)
