@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.support.faults import end_last_statements, hold
-from tests.support.stores import KEY, held_by, stores_of
+from tests.support.stores import BUCKET, KEY, held_by, stores_of
 
 ROWS = """
 INSERT INTO provibr.people (sub, is_support, subjects, modules, labels, handed_off_at)
@@ -50,10 +50,15 @@ def kill_a_worker_in_mid_write(site):
     return export
 
 
-def test_nothing_outlasts_its_term(make_site, in_store):
+def test_nothing_outlasts_its_term(make_site, in_store, request):
     site = make_site(**in_store)
     site.build()
     waiting = kill_a_worker_in_mid_write(site)
+    if (url := str(in_store["store"])).startswith("s3://"):
+        # It was killed before its upload began. A moment later it would have left this.
+        s3 = request.getfixturevalue(request.node.callspec.params["in_store"])
+        key = f"{url.rpartition('/')[2]}/{waiting}-1.zip.enc"
+        s3.client.create_multipart_upload(Bucket=BUCKET, Key=key)
     site.sql(ROWS)
     site.sql(DAYS_PASS)
     with stores_of(site) as stores:
