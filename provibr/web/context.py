@@ -82,7 +82,7 @@ class Context:
         self.identify = identify
         self.stores = Stores(settings)
         # The sooner a copy is noticed, the fewer new assertions seem to predate it.
-        session = f"{db.SESSION}; SET statement_timeout = '15s'; SELECT provibr.notice_copy()"
+        session = f"{db.SESSION}; SELECT provibr.notice_copy(); SET statement_timeout = '15s'"
         self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, session=session)
         self.renderer = Renderer(
             settings,
