@@ -70,7 +70,7 @@ def request(
     if as_json:
         click.echo(json.dumps(requests.as_json(export) | {"file": file and str(file)}))
     else:
-        click.echo(f"Export {export_id} is {export['state']}.")
+        click.echo(f"Export {export_id} is {export['state'].replace('_', ' ')}.")
         if export["state"] == "ready":
             place = file or f"encrypted in {export['location']}; --output FILE saves a copy"
             click.echo(f"File:    {place}\nSize:    {export['size']} bytes")
@@ -78,6 +78,11 @@ def request(
             _print_open_checks(export["open_checks"])
     if export["reason"]:
         raise ProvibrError(describe_failure(export["reason"]))
+    if wait and export["state"] == "in_review":
+        raise ProvibrError(
+            f"There is no file until a reviewer releases it, at /trail/{export_id}/review. "
+            "The requester then gets the link."
+        )
 
 
 def _checked_key(settings: "Settings", kind: str, subject_id: str) -> str:
@@ -119,7 +124,7 @@ def _show_progress(states: Iterator["Row"]) -> "Row":
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("", total=None)
-        while not (export := next(states))["ended_at"]:
+        while not (export := next(states))["ended_at"] and export["state"] != "in_review":
             if had_worker and not export["has_worker"]:
                 console.print("No worker is alive. Start `provibr worker`; the export waits.")
             if export["state"] != stage and not console.is_terminal:

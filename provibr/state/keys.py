@@ -75,6 +75,8 @@ def reset_storage_key(state: Connection, settings: Settings, lost: list[UUID]) -
     with state.transaction():
         for export in lost:
             call(state, "ask_deletion", export=export)
+            message = "The held file's storage key was lost. Ask again."
+            call(state, "give_up_review", export=export, code="held_file", message=message)
         _store_check(state, settings)
 
 

@@ -19,6 +19,7 @@ WEB_FUNCTIONS = (
     *("begin_response", "report_transfer", "end_transfer", "record_refusal", "report_damage"),
     *("use_assertion", "hand_off", "open_session", "use_session", "sign_out"),
     *("ask_for_code", "begin_guess", "spend_code"),
+    *("is_own_export", "view_review", "add_strike", "undo_strike", "release_export"),
     *("notice_copy", "unnoticed_copy", "current_timeline"),
 )
 WEB_RELATIONS = (
@@ -27,6 +28,7 @@ WEB_RELATIONS = (
     *("trail", "timeline", "attention", "broken_transfers", "contacts"),
     *("fresh_refusals", "export_names", "hold_list"),
     *("case_facts", "case_status", "case_history", "case_tallies"),
+    *("reviews", "review_strikes"),
     *("live_workers", "metrics", "latest_copy", "unlogged_journal"),
     *("stored_files", "stored_pieces"),
 )

@@ -8,12 +8,17 @@ from uuid import UUID, uuid4
 # Its content tells a store from another of the same location, such as an empty mount point.
 MARKER = ".provibr-marker"
 
-_NAME = re.compile(r"(?P<export>[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}).*\.zip")
+_NAME = re.compile(r"(?P<export>[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}).*\.(zip|dossier)")
 
 
 def file_name(export_id: UUID, attempt: int) -> str:
     """Each attempt has its own, so a worker that was given up on overwrites nothing."""
     return f"{export_id}-{attempt}.zip"
+
+
+def dossier_name(export_id: UUID, attempt: int) -> str:
+    """What a reviewer sees of a held archive."""
+    return f"{export_id}-{attempt}.dossier"
 
 
 def export_of(name: str) -> UUID | None:

@@ -34,6 +34,7 @@ class Person:
     cookie_hash: bytes = b""
     is_renewal_due: bool = False
     is_auditor: bool = False
+    is_reviewer: bool = False
 
     @property
     def reads_trail(self) -> bool:

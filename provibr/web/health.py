@@ -21,6 +21,7 @@ _GAUGES = {
     "workers": ("workers", "Workers seen in the last 15 seconds."),
     "queued": ("exports_queued", "Exports that wait for a worker."),
     "building": ("exports_building", "Exports being collected or packaged."),
+    "in_review": ("exports_in_review", "Exports that wait for a reviewer."),
     "queue_age": ("queue_age_seconds", "Age of the oldest queued export."),
     "ready": ("exports_ready_24h", "Exports that became ready in the last 24 hours."),
     "failed": ("exports_failed_24h", "Exports that failed in the last 24 hours."),

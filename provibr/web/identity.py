@@ -23,6 +23,7 @@ _CLOCK_SKEW_SECONDS = 5
 # How far the host's clock may be ahead before its `nbf` is refused.
 _NOT_BEFORE_LEEWAY_SECONDS = 30
 _AUDIENCE, _API_AUDIENCE = "provibr", "provibr-api"
+_ROLES = ("is_support", "is_auditor", "is_reviewer")
 _EXPIRED = "The assertion has expired. Make a new one, and check the clocks."
 
 _Text = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
@@ -35,7 +36,7 @@ class Claims(BaseModel):
     name: _Text | None = None
     email: _Text | None = None
     locale: _Text | None = None
-    role: _Text | None = None
+    role: _Text | list[_Text] | None = None
     modules: dict[_Text, list[_Text]] | None = None
     labels: dict[str, _Text] | None = None
     iat: float | None = Field(None, ge=0, allow_inf_nan=False)
@@ -45,13 +46,15 @@ class Claims(BaseModel):
         return datetime.fromtimestamp(int(min(self.iat, time.time())), UTC) if self.iat else None
 
     def person(self) -> Person:
+        roles = self.role if isinstance(self.role, list) else [self.role or ""]
         return Person(
             sub=self.sub,
             name=self.name,
             email=(self.email or "").strip() or None,
             locale=self.locale,
-            is_support=self.role == "support",
-            is_auditor=self.role == "auditor",
+            is_support="support" in roles,
+            is_auditor="auditor" in roles,
+            is_reviewer="reviewer" in roles,
             subjects=list(dict.fromkeys(self.subjects)),
             modules=self.modules or {},
             labels={key: text for key, text in (self.labels or {}).items() if key in self.subjects},
@@ -141,7 +144,7 @@ async def record_claims(context: Context, raw: Mapping[str, Any]) -> Person:
 async def _record(context: Context, claims: Claims, expires: int | None) -> Person:
     """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
     person = claims.person()
-    facts = ("sub", "name", "email", "locale", "is_support", "is_auditor", "subjects")
+    facts = ("sub", "name", "email", "locale", "subjects", *_ROLES)
     is_newest = await context.call(
         "hand_off",
         **{name: getattr(person, name) for name in facts},
@@ -152,7 +155,8 @@ async def _record(context: Context, claims: Claims, expires: int | None) -> Pers
     )
     if is_newest:
         return person
-    return replace(person, subjects=[], is_support=False, is_auditor=False, modules={}, labels={})
+    no_roles: dict[str, Any] = dict.fromkeys(_ROLES, False)
+    return replace(person, subjects=[], modules={}, labels={}, **no_roles)
 
 
 async def session_of(context: Context, cookie: str) -> Person | None:

@@ -8,7 +8,7 @@ from provibr.db import Connection, Row, call, one, query
 from provibr.errors import ExportFailure
 from provibr.state import journal
 from provibr.store import Entry, Store, StoreAway, Stores
-from provibr.store.names import export_of, file_name
+from provibr.store.names import dossier_name, export_of, file_name
 from provibr.store.stores import kind_of, own_identity, unreachable
 
 # How long an unfinished file that is not named after an export must have lain untouched.
@@ -24,6 +24,7 @@ class Swept:
 
 def sweep(state: Connection, stores: Stores) -> Swept:
     journal.write_out(state)
+    call(state, "expire_reviews")
     swept = sweep_files(state, stores)
     if trails := call(state, "expire_rows"):
         swept.done.append(f"expired trails removed: {trails}")
@@ -85,10 +86,14 @@ def _delete_due(
     for file in due:
         if isinstance(store := found[file["marker"]], StoreAway):
             swept.problems[f"export={file['id']} file not deleted. {store}"] = file["id"]
-        elif _remove(store, file["file_name"], swept) and call(
-            state, "record_deletion", export=file["id"]
-        ):
-            swept.done.append(f"export={file['id']} file deleted")
+        elif _remove(store, file["file_name"], swept) and _record_deletion(state, file):
+            swept.done.append(f"export={file['id']} {'held ' * file['is_held']}file deleted")
+
+
+def _record_deletion(state: Connection, file: Row) -> bool:
+    if file["is_held"]:
+        return bool(call(state, "record_held_deletion", export=file["id"], name=file["file_name"]))
+    return bool(call(state, "record_deletion", export=file["id"]))
 
 
 def _remove_strays(state: Connection, store: Store, swept: Swept) -> bool:
@@ -118,12 +123,18 @@ def _strays(state: Connection, store: Store, entries: list[Entry]) -> list[Entry
         if not (export_id := export_of(entry.name)):
             return entry.is_unfinished and entry.age_seconds > _STRAY_SECONDS
         export = known.get(export_id)
-        if export and export["is_in_use"] and entry.name == file_name(export_id, export["attempt"]):
+        if export and entry.name in export["held_names"]:
+            return entry.is_unfinished
+        if export and export["is_in_use"] and entry.name in _names_of(export):
             return entry.is_unfinished and export["state"] == "ready"
         may_be_the_originals = may_be_shared and (not export or export["inherited"])
         return not may_be_the_originals or entry.age_seconds > longest_term
 
     return list(filter(is_stray, entries))
+
+
+def _names_of(export: Row) -> list[str]:
+    return [name(export["id"], export["attempt"]) for name in (file_name, dossier_name)]
 
 
 def _remove(store: Store, name: str, swept: Swept, *, unfinished: bool = False) -> bool:

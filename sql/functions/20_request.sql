@@ -42,6 +42,9 @@ BEGIN
   END IF;
   PERFORM lock_request(kind, id, requester);
   PERFORM refuse_on_hold(requester);
+  PERFORM expire_review(e.id) FROM exports e
+  WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL
+    AND e.held_at IS NOT NULL;
 
   SELECT e.id INTO export FROM exports e
   WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL

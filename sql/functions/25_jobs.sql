@@ -29,7 +29,7 @@ BEGIN
   SELECT count(*) INTO own_ahead FROM (
     SELECT FROM exports e
     WHERE e.requester = this.requester AND e.ended_at IS NULL AND e.is_long = this.is_long
-      AND e.requested_at < this.requested_at
+      AND e.state <> 'in_review' AND e.requested_at < this.requested_at
     LIMIT 100) earlier;
   UPDATE exports SET is_long = this.is_long, job_id = enqueue(
     queue, 'build', jsonb_build_object('export_id', export, 'attempt', this.attempt + 1), delay,

@@ -18,18 +18,27 @@ $$;
 CREATE OR REPLACE FUNCTION provibr.is_another_connected(export uuid)
 RETURNS boolean LANGUAGE sql STABLE SET search_path = provibr, pg_temp AS $$
   SELECT EXISTS (SELECT FROM exports WHERE state IN ('collecting', 'packaging')
-                                       AND sections_total IS NOT NULL AND id <> export)
+                                       AND sections_total IS NOT NULL AND released_at IS NULL
+                                       AND id <> export)
 $$;
 
 -- False if the export was cancelled, or another job has begun this attempt.
 CREATE OR REPLACE FUNCTION provibr.claim_export(export uuid, attempt integer)
 RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  stage text;
 BEGIN
-  UPDATE exports e SET state = 'collecting', attempt = $2, started_at = now(), heartbeat_at = now()
-  WHERE e.id = export AND e.state = 'queued' AND e.attempt = $2 - 1;
+  UPDATE exports e
+  SET state = CASE WHEN e.released_at IS NULL THEN 'collecting' ELSE 'packaging' END,
+      attempt = $2, started_at = now(), heartbeat_at = now()
+  WHERE e.id = export AND e.state = 'queued' AND e.attempt = $2 - 1 RETURNING e.state INTO stage;
   IF NOT FOUND THEN RETURN false; END IF;
   PERFORM pg_advisory_lock(attempt_lock(export, attempt));
-  PERFORM record(export, 'started', jsonb_build_object('attempt', attempt));
+  IF stage = 'collecting' THEN
+    PERFORM record(export, 'started', jsonb_build_object('attempt', attempt));
+  ELSE
+    PERFORM record(export, stage);
+  END IF;
   RETURN true;
 END $$;
 
@@ -53,6 +62,8 @@ BEGIN
   -- A crash that loses a report ends its attempt too, so the worker need not wait for the disk.
   SET LOCAL synchronous_commit = off;
   SELECT * INTO before FROM exports WHERE id = export;
+  -- A release collects nothing.
+  IF before.released_at IS NOT NULL THEN stage := 'packaging'; END IF;
   UPDATE exports
   SET state = stage, sections_done = done, sections_total = total, heartbeat_at = now()
   WHERE id = export;
@@ -94,16 +105,22 @@ BEGIN
   RETURN true;
 END $$;
 
-CREATE OR REPLACE FUNCTION provibr.fail_export(export uuid, attempt integer, reason jsonb)
-RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+CREATE OR REPLACE FUNCTION provibr.end_as_failed(export uuid, reason jsonb)
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 BEGIN
-  IF NOT lock_attempt(export, attempt) THEN RETURN false; END IF;
   UPDATE exports e
   SET state = 'failed', reason = reason, ended_at = now(), trail_expires_at = now() + p.trail_ttl
   FROM policy p WHERE e.id = export;
   PERFORM record(export, 'failed', reason);
   PERFORM queue_notices(export);
+END $$;
+
+CREATE OR REPLACE FUNCTION provibr.fail_export(export uuid, attempt integer, reason jsonb)
+RETURNS boolean LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+BEGIN
+  IF NOT lock_attempt(export, attempt) THEN RETURN false; END IF;
+  PERFORM end_as_failed(export, reason);
   RETURN true;
 END $$;
 

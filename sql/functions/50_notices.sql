@@ -13,6 +13,8 @@ CREATE OR REPLACE FUNCTION provibr.queue_notices(export uuid, mail_only boolean 
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
   no_mail text;
+  -- While an export is in review, only the host is told.
+  has_ended boolean := (SELECT ended_at IS NOT NULL FROM exports WHERE id = export);
 BEGIN
   -- The original tells them, if it still runs. A new link from support is this copy's own news.
   IF NOT mail_only AND (SELECT inherited IS NOT NULL FROM exports WHERE id = export) THEN
@@ -29,13 +31,14 @@ BEGIN
               WHEN (mail_address(e, p) <> '') IS NOT TRUE THEN 'no_address'
               WHEN NOT policy.mail THEN 'not_set_up' END
   INTO no_mail FROM policy, exports e LEFT JOIN people p ON p.sub = e.requester WHERE e.id = export;
-  IF no_mail IS NOT NULL THEN
+  IF has_ended AND no_mail IS NOT NULL THEN
     DELETE FROM notices WHERE export_id = export AND channel = 'mail';
     PERFORM record(export, 'notice_skipped', jsonb_build_object('channel', 'mail', 'why', no_mail));
   END IF;
   WITH wanted AS MATERIALIZED (
     SELECT gen_random_uuid() AS id, channel FROM policy, unnest(ARRAY['mail', 'webhook']) channel
-    WHERE CASE channel WHEN 'mail' THEN no_mail IS NULL ELSE policy.webhook AND NOT mail_only END
+    WHERE CASE channel WHEN 'mail' THEN has_ended AND no_mail IS NULL
+                       ELSE policy.webhook AND NOT mail_only END
   )
   INSERT INTO notices (id, export_id, channel, job_id)
   SELECT id, export, channel, enqueue_notice(id) FROM wanted

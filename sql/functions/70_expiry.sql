@@ -29,6 +29,9 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.write_off_store(marker uuid)
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   SELECT record_deletion(e.id) FROM exports e WHERE e.marker = $1;
+  SELECT give_up_review(f.export_id, 'held_file', 'The held file''s store was lost. Ask again.'),
+         record_held_deletion(f.export_id, f.file_name)
+  FROM held_files f WHERE f.marker = $1;
   UPDATE stores s SET may_hold_files = false WHERE s.marker = $1
 $$;
 
@@ -39,8 +42,9 @@ DECLARE
   removed bigint;
 BEGIN
   IF NOT pg_try_advisory_xact_lock(hashtextextended('provibr expire', 0)) THEN RETURN 0; END IF;
-  DELETE FROM exports
-  WHERE trail_expires_at <= now() AND (file_name IS NULL OR file_deleted_at IS NOT NULL);
+  DELETE FROM exports e
+  WHERE trail_expires_at <= now() AND (file_name IS NULL OR file_deleted_at IS NOT NULL)
+    AND NOT EXISTS (SELECT FROM held_files WHERE export_id = e.id);
   GET DIAGNOSTICS removed = ROW_COUNT;
   PERFORM expire_cases();
   DELETE FROM requester_holds WHERE id IN (SELECT id FROM hold_list WHERE is_past_keeping);

@@ -52,6 +52,7 @@ BEGIN
   ORDER BY requested_at DESC FOR NO KEY UPDATE;
   UPDATE exports SET inherited = CASE WHEN ended_at IS NULL THEN 'unfinished' ELSE 'with_file' END
   WHERE ended_at IS NULL OR state = 'ready' AND file_deleted_at IS NULL;
+  UPDATE held_files SET is_inherited = true;
 
   FOR this IN
     SELECT id, link, link_id FROM export_status
@@ -73,7 +74,7 @@ BEGIN
     DELETE FROM procrastinate_jobs WHERE id = this.job_id;
     IF this.state = 'queued' THEN
       PERFORM enqueue_build(this.id);
-    ELSE
+    ELSIF this.state <> 'in_review' THEN
       PERFORM retry_export(this.id, this.attempt, lost => false, reason => jsonb_build_object(
         'code', 'handed_back', 'message', 'The database was restored or copied.'));
     END IF;
@@ -97,7 +98,7 @@ DECLARE
 BEGIN
   -- pg_restore gives a table its key after its rows. Rows that came after this would be missed.
   IF EXISTS (SELECT FROM unnest('{home,policy,exports,links,events,notices,sessions,codes,copies,
-                                  journal,procrastinate_jobs}'::regclass[]) restored
+                                  journal,held_files,procrastinate_jobs}'::regclass[]) restored
              WHERE NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = restored AND contype = 'p'))
      OR NOT EXISTS (SELECT FROM home)
   THEN

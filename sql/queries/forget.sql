@@ -12,6 +12,8 @@ SELECT * FROM (SELECT DISTINCT unnest(%s::text[]) AS requester) person, LATERAL 
 WHERE exports + cases > 0 OR is_on_hold ORDER BY requester;
 
 -- name: inherited_files
-SELECT count(*) AS files, max(file_expires_at) AS until FROM provibr.exports
-WHERE id = ANY (%s) AND file_deleted_at IS NULL AND inherited = 'with_file'
+SELECT count(*) AS files, max(coalesce(file_expires_at, held_until)) AS until FROM provibr.exports
+WHERE id = ANY (%s)
+  AND (file_deleted_at IS NULL AND inherited = 'with_file'
+       OR id IN (SELECT export_id FROM provibr.held_files WHERE is_inherited))
   AND id NOT IN (SELECT id FROM provibr.files_due);

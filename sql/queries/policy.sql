@@ -16,7 +16,10 @@ UPDATE provibr.policy SET storage_key_check = %s;
 
 -- name: encrypted_archives
 SELECT id, wrapped_key FROM provibr.exports
-WHERE wrapped_key IS NOT NULL AND deletion_asked_at IS NULL;
+WHERE wrapped_key IS NOT NULL AND deletion_asked_at IS NULL
+UNION ALL
+SELECT export_id, wrapped_key FROM provibr.held_files
+WHERE wrapped_key IS NOT NULL AND part = 'archive';
 
 -- name: deployments_stores
 -- Those of the live workers, else that of the newest archive, else any that a worker has used.

@@ -24,8 +24,9 @@ WHERE marker = %s AND NOT EXISTS (SELECT FROM provibr.workers WHERE marker = s.m
 
 -- name: exports_of_files
 SELECT id, attempt, state, inherited,
-       state IN ('collecting', 'packaging', 'ready') AND file_deleted_at IS NULL AS is_in_use
-FROM provibr.exports WHERE id = ANY (%s::uuid[]);
+       state IN ('collecting', 'packaging', 'ready') AND file_deleted_at IS NULL AS is_in_use,
+       ARRAY(SELECT file_name FROM provibr.held_files WHERE export_id = e.id) AS held_names
+FROM provibr.exports e WHERE id = ANY (%s::uuid[]);
 
 -- name: longest_file_term
 -- A store may date a file from the start of its writing, and its term runs from the end.
@@ -34,7 +35,10 @@ SELECT extract(epoch FROM greatest(file_ttl, (SELECT max(file_ttl) FROM provibr.
 FROM provibr.policy;
 
 -- name: marker_of_files
-SELECT marker FROM provibr.exports WHERE file_name = ANY (%s) AND file_deleted_at IS NULL
+SELECT marker FROM (
+  SELECT marker, file_name, ended_at FROM provibr.exports WHERE file_deleted_at IS NULL
+  UNION ALL SELECT marker, file_name, now() FROM provibr.held_files
+) kept WHERE file_name = ANY (%s)
 ORDER BY ended_at DESC LIMIT 1;
 
 -- name: store_begin_file

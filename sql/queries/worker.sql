@@ -9,7 +9,7 @@ SET marker = excluded.marker, waits_for = excluded.waits_for, seen_at = now();
 
 -- name: is_drained
 -- Each notice gets its first attempt too, and each deletion that was asked for.
-SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL)
+SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL AND state <> 'in_review')
    AND NOT EXISTS (SELECT FROM provibr.notices WHERE attempts = 0)
    AND NOT EXISTS (SELECT FROM provibr.codes WHERE attempts = 0 AND expires_at > now())
    AND NOT EXISTS (SELECT FROM provibr.procrastinate_jobs WHERE task_name = 'delete_file')
@@ -33,7 +33,8 @@ WHERE e.id = %s;
 -- name: notice_to_send
 SELECT n.id, n.export_id, n.channel, n.attempts, provibr.mail_address(e, p) AS email,
        CASE WHEN p.sub IS NULL THEN e.locale ELSE p.locale END AS locale,
-       e.kind, e.subject_id, e.requester, e.state, e.reason, e.ended_at, e.size, e.sha256,
+       e.kind, e.subject_id, e.requester, e.state, e.reason, e.size, e.sha256,
+       coalesce(e.ended_at, e.held_at) AS changed_at,
        (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,
        e.open_checks, e.contents -> 'not_searched' AS not_searched,
        (SELECT kind_titles -> e.kind FROM provibr.policy) AS kind_title,

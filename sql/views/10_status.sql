@@ -27,7 +27,10 @@ SELECT e.id, e.kind, e.subject_id, e.subject_label, e.requester, e.is_full, e.fu
        copies.full_copy_id, copies.full_copy_is_owed,
        coalesce(l.transfer_ends_at > now(), false) AS is_transfer_open,
        l.transfer_browser, l.transfer_key, e.holds_nothing,
-       e.contents -> 'not_searched' AS not_searched, l.is_ended_by_copy
+       e.contents -> 'not_searched' AS not_searched, l.is_ended_by_copy,
+       e.held_until, e.released_at,
+       CASE WHEN e.state = 'in_review' THEN (SELECT due_at FROM provibr.cases WHERE id = e.case_id)
+       END AS answer_due_at
 FROM provibr.exports e
 CROSS JOIN LATERAL (
   SELECT CASE WHEN e.state <> 'ready' THEN NULL

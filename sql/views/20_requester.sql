@@ -1,7 +1,8 @@
 CREATE OR REPLACE VIEW provibr.signed_in AS
 SELECT s.cookie_hash, p.sub, p.name, p.email, s.locale, p.is_support, p.subjects, p.modules,
        p.labels,
-       s.expires_at < least(now() + interval '14 minutes', s.ends_by) AS is_renewal_due, p.is_auditor
+       s.expires_at < least(now() + interval '14 minutes', s.ends_by) AS is_renewal_due, p.is_auditor,
+       p.is_reviewer
 FROM provibr.sessions s JOIN provibr.people p USING (sub)
 WHERE s.expires_at > now() AND (SELECT provibr.unnoticed_copy()) IS NULL;
 

@@ -6,13 +6,15 @@ SELECT s.id, s.kind, s.subject_id, s.subject_key, s.subject_label, s.requester,
        s.sha256, s.open_checks, s.is_cut, s.delivered_at, s.file_expires_at, s.file_deleted_at,
        s.trail_expires_at, s.file, s.link, s.link_expires_at, s.downloaded_at, s.may_renew,
        s.case_id, s.forgotten_at, s.marker, s.section_titles,
-       CASE WHEN s.state IN ('failed', 'cancelled') THEN s.state
+       CASE WHEN s.state IN ('failed', 'cancelled', 'in_review') THEN s.state
             WHEN s.state <> 'ready' THEN 'in_progress'
             WHEN s.delivered_at IS NOT NULL THEN 'delivered'
             WHEN s.link = 'broken' THEN 'broken'
             WHEN s.link IN ('live', 'started') AND s.file = 'present' THEN 'waiting'
             ELSE 'not_collected' END AS outcome,
-       s.full_copy_id, s.is_transfer_open, s.is_ended_by_copy
+       s.full_copy_id, s.is_transfer_open, s.is_ended_by_copy, s.held_until, s.released_at,
+       s.state = 'in_review' AND s.held_until <= now()
+         OR s.reason ->> 'code' IS NOT DISTINCT FROM 'review_expired' AS has_review_expired
 FROM provibr.export_status s;
 
 CREATE OR REPLACE VIEW provibr.timeline AS

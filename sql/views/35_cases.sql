@@ -30,12 +30,15 @@ LEFT JOIN LATERAL (SELECT * FROM provibr.people WHERE sub = c.requester LIMIT 1)
 LEFT JOIN LATERAL (
   SELECT * FROM (
     SELECT id, requested_at, requester_name, requester_email, subject_label,
-           CASE WHEN outcome = 'in_progress' AND requested_at < now() - interval '1 hour' THEN 'stuck'
+           CASE WHEN has_review_expired THEN 'review_expired'
+                WHEN outcome = 'in_progress'
+                 AND coalesce(released_at, requested_at) < now() - interval '1 hour' THEN 'stuck'
                 WHEN outcome IN ('waiting', 'delivered') AND open_checks <> '[]' THEN 'incomplete'
                 ELSE outcome END AS standing
     FROM provibr.trail WHERE case_id = c.id
   ) tries
-  ORDER BY standing IN ('in_progress', 'waiting') DESC, standing = 'cancelled', requested_at DESC
+  ORDER BY standing IN ('in_progress', 'in_review', 'waiting') DESC, standing = 'cancelled',
+           requested_at DESC
   LIMIT 1
 ) t ON true
 WHERE NOT c.is_past_keeping OR t.id IS NOT NULL;

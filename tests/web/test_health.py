@@ -61,6 +61,7 @@ def test_metrics_have_the_right_values_and_name_nobody(make_site):
     assert 600 <= figures.pop("queue_age_seconds") < 700
     seconds = sorted((row["ended_at"] - row["requested_at"]).total_seconds() for row in ready)
     assert figures == {
+        "exports_in_review": 0,
         "workers_with_invalid_catalog": 0,
         "workers_with_changing_catalog": 0,
         "workers": 0,

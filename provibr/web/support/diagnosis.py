@@ -50,6 +50,10 @@ async def diagnose(context: Context, export: Row, timeline: list[Row], hold: Row
         return "no_such_subject"
     if subjects is not None and not has_right(subjects, export["kind"], export["subject_id"]):
         return "no_right"
+    if export["has_review_expired"]:
+        return "review_expired"
+    if export["state"] == "in_review":
+        return "in_review"
     if not export["ended_at"]:
         return "in_progress" if await context.rows("live_workers") else "no_worker"
     if export["state"] != "ready":

@@ -15,7 +15,8 @@ Reading = tuple[str, list[Any]]
 
 # Each outcome with a condition that an index can serve.
 OUTCOMES = {
-    "in_progress": "ended_at IS NULL",
+    "in_progress": "ended_at IS NULL AND state <> 'in_review'",
+    "in_review": "state = 'in_review'",
     "waiting": "file_deleted_at IS NULL AND outcome = 'waiting'",
     "delivered": "delivered_at IS NOT NULL",
     "broken": "id = ANY (ARRAY(TABLE provibr.broken_transfers)) AND outcome = 'broken'",

@@ -1,4 +1,4 @@
-"""Tells the host how an export ended, as a Standard Webhook."""
+"""Tells the host how an export ended, or that it is in review, as a Standard Webhook."""
 
 from http import HTTPStatus
 
@@ -24,7 +24,7 @@ def _event(notice: Row) -> dict[str, object]:
     facts = ("requester", "state", "size", "sha256", "open_checks", "reason")
     return {
         "type": f"export.{notice['state']}",
-        "timestamp": notice["ended_at"].isoformat(),
+        "timestamp": notice["changed_at"].isoformat(),
         "data": {
             "id": str(notice["export_id"]),
             "subject": {"kind": notice["kind"], "id": notice["subject_id"]},
