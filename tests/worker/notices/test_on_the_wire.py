@@ -24,7 +24,7 @@ from tests.support.tls import self_signed
 
 NOTICE = {
     **dict.fromkeys(["id", "export_id"], uuid.UUID(int=1)),
-    **dict.fromkeys(["ended_at", "link_expires_at"], datetime(2027, 1, 1, tzinfo=UTC)),
+    **dict.fromkeys(["changed_at", "link_expires_at"], datetime(2027, 1, 1, tzinfo=UTC)),
     **{"email": "a@example.com", "locale": None, "requester": "7", "state": "ready"},
     **{"kind": "user", "subject_id": "7", "subject_label": "Owner", "kind_title": None},
     **{"size": 1, "sha256": "", "open_checks": [], "reason": None, "not_searched": None},
