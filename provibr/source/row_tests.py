@@ -6,6 +6,7 @@ takes statements of its own, so it has bounds of time and size.
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -23,7 +24,7 @@ from provibr.schema.ownership.unreached import Reach, Search
 
 # For one subject in one database, and for one statement.
 _SECONDS, _STATEMENT_SECONDS = 10.0, 2.0
-LARGE_BYTES = 8 * 1024 * 1024
+_LARGE_BYTES = 8 * 1024 * 1024
 
 
 class Searched(NamedTuple):
@@ -51,11 +52,12 @@ class Searcher:
 
     def __init__(self, tests: RowTests) -> None:
         self._tests, self._seconds = tests, _SECONDS
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._large: set[tuple[str, str]] | None = None
         self._searches: dict[str, Search] | None = None
         self._knows_merges = True
-        self._outcomes: dict[int, Outcome] = {}
+        self._table_locks: dict[Relation, threading.Lock] = {}
+        self._done: dict[int, Searched] = {}
 
     def tested(self, connection: Connection, section: str, key: Key) -> Tested:
         """For a section that has been read, and so holds no stranger."""
@@ -69,21 +71,21 @@ class Searcher:
         )
 
     def search(self, connection: Connection, section: str, key: Key) -> Searched:
-        """Of a table's sections, the first that is asked about gets the count."""
+        """A table is searched once, and its first section gets the count."""
         if not (self._tests.merges or self._tests.searches[section].reaches):
             return Searched(self._tests.searches[section].outcome)
         with self._lock:
             search = self._search_of(connection, section, key)
-            if id(search) in self._outcomes:
-                return Searched(self._outcomes[id(search)])
-            try:
-                searched = self._run(connection, search, key)
-            except _GivenUp:
-                searched = Searched(Outcome.NOT_RUN)
-            if not self._knows_merges and searched.outcome in (Outcome.PASSED, Outcome.PROVED):
-                searched = Searched(Outcome.PARTIAL)
-            self._outcomes[id(search)] = searched.outcome
-            return searched
+        with self._table_locks.setdefault(search.table, threading.Lock()):
+            if id(search) not in self._done:
+                try:
+                    self._done[id(search)] = self._run(connection, search, key)
+                except _GivenUp:
+                    self._done[id(search)] = Searched(Outcome.NOT_RUN)
+        outcome, found = self._done[id(search)]
+        if not self._knows_merges and outcome in (Outcome.PASSED, Outcome.PROVED):
+            outcome = Outcome.PARTIAL
+        return Searched(outcome, [each for each in found if each[0].finding.section == section])
 
     def some_rows(
         self, connection: Connection, section: str, key: Key, reach: Reach, value: str, limit: int
@@ -135,10 +137,9 @@ class Searcher:
         return run(connection, statement, key).fetchall()
 
     def _are_large(self, connection: Connection, tables: Iterable[Relation]) -> bool:
-        if self._large is None:
-            oids = list({t.oid for search in self._tests.all_searches for t in search.tables})
-            rows = connection.execute(query("source_large_tables"), [oids, LARGE_BYTES])
-            self._large = {(row["schema"], row["name"]) for row in rows}
+        with self._lock:
+            if self._large is None:
+                self._large = _large_tables(connection, self._tests)
         members = (member for table in tables for member in (table, *table.descendants()))
         return bool(self._large) and any(member.name in self._large for member in members)
 
@@ -159,6 +160,21 @@ class Searcher:
             raise _GivenUp from None
         finally:
             self._seconds -= time.monotonic() - began
+
+
+def _large_tables(connection: Connection, tests: RowTests) -> set[tuple[str, str]]:
+    """Many small partitions make one large table."""
+    tables = {table.oid: table for search in tests.all_searches for table in search.tables}
+    rows = connection.execute(query("source_table_sizes"), [list(tables), _LARGE_BYTES]).fetchall()
+    roots = {oid: table.partition_root.oid for oid, table in tables.items()}
+    sizes: Counter[int] = Counter()
+    for row in rows:
+        sizes[roots.get(row["oid"], row["oid"])] += row["bytes"]
+    return {
+        (row["schema"], row["name"])
+        for row in rows
+        if sizes[roots.get(row["oid"], row["oid"])] > _LARGE_BYTES
+    }
 
 
 def _read_whole(step: dict[str, Any], table: tuple[str, str] | None = None) -> Iterator[Any]:
