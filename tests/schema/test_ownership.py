@@ -26,6 +26,12 @@ CREATE TABLE blocks (id int PRIMARY KEY, user_id int REFERENCES users,
 CREATE TABLE invitations (id int PRIMARY KEY, inviter_id int REFERENCES users, email text);
 CREATE TABLE lockers (id int PRIMARY KEY, shop_id int REFERENCES shops, code int);
 CREATE TABLE profiles (id int PRIMARY KEY, mentor_id int REFERENCES users);
+CREATE TABLE partners (id int PRIMARY KEY, user_id int REFERENCES users);
+CREATE TABLE threads (id int PRIMARY KEY, last_comment_id int REFERENCES comments);
+CREATE TABLE user_logs (id int PRIMARY KEY, user_id int REFERENCES users,
+  actor_id int REFERENCES users);
+CREATE TABLE receipts (id int PRIMARY KEY, user_id int NOT NULL REFERENCES users,
+  order_id int REFERENCES orders);
 CREATE TABLE visits (id int PRIMARY KEY, user_id int);
 CREATE TABLE note (id int PRIMARY KEY, autore int, is_pinned boolean);
 CREATE TABLE files (id int PRIMARY KEY, owner_id int, owner_type text);
@@ -51,6 +57,11 @@ INSERT INTO blocks VALUES (1, 1, 2), (2, NULL, 1);
 INSERT INTO invitations VALUES (1, 1, 'n@x.test'), (2, 2, 'A@x.test');
 INSERT INTO lockers VALUES (1, 1, 1);
 INSERT INTO profiles VALUES (1, 2), (2, 1);
+INSERT INTO partners VALUES (1, 2);
+ALTER TABLE users ADD partner_id int REFERENCES partners;
+UPDATE users SET partner_id = 1 WHERE id = 1;
+INSERT INTO threads VALUES (1, 2), (2, 1);
+INSERT INTO user_logs VALUES (1, 2, 1);
 INSERT INTO visits VALUES (1, 1), (2, 0), (3, 2);
 INSERT INTO note VALUES (1, 1, false), (2, 2, true);
 INSERT INTO files VALUES (1, 2, 'User'), (2, 1, 'User'), (3, 1, 'Shop'), (4, 2, 'Shop');
@@ -123,6 +134,11 @@ def test_a_strangers_row_fails_the_export(shop, table, condition):
         # The shop's owner does not own its lockers.
         ("lockers", f"shop_id IN {OWN_SHOP}"),
         ("profiles", "id = :subject"),
+        # Here user_id is the salesperson, and the subject's own row refers to it.
+        ("partners", "id = (SELECT u.partner_id FROM users u WHERE u.id = :subject)"),
+        ("threads", "id = :subject + 0"),
+        # A log of deeds is no copy of `users`.
+        ("user_logs", "actor_id = :subject"),
         # No user has the id 0.
         ("visits", f"{OWN} OR id = :subject + 1"),
         ("files", "owner_id = :subject AND owner_type = 'User'"),
@@ -220,6 +236,7 @@ def test_a_merged_account_is_the_subjects_own(host, key):
         ("lines", f"order_id = ANY (ARRAY{OWN_ORDERS})", ("proved", "proved")),
         ("lines", OPAQUE, ("passed", "passed")),
         ("comments", OWN, ("proved", "passed")),
+        ("receipts", OWN, ("proved", "proved")),
         ("lockers", f"shop_id IN {OWN_SHOP}", ("no_keys", "no_keys")),
     ],
 )
@@ -237,6 +254,7 @@ A = IsSubject("a")
     [
         ('t."A b" = :subject -- OR true', IsSubject("A b")),
         (":subject::text = LOWER(A)", A),
+        ("a::text = CAST(:subject AS text)", A),
         (":subject IN (a, b + 1)", Either([A, None])),
         ("a = :subject AND b IS NULL", Both([A, IsNull("b")])),
         ("b IN (SELECT p.k FROM s.t AS p WHERE a = :subject)", Among("b", ("s", "t"), "k", A)),

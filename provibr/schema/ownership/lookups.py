@@ -32,7 +32,8 @@ def has_index(reference: Reference) -> bool:
     stored = [
         t for t in (table, *table.descendants()) if not (t.children and t.children[0].is_partition)
     ]
-    return not reference.as_text and all(
+    is_text = table.columns[column].type_name.startswith(("text", "character varying"))
+    return (is_text or not reference.as_text) and all(
         any(column in index and {*index[: index.index(column)]} <= given for index in each.indexes)
         for each in stored
     )
@@ -146,6 +147,16 @@ class Lookups:
             f"SELECT m.{key}, m.{into} FROM {table} m WHERE m.{theirs} = {holder}.{into} UNION"
             f" SELECT m.{key}, m.{into} FROM provibr_up JOIN {table} m ON m.{theirs} = into_id)"
             f" SELECT FROM provibr_up WHERE provibr_up.id = {self._subject}))"
+        )
+
+    def is_held(self, reference: Reference) -> str:
+        """Whether the subject's own row refers to this one."""
+        goal, cast = self._goal, "::text" * reference.as_text
+        ours = ", ".join(each + cast for each in _of("provibr_s", reference.columns))
+        theirs = _of(reference.target.name.sql, reference.target_columns)
+        return (
+            f"({', '.join(each + cast for each in theirs)}) IN (SELECT {ours} FROM"
+            f" {goal.table.name.sql} provibr_s WHERE provibr_s.{quote(goal.key)} = {self._subject})"
         )
 
     def accounts(self) -> str:

@@ -11,11 +11,13 @@ from provibr.schema.references.graph import Graph
 from provibr.schema.references.histories import merged_into
 from provibr.schema.references.people import noun
 from provibr.schema.references.reference import Reference, is_a_deed, stem
-from provibr.schema.references.words import table_words
+from provibr.schema.references.words import table_words, vocabulary
 
 _MOST_HOPS = 4
 _MOST_FROM_ONE_PARENT = 4
-_CREATES = frozenset({"create", "created", "creator"})
+_CREATES = vocabulary("create created creator")
+# A topic is not owned by whoever wrote its `last_post_id`.
+_POINTS_OUT = vocabulary("last latest first current next previous best accepted pinned featured")
 
 # The empty one is that of the subject's own row.
 Path = tuple[Reference, ...]
@@ -66,7 +68,7 @@ def names_an_owner(reference: Reference) -> bool:
     if reference.doubt or reference.is_array or reference.type_table or reference.is_editor:
         return False
     role = {*stem(reference.column)} - {noun(reference.target)}
-    return not is_a_deed(reference) and role.isdisjoint(nouns.TARGET | nouns.STAFF)
+    return not is_a_deed(reference) and role.isdisjoint(nouns.TARGET | nouns.STAFF | _POINTS_OUT)
 
 
 class Paths:
@@ -167,16 +169,21 @@ class Paths:
 
     def owns(self, path: Path) -> bool:
         """Whether the row is the subject's at the path's end, and not merely linked to them."""
-        return all(map(self._hands_down, path))
+        # That someone made a tag does not make them the owner of all that has it.
+        is_chosen = self.chosen.issuperset(path)
+        return all(self._hands_down(reference, is_chosen) for reference in path)
 
-    def _hands_down(self, reference: Reference) -> bool:
-        is_chosen, target = reference in self.chosen, reference.target
+    def _hands_down(self, reference: Reference, is_on_chosen_path: bool) -> bool:
+        target = reference.target
         if target is self.goal.table:
             is_certain = not (reference.doubt or reference.is_array)
-            is_author = is_chosen and is_certain and is_by_its_creator(reference)
+            is_author = is_on_chosen_path and is_certain and is_by_its_creator(reference)
             return names_an_owner(reference) or is_author
+        if reference in self.chosen:
+            return not is_a_deed(reference)
         # A shop's owner does not own its customers' addresses.
         is_shared = noun(target) in nouns.ORGANISATION or target in self.graph.subjects
         is_shared |= any(target is tenant.target for tenant in self.tenants)
         is_of_a_person = self.goal.is_address or self.goal.table in self.graph.people
-        return not is_a_deed(reference) and (is_chosen or not (is_shared and is_of_a_person))
+        points_out = not (_POINTS_OUT | nouns.STAFF).isdisjoint(stem(reference.column))
+        return not (is_a_deed(reference) or points_out or (is_shared and is_of_a_person))

@@ -10,7 +10,7 @@ from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation
 from provibr.schema.ownership.outcome import Outcome
 from provibr.schema.ownership.owners import Owners, is_for_mail
-from provibr.schema.ownership.paths import Path, is_plainly_named
+from provibr.schema.ownership.paths import Path, is_plainly_named, is_sure
 from provibr.schema.references.people import address_columns
 
 _MOST_LONG_PATHS = 8
@@ -61,6 +61,7 @@ def stranger_test(
 
     reads = {column for path in paths for column in owners.lookups.reads(table, path)}
     explained = [*verdicts.values(), *map(enclose, condition.proved_sql)]
+    explained += _held_by_subject(owners, section, reads)
     explained += [_via_sql(owners, table, via, conditions) for via in condition.proved_vias]
     sql = f"CASE WHEN {' OR '.join(explained)} THEN NULL"
     for number, path in enumerate(accusers):
@@ -98,6 +99,18 @@ def _via_sql(owners: Owners, table: Relation, via: Via, conditions: dict[str, st
     rows = f"SELECT {theirs} FROM {parent} WHERE {enclose(conditions[name])}"
     keys = own if len(targets) == 1 else [", ".join(own)]
     return " OR ".join(f"({key}) IN ({rows})" for key in keys)
+
+
+def _held_by_subject(owners: Owners, section: str, reads: Reads) -> list[str]:
+    """The subject's own row refers to it, as to their profile or their company."""
+    goal, table, found = owners.goal, owners.table_of(section), []
+    for reference in owners.paths.references(goal.table) if table is not goal.table else ():
+        if reference.target is table and {*reference.columns} <= owners.names[section]:
+            columns = {(table, column) for column in reference.target_columns}
+            if is_sure(reference) and all(owners.database.may_read(*each) for each in columns):
+                reads.update(columns)
+                found.append(owners.lookups.is_held(reference))
+    return found
 
 
 def _addressed_to_subject(owners: Owners, section: str, path: Path, reads: Reads) -> list[str]:

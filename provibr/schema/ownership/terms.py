@@ -143,6 +143,9 @@ def _bare(tokens: Tokens) -> Tokens:
     """Without what turns no key into another subject's, or what the guards test for that."""
     if tokens[-2:-1] == ["::"]:
         return _bare(tokens[:-2])
+    if inner := _inside(tokens, "cast"):
+        value, *types = _split(inner, "as")
+        return _bare(value) if [*map(len, types)] == [1] else tokens
     for before in ((), *((fold,) for fold in _FOLDS)):
         if inner := _inside(tokens, *before):
             return _bare(inner)

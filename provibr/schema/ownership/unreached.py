@@ -14,6 +14,9 @@ from provibr.schema.ownership.paths import Path
 from provibr.schema.ownership.strangers import Reads
 from provibr.schema.references.ties import is_account
 
+# Each takes about as long to plan as a small section.
+_MOST_REACHES = 12
+
 
 @dataclass(frozen=True)
 class Reach:
@@ -66,13 +69,22 @@ def search_of(owners: Owners, table: Relation, conditions: dict[str, str], merge
     """`merged` is for a subject into whose account others were merged."""
     sections, catalog = owners.sections_on(table), owners.database.catalog
     theirs = [path for path in owners.paths.of(table) if _makes_it_theirs(owners, table, path)]
-    wanted = [path for path in theirs if merged or not _is_covered(owners, sections, path)]
+    # Where each row has a nearer owner, it is theirs, or it is found on their path.
+    sure = [len(path) for path in theirs if owners.paths.owns(path) and _is_never_null(table, path)]
+    wanted = [
+        path
+        for path in theirs
+        if len(path) <= min(sure, default=len(path))
+        and (merged or not _is_covered(owners, sections, path))
+    ]
     if not wanted:
         is_proved = theirs or any(_is_whole(owners, name) for name in sections)
         return Search(table, Outcome.PROVED if is_proved else Outcome.NO_KEYS)
     on_table = [s for s in catalog.sections_of(owners.kind).values() if s.table == table.name]
     # One statement binds one key.
-    if len(on_table) > len(sections) or not (paths := owners.readable(table, wanted)):
+    if len(on_table) > len(sections) or not (
+        paths := owners.readable(table, wanted)[:_MOST_REACHES]
+    ):
         return Search(table, Outcome.NOT_RUN)
 
     reads = {column for path in paths for column in owners.lookups.reads(table, path)}
@@ -92,6 +104,15 @@ def search_of(owners: Owners, table: Relation, conditions: dict[str, str], merge
         lacking,
         frozenset(member for each in tables for member in (each, *each.descendants())),
         reads,
+    )
+
+
+def _is_never_null(table: Relation, path: Path) -> bool:
+    holders = (table, *(reference.target for reference in path))
+    return all(
+        reference.declared and not reference.type_column and holder.columns[column].not_null
+        for holder, reference in zip(holders, path, strict=False)
+        for column in reference.columns
     )
 
 

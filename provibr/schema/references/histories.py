@@ -8,6 +8,7 @@ from provibr.schema.references.reference import Reference, is_a_deed, stem
 from provibr.schema.references.words import table_words, vocabulary, words
 
 _PAST = vocabulary("history historical hist audit aud version revision archive log shadow")
+_EVERYWHERE = vocabulary("id at created updated modified")
 
 
 def add_histories(graph: Graph) -> None:
@@ -34,12 +35,14 @@ def _original_of(graph: Graph, table: Relation) -> Relation | None:
     name = "".join(word.removeprefix("historical") for word in whole if word not in _PAST)
     if name == "".join(whole):
         return None
+    # Django's simple-history puts its own application's name first.
+    has_prefix = any(word.startswith("historical") for word in whole)
     candidates = [
         other
         for other in graph.tables
         if other is not table
-        and name.endswith(table_words(other.name.name)[-1])
-        and 2 * len(other.columns.keys() & table.columns.keys()) > len(other.columns)
+        and name.endswith("".join(table_words(other.name.name)[-1 if has_prefix else 0 :]))
+        and _has_the_columns_of(table, other)
     ]
     return max(
         candidates,
@@ -50,6 +53,12 @@ def _original_of(graph: Graph, table: Relation) -> Relation | None:
         ),
         default=None,
     )
+
+
+def _has_the_columns_of(table: Relation, original: Relation) -> bool:
+    """Any two tables have an id and timestamps in common."""
+    own = [column for column in original.columns if _EVERYWHERE.isdisjoint(words(column))]
+    return 2 * sum(column in table.columns for column in own) > len(own)
 
 
 def _is_copied(table: Relation, original: Relation, key: str) -> bool:
