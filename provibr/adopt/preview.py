@@ -16,6 +16,7 @@ from provibr.schema.failures import reading
 from provibr.source.collected import Order, SourceDown
 from provibr.source.identity import Identity, identify
 from provibr.source.plan import Plan, plan_export
+from provibr.source.row_tests import Searcher, refuse_strangers
 from provibr.source.sources import fetched_sources
 
 
@@ -36,6 +37,8 @@ class Preview:
     label: str | None
     sections: list[SectionCount] = field(default_factory=list)
     undecided: int = 0
+    # By section, the subject's rows that an export would report as left behind.
+    unreached: dict[str, int] = field(default_factory=dict)
     # `provibr check` cannot see these: only an answer shows them.
     undecided_keys: list[str] = field(default_factory=list)
     # Why each source that could not be counted was not.
@@ -79,12 +82,18 @@ def _noting_failure(result: Preview, source: str) -> Iterator[None]:
 
 def _count(result: Preview, connection: Connection, plan: Plan, row_cap: int) -> None:
     result.undecided += len(plan.gaps)
+    searcher = Searcher(plan.tests)
     for section in plan.queries:
         key = plan.key_of(section.name)
         with reading(section.name):
             # A count alone would pass with a broken order or a column that may not be read.
             run(connection, section.rows(0), key)
             ((rows,),) = run(connection, section.count(), key).fetchall()
+            if test := section.strangers.sql:
+                places = f"SELECT DISTINCT ({test})::text FROM {section.source}"
+                refuse_strangers(section.strangers, (p for (p,) in run(connection, places, key)))
+            if unreached := searcher.tested(connection, section.name, key).unreached:
+                result.unreached[section.name] = unreached
         table, source = str(section.relation.name), plan.catalog.database
         result.sections.append(SectionCount(section.name, table, rows, rows > row_cap, source))
 

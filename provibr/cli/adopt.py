@@ -85,6 +85,9 @@ def _print_preview(result: "Preview", row_cap: int) -> None:
     click.echo(f"{result.kind} {result.id}: {rows} in {count(len(result.sections), 'section')}.")
     if result.undecided:
         click.echo(f"Undecided, and so left out: {result.undecided:,}. `provibr check` names them.")
+    for name, number in result.unreached.items():
+        left = count(number, "row")
+        click.echo(f"Left behind in {name}: {left}. `provibr audit {result.kind} ID` says why.")
     if result.undecided_keys:
         click.echo(f"Fetched but undecided, and so left out: {', '.join(result.undecided_keys)}.")
 

@@ -33,12 +33,13 @@ class Searched(NamedTuple):
     found: Sequence[tuple[Reach, int]] = ()
 
 
-def refuse_strangers(test: StrangerTest, results: Iterable[bytes | None]) -> None:
+def refuse_strangers(test: StrangerTest, results: Iterable[bytes | str | None]) -> None:
     for place in filter(None, results):
         finding = test.findings[int(place)]
         message = (
             f"A row belongs to another {finding.subject_kind}, going by {finding.table}."
-            f"{finding.column}. Correct rows.{finding.subject_kind}. `provibr audit` says more."
+            f"{finding.column}. Correct rows.{finding.subject_kind}. If such rows are meant, "
+            f"`provibr audit {finding.subject_kind} ID` prints the [[accept]] to add."
         )
         raise ExportFailure("others_rows", message, section=finding.section)
 

@@ -24,6 +24,7 @@ def test_counts_each_section_with_no_state_database(site):
             {"name": "orders", "table": "orders", "rows": 5, "truncated": True, "source": "main"},
         ],
         "undecided": 1,
+        "unreached": {},
         "undecided_keys": [],
         "unavailable": [],
     }

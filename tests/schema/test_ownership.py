@@ -32,6 +32,7 @@ CREATE TABLE user_logs (id int PRIMARY KEY, user_id int REFERENCES users,
   actor_id int REFERENCES users);
 CREATE TABLE receipts (id int PRIMARY KEY, user_id int NOT NULL REFERENCES users,
   order_id int REFERENCES orders);
+CREATE TABLE turni (id int PRIMARY KEY, socio int REFERENCES users, ore int);
 CREATE TABLE visits (id int PRIMARY KEY, user_id int);
 CREATE TABLE note (id int PRIMARY KEY, autore int, is_pinned boolean);
 CREATE TABLE files (id int PRIMARY KEY, owner_id int, owner_type text);
@@ -62,6 +63,7 @@ ALTER TABLE users ADD partner_id int REFERENCES partners;
 UPDATE users SET partner_id = 1 WHERE id = 1;
 INSERT INTO threads VALUES (1, 2), (2, 1);
 INSERT INTO user_logs VALUES (1, 2, 1);
+INSERT INTO turni VALUES (1, 2, 1);
 INSERT INTO visits VALUES (1, 1), (2, 0), (3, 2);
 INSERT INTO note VALUES (1, 1, false), (2, 2, true);
 INSERT INTO files VALUES (1, 2, 'User'), (2, 1, 'User'), (3, 1, 'Shop'), (4, 2, 'Shop');
@@ -104,6 +106,9 @@ def catalog(table, condition):
         ("lines", f"holder_email = {OWN_EMAIL}"),
         ("lines", f'[{OF_ORDER}, "id = :subject + 1"]'),
         ("scans", "id = :subject"),
+        ("addresses", "id = :subject + 3"),
+        ("turni", "id = :subject"),
+        ("turni", "ore = :subject"),
         ("messages", "sender_id = :subject OR id = :subject + 2"),
         ("visits", f"{OWN} OR id = :subject + 2"),
         ("note", "autore = :subject OR (is_pinned AND id > :subject)"),

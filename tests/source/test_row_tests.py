@@ -55,6 +55,7 @@ def test_rows_left_behind_are_an_open_check_and_the_pages_say_which_tests_ran(si
         "orders": ["proved", "proved"],
         "addresses": ["proved", "found"],
     }
+    assert "Left behind in addresses: 3 rows." in site.run("preview", "user", "1").stdout
     receipt = client.get(f"/exports/{export['id']}/receipt").text
     for page in archive.read("README.html").decode(), receipt:
         assert "Addresses: 3 rows that are linked to you are not included." in page
@@ -80,6 +81,7 @@ def test_a_strangers_row_leaves_no_file_and_a_cut_is_no_row_left_behind(site):
     assert (row["state"], row["reason"]["code"]) == ("failed", "others_rows")
     assert "addresses.order_id" in row["reason"]["message"]
     assert site.files() == files
+    assert "belongs to another user" in site.run("preview", "user", "1").stderr
 
 
 def test_another_database_is_tested_by_the_key_that_it_knows(site, host):

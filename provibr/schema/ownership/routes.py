@@ -7,11 +7,19 @@ from provibr.catalog.sections import Section, Via
 from provibr.catalog.via import target_of
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.ownership import terms
-from provibr.schema.ownership.paths import Path, Paths, is_by_its_creator, is_plainly_named, is_sure
-from provibr.schema.references import nouns
-from provibr.schema.references.reference import Reference, stem
+from provibr.schema.ownership.paths import (
+    Path,
+    Paths,
+    is_by_its_creator,
+    is_plainly_named,
+    is_sure,
+    names_an_owner,
+)
+from provibr.schema.references.people import noun
+from provibr.schema.references.reference import Reference
+from provibr.schema.references.words import vocabulary
 
-_PARTIES = nouns.AUTHOR | nouns.RECIPIENT
+_EXTENSIONS = vocabulary("profile account detail info setting preference option extra meta stat")
 
 
 @dataclass(frozen=True)
@@ -182,17 +190,27 @@ class Conditions:
         if len(ours) > 1:
             # Another database may have its own copy of the subjects' table.
             return bool(parent.oid) and (len(theirs) > 1 or (key,) in parent.unique_keys)
-        # A profile may share its user's id with no foreign key, but then names no owner besides.
         owners = {holder for holder, name in theirs if holder.primary_key in ((name,), ())}
-        return table.primary_key == (column,) and self._names_one_of(table, owners)
+        if table.primary_key == (column,):
+            return self._names_one_of(table, owners)
+        # The schema declares whose its rows are, and knows nothing of this column.
+        direct = [known for known in self._paths.references(table) if known.target is parent]
+        return (
+            parent is self._paths.goal.table
+            and all(known.column != column for known in direct)
+            and any(known.declared and names_an_owner(known) for known in direct)
+        )
 
     def _names_one_of(self, table: Relation, owners: set[Relation], hops: int = 3) -> bool:
+        """A profile may share its user's id with no foreign key, and also name their mentor."""
+        may_share = noun(table) in _EXTENSIONS or table in self._paths.graph.people
+
         def names_one(known: Reference) -> bool:
             if known.target in owners:
-                is_a_party = not _PARTIES.isdisjoint(stem(known.column))
-                return is_plainly_named(known) or is_a_party or is_by_its_creator(known)
-            is_parent = is_sure(known) and table.columns[known.column].not_null
-            return is_parent and hops > 1 and self._names_one_of(known.target, owners, hops - 1)
+                is_owner = names_an_owner(known) or known.as_text or is_by_its_creator(known)
+                return is_plainly_named(known) or (is_owner and not may_share)
+            is_parent = is_sure(known) and not may_share and hops > 1
+            return is_parent and self._names_one_of(known.target, owners, hops - 1)
 
         return any(map(names_one, self._paths.graph.references.get(table, [])))
 

@@ -81,10 +81,9 @@ def search_of(owners: Owners, table: Relation, conditions: dict[str, str], merge
         is_proved = theirs or any(_is_whole(owners, name) for name in sections)
         return Search(table, Outcome.PROVED if is_proved else Outcome.NO_KEYS)
     on_table = [s for s in catalog.sections_of(owners.kind).values() if s.table == table.name]
+    paths = owners.readable(table, wanted)[:_MOST_REACHES]
     # One statement binds one key.
-    if len(on_table) > len(sections) or not (
-        paths := owners.readable(table, wanted)[:_MOST_REACHES]
-    ):
+    if len(on_table) > len(sections) or not paths:
         return Search(table, Outcome.NOT_RUN)
 
     reads = {column for path in paths for column in owners.lookups.reads(table, path)}
