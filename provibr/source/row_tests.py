@@ -63,7 +63,11 @@ class Searcher:
     def tested(self, connection: Connection, section: str, key: Key) -> Tested:
         """For a section that has been read, and so holds no stranger."""
         outcome, found = self.search(connection, section, key)
-        reasons = [reach.reason for reach, _ in found if reach.reason]
+        reaches = [reach for reach, _ in found]
+        if outcome in (Outcome.PARTIAL, Outcome.NOT_RUN):
+            # What the catalog leaves out on purpose may be there, although nothing counted it.
+            reaches += self._tests.searches[section].reaches
+        reasons = [r.reason for r in reaches if r.reason and r.finding.section == section]
         return Tested(
             self._tests.strangers[section].outcome,
             outcome,

@@ -141,4 +141,6 @@ def test_a_search_that_waits_too_long_is_given_up(host, monkeypatch):
     with psycopg.connect(host.url) as migration:
         migration.execute("LOCK orders")
         assert outcomes(host, text)[:2] == ("proved", "not_run")
+        accepted = text + accept("unreached_rows", "addresses", "order_id", "On the invoice.")
+        assert outcomes(host, accepted).reasons == ("On the invoice.",)
     assert outcomes(host, text).unreached == 3
