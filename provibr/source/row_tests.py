@@ -171,15 +171,12 @@ def _large_tables(connection: Connection, tests: RowTests) -> set[tuple[str, str
     """Many small partitions make one large table."""
     tables = {table.oid: table for search in tests.all_searches for table in search.tables}
     rows = connection.execute(query("source_table_sizes"), [list(tables), _LARGE_BYTES]).fetchall()
-    roots = {oid: table.partition_root.oid for oid, table in tables.items()}
+    roots = {row["oid"]: row["oid"] for row in rows}
+    roots |= {oid: table.partition_root.oid for oid, table in tables.items()}
     sizes: Counter[int] = Counter()
     for row in rows:
-        sizes[roots.get(row["oid"], row["oid"])] += row["bytes"]
-    return {
-        (row["schema"], row["name"])
-        for row in rows
-        if sizes[roots.get(row["oid"], row["oid"])] > _LARGE_BYTES
-    }
+        sizes[roots[row["oid"]]] += row["bytes"]
+    return {(row["schema"], row["name"]) for row in rows if sizes[roots[row["oid"]]] > _LARGE_BYTES}
 
 
 def _read_whole(step: dict[str, Any], table: tuple[str, str] | None = None) -> Iterator[Any]:
