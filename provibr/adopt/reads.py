@@ -10,7 +10,7 @@ from provibr.catalog.names import TableName
 from provibr.db import Connection, query
 from provibr.errors import ProvibrError
 from provibr.schema import compiler
-from provibr.schema.compiler import Compiler, Statement
+from provibr.schema.compiler import WHOLE_ROW, Compiler, Statement
 from provibr.schema.drift import vanished
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.keys import has_key, key_type
@@ -18,7 +18,6 @@ from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership import columns_tested
 from provibr.schema.value_types import load_types
 
-_WHOLE_ROW = 0
 # A query that names no column of a table needs a grant on any one. This one tells nothing.
 _TABLEOID = -6
 
@@ -53,7 +52,7 @@ def columns_read(connection: Connection, catalog: Catalog, schema: Schema) -> Re
     for row in connection.execute(query("adoption_column_names"), [list(numbered)]):
         wanted = numbered[row["relation"]]
         if row["relation"] in tables and (
-            row["number"] in (wanted or {_TABLEOID}) or (_WHOLE_ROW in wanted and row["number"] > 0)
+            row["number"] in (wanted or {_TABLEOID}) or (WHOLE_ROW in wanted and row["number"] > 0)
         ):
             reads[tables[row["relation"]]].add(row["name"])
     return reads

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from provibr.catalog import model, sections, subjects
+from provibr.catalog import model, sections, show, subjects
 from provibr.catalog.fields import Entry
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError, nearest
@@ -32,6 +32,7 @@ _IN_SECTION: dict[str, type[Entry]] = {
     "mask": sections.Mask,
     "rows": sections.Via,
     "lookup": sections.Lookup,
+    "show": show.Show,
 }
 _REMEDIES = {
     "date": "write a date like 2026-01-31",

@@ -25,8 +25,9 @@ from provibr.catalog.fields import (
     Text,
     subject_condition,
 )
-from provibr.catalog.fragments import is_constant
+from provibr.catalog.fragments import enclose, is_constant
 from provibr.catalog.names import TableName, quote
+from provibr.catalog.show import Show, currencies
 from provibr.config.forms import HttpUrl
 from provibr.config.settings import MAIN
 from provibr.errors import nearest
@@ -112,11 +113,16 @@ class Listing(Entry):
         return self._withheld
 
     def without(self, exported: Set[str]) -> Self:
+        copy = self._with(self._fields_without(exported))
+        copy._withheld = frozenset(exported)
+        return copy
+
+    def _with(self, changes: dict[str, Any]) -> Self:
+        """Unlike model_copy, it leaves the cached properties behind."""
         fields = {name: getattr(self, name) for name in type(self).model_fields}
-        copy = self.model_construct(**fields | self._fields_without(exported))
+        copy = self.model_construct(**fields | changes)
         for name in self.__private_attributes__:
             setattr(copy, name, getattr(self, name))
-        copy._withheld = frozenset(exported)
         return cast(Self, copy)
 
     def _fields_without(self, exported: Set[str]) -> dict[str, Any]:
@@ -163,10 +169,12 @@ class Section(Listing):
     conditions: dict[str, Conditions] = Field({}, alias="rows")
     mask: dict[str, Mask] = {}
     lookup: dict[str, Lookup] = {}
+    show: dict[str, Show] = {}
     order_by: OrderBy = []
     attachments: Columns = []
     oid: dict[str, Literal["large_object", "number"]] = {}
     _rows: dict[str, str] = PrivateAttr({})
+    _language: str = PrivateAttr("en")
 
     @property
     def kinds(self) -> list[str]:
@@ -178,18 +186,35 @@ class Section(Listing):
         return self._rows
 
     @cached_property
+    def beside(self) -> dict[str, str]:
+        """For a column with a look-up or a shown value, the column that holds it."""
+        entries: dict[str, Lookup | Show] = {**self.lookup, **self.show}
+        return {column: entry.name_beside(column) for column, entry in entries.items()}
+
+    @cached_property
     def exported_columns(self) -> list[str]:
-        """`columns`, with each look-up after its id."""
-        beside = {column: [lookup.name_beside(column)] for column, lookup in self.lookup.items()}
+        """`columns`, each followed by what stands beside it."""
+        beside = {column: [name] for column, name in self.beside.items()}
         return [name for column in self.columns for name in (column, *beside.get(column, ()))]
 
     @cached_property
     def computed(self) -> dict[str, str]:
-        """The SQL of each exported column that is a mask or a look-up."""
-        return {column: mask.expression for column, mask in self.mask.items()} | {
-            lookup.name_beside(column): f"({lookup.sql(self.table, column)})"
-            for column, lookup in self.lookup.items()
-        }
+        """The SQL of each exported column that is a mask, a look-up or a shown value."""
+        stored = {column: f"{self.table.sql}.{quote(column)}" for column in self.columns}
+        values = {column: mask.expression for column, mask in self.mask.items()}
+        for column, lookup in self.lookup.items():
+            values[self.beside[column]] = f"({lookup.sql(self.table, column)})"
+        exported = stored | {column: enclose(value) for column, value in values.items()}
+        for column, show in self.show.items():
+            currency = exported.get(show.cents or "")
+            values[self.beside[column]] = show.expression(stored[column], currency, self._language)
+        return values
+
+    def in_language(self, language: str) -> Self:
+        """The same, with its labels in that language."""
+        copy = self._with({})
+        copy._language = language
+        return copy
 
     @property
     def read_as_they_are(self) -> dict[str, tuple[TableName, str]]:
@@ -210,24 +235,39 @@ class Section(Listing):
                 "key is for a section in another database. Add its source, or write the "
                 "condition with a subquery on the subject's table"
             )
-        for column in [*self.mask, *self.lookup, *self.attachments]:
+        for column in [*self.mask, *self.beside, *self.attachments]:
             if column not in listed:
                 raise ValueError(
-                    f"add {column} to columns, as mask, lookup or attachments names it"
+                    f"add {column} to columns, as mask, lookup, show or attachments names it"
                 )
-        for column, lookup in self.lookup.items():
+        for column in self.lookup.keys() & self.show.keys():
+            raise ValueError(f"{column} has both a look-up and show. Keep one")
+        for column, name in self.beside.items():
+            key, what = ("show", "show") if column in self.show else ("lookup", "a look-up")
             if column in self.mask:
-                raise ValueError(f"a look-up would reveal what mask.{column} hides. Keep one")
-            name = lookup.name_beside(column)
+                raise ValueError(f"{what} would reveal what mask.{column} hides. Keep one")
             if name in listed or name in self.omit or len(name.encode()) > _LONGEST_COLUMN:
-                raise ValueError(f'lookup.{column} cannot be called {name}. Add as = "a_name"')
+                raise ValueError(f'{key}.{column} cannot be called {name}. Add as = "a_name"')
             listed.add(name)
+        known = listed - {self.beside[column] for column in self.show}
+        for column, show in self.show.items():
+            if show.cents is not None and show.cents not in known | currencies():
+                raise ValueError(
+                    f"show.{column}.cents must be a listed column or a look-up that has the "
+                    'currency, or a code such as "EUR"'
+                )
         if not self.conditions and not self.skip:
             raise ValueError('say whose rows these are, like rows.user = "user_id = :subject"')
         return self
 
     def _fields_without(self, exported: Set[str]) -> dict[str, Any]:
+        gone = {*exported, *(name for column, name in self.beside.items() if column in exported)}
         return super()._fields_without(exported) | {
+            "show": {
+                column: show
+                for column, show in self.show.items()
+                if gone.isdisjoint([column, show.cents])
+            },
             "attachments": [column for column in self.attachments if column not in exported],
             "lookup": {
                 column: lookup

@@ -17,6 +17,7 @@ from provibr.schema.introspect import Relation
 _SELECT = "2"
 # The tree shifts column numbers, so that those of system columns are not negative.
 _SHIFT = 7
+WHOLE_ROW = 0
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Statement:
     sql: str
     # The exported column that it gives.
     column: str | None = None
+    is_shown_by_sql: bool = False
 
 
 def condition_statement(name: str, section: Section, kind: str) -> Statement:
@@ -43,6 +45,10 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
     for column, lookup in section.lookup.items():
         sql = f"SELECT ({lookup.sql(section.table, column)}) FROM {table}"
         yield Statement(f"section.{name}.lookup.{column}", sql, lookup.name_beside(column))
+    for column, show in section.show.items():
+        shown = show.name_beside(column)
+        sql = f"SELECT FROM {table} WHERE {enclose(section.computed[shown])} IS NULL"
+        yield Statement(f"section.{name}.show.{column}", sql, shown, is_shown_by_sql=bool(show.sql))
     if section.order_by:
         sql = f"SELECT FROM {table} ORDER BY {', '.join(section.order_terms(relation.columns))}"
         yield Statement(f"section.{name}.order_by", sql)
@@ -63,8 +69,12 @@ def columns_checked(tree: Node) -> Iterator[tuple[int, set[int]]]:
     """
     for node in tree.walk():
         if node.word("requiredPerms") == _SELECT and node.word("checkAsUser") == "0":
-            _, *columns = node.fields["selectedCols"][0]
-            yield node.number("relid"), {int(number) - _SHIFT for number in columns}
+            yield node.number("relid"), columns_selected(node)
+
+
+def columns_selected(node: Node) -> set[int]:
+    _, *columns = node.fields["selectedCols"][0]
+    return {int(number) - _SHIFT for number in columns}
 
 
 def compile_statement(connection: Connection, statement: Statement, key_type: str) -> None:

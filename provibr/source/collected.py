@@ -25,6 +25,7 @@ class Order:
     row_cap: int | None
     scratch: Callable[[], BinaryIO]
     on_read: Callable[[], None]
+    language: str = "en"
 
 
 class ColumnType(NamedTuple):

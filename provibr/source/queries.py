@@ -1,6 +1,6 @@
 """The SQL that reads one section."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from psycopg import sql
@@ -35,6 +35,11 @@ class SectionQuery:
     source: str
     strangers: StrangerTest
 
+    def in_language(self, language: str) -> "SectionQuery":
+        if not any(show.labels for show in self.section.show.values()):
+            return self
+        return replace(self, section=self.section.in_language(language))
+
     def to_collect(self, spools: list[Spool]) -> Collected:
         return Collected(self.name, self.section, self._column_types, spools)
 
@@ -67,9 +72,12 @@ class SectionQuery:
         terms += [f"{table}.{quote(column)}" for column in primary_key]
         # A primary key does not reach into the tables that inherit.
         if not primary_key or any(not child.is_partition for child in self.relation.children):
-            terms += [
+            keys = [
                 sort_key(exported_value(self.section, name), t) for name, t in self.types.items()
             ]
+            # Each term takes a place in the select list. A row sorts alike, but more slowly.
+            fits = len(terms) + 2 * len(keys) < _MOST_COLUMNS
+            terms += keys if fits else [f"ROW({', '.join(keys)})"]
         return ", ".join(terms)
 
     def lines(self, limit: int | None, *, csv: bool) -> tuple[str, str]:

@@ -37,7 +37,7 @@ _Job = tuple[Collected, Future[None]]
 class Collector:
     def __init__(self, snapshot: Snapshot, plan: Plan, order: Order) -> None:
         self._snapshot, self._plan, self._order = snapshot, plan, order
-        self._queries = {query.name: query for query in plan.queries}
+        self._queries = {query.name: query.in_language(order.language) for query in plan.queries}
         self._connections = snapshot.connections
         self._settings = self._connections.settings
         self._count_seconds = self._settings.count_timeout.total_seconds()

@@ -11,7 +11,7 @@ from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
 from provibr.db import call, one, query
 from provibr.proof.signature import RECEIPT_NAMESPACE, SigningKey
-from provibr.render import Renderer
+from provibr.render import Renderer, choose_language
 from provibr.source.collected import Order, SourceDown
 from provibr.source.database import MainDatabase
 from provibr.source.replicas import Request
@@ -41,8 +41,15 @@ class Exporter:
         state.execute(query("store_takes_a_file"), [identity, store.location])
         storage_keys = self.stores.storage_keys
 
+        language = choose_language(export["locale"], default=settings.locale)
         order = Order(
-            str(export["id"]), settings, attempt, row_cap, store.scratch, attempt.finish_section
+            str(export["id"]),
+            settings,
+            attempt,
+            row_cap,
+            store.scratch,
+            attempt.finish_section,
+            language,
         )
         request = Request(export["requested_at"], state)
         with closing(MainDatabase(order, catalog, kind, request)) as main:

@@ -27,15 +27,19 @@ def columns_of(collected: Collected, language: str) -> list[Column]:
     section, places = collected.section, {name: n for n, name in enumerate(collected.types)}
     lookups = section.lookup if isinstance(section, Section) else {}
     masks = section.mask if isinstance(section, Section) else {}
+    beside = section.beside if isinstance(section, Section) else {}
     columns = []
     for name in section.columns:
         lookup = lookups.get(name)
-        shown = lookup.name_beside(name) if lookup else name
+        shown = beside.get(name, name)
         column = Column(
-            heading=in_words(shown), place=places[shown], type=collected.types[shown].table_schema
+            heading=in_words(shown if lookup else name),
+            place=places[shown],
+            type=collected.types[shown].table_schema,
         )
-        if lookup:
+        if shown != name:
             column["id_place"] = places[name]
+        if lookup:
             thing = in_words(name).removesuffix(" ID")
             if not lookup.name and thing not in {in_words(c) for c in section.columns if c != name}:
                 column["heading"] = thing

@@ -17,6 +17,7 @@ from provibr.schema.findings import Finding
 from provibr.schema.guards import Guards, Precaution
 from provibr.schema.introspect import Schema
 from provibr.schema.judge.accounts import Accounts
+from provibr.schema.judge.shown import ShownValues
 from provibr.schema.keys import has_key, key_type
 
 # These say nothing about the catalog.
@@ -27,6 +28,7 @@ class SqlJudge:
     def __init__(self, connection: Connection, catalog: Catalog, schema: Schema) -> None:
         self._connection, self._catalog, self._schema = connection, catalog, schema
         self._guards = Guards(connection, catalog, schema)
+        self._shown = ShownValues(connection, catalog, schema)
         self._key_types = key_types(connection, catalog, schema)
         self.precautions: dict[tuple[str, str], list[Precaution]] = {}
 
@@ -59,12 +61,15 @@ class SqlJudge:
             yield from _placed(condition, where, guard)
             for value in values:
                 # One that is the same for every kind is judged once.
-                if number and ":subject" not in value.sql:
+                if number and ":subject" not in value.sql and not value.is_shown_by_sql:
                     continue
                 if value.column:
                     expression = section.computed[value.column]
                     guard = partial(self._guards.of_value, section.table, expression, kind, type_)
-                    yield from _placed(value, replace(where, column=value.column), guard)
+                    found = list(_placed(value, replace(where, column=value.column), guard))
+                    yield from found
+                    if value.is_shown_by_sql and not any(each.sqlstate for each in found):
+                        yield from self._shown.findings(name, value, kind, type_)
                 else:
                     yield from self._compiled(value, type_, where)
 
