@@ -53,6 +53,11 @@ def _translations(language: str) -> NullTranslations:
     return GNUTranslations(compiled)
 
 
+def in_every_language(message: str) -> dict[str, str]:
+    """As a catalog's text, for what is stored now and read later in any language."""
+    return {language: _translations(language).gettext(message) for language in LANGUAGES}
+
+
 def _day(value: date | str, locale: Locale) -> str:
     return format_date(
         date.fromisoformat(value) if isinstance(value, str) else value, locale=locale

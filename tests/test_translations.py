@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from babel.messages.extract import extract_from_dir
@@ -7,6 +8,7 @@ from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import read_po
 from markupsafe import Markup
 
+from provibr.catalog import reasons
 from provibr.config.resources import TEMPLATES
 from provibr.config.settings import LANGUAGES, Settings
 from provibr.render import Renderer
@@ -35,7 +37,8 @@ def plain(html):
 def in_templates():
     with (FOLDER / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
-    return {forms(found[2]) for found in extract_from_dir(TEMPLATES, methods, options)}
+    folders = (TEMPLATES, Path(reasons.__file__).parent)
+    return {forms(found[2]) for f in folders for found in extract_from_dir(f, methods, options)}
 
 
 @pytest.fixture(params=OTHERS)

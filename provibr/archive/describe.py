@@ -36,7 +36,7 @@ def describe_section(collected: Collected, source: Json) -> Json:
         "total": collected.total,
         "truncated": collected.is_cut,
         "columns": section.exported_columns,
-        "omitted": [{"column": column, "reason": why} for column, why in section.omit.items()],
+        "omitted": [{"column": name, "reason": why} for name, why in section.left_out.items()],
         "masked": [
             {"column": column, "reason": mask.reason, "entirely": mask.hides_all}
             for column, mask in masks.items()

@@ -20,13 +20,13 @@ class Entry(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-def _text(value: object) -> object:
+def text(value: object) -> object:
     versions: dict[str, Any] = value if isinstance(value, dict) else {"en": value}
-    if not versions or not all(isinstance(text, str) for text in versions.values()):
+    if not versions or not all(isinstance(each, str) for each in versions.values()):
         raise ValueError('write text in quotes, or one for each language: { en = "…", it = "…" }')
-    if not all(text.strip() for text in versions.values()):
+    if not all(each.strip() for each in versions.values()):
         raise ValueError("this is empty. Write it out: the recipient reads it")
-    if any("\x00" in text for text in versions.values()):
+    if any("\x00" in each for each in versions.values()):
         raise ValueError("remove the \\u0000, which Postgres cannot store")
     for language in versions:
         if not re.fullmatch("[a-z]{2,3}", language):
@@ -100,7 +100,7 @@ def _table_and_column(value: object) -> tuple[TableName, str]:
     return table_name(table), column
 
 
-Text = Annotated[str | dict[str, str], PlainValidator(_text, str | dict[str, str])]
+Text = Annotated[str | dict[str, str], PlainValidator(text, str | dict[str, str])]
 Table = Annotated[TableName, PlainValidator(table_name, str)]
 Expression = Annotated[str, AfterValidator(check_expression)]
 Name = Annotated[str, AfterValidator(_name)]

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from provibr.catalog import model, sections, show, subjects
+from provibr.catalog import model, reasons, sections, show, subjects
 from provibr.catalog.fields import Entry
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError, nearest
@@ -24,6 +24,7 @@ _ENTRIES: dict[tuple[str, int], type[Entry]] = {
     ("section", 2): sections.Section,
     ("section", 4): sections.Mask,
     ("exclude", 2): model.Exclusion,
+    ("exclude", 4): reasons.Stock,
     ("group", 2): model.Group,
     ("accept", 2): model.Acceptance,
     ("notice", 1): model.Notice,
@@ -33,6 +34,7 @@ _IN_SECTION: dict[str, type[Entry]] = {
     "rows": sections.Via,
     "lookup": sections.Lookup,
     "show": show.Show,
+    "skip": reasons.Stock,
 }
 _REMEDIES = {
     "date": "write a date like 2026-01-31",

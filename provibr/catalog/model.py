@@ -20,7 +20,9 @@ from provibr.catalog.fields import (
     table_name,
 )
 from provibr.catalog.names import TableName
+from provibr.catalog.reasons import Because, Reason, stock
 from provibr.catalog.sections import AnySection, FetchedSection, Section
+from provibr.catalog.siblings import share_decisions
 from provibr.catalog.sources import inherit_keys
 from provibr.catalog.subjects import AnySubject, KeyType, RowSecurity, Subject, SubjectElsewhere
 from provibr.catalog.via import conditions_as_sql
@@ -39,12 +41,25 @@ class Source(Entry):
 class Exclusion(Entry):
     source: SourceName = MAIN
     tables: Annotated[list[Table], Field(min_length=1)] | None = None
-    reason: Text
-    reason_for: dict[str, Text] = {}
+    reason_as_written: Text | None = Field(None, alias="reason")
+    because: Because | None = None
+    reason_for: dict[str, Reason] = {}
     decided: date
     title: Text | None = None
     reconsider_if: Text | None = None
     review_by: date | None = None
+
+    @property
+    def reason(self) -> Text:
+        return stock(self.because) if self.because else self.reason_as_written or ""
+
+    @model_validator(mode="after")
+    def _has_one_reason(self) -> Self:
+        if self.because and self.reason_as_written:
+            raise ValueError("this has both reason and because. Keep one")
+        if not self.reason:
+            raise ValueError('say why. Add reason = "…", or because = "not_personal" or the like')
+        return self
 
 
 class Group(Entry):
@@ -73,6 +88,7 @@ class Acceptance(Entry):
         "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
         "not_compiled", "outside_snapshot", "uncovered_table", "loose_key",
         "exact_key", "ambiguous_via", "reaches_account", "local_key", "shared_folder",
+        "hidden_elsewhere",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
         "empty_section", "unreached_rows",
     ]  # fmt: skip
@@ -232,6 +248,7 @@ class Catalog(Entry):
         for name, rows in conditions_as_sql(self._table_sections).items():
             self._table_sections[name]._rows = rows
         inherit_keys(self._table_sections)
+        share_decisions(self._table_sections.values())
         return self
 
     @model_validator(mode="after")

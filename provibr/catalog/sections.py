@@ -27,6 +27,7 @@ from provibr.catalog.fields import (
 )
 from provibr.catalog.fragments import enclose, is_constant
 from provibr.catalog.names import TableName, quote
+from provibr.catalog.reasons import Reason, Word, stock
 from provibr.catalog.show import Show, currencies
 from provibr.config.forms import HttpUrl
 from provibr.config.settings import MAIN
@@ -50,6 +51,7 @@ class Via(Entry):
 
     via: OneOrMore
     to: OneOrMore
+    where: Expression | None = None
 
     @model_validator(mode="after")
     def _columns_pair_up(self) -> Self:
@@ -90,8 +92,11 @@ class Listing(Entry):
     """What every section has, wherever its rows come from."""
 
     columns: list[str] = Field(min_length=1)
-    omit: dict[str, Text] = {}
-    skip: dict[str, Text] = {}
+    omit_as_written: dict[str, Text] = Field({}, alias="omit")
+    secret: Columns = []
+    about_others: Columns = []
+    internal: Columns = []
+    skip: dict[str, Reason] = {}
     describe: dict[str, Text] = {}
     heading: dict[str, Text] = {}
     key: KeyColumns = {}
@@ -102,6 +107,22 @@ class Listing(Entry):
     retention: Text | None = None
     _inherited_keys: dict[str, str] = PrivateAttr({})
     _withheld: frozenset[str] = PrivateAttr(frozenset())
+    _inherited_omissions: dict[str, Text] = PrivateAttr({})
+
+    @cached_property
+    def omit(self) -> dict[str, Text]:
+        """Each column that this section omits, with the reason."""
+        stocked = {column: stock(word) for word, column in self._stock_omissions()}
+        return {**stocked, **self.omit_as_written}
+
+    @property
+    def left_out(self) -> dict[str, Text]:
+        """`omit`, and the columns that only other sections of the table decide."""
+        return self.omit | self._inherited_omissions
+
+    def _stock_omissions(self) -> list[tuple[Word, str]]:
+        words: tuple[Word, ...] = ("secret", "about_others", "internal")
+        return [(word, column) for word in words for column in getattr(self, word)]
 
     @cached_property
     def exported_columns(self) -> list[str]:
@@ -134,6 +155,10 @@ class Listing(Entry):
         return own or self._inherited_keys.get(kind)
 
     def _check_listing(self, kinds: Collection[str]) -> None:
+        places = dict.fromkeys(self.omit_as_written, "omit")
+        for word, column in self._stock_omissions():
+            if places.setdefault(column, word) != word:
+                raise ValueError(f"column {column} is in {places[column]} and in {word}. Keep one")
         listed: set[str] = set()
         for column in self.columns:
             if column in listed:
@@ -285,8 +310,8 @@ def _section(value: object) -> Section | FetchedSection:
     entry = value if isinstance(value, dict) else {}
     if "fetch" not in entry:
         return Section.model_validate(value)
-    for key in entry.keys() - FetchedSection.model_fields.keys():
-        keys = FetchedSection.model_fields
+    keys = [field.alias or name for name, field in FetchedSection.model_fields.items()]
+    for key in entry.keys() - {*keys}:
         raise ValueError(
             f"a section with fetch takes no {key}.{nearest(key, keys)} "
             f"Valid here: {', '.join(keys)}"

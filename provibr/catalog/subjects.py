@@ -28,6 +28,7 @@ class Subject(Kind):
     table: Table
     key: str
     label: str | None = None
+    tenant: str | None = None
     address: Literal[False] = False
 
 
@@ -65,7 +66,7 @@ def _subject(value: object) -> Subject | AddressSubject:
         raise ValueError("write address = true, with no quotes")
     if not entry.get("address"):
         return Subject.model_validate(value)
-    if extra := sorted(entry.keys() & {"table", "key", "label"}):
+    if extra := sorted(entry.keys() & {"table", "key", "label", "tenant"}):
         raise ValueError(f"with address = true, the subject is in no table. Remove {extra[0]}")
     return AddressSubject.model_validate(value)
 

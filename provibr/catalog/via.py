@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from provibr.catalog.fragments import enclose
-from provibr.catalog.names import quote
+from provibr.catalog.names import TableName, quote
 from provibr.errors import nearest
 
 if TYPE_CHECKING:
@@ -49,16 +49,25 @@ def conditions_as_sql(
             raise ValueError(f"{place}: name columns of one section in to")
         if kind not in parent.conditions:
             raise ValueError(f"{place}: section.{name} has no rows.{kind}. Give it one")
-        theirs = ", ".join(f"{parent.table.sql}.{quote(column)}" for _, column in targets)
-        rows = f"SELECT {theirs} FROM {parent.table.sql} WHERE {enclose(of_section(name, kind))}"
-        own = [f"{section.table.sql}.{quote(column)}" for column in via.via]
-        keys = own if len(targets) == 1 else [f"({', '.join(own)})"]
-        return " OR ".join(f"{key} IN ({rows})" for key in keys)
+        return via_as_sql(section.table, via, sections, of_section(name, kind))
 
     return {
         name: {kind: of_section(name, kind) for kind in section.conditions}
         for name, section in sections.items()
     }
+
+
+def via_as_sql(
+    table: TableName, via: "Via", sections: Mapping[str, "Section"], parents_rows: str
+) -> str:
+    targets = [target_of(target, sections) for target in via.to]
+    parent = sections[targets[0][0]].table.sql
+    theirs = ", ".join(f"{parent}.{quote(column)}" for _, column in targets)
+    rows = f"SELECT {theirs} FROM {parent} WHERE {enclose(parents_rows)}"
+    own = [f"{table.sql}.{quote(column)}" for column in via.via]
+    keys = own if len(targets) == 1 else [f"({', '.join(own)})"]
+    sql = " OR ".join(f"{key} IN ({rows})" for key in keys)
+    return f"{enclose(sql)} AND {enclose(via.where)}" if via.where else sql
 
 
 def target_of(target: str, sections: Mapping[str, "Section"], place: str = "") -> tuple[str, str]:

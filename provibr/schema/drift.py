@@ -45,7 +45,7 @@ def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Itera
         if section.table not in schema:
             continue
         relation = schema[section.table]
-        known = {*section.columns, *section.omit}
+        known = {*section.columns, *section.left_out}
         for holder in (relation, *followers(relation, decided)):
             for column in [column for column in holder.columns if column not in known]:
                 known.add(column)

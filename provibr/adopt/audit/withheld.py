@@ -70,7 +70,9 @@ class Withheld:
                 if self._is_secret(table, column):
                     columns[column] = bool(secret_word(words(column)))
                 elif (
-                    is_text and column in query.section.omit and not is_named_as_a_reference(column)
+                    is_text
+                    and column in query.section.left_out
+                    and not is_named_as_a_reference(column)
                 ):
                     columns[column] = False
             readable = scope.sampler.readable(table, columns)

@@ -14,7 +14,7 @@ from provibr.schema.introspect import Schema
 from provibr.schema.judge.coverage import uncovered
 from provibr.schema.judge.crossing import crossings, shareable_keys
 from provibr.schema.judge.joins import loose_joins
-from provibr.schema.judge.secrets import exported_secrets, fetched_secrets
+from provibr.schema.judge.secrets import exported_secrets, fetched_secrets, hidden_elsewhere
 from provibr.schema.judge.sql import SqlJudge
 from provibr.schema.policies import rows_hidden
 
@@ -43,6 +43,7 @@ def judge(
             *crossings(connection, catalog, schema),
             *shareable_keys(catalog, schema),
             *exported_secrets(connection, catalog, schema),
+            *hidden_elsewhere(catalog),
             *(fetched_secrets(catalog) if catalog.database == MAIN else ()),
             *sql.findings([kind] if kind else list(catalog.subjects)),
         ]

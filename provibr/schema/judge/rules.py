@@ -14,7 +14,7 @@ RISKS = (*OTHERS_ROWS, "looks_secret", "exact_key", "uncovered_table")
 # An export fails on these, but often runs under another role than the check.
 OF_THE_ROLE = {"row_security": "row_security", "not_compiled": "source_denied"}
 # With these an export is right, or fails by itself, or says so in its envelope.
-ADVICE = ("no_index", "unqualified_column", "loose_key", "outside_snapshot")
+ADVICE = ("no_index", "unqualified_column", "loose_key", "outside_snapshot", "hidden_elsewhere")
 WARNINGS = (*ADVICE, *OF_THE_ROLE)
 
 # The kinds that leave something out, each with the kind of open check that says so.

@@ -1,6 +1,7 @@
 """Finds the exported columns that look secret, and takes them out of their sections."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import TypeVar
 
 from provibr.catalog.model import Catalog
@@ -17,17 +18,43 @@ S = TypeVar("S", Section, FetchedSection)
 
 def exported_secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     types = data_types(connection, schema)
+    declared = {
+        (section.table, column): f"section.{name} says that it is"
+        for name, section in catalog.sections.items()
+        for column in section.secret
+    }
     for name, section in catalog.sections.items():
         for table_name, column_name in section.read_as_they_are.values() if section.rows else ():
             table = schema.get(table_name)
             if not (table and (column := table.columns.get(column_name))):
                 continue
-            if evidence := secret_evidence(table, column, types[column.type_oid]):
+            evidence = declared.get((table_name, column_name))
+            if evidence := evidence or secret_evidence(table, column, types[column.type_oid]):
                 message = (
                     f"Column {table.name}.{column.name} looks secret, so exports leave it out: "
                     f"{evidence}. If it is, omit or mask it in section.{name}."
                 )
                 yield Finding("looks_secret", message, str(table.name), column.name, name)
+
+
+def hidden_elsewhere(catalog: Catalog) -> Iterator[Finding]:
+    """A column that one section keeps from a kind of subject, and another gives them as it is."""
+    hiders = {
+        (section.table, column, kind): name
+        for name, section in catalog.sections.items()
+        for column in {*section.mask, *section.omit} - {*section.secret}
+        for kind in section.kinds
+    }
+    for name, section in catalog.sections.items():
+        for column, kind in product(section.columns, section.kinds):
+            hider = hiders.get((section.table, column, kind))
+            if hider and column not in section.mask:
+                message = (
+                    f"Column {section.table}.{column} is masked or omitted in section.{hider}, "
+                    f"but section.{name} exports it whole. If both can hold the same row, "
+                    f"take it out of section.{name}, or mask it there."
+                )
+                yield Finding("hidden_elsewhere", message, str(section.table), column, name)
 
 
 def fetched_secrets(catalog: Catalog) -> Iterator[Finding]:

@@ -126,7 +126,8 @@ def _refused(statement: Statement, error: psycopg.Error, where: Finding) -> Find
 
 
 def _caseless(section: Section, kind: str, subject: AnySubject) -> Iterator[Finding]:
-    own = [part for part in section.conditions[kind] if isinstance(part, str)]
+    written = (part if isinstance(part, str) else part.where for part in section.conditions[kind])
+    own = [sql for sql in written if sql and ":subject" in sql]
     if (
         isinstance(subject, SubjectElsewhere)
         and subject.key_type(section.key_column(kind)).is_caseless

@@ -20,6 +20,7 @@ from provibr.schema.references.reference import Reference
 from provibr.schema.references.words import vocabulary
 
 _EXTENSIONS = vocabulary("profile account detail info setting preference option extra meta stat")
+_NARROWED = "another term may say what it refers to"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ def _either(parts: Iterable[Routes]) -> Routes:
             found.empty | part.empty,
         )
     return found
+
+
+def _both(parts: list[Routes]) -> Routes:
+    joined = _either(parts)
+    return Routes(any(part.proves for part in parts), joined.paths, empty=joined.empty)
 
 
 def _through(reference: Reference, rest: Routes) -> Routes:
@@ -100,10 +106,7 @@ class Conditions:
             case terms.Either(parts):
                 return _either(self._of_term(table, part, names, doubt) for part in parts)
             case terms.Both(parts):
-                doubt = "another term may say what it refers to"
-                each = [self._of_term(table, part, names, doubt) for part in parts]
-                joined = _either(each)
-                return Routes(any(r.proves for r in each), joined.paths, empty=joined.empty)
+                return _both([self._of_term(table, part, names, _NARROWED) for part in parts])
             case terms.IsNull(column):
                 return Routes(empty=frozenset([column]))
             case terms.IsSubject(column) if self._paths.is_goal(table):
@@ -123,18 +126,22 @@ class Conditions:
         targets = [target_of(target, self._sections) for target in via.to]
         name, keys, found = targets[0][0], tuple(key for _, key in targets), []
         parent, above = self._schema[self._sections[name].table], self.of(name).routes
+        names, doubt = terms.names_in(via.where or ""), via.where and _NARROWED
         for columns in [tuple(via.via)] if len(keys) > 1 else [(own,) for own in via.via]:
             column = Reference(table, columns, parent, keys).column
             key = keys[columns.index(column)]
             if len(keys) == 1 and not self._is_parent(table, column, parent, key):
                 found.append(Routes(not self._keys_deny(table, column, parent, key)))
-            elif link := self._link(table, columns, parent, keys, {*columns}, None):
+            elif link := self._link(table, columns, parent, keys, {*columns, *names}, doubt):
                 self._paths.chosen.add(link)
                 follows = frozenset([(link, name)])
                 found.append(replace(_through(link, above), proves=True, follows=follows))
             else:
                 found.append(Routes())
-        return _either(found)
+        if not via.where:
+            return _either(found)
+        where = terms.Either([term for _, term in terms.branches(via.where)])
+        return _both([_either(found), self._of_term(table, where, names, doubt)])
 
     def _link(
         self,

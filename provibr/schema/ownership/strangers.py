@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
 from provibr.catalog.sections import Via
-from provibr.catalog.via import target_of
+from provibr.catalog.via import target_of, via_as_sql
 from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation
 from provibr.schema.ownership.outcome import Outcome
@@ -91,14 +91,8 @@ def _finding(owners: Owners, section: str, path: Path) -> Finding:
 
 
 def _via_sql(owners: Owners, table: Relation, via: Via, conditions: dict[str, str]) -> str:
-    targets = [target_of(target, owners.sections) for target in via.to]
-    name = targets[0][0]
-    parent = owners.table_of(name).name.sql
-    theirs = ", ".join(f"{parent}.{quote(column)}" for _, column in targets)
-    own = [f"{table.name.sql}.{quote(column)}" for column in via.via]
-    rows = f"SELECT {theirs} FROM {parent} WHERE {enclose(conditions[name])}"
-    keys = own if len(targets) == 1 else [", ".join(own)]
-    return " OR ".join(f"({key}) IN ({rows})" for key in keys)
+    parent, _ = target_of(via.to[0], owners.sections)
+    return via_as_sql(table.name, via, owners.sections, conditions[parent])
 
 
 def _held_by_subject(owners: Owners, section: str, reads: Reads) -> list[str]:
