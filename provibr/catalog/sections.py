@@ -1,7 +1,7 @@
 """What is exported: [section.NAME], from a table or fetched by the host."""
 
 import re
-from collections.abc import Collection, Container, Set
+from collections.abc import Callable, Collection, Container, Set
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, cast
 
@@ -300,6 +300,13 @@ class Section(Listing):
                 if exported.isdisjoint([column, lookup.name_beside(column)])
             },
         }
+
+    def with_masks_as(self, rewrite: Callable[[str], str]) -> Self:
+        masks = {
+            column: Mask.model_construct(expression=rewrite(mask.expression), reason=mask.reason)
+            for column, mask in self.mask.items()
+        }
+        return self._with({"mask": masks})
 
     def order_terms(self, table_columns: Container[str]) -> list[str]:
         """`order_by` as SQL. The line break ends a trailing -- comment."""

@@ -15,7 +15,8 @@ _ADDRESS = re.compile(r'[^\s@<>()\[\]\\,;:"]{1,64}@(?:[^\s@<>()\[\]\\,;:".]+\.)+
 
 
 def as_key(address: str) -> str:
-    return address.strip().lower()
+    """As the SQL function provibr.address_key. It is stored, so it must stay as it is."""
+    return unicodedata.normalize("NFC", address.strip().lower())
 
 
 def typed_address(text: str) -> str | None:
@@ -43,6 +44,15 @@ def with_ascii_domain(address: str) -> str:
     """By IDNA 2008. Python's own codec is older, and turns straße into another domain, strasse."""
     local, _, domain = address.rpartition("@")
     return address if domain.isascii() else f"{local}@{idna.encode(domain, uts46=True).decode()}"
+
+
+def domain_spellings(key: str) -> set[str]:
+    """A browser sends bücher.example as xn--bcher-kva.example, and a host may store either."""
+    local, _, domain = (plain := with_ascii_domain(key)).rpartition("@")
+    try:
+        return {key, plain, f"{local}@{idna.decode(domain)}"}
+    except (idna.IDNAError, UnicodeError):
+        return {key, plain}
 
 
 def mailbox_of(address: str) -> str:

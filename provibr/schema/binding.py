@@ -29,6 +29,8 @@ _PLAINLY = {
 class Key:
     value: str
     sql_type: str
+    # What a session must be given before it runs the plan's SQL, by name.
+    settings: tuple[tuple[str, str], ...] = ()
 
 
 def _between_subjects(statement: str) -> list[str]:

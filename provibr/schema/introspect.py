@@ -16,6 +16,8 @@ class Column:
     comment: str | None
     # The SQL name of its collation, if that can take two different texts for equal.
     loose_collation: str | None = None
+    # The SQL name of any collation but the default one, if this role may use it.
+    collation: str | None = None
 
 
 @dataclass(frozen=True)

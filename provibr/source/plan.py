@@ -1,7 +1,7 @@
 """Plans one export: whose it is, which queries read it, and what the catalog has not decided."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from provibr.catalog.fragments import cast_subjects, enclose
@@ -11,6 +11,7 @@ from provibr.catalog.subjects import Subject, SubjectElsewhere
 from provibr.catalog.via import conditions_as_sql
 from provibr.db import Connection, query
 from provibr.errors import ExportFailure
+from provibr.schema.addresses.rewriting import exactly
 from provibr.schema.binding import Key, run
 from provibr.schema.definitions import definitions_of, version_of
 from provibr.schema.drift import decided_tables, without_children_read_elsewhere
@@ -93,14 +94,22 @@ def plan_export(
     # Another database's view of the catalog is made anew for each export, from these.
     whole, view = (identity.catalog, repr(identity.types)) if identity else (catalog, None)
     types = tuple(key.sql_type for key in keys.values())
+    variant = _Variant(keyless, subject.can_use_index, take_risks)
     layout = known.answer(
         whole,
-        (catalog.database, view, kind, session, keyless, types, take_risks),
-        lambda: _lay_out(connection, catalog, schema, kind, keys, keyless, take_risks),
+        (catalog.database, view, kind, session, types, variant),
+        lambda: _lay_out(connection, catalog, schema, kind, keys, variant),
     )
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
     queries, gaps, outside_snapshot, _, tests = layout
     return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys, tests)
+
+
+class _Variant(NamedTuple):
+    # The sections whose key the subject lacks.
+    keyless: frozenset[str]
+    can_use_index: bool
+    take_risks: bool
 
 
 class _Layout(NamedTuple):
@@ -120,17 +129,16 @@ def _lay_out(
     schema: Schema,
     kind: str,
     keys: dict[str, Key],
-    keyless: frozenset[str],
-    take_risks: bool,
+    variant: _Variant,
 ) -> _Layout:
     verdict = judge(connection, catalog, schema, kind)
-    ruled = enforce(verdict.findings, catalog, take_risks=take_risks)
+    ruled = enforce(verdict.findings, catalog, take_risks=variant.take_risks)
     conditions, sections, twin_tests = _conditions(catalog, schema, kind), {}, []
     for name, listed in catalog.sections_of(kind).items():
         if not (section := without_undecided(name, listed, ruled.gaps)).columns:
             continue
         sections[name] = section
-        if name in keyless:
+        if name in variant.keyless:
             # Bound as null, the key could still match the rows that have none.
             conditions[name] = "false"
             continue
@@ -138,6 +146,10 @@ def _lay_out(
         twin_tests += [(name, each) for each in precautions]
         if casts := dict(each.cast for each in precautions if each.cast):
             conditions[name] = cast_subjects(conditions[name], casts)
+    if catalog.subjects[kind].address:
+        rewrite = partial(exactly, are_listed=variant.can_use_index)
+        conditions = {name: rewrite(sql) for name, sql in conditions.items()}
+        sections = {name: section.with_masks_as(rewrite) for name, section in sections.items()}
     with reading():
         tests = plan_tests(connection, catalog, schema, kind, conditions, keys)
     queries = _queries(connection, sections, conditions, schema, keys, tests)

@@ -22,7 +22,7 @@ from provibr.source.queries import SectionQuery
 from provibr.source.row_tests import Searcher
 from provibr.source.snapshot import Snapshot
 from provibr.source.spool import Spools
-from provibr.source.subject import apply_row_security
+from provibr.source.subject import act_for
 
 # What a count gets once the export's PROVIBR_COUNT_TIMEOUT is used up.
 _LEAST_COUNT_SECONDS = 0.05
@@ -112,7 +112,7 @@ class Collector:
             if connections.are_wanted or not (reader := self._snapshot.further_reader()):
                 return
             try:
-                apply_row_security(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
+                act_for(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
                 send(reader, f"SAVEPOINT {SAVEPOINT}")
                 while not connections.are_wanted and (job := self._jobs.get()):
                     self._do(job, reader)

@@ -12,6 +12,7 @@ from provibr.catalog.subjects import AddressSubject, Kind, Subject, SubjectElsew
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.formats.addresses import as_key, typed_address
+from provibr.schema.addresses.spellings import spellings_of
 from provibr.schema.binding import Key, run
 from provibr.schema.drift import vanished
 from provibr.schema.failures import reading
@@ -24,10 +25,14 @@ from provibr.schema.policies import policy_problem, rows_hidden
 class FoundSubject:
     key: Key
     label: str | None
+    # False for an address that has too many spellings to look each one up.
+    can_use_index: bool = True
 
 
-def apply_row_security(connection: Connection, subject: Kind, key: Key) -> None:
-    """Gives the session what the host's policies need, if the catalog opts in."""
+def act_for(connection: Connection, subject: Kind, key: Key) -> None:
+    """Gives the session what the key needs, and the host's policies if the catalog opts in."""
+    for setting in key.settings:
+        connection.execute("SELECT set_config(%s, %s, true)", setting)
     if not subject.row_security:
         return
     for name, expression in subject.row_security.settings.items():
@@ -47,11 +52,11 @@ def resolve_subject(
     """The one row that has this key. Leaves the session with the subject's row security."""
     subject = catalog.subject(kind)
     if isinstance(subject, AddressSubject):
-        return _resolve_address(connection, subject, value)
+        return _resolve_address(connection, schema, subject, value)
     if isinstance(subject, SubjectElsewhere):
         key = Key(value, subject.key_type(None).sql)
         with reading():
-            apply_row_security(connection, subject, key)
+            act_for(connection, subject, key)
         return FoundSubject(key, None)
     for gap in vanished(catalog, schema):
         if gap.subject_kind == kind:
@@ -73,7 +78,7 @@ def resolve_subject(
                 f"The key is not a valid {relation.columns[subject.key].type_name}. "
                 f"Give a value of {subject.table}.{subject.key}.",
             ) from None
-        apply_row_security(connection, subject, key)
+        act_for(connection, subject, key)
         rows = run(
             connection,
             f"SELECT {key_column}::text, left({label}::text, 200) FROM {subject.table.sql}"
@@ -94,14 +99,16 @@ def resolve_subject(
     return FoundSubject(Key(rows[0][0], key.sql_type), rows[0][1])
 
 
-def _resolve_address(connection: Connection, subject: AddressSubject, value: str) -> FoundSubject:
+def _resolve_address(
+    connection: Connection, schema: Schema, subject: AddressSubject, value: str
+) -> FoundSubject:
     # An empty key would match every row that has no address.
     if typed_address(value) != (address := as_key(value)):
         raise ExportFailure("bad_key", "The key is not an e-mail address. Give exactly one.")
-    key = Key(address, ADDRESS_TYPE)
     with reading():
-        apply_row_security(connection, subject, key)
-    return FoundSubject(key, address)
+        spellings = spellings_of(connection, schema, address)
+        act_for(connection, subject, key := Key(address, ADDRESS_TYPE, spellings.settings))
+    return FoundSubject(key, address, spellings.are_listed)
 
 
 def find_subject(connection: Connection, catalog: Catalog, kind: str, value: str) -> FoundSubject:

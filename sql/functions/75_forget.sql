@@ -8,7 +8,7 @@ RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
     WHEN form = 'uuid' AND translate(id, '{}-', '') ~* '^[0-9a-f]{32}$'
       THEN translate(id, '{}-', '')::uuid::text
     WHEN form = 'caseless' THEN lower(id)
-    WHEN form = 'address' THEN lower(btrim(id))
+    WHEN form = 'address' THEN address_key(id)
     WHEN form = 'padded' THEN rtrim(id)
     ELSE id END
 $$;
@@ -110,6 +110,9 @@ BEGIN
     WHERE e.kind = kind AND (e.subject_id = ANY (ids)
                              OR e.subject_key = ANY (ids) AND e.subject_key <> e.subject_id)
        OR e.requester = requester
+       -- Until migration 009, request_export stored an address as the locale lowered it.
+       OR form = 'address' AND (e.kind, e.subject_id) = (kind, lower(btrim(id)))
+          AND e.requested_at < (SELECT applied_at FROM migrations WHERE name = 'provibr/009_names')
     ORDER BY e.requested_at DESC);
   people := remove_names(forgotten, kind, ids, requester);
 

@@ -60,9 +60,11 @@ SELECT logicalrelid::oid AS oid FROM pg_catalog.pg_dist_partition;
 SELECT a.attrelid AS relation, a.attnum AS number, a.attname AS name, a.atttypid AS type_oid,
        pg_catalog.format_type(a.atttypid, a.atttypmod) AS type_name, a.attnotnull AS not_null,
        d.description AS comment,
-       l.collnamespace::regnamespace || '.' || quote_ident(l.collname) AS loose_collation
+       CASE WHEN NOT l.collisdeterministic THEN l.name END AS loose_collation,
+       CASE WHEN pg_catalog.has_schema_privilege(l.collnamespace, 'USAGE') THEN l.name END AS collation
 FROM pg_catalog.pg_attribute a
-LEFT JOIN pg_catalog.pg_collation l ON l.oid = a.attcollation AND NOT l.collisdeterministic
+LEFT JOIN (SELECT *, collnamespace::regnamespace || '.' || quote_ident(collname) AS name
+           FROM pg_catalog.pg_collation WHERE collprovider <> 'd') l ON l.oid = a.attcollation
 LEFT JOIN pg_catalog.pg_description d
   ON d.objoid = a.attrelid AND d.classoid = 'pg_catalog.pg_class'::regclass
  AND d.objsubid = a.attnum

@@ -19,7 +19,7 @@ CREATE TABLE passes (order_id int NOT NULL REFERENCES orders, attendee_email tex
 CREATE SCHEMA billing;
 CREATE TABLE billing.invoices (id int PRIMARY KEY, user_id int REFERENCES users);
 INSERT INTO users VALUES (1, 'a@example.test', 'SECRET'), (2, 'b@example.test', 'SECRET');
-INSERT INTO notes VALUES (1, 1, false, 'Mine'), (2, 2, true, 'STRANGER');
+INSERT INTO notes VALUES (1, 1, false, 'Mine'), (2, NULL, true, 'STRANGER');
 INSERT INTO orders VALUES (1, 1, 'a@example.test', 1), (2, NULL, 'a@example.test', 2);
 INSERT INTO passes VALUES (1, 'a@example.test', 1), (2, 'a@example.test', 2);
 """

@@ -1,16 +1,12 @@
 """For a kind with no table: finds the columns that hold e-mail addresses, by their values."""
 
 from provibr.adopt.sampling import Sampler, column_sql
-from provibr.formats.addresses import typed_address
+from provibr.formats.addresses import as_key, typed_address
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.ties import account_references
 
 _ROWS = 1_000
-
-
-def address_sql(table: Relation, column: str) -> str:
-    return f"lower(trim({column_sql(table, column)}::text))"
 
 
 def without_account(graph: Graph, table: Relation) -> str:
@@ -33,10 +29,10 @@ def sampled_addresses(sampler: Sampler, graph: Graph, table: Relation) -> dict[s
     texts = [column for column in table.columns if graph.type_of(table, column).family == "text"]
     if not (columns := sampler.readable(table, texts)):
         return {}
-    values = [f"left({address_sql(table, column)}, 300)" for column in columns]
+    values = [f"left({column_sql(table, column)}::text, 300)" for column in columns]
     rows, found = sampler.scan(table, values, _ROWS, without_account(graph, table)), {}
     for number, column in enumerate(columns):
-        filled = {row[number] for row in rows if row[number]}
+        filled = {as_key(row[number] or "") for row in rows} - {""}
         addresses = {text for text in filled if typed_address(text) == text}
         if 2 * len(addresses) > len(filled):
             found[column] = addresses

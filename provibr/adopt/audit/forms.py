@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from provibr.formats.addresses import as_key
+
 SECRET_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|private[_-]?key)"
 _OPENS = r"reset|confirm|verif|activat|unsubscribe|magic|invit|recover"
 _SECRETS = {
@@ -38,7 +40,11 @@ _TOKEN = re.compile(r"(?!\d{4}-\d\d-\d\d|.*\.[a-z]{2,4}$)[\w.~+/-]{10,}=*", re.A
 # These scripts put no space around an address.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af]")
 
-_EMAIL = re.compile(r"(?<![\w.%+-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
+# With the accents that stand apart from their letters.
+_LETTER = r"\w\u0300-\u036f"
+_EMAIL = re.compile(
+    rf"(?<![{_LETTER}.%+-])\w[{_LETTER}.%+'-]{{0,63}}@[{_LETTER}-]+(?:\.[{_LETTER}-]+)+"
+)
 # Dots are taken only after a 0 or a +, or else an IP address would pass for a number.
 _PHONE = re.compile(
     r"(?<![\w.+-])(?:[+(]{0,2}\d(?:[ ()-]{0,2}\d){8,14}|(?:0|\+\d)\d(?:\.?\d){7,13})"
@@ -77,7 +83,7 @@ def is_token(word: str) -> bool:
 def contacts_in(text: str) -> set[str]:
     """The addresses and numbers in the text, each in one spelling."""
     text = _UNSPACED.sub(" ", _ESCAPE.sub(" ", text)).replace("%40", "@")
-    found = {address.lower() for address in _EMAIL.findall(text)} if "@" in text else set()
+    found = {*map(as_key, _EMAIL.findall(text))} if "@" in text else set()
     return found | {re.sub(r"\D", "", number)[-_PHONE_DIGITS:] for number in _PHONE.findall(text)}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from psycopg import sql
 
 from provibr.catalog.names import quote
+from provibr.schema.addresses.rewriting import as_mailbox
 from provibr.schema.introspect import Relation
 from provibr.schema.ownership.paths import Path, Paths
 from provibr.schema.references.reference import Reference
@@ -100,7 +101,7 @@ class Lookups:
         if reference and reference.is_array:
             return f"{held}::text[]"
         return (
-            f"ARRAY[lower(btrim({held}::text))]"
+            f"ARRAY[{as_mailbox(f'btrim({held}::text)')}]"
             if self._goal.is_address
             else f"ARRAY[{held}::text]"
         )
@@ -117,7 +118,9 @@ class Lookups:
             return self._from_its_subject(own, holder, reference) if is_exact else "NULL::boolean"
         same = [f"{held} = {self._subject}"] * is_exact
         family = self._paths.type_of(goal.table, goal.key).family
-        if not is_exact or family == "text":
+        if goal.is_address:
+            same = [f"{as_mailbox(f'btrim({held}::text)')} = {self._subject}"]
+        elif not is_exact or family == "text":
             # Whether the key may differ in case or spaces is for the guards to say.
             same.append(f"lower(btrim({held}::text)) = lower(btrim({self._subject}::text))")
         if goal.is_address:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
 from typing import Any
 
+from provibr.formats.addresses import as_key
 from provibr.web.pages import Problem
 from provibr.web.support import pasted
 from provibr.web.support.paging import parse_cursor
@@ -44,7 +45,7 @@ def all_of(readings: Iterable[Reading]) -> Reading:
 
 def people_readings(text: str) -> Iterator[Reading]:
     for address in pasted.addresses(text):
-        yield "lower(email) = lower(%s)", [address]
+        yield "lower(email) IN (lower(%s), %s)", [address, as_key(address)]
     if names := pasted.name_query(text):
         yield _NAMED, [names]
 
@@ -60,7 +61,7 @@ def request_readings(text: str) -> Iterator[Reading]:
     yield "requester = %s", [text]
     yield from _subject_readings(text, "subject_id = %s")
     for address in pasted.addresses(text):
-        yield "subject_id = %s", [address.lower()]
+        yield "subject_id = %s", [as_key(address)]
     if ids := pasted.id_range(text):
         yield "id BETWEEN %s AND %s", list(ids)
     if people := list(people_readings(text)):
@@ -75,7 +76,7 @@ def export_readings(text: str) -> Iterator[Reading]:
     if checksum := pasted.checksum(text):
         yield 'sha256 COLLATE "C" BETWEEN %s AND %s', [checksum, checksum + "g"]
     for address in pasted.addresses(text):
-        yield "lower(requester_email) = lower(%s)", [address]
+        yield "lower(requester_email) IN (lower(%s), %s)", [address, as_key(address)]
     if names := pasted.name_query(text):
         yield any_of("id", "export_names", [(_NAMED, [names])])
 
