@@ -111,7 +111,7 @@ class Searcher:
                     with self._bounded(connection):
                         if not merges.has_index and self._are_large(connection, [merges.table]):
                             raise _GivenUp
-                        if run(connection, f"{merges.accounts} LIMIT 2", key).rowcount > 1:
+                        if run(connection, f"{merges.accounts} LIMIT 1", key).rowcount:
                             self._searches = merges.searches
                 except _GivenUp:
                     self._knows_merges = False

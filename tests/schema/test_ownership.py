@@ -52,7 +52,7 @@ INSERT INTO lines VALUES (1, 2, NULL), (2, 1, 'a@x.test'), (3, 5, NULL), (4, 6, 
 INSERT INTO scans VALUES (1, 2), (2, 1), (3, 3), (4, 4);
 INSERT INTO addresses VALUES (1, 1, NULL), (2, NULL, 2), (3, NULL, 4), (4, NULL, 1), (5, NULL, 5),
   (6, 2, 5);
-INSERT INTO comments VALUES (1, 1, 1, false), (2, 2, 2, true), (3, 1, 1, true);
+INSERT INTO comments VALUES (1, 1, 1, false), (2, 2, 2, true), (3, 1, 1, true), (4, 2, 3, false);
 INSERT INTO messages VALUES (1, 1, 2), (2, 2, 1), (3, 2, 3);
 INSERT INTO blocks VALUES (1, 1, 2), (2, NULL, 1);
 INSERT INTO invitations VALUES (1, 1, 'n@x.test'), (2, 2, 'A@x.test');
@@ -193,6 +193,11 @@ def test_an_acceptance_holds_for_its_column_alone(shop):
     assert verdict(shop, gifts + accept("others_rows", "lines", "order_id")) == {}
     messages = catalog("messages", "sender_id = :subject OR id = :subject + 2")
     assert verdict(shop, messages + accept("others_rows", "messages", "sender_id")) == "messages"
+    # One stranger's comment on another's order.
+    comments = catalog("comments", "id = :subject + 3") + accept(
+        "others_rows", "comments", "user_id"
+    )
+    assert verdict(shop, comments) == "comments"
     addresses = catalog("addresses", "user_id = :subject AND id > 1")
     addresses += accept("unreached_rows", "addresses", "order_id")
     assert verdict(shop, addresses) == {"addresses": 1}
@@ -225,6 +230,9 @@ def test_a_merged_account_is_the_subjects_own(host, key):
     plain = USER + section("users", user="id = :subject") + section("posts", user=OWN)
     assert verdict(host, plain) == {"users": 2, "posts": 2}
     assert verdict(host, plain, id="2") == {}
+    none = USER + section("posts", user=f"{OWN} AND id < 0")
+    assert verdict(host, none + accept("unreached_rows", "posts", "user_id")) == {"posts": 2}
+    assert verdict(host, none + accept("unreached_rows", "posts", "merged_into_id")) == {"posts": 1}
     assert verdict(host, plain, id="5") == {"users": 1, "posts": 1}
     one_step = "(SELECT u.id FROM users u WHERE :subject IN (u.id, u.merged_into_id))"
     assert verdict(host, USER + section("posts", user=f"user_id IN {one_step}")) == {"posts": 1}

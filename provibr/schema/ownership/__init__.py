@@ -25,7 +25,7 @@ class Merges:
     """For a kind whose accounts can be merged."""
 
     table: Relation
-    # Selects the subject's key, and one for each account that was merged into theirs.
+    # Selects the key of each account that was merged into the subject's.
     accounts: str
     has_index: bool
     searches: dict[str, Search]

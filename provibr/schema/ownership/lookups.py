@@ -163,7 +163,7 @@ class Lookups:
         )
 
     def accounts(self) -> str:
-        """Selects the keys of the subject and of the accounts that were merged into theirs."""
+        """Selects the keys of the accounts that were merged into the subject's."""
         key, table, merge = quote(self._goal.key), self._goal.table.name.sql, self._paths.merge
         assert merge
         into, theirs = quote(merge.column), quote(merge.target_columns[0])
@@ -171,11 +171,11 @@ class Lookups:
             f"WITH RECURSIVE provibr_down (id, held) AS (SELECT m.{key}, m.{theirs} FROM {table} m"
             f" WHERE m.{key} = {self._subject} UNION SELECT m.{key}, m.{theirs}"
             f" FROM provibr_down JOIN {table} m ON m.{into} = provibr_down.held)"
-            " SELECT id FROM provibr_down"
+            f" SELECT id FROM provibr_down WHERE id <> {self._subject}"
         )
 
     def on_path(self, table: Relation, path: Path, *, merged: bool = False) -> str:
-        """True for the subject's rows on this path, in a form that can use an index."""
+        """True for the rows on this path of the subject, or else of their merged accounts."""
         holder, goal = table.name.sql, self._goal
         if goal.is_address and len(path) == 1:
             return self.leads_here(table, path)

@@ -66,7 +66,8 @@ def stranger_test(
     sql = f"CASE WHEN {' OR '.join(explained)} THEN NULL"
     for number, path in enumerate(accusers):
         # What else hangs on a ticket that someone else bought is that buyer's too.
-        excuses = [f"NOT {verdicts[other]}" for other in accepted if len(path) > 1]
+        whose = owners.lookups.keys(table, path)
+        excuses = [f"{whose} = {owners.lookups.keys(table, other)}" for other in accepted]
         excuses += _addressed_to_subject(owners, section, path, reads)
         unless = f" AND ({' OR '.join(excuses)}) IS NOT TRUE" if excuses else ""
         sql += f" WHEN NOT {verdicts[path]}{unless} THEN {number}"

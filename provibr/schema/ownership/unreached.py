@@ -71,23 +71,22 @@ def search_of(owners: Owners, table: Relation, conditions: dict[str, str], merge
     theirs = [path for path in owners.paths.of(table) if _makes_it_theirs(owners, table, path)]
     # Where each row has a nearer owner, it is theirs, or it is found on their path.
     sure = [len(path) for path in theirs if owners.paths.owns(path) and _is_never_null(table, path)]
-    wanted = [
-        path
-        for path in theirs
-        if len(path) <= min(sure, default=len(path))
-        and (merged or not _is_covered(owners, sections, path))
-    ]
+    near = [path for path in theirs if len(path) <= min(sure, default=len(path))]
+    wanted = [(path, False) for path in near if not _is_covered(owners, sections, path)]
+    wanted += [(path, True) for path in near if merged]
     if not wanted:
         is_proved = theirs or any(_is_whole(owners, name) for name in sections)
         return Search(table, Outcome.PROVED if is_proved else Outcome.NO_KEYS)
     on_table = [s for s in catalog.sections_of(owners.kind).values() if s.table == table.name]
-    paths = owners.readable(table, wanted)[:_MOST_REACHES]
+    paths = [each for each in wanted if owners.readable(table, each[:1])][:_MOST_REACHES]
     # One statement binds one key.
     if len(on_table) > len(sections) or not paths:
         return Search(table, Outcome.NOT_RUN)
 
-    reads = {column for path in paths for column in owners.lookups.reads(table, path)}
-    reaches = [_reach(owners, table, path, conditions, merged, reads) for path in paths]
+    reads = {column for path, _ in paths for column in owners.lookups.reads(table, path)}
+    reaches = [
+        _reach(owners, table, path, conditions, of_merged, reads) for path, of_merged in paths
+    ]
     lacking = f"({' OR '.join(enclose(conditions[name]) for name in sections)}) IS NOT TRUE"
     if narrowing := without_children_read_elsewhere(table, decided_tables(catalog)):
         lacking += f" AND {table.name.sql}.{narrowing}"
@@ -160,14 +159,15 @@ def _reach(
     reads: Reads,
 ) -> Reach:
     section, column, kind = owners.sections_on(table)[0], owners.column_of(path), owners.kind
-    remedy = f"Add this path to rows.{kind}"
-    if not path or (merged and _is_covered(owners, owners.sections_on(table), path)):
-        remedy = f"Add the accounts that were merged into theirs to rows.{kind}"
-    elif _is_chosen(owners, table, path):
-        remedy = f"Widen rows.{kind}"
+    remedy = "Widen" if _is_chosen(owners, table, path) else "Add this path to"
+    rows = f"rows that lead to a {kind} by {table.name}.{column}, and that go to nobody"
+    if merged and owners.paths.merge:
+        # Another column, so that to accept the one does not hide the other.
+        remedy, column = "Add those accounts to", owners.paths.merge.column
+        rows = f"the rows of accounts that were merged into a {kind}'s, by {column}"
     message = (
-        f"Section {section} lacks rows that lead to a {kind} by {table.name}.{column}, and that "
-        f"go to nobody. {remedy}, or accept this with a reason for the recipient."
+        f"Section {section} lacks {rows}. {remedy} rows.{kind}, or accept this with a reason "
+        "for the recipient."
     )
     finding = owners.finding("unreached_rows", section, column, message)
     accepted = finding.acceptance(owners.database.catalog)
