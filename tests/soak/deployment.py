@@ -66,6 +66,7 @@ class Deployment:
             "export_dir": self.exports,
             "storage_key": _new_key(),
             "tick": "5s",
+            "public_url": f"http://127.0.0.1:{self.ports[0]}",
         }
         self.workers, self.webs = self._workers(), self._webs()
         self.services = [*self.workers, *self.webs, self.pooler, self.bucket]
@@ -97,7 +98,6 @@ class Deployment:
             "fetch_secret": f"whsec_{_new_key()}",
             "smtp_url": self.mail.url,
             "mail_from": "privacy@example.com",
-            "public_url": f"http://127.0.0.1:{self.ports[0]}",
             "retry_delay": "1s",
             # So that the last section is read well after the first.
             "source_connections": 2,
