@@ -10,7 +10,7 @@ from tests.support.own_rows import USER, accept, examine, section, verdict, via
 SCHEMA = """
 CREATE TABLE shops (id int PRIMARY KEY, owner_id int);
 CREATE TABLE users (id int PRIMARY KEY, shop_id int REFERENCES shops, email text,
-  manager_id int REFERENCES users, UNIQUE (shop_id, email));
+  manager_id int REFERENCES users, merge_request_id int DEFAULT 1, UNIQUE (shop_id, email));
 CREATE TABLE orders (id int PRIMARY KEY, shop_id int REFERENCES shops, user_id int REFERENCES users,
   email text, approved_by int REFERENCES users, is_draft boolean);
 CREATE TABLE lines (id int PRIMARY KEY, order_id int NOT NULL REFERENCES orders, holder_email text);

@@ -138,13 +138,16 @@ class Lookups:
             other = f"CASE WHEN {held}::text COLLATE \"C\" ~ '{form}' THEN false END"
         return f"CASE WHEN {' OR '.join(same)} THEN true ELSE {other} END"
 
+    def _of_merge(self, merge: Reference) -> list[str]:
+        names = self._goal.key, merge.column, merge.target_columns[0]
+        return [self._goal.table.name.sql, *map(quote, names)]
+
     def _is_own_account(self, holder: str) -> str:
         """Upwards, for which every table has an index."""
-        key, table, merge = quote(self._goal.key), self._goal.table.name.sql, self._paths.merge
-        same = f"{holder}.{key} = {self._subject}"
-        if not merge:
+        same = f"{holder}.{quote(self._goal.key)} = {self._subject}"
+        if not self._paths.merge:
             return same
-        into, theirs = quote(merge.column), quote(merge.target_columns[0])
+        table, key, into, theirs = self._of_merge(self._paths.merge)
         return (
             f"({same} OR EXISTS (WITH RECURSIVE provibr_up (id, into_id) AS ("
             f"SELECT m.{key}, m.{into} FROM {table} m WHERE m.{theirs} = {holder}.{into} UNION"
@@ -164,9 +167,8 @@ class Lookups:
 
     def accounts(self) -> str:
         """Selects the keys of the accounts that were merged into the subject's."""
-        key, table, merge = quote(self._goal.key), self._goal.table.name.sql, self._paths.merge
-        assert merge
-        into, theirs = quote(merge.column), quote(merge.target_columns[0])
+        assert self._paths.merge
+        table, key, into, theirs = self._of_merge(self._paths.merge)
         return (
             f"WITH RECURSIVE provibr_down (id, held) AS (SELECT m.{key}, m.{theirs} FROM {table} m"
             f" WHERE m.{key} = {self._subject} UNION SELECT m.{key}, m.{theirs}"

@@ -8,6 +8,7 @@ from provibr.schema.references.reference import Reference, is_a_deed, stem
 from provibr.schema.references.words import table_words, vocabulary, words
 
 _PAST = vocabulary("history historical hist audit aud version revision archive log shadow")
+_MERGED = vocabulary("merge merged duplicate")
 _EVERYWHERE = vocabulary("id at created updated modified")
 
 
@@ -77,17 +78,15 @@ def _is_editor(reference: Reference, original: Relation) -> bool:
 
 def merged_into(graph: Graph, table: Relation) -> Reference | None:
     """From an account that was merged to the one that goes on, as `merged_into_id`."""
-    for column in table.columns:
-        name = stem(column)
-        says_so = {"merged", "merge"} & {*name} or name[:2] == ("duplicate", "of")
-        if not says_so or {"by", "from"} & {*name}:
+    fillers = {"into", "to", "with", "of", "target", "account", *table_words(table.name.name)}
+    for column in filter(lambda each: len(words(each)) > 1, table.columns):
+        # Not `merged_by_id`, `merged_at` or `merge_request_id`.
+        if len(rest := {*stem(column)} - fillers) != 1 or not rest <= _MERGED:
             continue
         for known in graph.references.get(table, []):
             if known.columns == (column,) and known.declared:
                 return known if known.target is table else None
-        # Not `merge_count` or `merged_at`.
-        if {"into", "to", "with", "of", "id"} & {*words(column)}:
-            found = graph.reference_to(table, column, table, graph.key_of(table))
-            if found and not (found.as_text or found.is_array):
-                return found
+        found = graph.reference_to(table, column, table, graph.key_of(table))
+        if found and not (found.as_text or found.is_array) and stem(column) != ("merge",):
+            return found
     return None
