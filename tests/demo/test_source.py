@@ -118,7 +118,17 @@ def test_a_reader_sees_only_their_own_mail(demo):
 def test_a_further_database_is_taken_from_the_environment(database, tmp_path):
     with psycopg.connect(database) as connection:
         connection.execute(SCHEMA)
-    catalog = CATALOG.replace('attachments = "photo"', "") + 'source = "branch"'
+    catalog = (
+        CATALOG.replace('attachments = "photo"', "")
+        + """source = "branch"
+        [[accept]]
+        kind = "local_key"
+        table = "loan"
+        column = "reader_id"
+        source = "branch"
+        reason = "It is the same database."
+    """
+    )
     (file := tmp_path / "catalog.toml").write_text(catalog)
     arguments = ("--port", 0, "--source", database, "--catalog", file)
     with RunningDemo(tmp_path, *arguments, PROVIBR_SOURCE_URL_BRANCH=database) as demo:

@@ -119,6 +119,13 @@ mask.pin = {{ as = "NULL::text", reason = "It opens your account." }}
 mask.phone = {{ as = "right(phone, 3)", reason = "It gets your codes." }}
 rows.customer = "id = :subject"
 
+[[accept]]
+kind = "others_rows"
+table = "customers"
+column = "id"
+section = "invited"
+reason = "It says only whom they invited."
+
 [exclude.retired]
 tables = {_RETIRED}
 reason = "These hold no rows any more."
