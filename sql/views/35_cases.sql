@@ -1,7 +1,7 @@
 -- Days are UTC's, whatever the session's time zone.
 CREATE OR REPLACE VIEW provibr.case_facts AS
 SELECT id, kind, subject_id, requester, channel, received_at, due_at, is_extended, ending, ended_at,
-       opened_at, forgotten_at,
+       opened_at, forgotten_at, number,
        (received_at AT TIME ZONE 'UTC')::date AS received_on,
        (due_at AT TIME ZONE 'UTC')::date AS due_on,
        date_trunc('month', received_at AT TIME ZONE 'UTC')::date AS month,
