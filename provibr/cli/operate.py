@@ -1,6 +1,7 @@
 """Commands that run and look after a deployment."""
 
 import logging
+from itertools import chain
 
 import click
 
@@ -112,11 +113,11 @@ def signers() -> None:
 def doctor(role: str) -> None:
     """Check a deployment and say how to mend it. Exits 1 if something is wrong."""
     from provibr.config.settings import load_settings
-    from provibr.doctor import examine
+    from provibr.doctor import checklist, examine
 
     is_well = True
-    for finding in examine(load_settings(), role):
-        colour = {"ok": "green", "warning": "yellow", "error": "red"}[finding.level]
+    for finding in chain(examine(load_settings(), role), [checklist.UNSEEN]):
+        colour = {"ok": "green", "warning": "yellow", "error": "red"}.get(finding.level)
         level = click.style(f"{finding.level:<8}", fg=colour)
         click.echo(f"{level}{finding.check:<12}" + finding.message.replace("\n", "\n" + " " * 20))
         is_well &= finding.level != "error"

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from provibr import db
 from provibr.config.settings import Settings
-from provibr.doctor import copies, database, files, notices, source, store, web
+from provibr.doctor import checklist, copies, database, files, notices, source, store, web
 from provibr.doctor.observation import Observation, guarded, reported
 
 __all__ = ["Observation", "examine"]
@@ -28,6 +28,7 @@ def examine(settings: Settings, role: str = "all") -> Iterator[Observation]:
         if state:
             yield from reported("worker", database.workers(state))
             yield from reported("restore", copies.copies(state))
+            yield from reported("cases", checklist.cases(state))
         yield from reported(store.check_name(settings), store.store(settings, state, builds))
         if builds:
             yield from reported("key", files.key(settings, state))

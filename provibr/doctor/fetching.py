@@ -6,15 +6,14 @@ from urllib.parse import urlsplit
 from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
 from provibr.doctor.observation import Observation
-
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+from provibr.formats.hosts import is_loopback
 
 
 def fetching(settings: Settings, catalog: Catalog) -> Iterator[Observation]:
     settings.require_fetch_secret()
     for name, section in catalog.fetched.items():
         url = urlsplit(section.fetch)
-        if url.scheme == "http" and url.hostname not in _THIS_MACHINE:
+        if url.scheme == "http" and not is_loopback(url.hostname):
             message = (
                 f"section.{name} is fetched over http, so its rows cross the network in clear. "
                 "Use https, unless that network is private."

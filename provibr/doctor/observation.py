@@ -12,7 +12,7 @@ from provibr.errors import APPLY_GRANTS, ProvibrError
 
 @dataclass(frozen=True)
 class Observation:
-    level: Literal["ok", "warning", "error"]
+    level: Literal["ok", "note", "warning", "error"]
     check: str
     message: str
 

@@ -49,3 +49,6 @@ SELECT name, most FROM pg_catalog.pg_roles r, pg_catalog.pg_database d, LATERAL 
 ) limits (name, most, binds)
 WHERE r.rolname = session_user AND d.datname = current_database() AND binds AND most >= 0
 ORDER BY most LIMIT 1;
+
+-- name: doctor_overdue_cases
+SELECT count(*) FROM provibr.case_facts WHERE ended_at IS NULL AND is_overdue;

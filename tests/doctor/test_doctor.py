@@ -62,8 +62,16 @@ def test_web_needs_no_catalog_key_or_source(healthy):
     assert (result.returncode, result.stderr) == (0, "")
     checks = ["pooler", "schema", "grants", "worker", "directory", "secret", "address"]
     lines = [line.split()[:2] for line in result.stdout.splitlines()]
-    assert lines == [["ok", check] for check in (*checks, "operations")]
+    assert lines == [["ok", check] for check in (*checks, "operations")] + [["note", "checklist"]]
     assert "Files opened: 1." in result.stdout
+
+
+def test_it_follows_the_checklist_to_the_cases_that_are_overdue(site):
+    site.sql(
+        "SELECT provibr.open_case('user', n::text, 'owner', 'agent', 'A letter.',"
+        " current_date - days, 'letter') FROM unnest('{3, 40}'::int[]) WITH ORDINALITY t (days, n)"
+    )
+    assert said(site, "warning", "cases").startswith("Open cases past their deadline: 1.")
 
 
 def test_the_longest_name_of_a_check_stands_apart_from_its_message(healthy):
