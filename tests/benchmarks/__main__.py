@@ -37,7 +37,7 @@ BENCHMARKS = {
 def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:
     """Runs the named benchmarks, or all. Exits 1 if a target is missed.
 
-    Needs Linux, git, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
+    Needs Linux, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
     and stores needs SeaweedFS.
     """
     with ExitStack() as stack:

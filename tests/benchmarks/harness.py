@@ -20,7 +20,6 @@ from tests.support.site import PROVIBR, Process, Site
 
 HERE = Path(__file__).resolve().parent
 FULL_SIZE = 25_000
-RELEASE = "2d9737d"
 
 
 @dataclass
@@ -58,9 +57,7 @@ class Bench:
         return self.source(str(rows), "-v", f"rows={rows}", "-f", str(HERE / "workload.sql"))
 
     @contextmanager
-    def site(
-        self, source: str, catalog: str | None = None, *, released: bool = False, **settings: Any
-    ) -> Iterator[Site]:
+    def site(self, source: str, catalog: str | None = None, **settings: Any) -> Iterator[Site]:
         """A running worker at the default settings, with a state database of its own."""
         name = f"provibr_bench_state_{uuid4().hex}"
         state = self._create(name)
@@ -68,10 +65,9 @@ class Bench:
         with tempfile.TemporaryDirectory(prefix="provibr-bench-") as folder:
             site = Site(state, Path(folder), catalog, source_url=source, **settings)
             try:
-                command = _release(Path(folder)) if released else PROVIBR
-                migration = site.spawn("migrate", command=command)
+                migration = site.spawn("migrate", command=PROVIBR)
                 assert migration.wait() == 0, migration.log
-                site.worker = site.spawn("worker", command=command)
+                site.worker = site.spawn("worker", command=PROVIBR)
                 site.worker.wait_for_log("Worker started")
                 yield site
             finally:
@@ -92,14 +88,6 @@ class Bench:
         print(f"{measure:<54}{value:>8.2f}  {bound:<14}{verdict:<8}{detail}", flush=True)
         if not is_met:
             self.missed.append(measure)
-
-
-def _release(folder: Path) -> list[str]:
-    """The command `provibr` of the first release, from the repository's history."""
-    archive = ["git", "archive", "--prefix=release/", RELEASE, "provibr", "sql", "templates"]
-    code = subprocess.check_output(archive, cwd=HERE.parents[1])
-    subprocess.run(["tar", "-x", "-C", folder], input=code, check=True)
-    return ["env", f"PYTHONPATH={folder / 'release'}", *PROVIBR]
 
 
 def seconds(work: Callable[[], object]) -> float:

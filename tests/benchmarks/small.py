@@ -1,26 +1,24 @@
-"""Small exports, one at a time and in bursts, against the first release."""
+"""Small exports, one at a time and in a burst."""
 
 import statistics
 import subprocess
-from datetime import date
-from itertools import cycle, islice
+from functools import partial
 
-import tomlkit
-
-from tests.benchmarks.harness import HERE, Bench, queue_at_once, timed_export
+from tests.benchmarks.harness import HERE, Bench, queue_at_once, seconds, timed_export
 from tests.support.site import Site
 from tests.support.waiting import wait_for
 
 # Each has 25 rows in each section.
-_SMALL_ORGANISATIONS = range(2, 1002)
+_SMALL_ORGANISATIONS = range(2, 102)
+
+
+def _alone(site: Site) -> float:
+    return statistics.median(timed_export(site, 2)[0] for _ in range(3))
 
 
 def small_account(bench: Bench) -> None:
     source = bench.workload()
-    with bench.site(source) as site, bench.site(source, released=True) as release:
-
-        def alone(site: Site) -> float:
-            return statistics.median(timed_export(site, 2)[0] for _ in range(3))
+    with bench.site(source) as site:
 
         def beside_a_big_one() -> float:
             big = site.queue("organisation", 1, full=True)
@@ -30,33 +28,22 @@ def small_account(bench: Bench) -> None:
             site.sql("UPDATE provibr.exports SET counts_today = false")
             return took
 
-        now, before = bench.in_turns(lambda: alone(site), lambda: alone(release))
-        detail = f"{now:.2f} s against {before:.2f} s"
-        bench.report("Small account / the release", now / before, 1, detail)
+        pipeline = [HERE / "baseline", source, site.folder / "baseline.gz", "2"]
+        baseline = partial(subprocess.check_output, pipeline)
+        took, by_hand = bench.in_turns(lambda: _alone(site), lambda: seconds(baseline))
+        detail = f"{took:.2f} s against {by_hand:.2f} s"
+        bench.report("Small account / baseline", took / by_hand, 2.5, detail)
         (beside,) = bench.in_turns(beside_a_big_one, runs=max(1, bench.runs // 2))
         bench.report("Small account beside a full-size export, s", beside, 2)
 
 
 def burst(bench: Bench) -> None:
-    # With all 70 sections, 2,000 exports would take each side over ten minutes.
-    for exports, sections in ((2000, 3), (60, 70)):
-        now, before = (_rate(bench, exports, sections, released=each) for each in (False, True))
-        measure = f"{exports:,} at once, {sections} sections: rate / the release"
-        detail = f"{now:.1f} a second against {before:.1f}"
-        bench.report(measure, now / before, 2, detail, least=True)
-
-
-def _rate(bench: Bench, exports: int, sections: int, *, released: bool) -> float:
-    catalog = tomlkit.parse(subprocess.check_output([HERE / "catalog"], text=True)).unwrap()
-    # The organisation's own section comes first.
-    left_out = list(catalog["section"])[1 + sections :]
-    if tables := [catalog["section"].pop(name)["table"] for name in left_out]:
-        catalog["exclude"] = {
-            table: {"reason": "Not in this benchmark.", "decided": date(2026, 1, 1)}
-            for table in tables
-        }
-    with bench.site(bench.workload(), tomlkit.dumps(catalog), released=released) as site:
-        timed_export(site, 2)
-        rows = queue_at_once(site, list(islice(cycle(_SMALL_ORGANISATIONS), exports)))
+    with bench.site(bench.workload()) as site:
+        (alone,) = bench.in_turns(lambda: _alone(site))
+        rows = queue_at_once(site, list(_SMALL_ORGANISATIONS))
     took = max(row["ended_at"] for row in rows) - min(row["started_at"] for row in rows)
-    return float(exports / took.total_seconds())
+    rate = len(rows) / took.total_seconds()
+    detail = f"{rate:.1f} a second against {1 / alone:.1f}"
+    bench.report(
+        "100 small accounts at once / one at a time", rate * alone, 1.6, detail, least=True
+    )
