@@ -16,6 +16,7 @@ from provibr.schema.introspect import Relation, Schema
 from provibr.schema.keys import has_key, key_type
 from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership import columns_tested
+from provibr.schema.tenant_row import tenant_rows
 from provibr.schema.value_types import load_types
 
 # A query that names no column of a table needs a grant on any one. This one tells nothing.
@@ -30,8 +31,10 @@ def columns_read(connection: Connection, catalog: Catalog, schema: Schema) -> Re
             raise ProvibrError(f"{gap.message} `provibr check` lists every gap.")
     reads: Reads = defaultdict(set)
     for kind, subject in catalog.table_subjects.items():
-        own = [subject.key, subject.label, *catalog.key_columns(kind)]
+        own = [subject.key, subject.label, subject.tenant, *catalog.key_columns(kind)]
         reads[schema[subject.table]] |= {*filter(None, own)}
+    for tenant in filter(None, tenant_rows(connection, catalog, schema).values()):
+        reads[tenant.table] |= {tenant.key, *tenant.columns}
     for section in filter(lambda section: section.rows, catalog.sections.values()):
         table = schema[section.table]
         reads[table] |= {*section.columns} - section.mask.keys() | {*table.primary_key}

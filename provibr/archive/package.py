@@ -79,7 +79,7 @@ class Package:
             row_cap=row_cap,
             row_security=self._subject.row_security is not None,
             full_copy_of=export["first_copy"],
-            notice={topic: text for topic, text in catalog.notice if text},
+            notice=catalog.notice.texts(who.subject.tenant),
             exclusions=describe.describe_exclusions(catalog, export["kind"]),
             skipped=describe.describe_skipped(catalog, export["kind"]),
             without_accounts=bool(self._subject.address and catalog.table_subjects),

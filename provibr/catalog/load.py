@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from provibr.catalog import model, reasons, sections, show, subjects
+from provibr.catalog import model, notice, reasons, sections, show, subjects
 from provibr.catalog.fields import Entry
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError, nearest
@@ -27,7 +27,8 @@ _ENTRIES: dict[tuple[str, int], type[Entry]] = {
     ("exclude", 4): reasons.Stock,
     ("group", 2): model.Group,
     ("accept", 2): model.Acceptance,
-    ("notice", 1): model.Notice,
+    ("notice", 1): notice.Notice,
+    ("notice", 2): notice.FromTenant,
 }
 _IN_SECTION: dict[str, type[Entry]] = {
     "mask": sections.Mask,

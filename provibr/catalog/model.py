@@ -20,6 +20,7 @@ from provibr.catalog.fields import (
     table_name,
 )
 from provibr.catalog.names import TableName
+from provibr.catalog.notice import Notice
 from provibr.catalog.reasons import Because, Reason, stock
 from provibr.catalog.sections import AnySection, FetchedSection, Section
 from provibr.catalog.siblings import share_decisions
@@ -69,18 +70,6 @@ class Group(Entry):
     sections: list[str] = Field(min_length=1)
 
 
-class Notice(Entry):
-    controller: Text | None = None
-    contact: Text | None = None
-    purposes: Text | None = None
-    recipients: Text | None = None
-    retention: Text | None = None
-    rights: Text | None = None
-    sources: Text | None = None
-    automated_decisions: Text | None = None
-    held_elsewhere: Text | None = None
-
-
 class Acceptance(Entry):
     """A warning of `provibr check` or a finding of `provibr audit` that someone has judged."""
 
@@ -88,7 +77,7 @@ class Acceptance(Entry):
         "looks_secret", "same_rows", "unqualified_column", "no_index", "row_security",
         "not_compiled", "outside_snapshot", "uncovered_table", "loose_key",
         "exact_key", "ambiguous_via", "reaches_account", "local_key", "shared_folder",
-        "hidden_elsewhere",
+        "hidden_elsewhere", "other_tenant",
         "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows",
         "empty_section", "unreached_rows",
     ]  # fmt: skip
@@ -255,6 +244,8 @@ class Catalog(Entry):
     def _texts_have_readers(self) -> Self:
         for name, exclusion in self.all_exclusions.items():
             self._require_kinds(f"exclude.{name}", exclusion.reason_for)
+        if self.notice.tenant_columns and not any(s.tenant for s in self.table_subjects.values()):
+            raise ValueError('notice: no kind has a tenant. Give one, like tenant = "shop_id"')
         grouped: dict[str, str] = {}
         for name, group in self.groups.items():
             for section in group.sections:

@@ -107,7 +107,7 @@ def vanished(catalog: Catalog, schema: Schema) -> Iterator[Finding]:
                 yield Finding("vanished_column", message, str(table), column, section, subject_kind)
 
     for kind, subject in catalog.table_subjects.items():
-        columns = [subject.key, *filter(None, [subject.label])]
+        columns = [subject.key, *filter(None, [subject.label, subject.tenant])]
         yield from gaps(f"subject.{kind}", subject.table, columns, subject_kind=kind)
         for name, each in catalog.all_sections_of(kind).items():
             if subject.table in schema and (column := each.key_column(kind)):

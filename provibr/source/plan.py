@@ -24,6 +24,7 @@ from provibr.schema.judge.rules import enforce
 from provibr.schema.judge.secrets import without_undecided
 from provibr.schema.keys import has_twin, key_type
 from provibr.schema.ownership import RowTests, plan_tests
+from provibr.schema.tenant_row import TenantRow, tenant_rows
 from provibr.schema.value_types import load_types
 from provibr.source.identity import Identity
 from provibr.source.queries import SectionQuery, exported_value
@@ -101,7 +102,10 @@ def plan_export(
         lambda: _lay_out(connection, catalog, schema, kind, keys, variant),
     )
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
-    queries, gaps, outside_snapshot, _, tests = layout
+    queries, gaps, outside_snapshot, _, tests, tenant_row = layout
+    if tenant_row:
+        with reading():
+            subject = replace(subject, tenant=tenant_row.read(connection, subject.key))
     return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys, tests)
 
 
@@ -121,6 +125,7 @@ class _Layout(NamedTuple):
     # With their sections. They matter only if another subject has a like key.
     twin_tests: list[tuple[str, Precaution]]
     tests: RowTests
+    tenant_row: TenantRow | None
 
 
 def _lay_out(
@@ -152,8 +157,9 @@ def _lay_out(
         sections = {name: section.with_masks_as(rewrite) for name, section in sections.items()}
     with reading():
         tests = plan_tests(connection, catalog, schema, kind, conditions, keys)
+        tenant_row = tenant_rows(connection, catalog, schema).get(kind)
     queries = _queries(connection, sections, conditions, schema, keys, tests)
-    return _Layout(queries, ruled.gaps, ruled.outside_snapshot, twin_tests, tests)
+    return _Layout(queries, ruled.gaps, ruled.outside_snapshot, twin_tests, tests, tenant_row)
 
 
 def _other_keys(catalog: Catalog, kind: str, identity: Identity) -> dict[str, Key]:

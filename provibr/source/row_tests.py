@@ -36,11 +36,15 @@ class Searched(NamedTuple):
 def refuse_strangers(test: StrangerTest, results: Iterable[bytes | str | None]) -> None:
     for place in filter(None, results):
         finding = test.findings[int(place)]
+        kind = finding.subject_kind
         message = (
-            f"A row belongs to another {finding.subject_kind}, going by {finding.table}."
-            f"{finding.column}. Correct rows.{finding.subject_kind}. If such rows are meant, "
-            f"`provibr audit {finding.subject_kind} ID` prints the [[accept]] to add."
+            f"A row belongs to another {'tenant' if finding.kind == 'other_tenant' else kind}, "
+            f"going by {finding.table}.{finding.column}. Correct rows.{kind}."
         )
+        if finding.entry:
+            message += (
+                f" If such rows are meant, `provibr audit {kind} ID` prints the [[accept]] to add."
+            )
         raise ExportFailure("others_rows", message, section=finding.section)
 
 

@@ -1,7 +1,7 @@
 """Finds the subject in the source."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import psycopg
 
@@ -27,6 +27,8 @@ class FoundSubject:
     label: str | None
     # False for an address that has too many spellings to look each one up.
     can_use_index: bool = True
+    # What [notice] takes from their tenant's row, by column.
+    tenant: dict[str, str | None] = field(default_factory=dict)
 
 
 def act_for(connection: Connection, subject: Kind, key: Key) -> None:
@@ -68,6 +70,8 @@ def resolve_subject(
             raise ExportFailure("row_security", problem)
     key_column = quote(subject.key)
     label = quote(subject.label) if subject.label else "NULL"
+    # Without a grant on it, the export must fail, and not go on with its tenants untested.
+    tenant = quote(subject.tenant) if subject.tenant else "NULL"
     with reading():
         key = Key(value, type_of_key(connection, schema, subject))
         try:
@@ -81,8 +85,8 @@ def resolve_subject(
         act_for(connection, subject, key)
         rows = run(
             connection,
-            f"SELECT {key_column}::text, left({label}::text, 200) FROM {subject.table.sql}"
-            f" WHERE {key_column} = :subject LIMIT 2",
+            f"SELECT {key_column}::text, left({label}::text, 200), {tenant} IS NULL"
+            f" FROM {subject.table.sql} WHERE {key_column} = :subject LIMIT 2",
             key,
         ).fetchall()
     if not rows:

@@ -23,7 +23,8 @@ from provibr.source.identity import Identity, key_types
 
 _LIMITS = ("not_read", "sampled")
 _OWN_KINDS = (
-    "others_rows", "shared_rows", "secret_value", "other_person", "missed_rows", "empty_section",
+    "others_rows", "other_tenant", "shared_rows", "secret_value", "other_person", "missed_rows",
+    "empty_section",
 )  # fmt: skip
 
 

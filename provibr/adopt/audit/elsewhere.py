@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 
 from provibr.adopt.audit.scope import Scope
-from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
 from provibr.schema.introspect import Relation
-from provibr.schema.ownership.lookups import Lookups
 from provibr.schema.ownership.owners import Owners
-from provibr.schema.ownership.paths import Goal, Paths
-from provibr.schema.references.reference import Reference
+from provibr.schema.ownership.tenancy import Tenancy
 from provibr.schema.references.ties import is_account
 
 # Each with the keys that a row names there.
@@ -23,19 +20,14 @@ class Elsewhere:
         self._scope, owners = scope, scope.plan.tests.owners
         self._query = next((query for query in scope.plan.queries if query.name in owners), None)
         self._owners = self._query and owners[self._query.name]
-        # Where the tenant is part of a key, one address can have an account with each.
-        self._tenants = [
-            tenant
-            for tenant in (self._owners.paths.tenants if self._owners else ())
-            if any({*tenant.columns} < {*key} for key in tenant.table.unique_keys)
-        ]
+        self._tenancies = _tenancies(self._owners) if self._owners else []
 
     def selected(self, table: Relation) -> list[str]:
         """Each gives keys as text[]: those of accounts, and then those of each tenant."""
         if not (own := self._owners):
             return []
         accounts = [sql for each in _accounts(own) for sql in _keys(each, table)]
-        return [_all(accounts), *(_all(_tenant_keys(own, table, t)) for t in self._tenants)]
+        return [_all(accounts), *(t.keys(table, own.paths_to(t, table)) for t in self._tenancies)]
 
     def keys_of(self, key: Key) -> list[str | None]:
         """The subject's own, to compare with `selected`."""
@@ -44,13 +36,11 @@ class Elsewhere:
             return []
         own = scope.key_in(self._query, key)
         keys = [own.value if own else None]
-        for tenant in self._tenants:
-            table = tenant.table
-            statement = (
-                f"SELECT {column_sql(table, tenant.column)}::text FROM {table.name.sql}"
-                f" WHERE {column_sql(table, scope.key_column)} = :subject"
+        for tenancy in self._tenancies:
+            rows = scope.sampler.rows(
+                f"subject.{scope.kind}", f"SELECT {tenancy.of_subject}::text", key
             )
-            keys.append((scope.sampler.rows(str(table.name), statement, key) or [(None,)])[0][0])
+            keys.append(rows[0][0] if rows else None)
         return keys
 
 
@@ -77,12 +67,12 @@ def _keys(owners: Owners, table: Relation) -> list[str]:
     return [owners.lookups.keys(table, path) for path in paths]
 
 
-def _tenant_keys(own: Owners, table: Relation, tenant: Reference) -> list[str]:
-    key = tenant.target_columns[tenant.columns.index(tenant.column)]
-    paths = Paths(own.database.graph, Goal(tenant.target, key, ""), [])
-    lookups = Lookups(paths)
+def _tenancies(own: Owners) -> list[Tenancy]:
+    if own.tenancy:
+        return [own.tenancy]
+    # Where the tenant is part of a key, one address can have an account with each.
     return [
-        lookups.keys(table, path)
-        for path in filter(paths.owns, paths.of(table))
-        if all(own.database.may_read(*column) for column in lookups.reads(table, path))
-    ][:2]
+        Tenancy(own.paths, tenant.column)
+        for tenant in own.paths.tenants
+        if any({*tenant.columns} < {*key} for key in tenant.table.unique_keys)
+    ]

@@ -31,6 +31,13 @@ class Referred:
             " WHERE r.id = provibr_own.id)"
             for other in scope.sections_on(reference.target)
         )
+        owners = scope.plan.tests.owners.get(query.name)
+        is_readable = scope.sampler.readable(reference.target, reference.target_columns)
+        if owners and owners.tenancy and is_readable:
+            missed += (
+                f"{missed and ' AND '}NOT EXISTS (SELECT FROM {reference.target.name.sql} WHERE"
+                f" {theirs} = provibr_own.id AND {owners.in_another_tenant(reference.target)})"
+            )
         limit = SECTION_ROWS + 1
         self._offenders = Offenders(scope, reference.target)
         self._examples: list[str | None] = []
@@ -38,9 +45,7 @@ class Referred:
             f"ARRAY(SELECT {self._offenders.sql} FROM {reference.target.name.sql}"
             f" WHERE {theirs} = ANY (ARRAY(SELECT id FROM provibr_missed)) LIMIT {FEW})"
         )
-        is_nameable = self._offenders.has_keys and scope.sampler.readable(
-            reference.target, reference.target_columns
-        )
+        is_nameable = self._offenders.has_keys and is_readable
         self._sql = (
             f"WITH provibr_own AS (SELECT {own} AS id FROM {query.source} LIMIT {limit}),"
             " provibr_missed AS"

@@ -17,6 +17,7 @@ from provibr.schema.judge.joins import loose_joins
 from provibr.schema.judge.secrets import exported_secrets, fetched_secrets, hidden_elsewhere
 from provibr.schema.judge.sql import SqlJudge
 from provibr.schema.policies import rows_hidden
+from provibr.schema.tenant_row import unreadable_tenants
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def judge(
         found = [
             *_kinds_with_no_section(catalog),
             *drift.vanished(catalog, schema),
+            *unreadable_tenants(connection, catalog, schema),
             *drift.undecided(connection, catalog, schema),
             *uncovered(catalog, schema),
             *_row_security(catalog, schema),

@@ -15,7 +15,7 @@ from provibr.schema.introspect import Relation, Schema
 from provibr.schema.ownership.lookups import has_index
 from provibr.schema.ownership.outcome import Outcome
 from provibr.schema.ownership.owners import Database, MayRead, Owners
-from provibr.schema.ownership.strangers import Reads, StrangerTest, stranger_test
+from provibr.schema.ownership.strangers import Reads, StrangerTest, stranger_test, with_tenants
 from provibr.schema.ownership.unreached import Search, search_of
 from provibr.schema.references.ties import graph_and_homes
 
@@ -97,7 +97,7 @@ def _tests(
             tests.searches[name] = Search(schema[section.table], Outcome.NO_KEYS)
             continue
         tests.owners[name] = owners
-        tests.strangers[name] = stranger_test(owners, name, conditions)
+        tests.strangers[name] = with_tenants(stranger_test(owners, name, conditions), owners, name)
         _add_search(tests.searches, owners, name, conditions, merged=False)
         if merge := owners.paths.merge:
             accounts = owners.lookups.accounts()

@@ -43,10 +43,12 @@ def has_index(reference: Reference) -> bool:
 class Lookups:
     """A row is called by its table's name, as it is in a condition."""
 
-    def __init__(self, paths: Paths) -> None:
+    def __init__(self, paths: Paths, key: str | None = None) -> None:
+        """`key` is SQL for the goal's key, where that is not the subject's. It may be null."""
         self._paths, self._goal = paths, paths.goal
         # Typed here, as a condition may have made the parameter take the type of its place.
-        self._subject = f"(:subject::{self._goal.key_type})"
+        self._subject = key or f"(:subject::{self._goal.key_type})"
+        self._is = "IS NOT DISTINCT FROM" if key else "="
 
     def reads(self, table: Relation, path: Path) -> Iterator[tuple[Relation, str]]:
         goal, merge = self._goal, self._paths.merge
@@ -144,7 +146,7 @@ class Lookups:
 
     def _is_own_account(self, holder: str) -> str:
         """Upwards, for which every table has an index."""
-        same = f"{holder}.{quote(self._goal.key)} = {self._subject}"
+        same = f"{holder}.{quote(self._goal.key)} {self._is} {self._subject}"
         if not self._paths.merge:
             return same
         table, key, into, theirs = self._of_merge(self._paths.merge)

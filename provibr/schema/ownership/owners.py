@@ -13,6 +13,7 @@ from provibr.schema.keys import ADDRESS_TYPE
 from provibr.schema.ownership.lookups import Lookups
 from provibr.schema.ownership.paths import Goal, Path, Paths
 from provibr.schema.ownership.routes import Conditions
+from provibr.schema.ownership.tenancy import Tenancy
 from provibr.schema.ownership.terms import names_in
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.holders import Home
@@ -51,7 +52,7 @@ class Database:
                 return Goal(home.table, home.key, key_type)
         subject = self.catalog.table_subjects.get(kind)
         if subject and (table := self.schema.get(subject.table)) in self.graph.subjects and table:
-            return Goal(table, subject.key, key_type)
+            return Goal(table, subject.key, key_type, tenant=subject.tenant)
         return None
 
 
@@ -79,6 +80,22 @@ class Owners:
     def names(self) -> dict[str, set[str]]:
         """By section, each name in its condition."""
         return {name: names_in(s.rows[self.kind]) for name, s in self.sections.items()}
+
+    @cached_property
+    def tenancy(self) -> Tenancy | None:
+        column = self.goal.tenant
+        return Tenancy(self.paths, column) if column and column in self.goal.table.columns else None
+
+    def paths_to(self, tenancy: Tenancy, table: Relation) -> list[Path]:
+        """Those that the role may follow."""
+        may_read, reads = self.database.may_read, tenancy.lookups.reads
+        return [p for p in tenancy.paths(table) if all(may_read(*c) for c in reads(table, p))]
+
+    def in_another_tenant(self, table: Relation) -> str:
+        """SQL for the rows that no condition should be widened to."""
+        if not (tenancy := self.tenancy):
+            return "false"
+        return tenancy.is_stray(table, self.paths_to(tenancy, table))
 
     def _addresses(self) -> list[Reference]:
         """Any address can explain a row. Only one that the catalog goes by makes it someone's."""

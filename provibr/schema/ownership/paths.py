@@ -31,6 +31,8 @@ class Goal:
     key: str
     key_type: str
     is_address: bool = False
+    # The column of `table` that the catalog says names a tenant.
+    tenant: str | None = None
 
     @property
     def is_here(self) -> bool:
@@ -112,9 +114,11 @@ class Paths:
     def tenants(self) -> list[Reference]:
         """From the subject's row to what it shares with many, such as its shop."""
         table = self.goal.table
-        return [
+        references = self.graph.references.get(table, [])
+        declared = [each for each in references if each.columns == (self.goal.tenant,)]
+        return declared + [
             reference
-            for reference in self.graph.references.get(table, [])
+            for reference in references
             if is_sure(reference)
             and reference.target is not table
             and reference.target not in self.graph.people

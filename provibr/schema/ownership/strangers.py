@@ -1,6 +1,9 @@
-"""The first test: no row leads to another subject, unless it leads to this one too."""
+"""The first test: no row leads to another subject, unless it leads to this one too.
 
-from dataclasses import dataclass, field
+The same goes for tenants.
+"""
+
+from dataclasses import dataclass, field, replace
 
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
@@ -11,6 +14,7 @@ from provibr.schema.introspect import Relation
 from provibr.schema.ownership.outcome import Outcome
 from provibr.schema.ownership.owners import Owners, is_for_mail
 from provibr.schema.ownership.paths import Path, is_plainly_named, is_sure
+from provibr.schema.ownership.tenancy import Tenancy
 from provibr.schema.references.people import address_columns
 
 _MOST_LONG_PATHS = 8
@@ -75,6 +79,43 @@ def stranger_test(
     outcome = Outcome.PARTIAL if is_hidden or paths != wanted else Outcome.PASSED
     outcome = Outcome.ACCEPTED if accepted else outcome
     return StrangerTest(outcome, f"{sql} END", [findings[path] for path in accusers], reads)
+
+
+def with_tenants(test: StrangerTest, owners: Owners, section: str) -> StrangerTest:
+    """A condition that proves whose a row is proves nothing about its tenant."""
+    table, tenancy = owners.table_of(section), owners.tenancy
+    if not tenancy or not (wanted := tenancy.paths(table)):
+        return test
+    paths = owners.paths_to(tenancy, table)
+    findings = {path: _tenant_finding(owners, section, path, tenancy) for path in paths}
+    accusers = [path for path in paths if not findings[path].is_accepted(owners.database.catalog)]
+    reads = {column for path in paths for column in tenancy.lookups.reads(table, path)}
+    is_hidden = any(holder.row_security_applies for holder, _ in reads if holder is not table)
+    outcome = test.outcome
+    if outcome in (Outcome.PROVED, Outcome.PASSED):
+        outcome = Outcome.ACCEPTED if accusers != paths else outcome
+        outcome = Outcome.PARTIAL if is_hidden or paths != wanted else outcome
+    if not accusers:
+        return replace(test, outcome=outcome)
+    places = {path: str(place) for place, path in enumerate(accusers, len(test.findings))}
+    sql = tenancy.stray(table, paths, places)
+    return StrangerTest(
+        outcome,
+        f"coalesce({sql}, {test.sql})" if test.sql else sql,
+        [*test.findings, *(findings[path] for path in accusers)],
+        test.reads | reads,
+    )
+
+
+def _tenant_finding(owners: Owners, section: str, path: Path, tenancy: Tenancy) -> Finding:
+    table = owners.table_of(section)
+    column = path[0].column if path else tenancy.key
+    message = (
+        f"Section {section} has rows of another tenant, going by {table.name}.{column}. "
+        f"Narrow rows.{owners.kind} to the {owners.kind}'s own {owners.goal.tenant}."
+    )
+    finding = owners.finding("other_tenant", section, column, message)
+    return replace(finding, is_certain=tenancy.is_own(path))
 
 
 def _finding(owners: Owners, section: str, path: Path) -> Finding:

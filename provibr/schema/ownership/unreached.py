@@ -196,6 +196,8 @@ def _on_path(
 
 def _excuses(owners: Owners, table: Relation, path: Path, reads: Reads) -> Iterator[str]:
     """A comment on the subject's post is its author's, and a message goes to its sender."""
+    if owners.tenancy:
+        yield owners.in_another_tenant(table)
     is_chosen = _is_chosen(owners, table, path)
     for other in owners.readable(table, owners.paths.of(table)):
         is_owner = owners.paths.owns(other)
