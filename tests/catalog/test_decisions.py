@@ -6,7 +6,7 @@ from provibr.catalog.load import parse_catalog
 from provibr.config.settings import LANGUAGES
 from provibr.errors import CatalogError, ExportFailure
 from tests.support.archive import Archive
-from tests.support.own_rows import accept, verdict
+from tests.support.own_rows import verdict
 
 SCHEMA = """
 CREATE TABLE users (id int PRIMARY KEY);
@@ -110,8 +110,11 @@ def test_no_section_undoes_another_in_silence(host):
     assert "SECRET" not in str(host.rows(secret))
     masked = CATALOG.replace("secret =", 'mask.seat = { as = "NULL", reason = "No." }\nsecret =')
     for catalog, column in ((with_held("clerk"), "clerk"), (masked, "seat")):
-        assert kinds(host.check(catalog).warnings) == [("hidden_elsewhere", "held", column)]
-    assert kinds(host.check(masked + accept("hidden_elsewhere", "tickets", "seat")).warnings) == []
+        (warning,) = [each for each in host.check(catalog).warnings if each.kind != "no_index"]
+        assert (
+            f"section.held exports what section.bought masks or omits: {column}." in warning.message
+        )
+    assert kinds(host.check(masked + warning.entry.replace('""', '"Fine."')).warnings) == []
 
 
 def test_where_narrows_every_column_of_a_via_and_cannot_widen_it(host):

@@ -1,7 +1,8 @@
 """Finds the exported columns that look secret, and takes them out of their sections."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import permutations
 from typing import TypeVar
 
 from provibr.catalog.model import Catalog
@@ -14,6 +15,7 @@ from provibr.schema.introspect import Column, Relation, Schema
 from provibr.schema.secrecy import secret_evidence
 
 S = TypeVar("S", Section, FetchedSection)
+_NAMED = 5
 
 
 def exported_secrets(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
@@ -38,23 +40,22 @@ def exported_secrets(connection: Connection, catalog: Catalog, schema: Schema) -
 
 
 def hidden_elsewhere(catalog: Catalog) -> Iterator[Finding]:
-    """A column that one section keeps from a kind of subject, and another gives them as it is."""
-    hiders = {
-        (section.table, column, kind): name
-        for name, section in catalog.sections.items()
-        for column in {*section.mask, *section.omit} - {*section.secret}
-        for kind in section.kinds
-    }
+    """Columns that one section keeps from a kind of subject, and another gives them as they are."""
+    by_table: dict[TableName, dict[str, Section]] = defaultdict(dict)
     for name, section in catalog.sections.items():
-        for column, kind in product(section.columns, section.kinds):
-            hider = hiders.get((section.table, column, kind))
-            if hider and column not in section.mask:
+        by_table[section.table][name] = section
+    for table, sections in by_table.items():
+        for (name, section), (other, hider) in permutations(sections.items(), 2):
+            hidden = {*hider.mask, *hider.omit} - {*hider.secret, *section.mask}
+            columns = [column for column in section.columns if column in hidden]
+            if columns and {*section.kinds} & {*hider.kinds}:
+                more = f" and {len(columns) - _NAMED} more" * (len(columns) > _NAMED)
                 message = (
-                    f"Column {section.table}.{column} is masked or omitted in section.{hider}, "
-                    f"but section.{name} exports it whole. If both can hold the same row, "
-                    f"take it out of section.{name}, or mask it there."
+                    f"section.{name} exports what section.{other} masks or omits: "
+                    f"{', '.join(columns[:_NAMED])}{more}. If both can hold the same row, "
+                    f"hide that in section.{name} too."
                 )
-                yield Finding("hidden_elsewhere", message, str(section.table), column, name)
+                yield Finding("hidden_elsewhere", message, str(table), None, name)
 
 
 def fetched_secrets(catalog: Catalog) -> Iterator[Finding]:
