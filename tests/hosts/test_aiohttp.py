@@ -44,6 +44,11 @@ def test_a_link_opened_signed_out_comes_back_through_the_hosts_login(site, page)
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("button", name="Download").wait_for()
     assert page.url == f"{site.url}/exports/{export['id']}/download"
+    # Its script has run once the page has loaded, and sends nothing for a link from elsewhere.
+    page.goto(site.settings["sign_out_url"])
+    page.get_by_role("button", name="Log out").wait_for()
+    assert page.request.get(site.host_url).status == 200
+    page.goto(export["download_url"])
     sign_out_from_our_page(page)
 
 

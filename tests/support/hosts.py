@@ -114,5 +114,7 @@ def sign_out_from_our_page(page):
     address = page.url
     page.get_by_role("button", name="Sign out").click()
     page.get_by_role("button", name="Log in").wait_for()
-    page.goto(address)
+    policy = page.goto(address).headers["content-security-policy"]
     page.get_by_role("button", name="Log in").wait_for()
+    # So the hand-off and the sign-out have both gone by themselves under a strict policy.
+    assert policy.startswith("default-src 'self'") and "unsafe" not in policy

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from urllib.parse import urljoin
 
 import your_data
 from aiohttp import web
@@ -30,6 +31,12 @@ async def sign_in(request, handler):
     return response
 
 
+async def add_strict_policy(request, response):
+    origin = urljoin(your_data.PROVIBR, "/")
+    policy = f"default-src 'self' {origin}; form-action 'self' {origin}"
+    response.headers["Content-Security-Policy"] = policy
+
+
 @routes.get("/")
 async def home(request):
     form = '<form method="post" action="/logout"><button>Log out</button></form>'
@@ -44,5 +51,6 @@ async def logout(request):
 
 if __name__ == "__main__":
     app = web.Application(middlewares=[sign_in])
+    app.on_response_prepare.append(add_strict_policy)
     app.add_routes([*routes, *your_data.routes])
     web.run_app(app, host="127.0.0.1", port=int(os.environ.get("PORT", 3000)))

@@ -43,8 +43,8 @@ async def hand_off(request):
       <input type="hidden" name="assertion" value="{sign(request[USER])}">
       <input type="hidden" name="next" value="{escape(request.query.get("next", "/"))}">
       <button>Go to your data</button>
-    </form>
-    <script>document.forms[0].submit()</script>"""
+      <script src="{PROVIBR}/static/submit.js"></script>
+    </form>"""
     return web.Response(text=text, content_type="text/html")
 
 
@@ -52,10 +52,10 @@ async def hand_off(request):
 async def sign_out_page(request):
     """PROVIBR_SIGN_OUT_URL. It presses the button for someone who has pressed Provibr's."""
     text = f"""<!doctype html><title>Log out</title>
-    <form method="post" action="/logout"><button>Log out</button></form>
-    <script>
-      if (document.referrer === new URL("/", "{PROVIBR}").href) document.forms[0].submit()
-    </script>"""
+    <form method="post" action="/logout">
+      <button>Log out</button>
+      <script src="{PROVIBR}/static/submit.js"></script>
+    </form>"""
     return web.Response(text=text, content_type="text/html")
 
 

@@ -26,6 +26,7 @@ settings.configure(
     },
     MIDDLEWARE=[
         "django.middleware.security.SecurityMiddleware",
+        "urls.strict_policy",
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.middleware.csrf.CsrfViewMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",

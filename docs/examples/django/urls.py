@@ -1,4 +1,5 @@
 import os
+from urllib.parse import urljoin
 
 import payments
 import your_data
@@ -20,3 +21,15 @@ urlpatterns = [
 
 def provibr_url(request):
     return {"provibr_url": os.environ["PROVIBR_PUBLIC_URL"]}
+
+
+def strict_policy(get_response):
+    origin = urljoin(os.environ["PROVIBR_PUBLIC_URL"], "/")
+    policy = f"default-src 'self' {origin}; form-action 'self' {origin}"
+
+    def middleware(request):
+        response = get_response(request)
+        response["Content-Security-Policy"] = policy
+        return response
+
+    return middleware

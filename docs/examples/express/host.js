@@ -5,6 +5,11 @@ import * as payments from "./payments.js";
 import * as yourData from "./your-data.js";
 
 const app = express();
+// Enough where Provibr is on this origin.
+app.use((req, res, next) => {
+  res.set("Content-Security-Policy", "default-src 'self'; form-action 'self'");
+  next();
+});
 app.use("/your-data/payments", payments.router);
 app.use(session({ secret: process.env.HOST_SECRET, resave: false, saveUninitialized: false }));
 

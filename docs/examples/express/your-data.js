@@ -26,16 +26,16 @@ router.get("/hand-off", (req, res) =>
       <input type="hidden" name="assertion" value="${sign(req.session.user)}">
       <input type="hidden" name="next" value="${escape(req.query.next ?? "/")}">
       <button>Go to your data</button>
-    </form>
-    <script>document.forms[0].submit()</script>`));
+      <script src="${provibr}/static/submit.js"></script>
+    </form>`));
 
 // PROVIBR_SIGN_OUT_URL. It presses the button for someone who has pressed Provibr's.
 router.get("/sign-out", (req, res) =>
   res.send(`<!doctype html><title>Log out</title>
-    <form method="post" action="/logout"><button>Log out</button></form>
-    <script>
-      if (document.referrer === new URL("/", "${provibr}").href) document.forms[0].submit()
-    </script>`));
+    <form method="post" action="/logout">
+      <button>Log out</button>
+      <script src="${provibr}/static/submit.js"></script>
+    </form>`));
 
 // Ends the person's Provibr sessions. They can log out even while Provibr is down.
 export async function signOut(user) {
