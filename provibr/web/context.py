@@ -35,6 +35,7 @@ class Person:
     is_renewal_due: bool = False
     is_auditor: bool = False
     is_reviewer: bool = False
+    tenant: str | None = None
 
     @property
     def reads_trail(self) -> bool:

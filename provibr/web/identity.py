@@ -10,10 +10,10 @@ from typing import Annotated, Any
 import jwt
 from aiohttp import web
 from psycopg.types.json import Jsonb
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, StrictInt, ValidationError
 
 from provibr.formats.addresses import REQUESTER_PREFIX
-from provibr.web import cookies, guests, pages
+from provibr.web import cookies, guests, pages, tenants
 from provibr.web.context import CONTEXT, PERSON, Context, Person
 from provibr.web.pages import Problem
 
@@ -39,6 +39,7 @@ class Claims(BaseModel):
     role: _Text | list[_Text] | None = None
     modules: dict[_Text, list[_Text]] | None = None
     labels: dict[str, _Text] | None = None
+    tenant: _Text | StrictInt | None = None
     iat: float | None = Field(None, ge=0, allow_inf_nan=False)
 
     def issued_at(self) -> datetime | None:
@@ -52,6 +53,7 @@ class Claims(BaseModel):
             name=self.name,
             email=(self.email or "").strip() or None,
             locale=self.locale,
+            tenant=None if self.tenant in (None, "") else str(self.tenant),
             is_support="support" in roles,
             is_auditor="auditor" in roles,
             is_reviewer="reviewer" in roles,
@@ -144,7 +146,7 @@ async def record_claims(context: Context, raw: Mapping[str, Any]) -> Person:
 async def _record(context: Context, claims: Claims, expires: int | None) -> Person:
     """A hand-off that a newer one has overruled says who is asking, and gives no rights."""
     person = claims.person()
-    facts = ("sub", "name", "email", "locale", "subjects", *_ROLES)
+    facts = ("sub", "name", "email", "locale", "tenant", "subjects", *_ROLES)
     is_newest = await context.call(
         "hand_off",
         **{name: getattr(person, name) for name in facts},
@@ -180,6 +182,7 @@ async def start_session(
         previous=cookie_hash(context, cookies.read(request, cookies.SESSION)),
     )
     cookies.write(request, response, cookies.SESSION, cookie)
+    tenants.remember(request, response, person.tenant)
 
 
 async def identify(request: web.Request, *, bearer: bool = False, is_use: bool = True) -> Person:

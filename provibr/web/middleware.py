@@ -23,7 +23,7 @@ from provibr.errors import (
 )
 from provibr.formats.hosts import is_loopback
 from provibr.state.serving import StateUnfit
-from provibr.web import pages, returning
+from provibr.web import pages, returning, tenants
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
 
@@ -160,9 +160,11 @@ async def _refuse(request: web.Request, problem: Problem) -> web.Response:
     # A browser that resumes a download would save a sign-in page in the file's place.
     is_page = "text/html" in request.headers.get("Accept", "") and "Range" not in request.headers
     if is_page and "/api/" not in _route(request):
-        sign_in = await returning.sign_in_url(request) if problem.code == "signed_out" else None
+        is_out = problem.code == "signed_out"
+        is_astray = problem.code == "not_found" and tenants.is_another_wanted(request)
+        sign_in = await returning.sign_in_url(request) if is_out or is_astray else None
         # A frame must not show the host's sign-in.
-        if not sign_in or pages.is_embedded(request) or _is_hand_off(request):
+        if not (sign_in and is_out) or pages.is_embedded(request) or _is_hand_off(request):
             response = pages.page(
                 request, "problem.html", problem.status, sign_in=sign_in, **values
             )

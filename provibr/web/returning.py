@@ -9,7 +9,7 @@ from aiohttp import web
 from cryptography.fernet import Fernet, InvalidToken
 from yarl import URL
 
-from provibr.web import guests, pages
+from provibr.web import guests, pages, tenants
 from provibr.web.context import CONTEXT
 
 _TOKEN = re.compile(r"(?<=/download)/[\w-]+")
@@ -35,7 +35,7 @@ async def sign_in_url(request: web.Request) -> str | None:
         here = here.with_path(here.path[: file.start()], keep_query=True).update_query(save=file[0])
     query = [(name, _TOKEN.sub("", value)) for name, value in here.query.items()]
     back = URL.build(path=pages.base(request) + _TOKEN.sub("", here.path), query=query)
-    return str(URL(sign_in).update_query(next=str(back)))
+    return str(tenants.at_tenant(request, sign_in).update_query(next=str(back)))
 
 
 async def _page_of_form(request: web.Request, action: URL) -> URL:

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from provibr.db import Row
 from provibr.formats.addresses import REQUESTER_PREFIX
-from provibr.web import cookies, guests, pages
+from provibr.web import cookies, guests, pages, tenants
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.identity import accept, cookie_hash, hand_off, start_session
 from provibr.web.pages import Problem
@@ -76,7 +76,8 @@ async def end_sessions(request: web.Request) -> web.Response:
         # While the host's session lasts, it would hand the person off again unasked.
         response = pages.page(request, "onward.html", url=url, is_leaving=True)
     elif known:
-        sign_in = context.settings.sign_in_url
+        url = context.settings.sign_in_url
+        sign_in = url and tenants.at_tenant(request, url)
         response = pages.page(
             request, "problem.html", code="signed_out", values={}, sign_in=sign_in
         )

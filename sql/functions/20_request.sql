@@ -77,8 +77,8 @@ BEGIN
       AND (e.trail_expires_at <= now()) IS NOT TRUE
   )
   INSERT INTO exports (id, kind, subject_id, requester, requester_name, requester_email, locale,
-                       is_full, full_copy_of, counts_today, case_id)
-  SELECT export, kind, id, requester, p.name, p.email, p.locale, full_copy,
+                       tenant, is_full, full_copy_of, counts_today, case_id)
+  SELECT export, kind, id, requester, p.name, p.email, p.locale, p.tenant, full_copy,
          coalesce(full_copy_of, (
            SELECT e.id FROM earlier e WHERE full_copy AND e.open_checks @> '[{"kind": "truncated"}]'
            ORDER BY e.requested_at DESC LIMIT 1)),

@@ -36,6 +36,7 @@ BEGIN
     UPDATE exports e
     SET forgotten_at = now(), subject_id = NULL, subject_key = NULL, subject_label = NULL,
         requester = NULL, requester_name = NULL, requester_email = NULL, locale = NULL,
+        tenant = NULL,
         contents = NULL, open_checks = '[]', receipt = NULL, receipt_sha256 = NULL,
         receipt_signature = NULL
     WHERE e.id = this.id;

@@ -14,17 +14,17 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.hand_off(
   sub text, name text, email text, locale text, is_support boolean, subjects text[],
   modules jsonb, labels jsonb, issued_at timestamptz, is_auditor boolean,
-  assertion_expires_at timestamptz, is_reviewer boolean DEFAULT false
+  assertion_expires_at timestamptz, is_reviewer boolean DEFAULT false, tenant text DEFAULT NULL
 ) RETURNS boolean LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
   SELECT notice_copy(), wake($1);
   WITH stored AS (
     INSERT INTO people AS p (sub, name, email, locale, is_support, subjects, modules, labels,
-                             issued_at, is_auditor, assertion_expires_at, is_reviewer)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+                             issued_at, is_auditor, assertion_expires_at, is_reviewer, tenant)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
     ON CONFLICT (sub) DO UPDATE
     SET name = $2, email = $3, locale = $4, is_support = $5, subjects = $6, modules = $7,
         labels = $8, issued_at = $9, is_auditor = $10, assertion_expires_at = $11,
-        is_reviewer = $12, handed_off_at = now()
+        is_reviewer = $12, tenant = $13, handed_off_at = now()
     WHERE NOT coalesce($9 < p.issued_at, $11 < p.assertion_expires_at, false)
     RETURNING 1)
   SELECT EXISTS (SELECT FROM stored)
@@ -46,7 +46,7 @@ $$;
 -- An API token leaves no hand-off, so the export itself notes who asked.
 CREATE OR REPLACE FUNCTION provibr.request_in_person(
   kind text, id text, requester text, full_copy boolean, daily_limit integer, full_copy_of uuid,
-  name text, email text, locale text
+  name text, email text, locale text, tenant text DEFAULT NULL
 ) RETURNS uuid LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
@@ -54,7 +54,8 @@ DECLARE
 BEGIN
   UPDATE exports e
   SET requester_name = coalesce(name, e.requester_name),
-      requester_email = coalesce(email, e.requester_email), locale = coalesce(locale, e.locale)
+      requester_email = coalesce(email, e.requester_email), locale = coalesce(locale, e.locale),
+      tenant = coalesce(tenant, e.tenant)
   WHERE e.id = export AND e.requested_at >= now();
   RETURN export;
 END $$;

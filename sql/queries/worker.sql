@@ -33,6 +33,7 @@ WHERE e.id = %s;
 -- name: notice_to_send
 SELECT n.id, n.export_id, n.channel, n.attempts, provibr.mail_address(e, p) AS email,
        CASE WHEN p.sub IS NULL THEN e.locale ELSE p.locale END AS locale,
+       coalesce(e.tenant, p.tenant) AS tenant,
        e.kind, e.subject_id, e.requester, e.state, e.reason, e.size, e.sha256,
        coalesce(e.ended_at, e.held_at) AS changed_at,
        (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,

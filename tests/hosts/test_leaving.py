@@ -25,7 +25,7 @@ table = "members"
 columns = ["id", "name"]
 rows.member = "id = :subject AND gate()"
 """
-PERSON = {"name": "NAMED person", "email": "named@example.com"}
+PERSON = {"name": "NAMED person", "email": "named@example.com", "tenant": "named-shop"}
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,8 @@ CREATE TABLE orders (
   id int PRIMARY KEY, venue_id int REFERENCES venues, user_id int REFERENCES users,
   event_id int REFERENCES events, address_id int REFERENCES addresses, email text);
 CREATE TABLE waiting (id int PRIMARY KEY, event_id int REFERENCES events, email text);
-CREATE TABLE cards (id int PRIMARY KEY, issuer_id int REFERENCES venues, user_id int REFERENCES users);
+CREATE TABLE cards (
+  id int PRIMARY KEY, issuer_id int REFERENCES venues, user_id int REFERENCES users);
 CREATE TABLE card_uses (
   id int PRIMARY KEY, card_id int REFERENCES cards, acceptor_id int REFERENCES venues);
 CREATE TABLE letters (id int PRIMARY KEY, venue text REFERENCES venues (slug), email text);
@@ -143,7 +144,8 @@ def test_with_no_table_of_tenants_the_columns_name_is_enough(host, columns):
     host.execute(
         f"CREATE TABLE users (id int PRIMARY KEY, email text, {columns});"
         f"CREATE TABLE visits (id int PRIMARY KEY, email text, {columns});"
-        "INSERT INTO users VALUES (1, 'a', '7'), (2, 'b', '8'); INSERT INTO visits VALUES (1, 'a', '7')"
+        "INSERT INTO users VALUES (1, 'a', '7'), (2, 'b', '8');"
+        "INSERT INTO visits VALUES (1, 'a', '7')"
     )
     catalog = USER.replace("venue_id", "realm") + section("visits", user=BY_ADDRESS)
     assert host.counts(catalog) == {"visits": 1}

@@ -52,6 +52,7 @@ async def ask(
             name=person.name,
             email=person.email,
             locale=person.locale,
+            tenant=person.tenant,
         )
     return export_id
 

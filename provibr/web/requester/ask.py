@@ -14,7 +14,7 @@ from provibr.errors import DailyLimitReached
 from provibr.formats.addresses import mailbox_of, typed_address
 from provibr.state.codes import code_hash, typed_code
 from provibr.state.requests import refusals
-from provibr.web import guests, pages, urls
+from provibr.web import guests, pages, tenants, urls
 from provibr.web.context import CONTEXT
 from provibr.web.identity import identify, record_claims, start_session
 from provibr.web.pages import Problem
@@ -71,7 +71,8 @@ def _page(
         email=form.get("email", ""),
         next=target,
         form_id=secrets.token_hex(16),
-        sign_in=sign_in and URL(sign_in).update_query(next=pages.base(request) + target),
+        sign_in=sign_in
+        and tenants.at_tenant(request, sign_in).update_query(next=pages.base(request) + target),
         is_sent=is_sent,
         problem=problem,
     )

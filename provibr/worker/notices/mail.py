@@ -5,6 +5,7 @@ from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
+from urllib.parse import quote
 
 from provibr.config.settings import Settings
 from provibr.db import Row
@@ -20,6 +21,8 @@ def compose_notice(settings: Settings, renderer: Renderer, notice: Row) -> Email
     # The host's sign-in is of no use to someone who has only an address.
     if is_guest := notice["requester"].startswith(REQUESTER_PREFIX):
         page = f"/ask?next={page}"
+    elif notice["tenant"]:
+        page += f"?tenant={quote(notice['tenant'], safe='')}"
     return compose(
         settings,
         renderer,

@@ -25,7 +25,13 @@ from tests.support.tls import self_signed
 NOTICE = {
     **dict.fromkeys(["id", "export_id"], uuid.UUID(int=1)),
     **dict.fromkeys(["changed_at", "link_expires_at"], datetime(2027, 1, 1, tzinfo=UTC)),
-    **{"email": "a@example.com", "locale": None, "requester": "7", "state": "ready"},
+    **{
+        "email": "a@example.com",
+        "locale": None,
+        "requester": "7",
+        "state": "ready",
+        "tenant": None,
+    },
     **{"kind": "user", "subject_id": "7", "subject_label": "Owner", "kind_title": None},
     **{"size": 1, "sha256": "", "open_checks": [], "reason": None, "not_searched": None},
 }
