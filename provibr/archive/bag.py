@@ -47,7 +47,6 @@ def write_archive(
     key: SigningKey,
 ) -> Digest:
     """`readme` is called once the payload is written, as it tells of it."""
-    size, sha256, crc32 = 0, hashlib.sha256(), 0
 
     def zipped() -> Iterator[bytes]:
         writer = ZipWriter(at)
@@ -59,7 +58,12 @@ def write_archive(
             member.size, member.sha256 = content.size, content.sha256
         yield from writer.end()
 
-    for chunk in _gathered(zipped()):
+    return write_measured(write, zipped())
+
+
+def write_measured(write: Callable[[bytes], object], pieces: Iterable[bytes]) -> Digest:
+    size, sha256, crc32 = 0, hashlib.sha256(), 0
+    for chunk in _gathered(pieces):
         write(chunk)
         size += len(chunk)
         sha256.update(chunk)

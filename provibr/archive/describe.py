@@ -5,7 +5,7 @@ from datetime import datetime
 from provibr.archive.datapackage import Field
 from provibr.archive.envelope import Json
 from provibr.catalog.model import Catalog
-from provibr.catalog.sections import Section
+from provibr.catalog.sections import Listing, Section
 from provibr.config.settings import MAIN
 from provibr.render import localise
 from provibr.source.collected import Collected, Origin, Undecided
@@ -14,6 +14,10 @@ from provibr.source.collected import Collected, Origin, Undecided
 def _title(name: str) -> str:
     words = name.replace("_", " ").strip()
     return words[:1].upper() + words[1:]
+
+
+def title_of(name: str, section: Listing) -> str | dict[str, str]:
+    return section.title or _title(name)
 
 
 def _unless_main(source: str) -> Json:
@@ -25,7 +29,7 @@ def describe_section(collected: Collected, source: Json) -> Json:
     masks = section.mask if isinstance(section, Section) else {}
     return {
         "name": name,
-        "title": section.title or _title(name),
+        "title": title_of(name, section),
         "description": section.description,
         "origin": section.origin,
         "purpose": section.purpose,
@@ -66,7 +70,7 @@ def describe_source(origin: Origin, at: datetime | None) -> Json:
 
 def describe_unavailable(origin: Origin) -> list[Json]:
     return [
-        {"name": name, "title": section.title or _title(name), "source": origin.name}
+        {"name": name, "title": title_of(name, section), "source": origin.name}
         for name, section in origin.sections.items()
     ]
 
@@ -88,7 +92,7 @@ def describe_exclusions(catalog: Catalog, kind: str) -> list[Json]:
 
 def describe_skipped(catalog: Catalog, kind: str) -> list[Json]:
     return [
-        {"section": name, "title": section.title or _title(name), "reason": section.skip[kind]}
+        {"section": name, "title": title_of(name, section), "reason": section.skip[kind]}
         for name, section in catalog.all_sections.items()
         if kind in section.skip
     ]

@@ -44,6 +44,7 @@ class Envelope:
     tables_elsewhere: list[str] = field(default_factory=list)
     sections: list[Json] = field(default_factory=list)
     open_checks: list[Json] = field(default_factory=list)
+    redactions: list[Json] = field(default_factory=list)
 
     @property
     def holds_nothing(self) -> bool:
@@ -64,6 +65,7 @@ class Envelope:
             "sections": self.sections,
             "exclusions": self.exclusions,
             "skipped": self.skipped,
+            "redactions": self.redactions,
             "notice": self.notice,
             "holds_nothing": self.holds_nothing,
             "not_searched": self.not_searched,
@@ -96,6 +98,7 @@ class Envelope:
             "unavailable": self._localised(self.unavailable),
             "exclusions": self._localised(self.exclusions),
             "skipped": self._localised(self.skipped),
+            "redactions": self._localised(self.redactions),
             "notice": {topic: localise(text, self.language) for topic, text in self.notice.items()},
         }
 

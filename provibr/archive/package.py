@@ -26,8 +26,8 @@ from provibr.source.collected import (
     SourceDown,
     large_object_name,
 )
-from provibr.source.identity import Identity
-from provibr.source.sources import Sources
+from provibr.source.identity import Who
+from provibr.source.sources import AllSources
 from provibr.store.interface import Writer
 from provibr.store.uploads import Uploads, require_uploads
 
@@ -43,8 +43,8 @@ class Package:
     def __init__(
         self,
         export: Row,
-        who: Identity,
-        sources: Sources,
+        who: Who,
+        sources: AllSources,
         row_cap: int | None,
         progress: Progress,
         renderer: Renderer,

@@ -86,6 +86,7 @@ def parse_catalog(text: str, file: str = "catalog") -> Catalog:
     # All that tomllib lets through is Python's refusal of an integer with thousands of digits.
     except ValueError:
         raise CatalogError(file, ["has a number that is too long. Put it in quotes."]) from None
+    catalog._text = text
     catalog._sha256 = hashlib.sha256(text.encode()).hexdigest()
     return catalog
 

@@ -100,8 +100,13 @@ class Catalog(Entry):
     groups: dict[Name, Group] = Field({}, alias="group")
     notice: Notice = Notice()
     acceptances: list[Acceptance] = Field([], alias="accept")
+    _text: str = PrivateAttr("")
     _sha256: str = PrivateAttr("")
     _database: str = PrivateAttr(MAIN)
+
+    @property
+    def text(self) -> str:
+        return self._text
 
     @property
     def sha256(self) -> str:

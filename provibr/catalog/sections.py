@@ -99,6 +99,7 @@ class Listing(Entry):
     skip: dict[str, Reason] = {}
     describe: dict[str, Text] = {}
     heading: dict[str, Text] = {}
+    review: Columns = []
     key: KeyColumns = {}
     title: Text | None = None
     description: Text | None = None
@@ -169,6 +170,9 @@ class Listing(Entry):
         for key, texts in (("describe", self.describe), ("heading", self.heading)):
             for column in texts.keys() - {*self.exported_columns}:
                 raise ValueError(f"add {column} to columns, as {key} names it")
+        for column in set(self.review) - {*self.exported_columns}:
+            hint = nearest(column, self.exported_columns)
+            raise ValueError(f"review names {column}, which is not in columns.{hint}".rstrip("."))
         for kind in self.skip.keys() & {*kinds}:
             raise ValueError(f"kind {kind} has both rows and skip. Keep one")
         for kind in self.key.keys() - {*kinds} if isinstance(self.key, dict) else ():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import cache
 
 from provibr.catalog.names import quote
@@ -19,7 +19,7 @@ _TABLE_SCHEMA = {
 }
 
 
-class Form(Enum):
+class Form(StrEnum):
     """How a value's text becomes its JSON and its CSV field, in Postgres and in Python."""
 
     BARE = auto()

@@ -11,6 +11,7 @@ from provibr.catalog.sections import Listing
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.schema.ownership.outcome import Tested
+from provibr.schema.value_types import Form
 from provibr.source.connections import Stoppable
 from provibr.source.spool import Spool
 
@@ -33,6 +34,7 @@ class ColumnType(NamedTuple):
     # None for a value that did not come from Postgres.
     postgres: str | None = None
     numbers_large_objects: bool = False
+    form: Form | None = None
 
 
 @dataclass

@@ -122,7 +122,7 @@ def _encode(form: Form, texts: Iterable[str], to_json: Write, to_csv: Write | No
     elif (start := "".join(islice(cell_texts, 2)).lstrip()) != "null":
         is_string = start.startswith('"')
         content = chain([start.removeprefix('"')], cell_texts)
-        _write_cell(_unescaped(content) if is_string else content, as_text, as_more_text, to_csv)
+        _write_cell(unescaped(content) if is_string else content, as_text, as_more_text, to_csv)
 
 
 def decoded(form: Form, slices: Iterator[bytes]) -> Iterator[str]:
@@ -152,7 +152,7 @@ def _as_it_is(texts: Iterable[str], write: Write) -> Iterator[str]:
         yield text
 
 
-def _unescaped(texts: Iterator[str]) -> Iterator[str]:
+def unescaped(texts: Iterator[str]) -> Iterator[str]:
     """The content of a JSON string, from after its first quote."""
     rest = ""
     for text in texts:

@@ -55,10 +55,14 @@ class MainFailure(ExportFailure):
 
 
 @dataclass(frozen=True)
-class Identity:
+class Who:
     catalog: Catalog
     kind: str
     subject: FoundSubject
+
+
+@dataclass(frozen=True)
+class Identity(Who):
     # By key column. None where the subject's row has none.
     values: dict[str, str | None]
     types: KeyTypes

@@ -52,6 +52,7 @@ class SectionQuery:
                 if name in self.section.computed
                 else self.relation.columns[name].type_name,
                 holds_large_objects(self.section, self.relation, name, type_),
+                form=type_.form,
             )
             for name, type_ in self.types.items()
         }

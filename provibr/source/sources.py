@@ -4,6 +4,7 @@ import logging
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from datetime import timedelta
+from typing import Protocol
 
 from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
@@ -38,6 +39,14 @@ def fetched_sources(order: Order, identity: Identity) -> Iterator[Source]:
             from provibr.source.fetch import Fetch
 
             yield Fetch(order, name, section, identity)
+
+
+class AllSources(Protocol):
+    """What the archive is made from."""
+
+    down: dict[str, SourceDown]
+
+    def readings(self) -> Generator[tuple[Origin, Reading], None, None]: ...
 
 
 class Sources:

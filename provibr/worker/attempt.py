@@ -93,6 +93,11 @@ class Attempt:
         if self.stop_reason:
             raise self.stop_reason
 
+    def require_current(self) -> None:
+        """Asks now, where `check` knows only of the last report."""
+        self._report()
+        self.check()
+
     def begin_stage(self, stage: str, sections: int) -> None:
         with self._reporting:
             is_new = stage != self._progress["stage"]

@@ -46,11 +46,10 @@ def build(
     attempt = Attempt(state, export_id, number, exporter.settings, place)
     try:
         with attempt:
-            exporter.export(attempt, catalog)
-        outcome = "ready"
+            outcome = exporter.export(attempt, catalog)
     except Exception as error:
         outcome = _give_up(attempt, exporter, _first_cause(attempt, error))
-    level = logging.INFO if outcome in ("ready", "proved long") else logging.WARNING
+    level = logging.INFO if outcome in ("ready", "in review", "proved long") else logging.WARNING
     log.log(level, "export=%s attempt=%d %s", export_id, number, outcome)
 
 

@@ -12,3 +12,6 @@ WHERE d.id = %s;
 -- name: state_fitness
 SELECT current_setting('transaction_read_only')::boolean AS is_read_only,
        ARRAY(SELECT name FROM provibr.migrations) AS applied;
+
+-- name: strikes
+SELECT * FROM provibr.review_strikes WHERE export_id = %s ORDER BY at, id;

@@ -47,3 +47,15 @@ SELECT * FROM provibr.hold_list WHERE id = (SELECT provibr.hold_on(%s));
 -- name: holds
 SELECT * FROM provibr.hold_list WHERE NOT is_past_keeping
 ORDER BY lifted_at DESC NULLS FIRST, placed_at DESC;
+
+-- name: reviews
+-- The most urgent first.
+SELECT *, provibr.is_own_export(id, %s) AS is_own FROM provibr.reviews
+ORDER BY least(due_at, held_until), id LIMIT 1000;
+
+-- name: review
+SELECT * FROM provibr.reviews WHERE id = %s;
+
+-- name: release_of
+SELECT released_at IS NOT NULL AND state NOT IN ('failed', 'cancelled') AS is_released
+FROM provibr.trail WHERE id = %s;

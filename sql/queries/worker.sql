@@ -16,7 +16,7 @@ SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL AND state 
        AS drained;
 
 -- name: export_to_build
-SELECT e.id, e.kind, e.subject_id, e.is_full, e.requested_at,
+SELECT e.id, e.kind, e.subject_id, e.is_full, e.requested_at, e.released_at,
        coalesce(p.locale, e.locale) AS locale,
        CASE WHEN e.full_copy_of IS NOT NULL
             THEN jsonb_build_object('export_id', e.full_copy_of, 'sha256', first.sha256)
@@ -29,6 +29,10 @@ FROM provibr.exports e
 LEFT JOIN provibr.people p ON p.sub = e.requester
 LEFT JOIN provibr.exports first ON first.id = e.full_copy_of
 WHERE e.id = %s;
+
+-- name: held_files
+SELECT f.*, s.path AS location FROM provibr.held_files f JOIN provibr.stores s USING (marker)
+WHERE f.export_id = %s;
 
 -- name: notice_to_send
 SELECT n.id, n.export_id, n.channel, n.attempts, provibr.mail_address(e, p) AS email,

@@ -47,6 +47,15 @@ EXPECTED = {
     "POST /trail": (401, 403, 403, 303, 303, 403),
     "GET /trail/{id}": STAFF,
     **dict.fromkeys(["GET /ask", "POST /ask", "POST /ask/code"], (404,) * 6),
+    # tests/review has these as a reviewer.
+    **dict.fromkeys(
+        [
+            *("GET /trail/reviews", "GET /trail/{id}/review", "GET /trail/{id}/review/{item}"),
+            *("GET /trail/{id}/preview", "POST /trail/{id}/review", "POST /trail/{id}/release"),
+            *(f"POST /trail/{{id}}/{{action}} {act}" for act in ("redact", "withhold", "undo")),
+        ],
+        (401,) + (403,) * 5,
+    ),
     "GET /verify": PUBLIC,
     "GET /verify/receipt/{sha256}": (404,) * 6,
     "GET /allowed_signers": PUBLIC,
@@ -127,6 +136,7 @@ def test_each_route_as_each_person(make_site):
             hold=uuid.uuid4(),
             token=token,
             transfer="0",
+            item="0",
             action="".join(action),
             sha256=site.row(export["id"])["sha256"],
             name="drawer.js",

@@ -1,0 +1,1 @@
+"""Review before release: what a reviewer sees of a held archive, and what their strikes do."""
