@@ -94,12 +94,14 @@ def _compile_all(connection: Connection, catalog: Catalog, schema: Schema) -> di
 
 
 def schemas_used(connection: Connection, reads: Reads) -> set[str]:
-    """The schemas of the tables, and of their columns' operators and loose collations."""
+    """The schemas of the tables, and of their columns' operators, shapes and loose collations."""
     columns = [c for table, names in reads.items() for c in map(table.columns.get, names) if c]
     types = {column.type_oid for column in columns}
+    parts = [part for each in load_types(connection, types).values() for part in each.parts]
     operators = connection.execute(query("source_operator_schemas"))
     return (
         {table.name.schema for table in reads}
+        | {TableName.parse(part.sql).schema for part in parts if part.spatial}
         | {row["schema"] for row in operators if row["oid"] in types}
         | {TableName.parse(c.loose_collation).schema for c in columns if c.loose_collation}
     )

@@ -95,6 +95,10 @@ class AttachmentNames:
         claims = (self._claim(each, name, may_cut=each == self._root) for each in reversed(folders))
         return next(filter(None, claims))
 
+    def place_named(self, name: str) -> str:
+        """For a name that someone gave: it is never taken for a path."""
+        return str(self._claim(self._root, _safe(name.replace("/", "_")), may_cut=True))
+
     def _claim(self, folder: str, name: str, *, may_cut: bool) -> str | None:
         room = _ROOM - _width(f"{folder}/")
         if not (may_cut or _fits(name, room)):

@@ -10,10 +10,12 @@ from provibr.archive.attachments import Attachments
 from provibr.archive.bag import Digest, Member, write_archive
 from provibr.archive.datapackage import DataPackage
 from provibr.archive.envelope import Envelope, Json
+from provibr.archive.file_names import given_names
 from provibr.archive.member_names import csv_path, json_path, large_object_path
 from provibr.archive.pages import Page, Pages
 from provibr.archive.readme import Readme
 from provibr.archive.workbook import Workbook
+from provibr.catalog.sections import Section
 from provibr.config.settings import MAIN, Settings
 from provibr.db import Row
 from provibr.proof.signature import SigningKey
@@ -63,7 +65,7 @@ class Package:
         self._pages = Pages(self._render)
         self._layout = Readme(catalog, who.kind, who.subject.key.value)
         self._attachments: dict[str, Json] = {}
-        self._files: list[Attachments] = []
+        self._files: dict[str, Attachments] = {}
         self._drift: list[Json] = []
         self.envelope = Envelope(
             export_id=str(export["id"]),
@@ -109,7 +111,7 @@ class Package:
         envelope.sources.sort(key=lambda source: source["name"] != MAIN)
 
         self._progress.begin_stage("packaging", len(places))
-        for files in self._files:
+        for files in self._files.values():
             yield from files.members(self._progress.check)
             self._account_for(files.section, files.included, files.missing, files.outside)
         yield from self._pages.remaining(self._attachments)
@@ -132,9 +134,7 @@ class Package:
         with closing(reading.sections()) as sections:
             for section in sections:
                 yield from self._section(section, source)
-                if section.attachment_paths is not None:
-                    uploads = require_uploads(self._uploads)
-                    self._files.append(Attachments(section.name, uploads, section.attachment_paths))
+                self._note_files(section)
         for each in reading.large_objects():
             yield from self._large_object(each)
 
@@ -156,7 +156,17 @@ class Package:
         self._layout.consider(section, page)
         yield from self._pages.members(page)
 
+    def _note_files(self, section: Collected) -> None:
+        listed, paths = section.section, section.attachment_paths
+        if isinstance(listed, Section) and listed.attachments:
+            uploads = None if paths is None else require_uploads(self._uploads)
+            files = Attachments(section.name, uploads, paths or [], given_names(section))
+            self._files[section.name] = files
+
     def _large_object(self, found: LargeObject) -> Iterator[Member]:
+        if found.key:
+            yield from self._files[found.section].stored(found.key, found.size, found.chunks)
+            return
         name = large_object_name(found.number)
         path = large_object_path(found.section, found.number)
         if found.size is None:

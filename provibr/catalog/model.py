@@ -210,7 +210,7 @@ class Catalog(Entry):
 
     @property
     def has_attachments(self) -> bool:
-        return any(section.attachments for section in self._table_sections.values())
+        return any(section.paths for section in self._table_sections.values())
 
     def _require_kinds(self, place: str, kinds: Collection[str]) -> None:
         for kind in {*kinds} - self.subjects.keys():

@@ -12,6 +12,7 @@ from pydantic import (
     model_validator,
 )
 
+from provibr.catalog.attachments import Attachments, file_key
 from provibr.catalog.fields import (
     Columns,
     Entry,
@@ -30,7 +31,7 @@ from provibr.catalog.names import TableName, quote
 from provibr.catalog.reasons import Reason, Word, stock
 from provibr.catalog.show import Show, currencies
 from provibr.config.forms import HttpUrl
-from provibr.config.settings import MAIN
+from provibr.config.settings import MAIN, MAX_VALUE_MB
 from provibr.errors import nearest
 
 # Postgres cuts a longer name.
@@ -200,10 +201,11 @@ class Section(Listing):
     lookup: dict[str, Lookup] = {}
     show: dict[str, Show] = {}
     order_by: OrderBy = []
-    attachments: Columns = []
+    attachments: Attachments = []
     oid: dict[str, Literal["large_object", "number"]] = {}
     _rows: dict[str, str] = PrivateAttr({})
     _language: str = PrivateAttr("en")
+    _most_bytes: int = PrivateAttr(MAX_VALUE_MB * 1_000_000)
 
     @property
     def kinds(self) -> list[str]:
@@ -226,9 +228,29 @@ class Section(Listing):
         beside = {column: [name] for column, name in self.beside.items()}
         return [name for column in self.columns for name in (column, *beside.get(column, ()))]
 
+    @property
+    def paths(self) -> list[str]:
+        """The exported columns that name files."""
+        return [each.path for each in self.attachments if each.path]
+
+    @cached_property
+    def contents(self) -> dict[str, str]:
+        """For each exported column that holds files, the SQL of their content."""
+        return {
+            column: enclose(self._derived.get(column, f"{self.table.sql}.{quote(column)}"))
+            for each in self.attachments
+            if (column := each.content)
+        }
+
     @cached_property
     def computed(self) -> dict[str, str]:
-        """The SQL of each exported column that is a mask, a look-up or a shown value."""
+        """The SQL of each exported column that does not leave as it is stored."""
+        keys = {column: file_key(sql, self._most_bytes) for column, sql in self.contents.items()}
+        return self._derived | keys
+
+    @cached_property
+    def _derived(self) -> dict[str, str]:
+        """The SQL of the masks, look-ups and shown values."""
         stored = {column: f"{self.table.sql}.{quote(column)}" for column in self.columns}
         values = {column: mask.expression for column, mask in self.mask.items()}
         for column, lookup in self.lookup.items():
@@ -239,10 +261,10 @@ class Section(Listing):
             values[self.beside[column]] = show.expression(stored[column], currency, self._language)
         return values
 
-    def in_language(self, language: str) -> Self:
-        """The same, with its labels in that language."""
+    def for_export(self, language: str, most_bytes: int) -> Self:
+        """The same, with its labels in that language and that limit on the size of a file."""
         copy = self._with({})
-        copy._language = language
+        copy._language, copy._most_bytes = language, most_bytes
         return copy
 
     @property
@@ -264,7 +286,8 @@ class Section(Listing):
                 "key is for a section in another database. Add its source, or write the "
                 "condition with a subquery on the subject's table"
             )
-        for column in [*self.mask, *self.beside, *self.attachments]:
+        of_files = {column for a in self.attachments for column in (a.column, a.name) if column}
+        for column in [*self.mask, *self.beside, *of_files - {*self.beside.values()}]:
             if column not in listed:
                 raise ValueError(
                     f"add {column} to columns, as mask, lookup, show or attachments names it"
@@ -291,13 +314,14 @@ class Section(Listing):
 
     def _fields_without(self, exported: Set[str]) -> dict[str, Any]:
         gone = {*exported, *(name for column, name in self.beside.items() if column in exported)}
+        gone |= {self.beside[column] for column, show in self.show.items() if show.cents in gone}
         return super()._fields_without(exported) | {
-            "show": {
-                column: show
-                for column, show in self.show.items()
-                if gone.isdisjoint([column, show.cents])
-            },
-            "attachments": [column for column in self.attachments if column not in exported],
+            "show": {c: show for c, show in self.show.items() if self.beside[c] not in gone},
+            "attachments": [
+                each.model_copy(update={"name": None}) if each.name in gone else each
+                for each in self.attachments
+                if each.column not in gone
+            ],
             "lookup": {
                 column: lookup
                 for column, lookup in self.lookup.items()

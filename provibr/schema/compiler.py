@@ -49,6 +49,9 @@ def value_statements(name: str, section: Section, relation: Relation) -> Iterato
         shown = show.name_beside(column)
         sql = f"SELECT FROM {table} WHERE {enclose(section.computed[shown])} IS NULL"
         yield Statement(f"section.{name}.show.{column}", sql, shown, is_shown_by_sql=bool(show.sql))
+    for column in section.contents:
+        sql = f"SELECT {section.computed[column]} FROM {table}"
+        yield Statement(f"section.{name}.attachments: content {column}, a bytea,", sql)
     if section.order_by:
         sql = f"SELECT FROM {table} ORDER BY {', '.join(section.order_terms(relation.columns))}"
         yield Statement(f"section.{name}.order_by", sql)

@@ -53,6 +53,9 @@ class ValueType:
     fields: tuple[tuple[str, "ValueType"], ...] = ()
     oid: int = 0
     has_fixed_size: bool = False
+    # The name of a type of PostGIS, whose functions are in the type's schema.
+    spatial: str | None = None
+    schema: str = ""
 
     @property
     def table_schema(self) -> str:
@@ -62,7 +65,7 @@ class ValueType:
     def form(self) -> Form:
         if self.table_schema in ("integer", "boolean", "number", "date", "datetime"):
             return Form.BARE
-        if self.element or self.fields:
+        if self.element or self.fields or self.spatial == "raster":
             return Form.JSON
         return _FORMS.get(self.builtin or "", Form.OTHER)
 
@@ -71,11 +74,16 @@ class ValueType:
         """Whether it is oid, a domain over oid such as lo, or an array of those."""
         return (self.element or self).builtin == "oid"
 
-    def contains(self, *builtins: str) -> bool:
-        parts = [self.element] if self.element else [part for _, part in self.fields]
-        return (
-            any(part.contains(*builtins) for part in parts) if parts else self.builtin in builtins
-        )
+    @property
+    def parts(self) -> list["ValueType"]:
+        """The types that are left when arrays and composites are taken apart."""
+        inner = [self.element] if self.element else [part for _, part in self.fields]
+        return [part for each in inner for part in each.parts] or [self]
+
+    @property
+    def needs_conversion(self) -> bool:
+        """Whether to_json would give it inexactly, or in a form that nobody can read."""
+        return any(part.spatial or part.builtin in ("bytea", "money") for part in self.parts)
 
 
 def load_types(connection: Connection, oids: Iterable[int]) -> dict[int, ValueType]:
@@ -93,6 +101,8 @@ def load_types(connection: Connection, oids: Iterable[int]) -> dict[int, ValueTy
             fields=tuple(zip(row["field_names"], map(resolve, row["field_types"]), strict=True)),
             oid=oid,
             has_fixed_size=row["has_fixed_size"],
+            spatial=row["name"] if row["is_spatial"] else None,
+            schema=quote(row["schema"]),
         )
 
     return {oid: resolve(oid) for oid in rows}

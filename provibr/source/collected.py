@@ -58,9 +58,11 @@ class Collected:
 class LargeObject(NamedTuple):
     section: str
     number: int
-    # None if it is gone, or the role may not read it.
+    # None if it is gone or too large, or the role may not read it.
     size: int | None
     chunks: Iterable[bytes]
+    # Of a file that a `bytea` held, which has no number: what stands for it in the rows.
+    key: str | None = None
 
 
 def large_object_name(number: object) -> str:

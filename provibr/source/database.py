@@ -31,6 +31,7 @@ from provibr.source.plan import Plan, plan_export
 from provibr.source.replicas import Behind, Request, open_current
 from provibr.source.rows import Collector
 from provibr.source.snapshot import Snapshot, waiting_for_locks
+from provibr.source.stored_files import stored_files
 
 Watching = Callable[[], AbstractContextManager[None]]
 
@@ -208,6 +209,9 @@ class _DatabaseReading:
                     size = objects.size(number)
                     chunks = self._watched(objects.chunks(number, size or 0))
                     yield LargeObject(query.name, number, size, chunks)
+                ordered, key = query.for_order(self._order), self._plan.key_of(query.name)
+                for file in stored_files(self._snapshot.reader, ordered, key, self._order):
+                    yield file._replace(chunks=self._watched(file.chunks))
 
     def _watched(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         with self._watching():

@@ -10,10 +10,11 @@ _LIST_AS_TEXT = re.compile(r'\s*\[\s*["\[\]n]')
 
 def paths_in(values: Iterable[str]) -> list[str]:
     """Sorted, and each once. A value is JSON: a path, null, or a list of those at any depth."""
-    return sorted({path for value in values for path in _parsed(value)})
+    return sorted({path for value in values for path in paths_listed(value)})
 
 
-def _parsed(text: str) -> list[str]:
+def paths_listed(text: str) -> list[str]:
+    """Those of one value, in its order."""
     try:
         return list(_paths(json.loads(text, parse_float=str)))
     except (ValueError, RecursionError):
@@ -25,7 +26,7 @@ def _paths(value: object) -> Iterator[str]:
         for item in value:
             yield from _paths(item)
     elif isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value):
-        yield from _parsed(value) if _LIST_AS_TEXT.match(value) else filter(None, [value])
+        yield from paths_listed(value) if _LIST_AS_TEXT.match(value) else filter(None, [value])
     elif value not in (None, {}):
         # A number can name a file. Anything else will be reported as missing, and so is not lost.
         yield json.dumps(value)

@@ -12,7 +12,7 @@ from provibr.schema.introspect import Relation
 from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership.strangers import StrangerTest
 from provibr.schema.value_types import Form, ValueType
-from provibr.source.collected import Collected, ColumnType
+from provibr.source.collected import Collected, ColumnType, Order
 from provibr.source.encoding import csv_null, json_keys
 from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
 from provibr.source.spool import Spool
@@ -35,10 +35,13 @@ class SectionQuery:
     source: str
     strangers: StrangerTest
 
-    def in_language(self, language: str) -> "SectionQuery":
-        if not any(show.labels for show in self.section.show.values()):
+    def for_order(self, order: Order) -> "SectionQuery":
+        """A plan serves many exports, whose languages differ."""
+        section = self.section
+        if not (section.contents or any(show.labels for show in section.show.values())):
             return self
-        return replace(self, section=self.section.in_language(language))
+        most_bytes = order.settings.max_value_mb * 1_000_000
+        return replace(self, section=section.for_export(order.language, most_bytes))
 
     def to_collect(self, spools: list[Spool]) -> Collected:
         return Collected(self.name, self.section, self._column_types, spools)
@@ -57,7 +60,7 @@ class SectionQuery:
             for name, type_ in self.types.items()
         }
 
-    def rows(self, limit: int | None, *, tested: bool = False) -> str:
+    def rows(self, limit: int | None, *, tested: bool = False, also: str = "") -> str:
         """The exported columns of the subject's rows, in a stable order."""
         columns = ", ".join(
             f"{exported_value(self.section, column)} AS {quote(column)}" for column in self.types
@@ -65,7 +68,9 @@ class SectionQuery:
         if tested and self.strangers.sql:
             columns += f", ({self.strangers.sql})::text AS provibr_stranger"
         limit_sql = "ALL" if limit is None else limit
-        return f"SELECT {columns} FROM {self.source} ORDER BY {self._order()} LIMIT {limit_sql}"
+        return (
+            f"SELECT {columns}{also} FROM {self.source} ORDER BY {self._order()} LIMIT {limit_sql}"
+        )
 
     def _order(self) -> str:
         table, primary_key = self.relation.name.sql, self.relation.primary_key
@@ -175,10 +180,28 @@ class SectionQuery:
             f" LATERAL ({each}) held (number) WHERE held.number <> 0 ORDER BY 1"
         )
 
+    def file_slices(self, limit: int | None, slice_bytes: int) -> str:
+        """Each stored file's key and size, with its content in slices. Null if it is too large."""
+        also, pairs = "", []
+        for number, (column, content) in enumerate(self.section.contents.items()):
+            also += f", {content} AS provibr_file{number}"
+            pairs.append(f'(r.{quote(column)} COLLATE "C", r.provibr_file{number})')
+        files = (
+            f"SELECT DISTINCT ON (held.key) held.* FROM ({self.rows(limit, also=also)}) r,"
+            f" LATERAL (VALUES {', '.join(pairs)}) held (key, content) WHERE held.key IS NOT NULL"
+        )
+        # Unpacked once, and not again for each slice.
+        whole = "CASE WHEN starts_with(f.key, 'sha256:') THEN byteasend(f.content) END"
+        starts = f"generate_series(1, greatest(length(w.bytes), 1), {slice_bytes})"
+        return (
+            f"SELECT w.key, length(w.bytes), substr(w.bytes, {starts}, {slice_bytes})"
+            f" FROM (SELECT f.key, {whole} AS bytes FROM ({files} OFFSET 0) f OFFSET 0) w"
+        )
+
     def attachment_paths(self, limit: int | None) -> str:
-        """The values of the `attachments` columns as JSON, for `paths_in`."""
+        """The values of the columns that name files, as JSON, for `paths_in`."""
         values = []
-        for name in self.section.attachments:
+        for name in self.section.paths:
             type_ = self.types[name]
             cast = "" if type_.element or type_.builtin in ("json", "jsonb") else "::text"
             values.append(f'(to_json(r.{quote(name)}{cast})::text COLLATE "C")')

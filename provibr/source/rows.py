@@ -37,7 +37,7 @@ _Job = tuple[Collected, Future[None]]
 class Collector:
     def __init__(self, snapshot: Snapshot, plan: Plan, order: Order) -> None:
         self._snapshot, self._plan, self._order = snapshot, plan, order
-        self._queries = {query.name: query.in_language(order.language) for query in plan.queries}
+        self._queries = {query.name: query.for_order(order) for query in plan.queries}
         self._connections = snapshot.connections
         self._settings = self._connections.settings
         self._count_seconds = self._settings.count_timeout.total_seconds()
@@ -139,7 +139,7 @@ class Collector:
         read_section(reader, query, key, self._order, section)
         section.total = self._count(reader, query) if section.is_cut else section.rows
         section.tested = self._searcher.tested(reader, query.name, key)
-        if query.section.attachments:
+        if query.section.paths:
             values = run(reader, query.attachment_paths(self._order.row_cap), key)
             section.attachment_paths = paths_in(value for (value,) in values)
 

@@ -97,7 +97,7 @@ def _weight(type_: ValueType) -> int:
         return 1
     if type_.form is Form.JSONB:
         return 10
-    return 80 if type_.contains("bytea", "money") else 40
+    return 80 if type_.needs_conversion else 40
 
 
 def _is_compressed(value: str) -> str:

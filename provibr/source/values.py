@@ -14,11 +14,12 @@ from provibr.formats.spreadsheet import (
     SEMICOLON_ESCAPED,
 )
 from provibr.schema.value_types import Form, ValueType
+from provibr.source.spatial import spatial_value
 
 
 def exact(value: str, type_: ValueType, depth: int = 0) -> str:
-    """What to give to_json: bytea as base64, and money as a number free of any locale."""
-    if not type_.contains("bytea", "money"):
+    """What to give to_json: bytea as base64, money free of any locale, and shapes as text."""
+    if not type_.needs_conversion:
         return value
     if type_.element:
         return _exact_array(value, type_.element, depth)
@@ -28,6 +29,8 @@ def exact(value: str, type_: ValueType, depth: int = 0) -> str:
             for name, part in type_.fields
         )
         return f"(SELECT to_json(f.*) FROM (SELECT {fields}) f WHERE num_nonnulls({value}) = 1)"
+    if type_.spatial:
+        return spatial_value(value, type_)
     if type_.builtin == "money":
         return f"{value}::numeric"
     return f"replace(encode({value}, 'base64'), E'\\n', '')"

@@ -1,14 +1,17 @@
 """The host's uploaded files, in PROVIBR_ATTACHMENT_DIR or under PROVIBR_ATTACHMENT_URL."""
 
 import errno
+import gzip
 import os
 import re
 import stat
 import tempfile
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
@@ -26,6 +29,8 @@ _OUTAGES = (
 # Only these say that a bucket cannot give this one object. AccessDenied may hold for all.
 _NOT_THERE = ("NoSuchKey", "KeyTooLongError", "XMinioInvalidObjectName", "InvalidObjectState")
 _LONGEST_KEY_BYTES = 1024
+_GZIP_START, _GZIP_SUFFIXES = b"\x1f\x8b", (".gz", ".tgz", ".svgz")
+MOST_UNPACKED_BYTES = 250_000_000
 
 
 @dataclass(frozen=True)
@@ -104,8 +109,7 @@ class _InFolder:
             return "missing"
         file = os.fdopen(descriptor, "rb")
         name = (wanted if wanted.is_relative_to(folder) else real).relative_to(folder)
-        chunks = iter(partial(file.read, CHUNK_BYTES), b"")
-        return Upload(PurePosixPath(name), status.st_size, chunks, file.close)
+        return Upload(PurePosixPath(name), status.st_size, _chunks(file), file.close)
 
 
 class _InBucket:
@@ -134,9 +138,12 @@ class _InBucket:
             if error.code in _NOT_THERE:
                 return "missing"
             raise
-        # Google's storage unpacks an object that was stored with gzip, and gives no length then.
-        if "ContentLength" not in reply:
-            return _measured(PurePosixPath(key), self._bucket.chunks(key, reply))
+        name, encoding = PurePosixPath(key), reply.get("ContentEncoding", "")
+        # Libraries give backup.tar.gz that header for its name alone.
+        is_packed = "gzip" in encoding.lower() and name.suffix.lower() not in _GZIP_SUFFIXES
+        # Google's storage unpacks such an object itself, and gives no length then.
+        if is_packed or "ContentLength" not in reply:
+            return _measured(name, self._bucket.chunks(key, reply), is_packed=is_packed)
         # SeaweedFS answers for a folder as for an empty file, but with an empty ETag.
         if not reply["ContentLength"] and reply["ETag"] == '""':
             reply["Body"].close()
@@ -144,15 +151,37 @@ class _InBucket:
         rest = self._bucket.chunks(key, reply)
         # Most files fit in one chunk, and so are read whole while others are being packed.
         chunks = chain([next(rest, b"")], rest)
-        return Upload(PurePosixPath(key), reply["ContentLength"], chunks, rest.close)
+        return Upload(name, reply["ContentLength"], chunks, rest.close)
 
 
-def _measured(name: PurePosixPath, chunks: Iterable[bytes]) -> Upload:
+def _measured(name: PurePosixPath, chunks: Iterable[bytes], *, is_packed: bool) -> Upload:
     """A member's header depends on its size, so the file waits in an unnamed temporary one."""
     with ExitStack() as opened:
         file = opened.enter_context(tempfile.TemporaryFile())
         size = sum(map(file.write, chunks))
+        content: BufferedIOBase = file
         file.seek(0)
-        return Upload(
-            name, size, iter(partial(file.read, CHUNK_BYTES), b""), opened.pop_all().close
-        )
+        if is_packed and file.read(2) == _GZIP_START:
+            if (unpacked := _unpacked_size(file)) is None:
+                name = name.with_name(f"{name.name}.gz")
+            else:
+                size, content = unpacked, gzip.GzipFile(fileobj=file, mode="rb")
+        file.seek(0)
+        return Upload(name, size, _chunks(content), opened.pop_all().close)
+
+
+def _unpacked_size(file: BufferedIOBase) -> int | None:
+    """None if it is damaged or too large. Nothing is kept, so a small object fills no disk."""
+    file.seek(0)
+    size = 0
+    try:
+        for chunk in _chunks(gzip.GzipFile(fileobj=file, mode="rb")):
+            if (size := size + len(chunk)) > MOST_UNPACKED_BYTES:
+                return None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return None
+    return size
+
+
+def _chunks(file: BufferedIOBase) -> Iterator[bytes]:
+    return iter(partial(file.read, CHUNK_BYTES), b"")

@@ -90,6 +90,8 @@ ORDER BY oid;
 WITH RECURSIVE described AS NOT MATERIALIZED (
   SELECT t.oid, n.nspname AS schema, t.typname AS name, t.typbasetype AS base,
          t.typlen > 0 AS has_fixed_size,
+         t.typtype = 'b' AND t.typname IN ('geometry', 'geography', 'box2d', 'box3d', 'raster')
+           AS is_spatial,
          CASE WHEN t.typcategory = 'A' AND t.typlen = -1 THEN t.typelem ELSE 0 END AS element,
          ARRAY(SELECT a.attname::text FROM pg_catalog.pg_attribute a
                WHERE a.attrelid = t.typrelid AND a.attnum > 0 AND NOT a.attisdropped

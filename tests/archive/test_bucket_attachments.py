@@ -1,3 +1,4 @@
+import gzip
 import socket
 import threading
 
@@ -114,3 +115,18 @@ def test_a_key_that_was_pasted_with_its_line_break_is_named(s3, monkeypatch, nam
     monkeypatch.setenv(name, s3.environment[name] + "\n")
     with pytest.raises(SettingsError, match=f"^{name} holds a space or a line break"):
         read(s3.new_url(), ["file"])
+
+
+def test_an_object_stored_with_gzip_arrives_as_its_content(s3, monkeypatch):
+    monkeypatch.setattr("provibr.store.uploads.MOST_UNPACKED_BYTES", 1000)
+    url, packed, large = s3.new_url(), gzip.compress(b"MY NOTES"), gzip.compress(bytes(1001))
+    stored = {"notes.txt": packed, "a.tar.gz": packed, "plain": b"b", "cut": packed[:-3]}
+    bucket, _, prefix = url.removeprefix("s3://").partition("/")
+    for key, body in (stored | {"large.txt": large}).items():
+        s3.client.put_object(
+            Bucket=bucket, Key=f"{prefix}/{key}", Body=body, ContentEncoding="gzip"
+        )
+    assert read(url, [*stored, "large.txt"])[1] == {
+        **{"notes.txt": b"MY NOTES", "a.tar.gz": packed, "plain": b"b"},
+        **{"cut.gz": packed[:-3], "large.txt.gz": large},
+    }

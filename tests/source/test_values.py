@@ -287,3 +287,12 @@ def test_memory_does_not_grow_with_the_export(make_site):
     assert site.build()["state"] == "ready"
     (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{worker.pid}/status").read_text())
     assert int(peak) * 1024 < before + 60_000_000
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("count", [840, 1599])
+def test_a_very_wide_table_needs_no_key(site, count):
+    columns = {"id": "int"} | {f"q{number}": "text" for number in range(count)}
+    answers = [["a", "x" * 2 * SHORT_BYTES], ["a", None], ["b", "y"], [None, "z"]]
+    archive = export_rows(site, columns, [(1, *each) for each in reversed(answers)])
+    assert [[row["q0"], row["q1"]] for row in archive.rows("data")] == answers

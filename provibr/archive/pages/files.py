@@ -33,7 +33,8 @@ class Link(TypedDict):
 
 def file_columns(collected: Collected) -> dict[int, bool]:
     """By place, whether the column holds the numbers of large objects and not paths."""
-    paths = collected.section.attachments if isinstance(collected.section, Section) else []
+    section = collected.section
+    paths = [each.column for each in section.attachments] if isinstance(section, Section) else []
     return {
         place: name not in paths
         for place, (name, type_) in enumerate(collected.types.items())
@@ -61,10 +62,11 @@ def links_in(
 
 
 def _link(name: str, included: Mapping[str, str]) -> Link:
-    shown = re.sub(DIRECTION_MARKS, "_", name)
     # A char(n) column pads its value, and the padding is no part of the path.
     if not (member := included.get(name) or included.get(name.rstrip(" "))):
-        return Link(name=shown)
+        return Link(name=re.sub(DIRECTION_MARKS, "_", name))
+    # The file's own name says more than the place where it was stored.
+    shown = name if member.startswith("data/large-objects/") else member.rpartition("/")[2]
     href = "../" + quote(member.removeprefix("data/"))
     suffix = "." + member.rpartition(".")[2].lower()
     return Link(

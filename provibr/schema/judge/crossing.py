@@ -34,7 +34,7 @@ def crossings(connection: Connection, view: Catalog, schema: Schema) -> Iterator
                         "a column that holds the main database's key."
                     )
                     yield Finding("local_key", message, str(table.name), column, name, kind)
-        masks = (section.computed.get(column, "") for column in section.attachments)
+        masks = (section.computed.get(column, "") for column in section.paths)
         if not all(map(_ADDS_A_FOLDER.search, masks)):
             message = (
                 f"section.{name} has attachments, which are looked for among the main database's. "

@@ -127,7 +127,7 @@ def test_attachments_and_lookups_into_tables_about_no_person(host):
         UPDATE orders SET bill = 'bills/' || id || '.pdf'"""
     text = drafted(host, schema)
     orders = parse_catalog(text).sections["orders"]
-    assert (orders.attachments, list(orders.lookup)) == (["bill"], ["product_id"])
+    assert (orders.paths, list(orders.lookup)) == (["bill"], ["product_id"])
     assert host.rows(text)["orders"][0]["product_name"] == "Teapot"
 
 
@@ -138,7 +138,7 @@ def test_attachments_in_several_columns_and_in_lists(host):
           photos = ARRAY['photos/no ' || id || '.jpg', 'photos/box.jpg'],
           scans = jsonb_build_array('scans/' || id || '.png')"""
     orders = parse_catalog(drafted(host, schema)).sections["orders"]
-    assert orders.attachments == ["bill", "photos", "scans"]
+    assert orders.paths == ["bill", "photos", "scans"]
 
 
 def test_a_schema_with_no_english_in_it(host):
