@@ -4,6 +4,7 @@ from datetime import datetime
 
 from provibr.archive.datapackage import Field
 from provibr.archive.envelope import Json
+from provibr.archive.unreadable import unreadable_columns
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Listing, Section
 from provibr.config.settings import MAIN
@@ -120,6 +121,10 @@ def section_checks(section: Collected) -> list[Json]:
     checks = [cut | {"total": section.total}] * section.is_cut
     if rows := section.tested.unreached:
         checks.append({"kind": "unreached_rows", "section": section.name, "count": rows})
+    checks += [
+        {"kind": "unreadable_values", "section": section.name, "column": column}
+        for column in unreadable_columns(section)
+    ]
     return checks + [
         {"kind": "oversized_values", "section": section.name, "column": column, "count": count}
         for column, count in section.oversized.items()

@@ -229,6 +229,11 @@ class Section(Listing):
         return [name for column in self.columns for name in (column, *beside.get(column, ()))]
 
     @property
+    def explained(self) -> set[str]:
+        """The columns that `show` gives a meaning, and those that hold it."""
+        return {name for column in self.show for name in (column, self.beside[column])}
+
+    @property
     def paths(self) -> list[str]:
         """The exported columns that name files."""
         return [each.path for each in self.attachments if each.path]

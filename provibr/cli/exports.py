@@ -10,6 +10,7 @@ from uuid import UUID
 import click
 
 from provibr.errors import DatabaseUnavailable, ProvibrError, describe_failure
+from provibr.formats.unreadable import REMEDY
 
 if TYPE_CHECKING:
     from provibr.config.settings import Settings
@@ -144,6 +145,8 @@ def _print_open_checks(checks: list[dict[str, Any]]) -> None:
         click.echo("Ask again with --full to get every row.")
     if "oversized" in kinds:
         click.echo("Values that were too large are null. Raise PROVIBR_MAX_VALUE_MB to get them.")
+    if "unreadable" in kinds:
+        click.echo(REMEDY)
     if "unavailable" in kinds:
         click.echo("A source was down. The worker's log says why. Ask again once it is up.")
     if "replica" in kinds:

@@ -28,7 +28,9 @@ SECRET_NUMBER = vocabulary("pin otp totp cvv cvc passcode password secret code s
 # A last word that tells about a secret without holding it, as in token_type.
 ABOUT = vocabulary("type method algorithm algo count status at provider format strategy")
 HARMLESS = {
-    "key": vocabulary("public foreign primary sort translation locale cache draft idempotency blob"),
+    "key": vocabulary(
+        "public foreign primary sort translation locale cache draft idempotency blob"
+    ),
     "code": vocabulary("""
         postal post zip country currency language lang locale area state region city iso status
         error product item tax vat color colour bar sku airport bank branch sort swift dial phone

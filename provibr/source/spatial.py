@@ -15,9 +15,9 @@ def spatial_value(value: str, type_: ValueType) -> str:
     if type_.spatial == "raster":
         # A band that is kept in a file has that file's path, and no values.
         bands = (
-            "SELECT coalesce(jsonb_agg(to_jsonb(band.*) || jsonb_build_object('values', CASE WHEN NOT"
-            f" band.isoutdb THEN {home}.st_dumpvalues({value}, n, false) END) ORDER BY n), '[]')"
-            f" FROM generate_series(1, {home}.st_numbands({value})) n,"
+            "SELECT coalesce(jsonb_agg(to_jsonb(band.*) || jsonb_build_object('values', CASE"
+            f" WHEN NOT band.isoutdb THEN {home}.st_dumpvalues({value}, n, false) END)"
+            f" ORDER BY n), '[]') FROM generate_series(1, {home}.st_numbands({value})) n,"
             f" {home}.st_bandmetadata({value}, n) band"
         )
         return (

@@ -2,6 +2,7 @@ import subprocess
 
 import psycopg
 import pytest
+from cryptography.fernet import Fernet
 
 from tests.support.hosts import (
     EXAMPLES,
@@ -11,12 +12,17 @@ from tests.support.hosts import (
     sign_out_from_our_page,
     start_host,
 )
-from tests.support.provider import assert_hands_over_all_pages_or_none, paging_provider
+from tests.support.provider import (
+    FETCH_SECRET,
+    assert_hands_over_all_pages_or_none,
+    paging_provider,
+)
 from tests.support.site import Client, free_port
 
 # The first test's time takes in Django's migrations and the start of every server.
 pytestmark = [pytest.mark.long, pytest.mark.timeout(420)]
 
+FIELD_KEY = Fernet.generate_key().decode()
 PRELUDE = """
 import host, your_data
 from django.contrib.auth.models import User
@@ -26,7 +32,7 @@ from django.db import transaction
 
 def environment(site):
     database = site.settings.get("source_url", site.database_url)
-    return example_environment(site) | {"HOST_DATABASE_URL": database}
+    return example_environment(site) | {"HOST_DATABASE_URL": database, "HOST_FIELD_KEY": FIELD_KEY}
 
 
 def in_django(site, script):
@@ -44,7 +50,13 @@ def in_django(site, script):
 def install_django(site):
     """Its tables, two users and a drafted catalog. psycopg is Django's own driver."""
     site.python = python_with_only(
-        site.folder, "django", "psycopg", "psycopg-binary", "pyjwt", "standardwebhooks"
+        site.folder,
+        "django",
+        "psycopg",
+        "psycopg-binary",
+        "pyjwt",
+        "standardwebhooks",
+        "cryptography",
     )
     in_django(
         site,
@@ -126,6 +138,23 @@ def test_a_person_can_log_out_while_provibr_is_down(site):
 
 def test_the_handler_hands_over_all_of_a_providers_pages_or_none(site, make_site, provider):
     assert_hands_over_all_pages_or_none(make_site, provider, f"{site.host_url}/your-data/payments")
+
+
+def test_the_handler_decrypts_the_subjects_own_values(site, make_site):
+    with psycopg.connect(site.settings["source_url"]) as connection:
+        connection.execute("CREATE TABLE profiles (user_id int, phone text)")
+        for user, phone in enumerate([b"+39 02 555 0101", b"+39 02 555 0102"], 1):
+            token = Fernet(FIELD_KEY).encrypt(phone).decode()
+            connection.execute("INSERT INTO profiles VALUES (%s, %s)", [user, token])
+    other = make_site(fetch_secret=FETCH_SECRET, max_attempts=1)
+    other.catalog.write_text(
+        f'{other.catalog.read_text()}[section.contact_details]\nkinds = ["user"]\n'
+        f'columns = ["phone"]\nfetch = "{site.host_url}/your-data/profiles"\n'
+    )
+    rows = other.export().rows("contact_details")
+    with psycopg.connect(site.settings["source_url"]) as connection:
+        connection.execute("DROP TABLE profiles")
+    assert rows == [{"phone": "+39 02 555 0101"}]
 
 
 def test_in_one_database_a_request_commits_and_rolls_back_with_djangos_transaction(make_site):

@@ -2,6 +2,7 @@ import os
 from urllib.parse import urljoin
 
 import payments
+import profiles
 import your_data
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView, LogoutView
@@ -16,6 +17,7 @@ urlpatterns = [
     path("your-data/hand-off", your_data.hand_off),
     path("your-data/sign-out", your_data.sign_out_page),
     path("your-data/payments", payments.payments),
+    path("your-data/profiles", profiles.profiles),
 ]
 
 

@@ -10,11 +10,13 @@ from provibr.adopt.audit.scope import (
     SECTION_ROWS,
     VALUE_CHARACTERS,
     Scope,
+    bytes_as_text,
     count,
 )
 from provibr.adopt.audit.subjects import Directory
 from provibr.adopt.audit.whose import Strangers
 from provibr.adopt.audit.withheld import Secrets
+from provibr.formats.unreadable import REMEDY, Unreadable, unreadable
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
 from provibr.source.queries import SectionQuery, exported_value
@@ -39,11 +41,13 @@ class ExportedRows:
             and scope.graph.type_of(table, column).family in ("text", "opaque", "uuid")
         ]
         self._columns = [*scope.sampler.readable(table, texts), *section.computed]
+        self._binary = [c for c in self._columns if query.types[c].builtin == "bytea"]
         selected = [
             scope.sampler.identity(table) or "NULL",
             self.offenders.sql,
             *self.strangers.selected,
             *map(self._as_text, self._columns),
+            *(bytes_as_text(exported_value(section, column)) for column in self._binary),
         ]
         # A row on which the export fails must not fall outside the sample.
         rest = f"{'ORDER BY 3' if query.strangers.sql else ''} LIMIT {SECTION_ROWS + 1}"
@@ -56,6 +60,7 @@ class ExportedRows:
         self._with_secrets: dict[str, list[str | None]] = defaultdict(list)
         self._with_people: dict[str, list[str | None]] = defaultdict(list)
         self._secrets: dict[str, set[str]] = defaultdict(set)
+        self._unreadable: dict[str, Unreadable] = {}
 
     def _as_text(self, column: str) -> str:
         value = exported_value(self.query.section, column)
@@ -85,8 +90,11 @@ class ExportedRows:
                 # A message goes to both its sender and its recipient, and names both.
                 if not is_named:
                     self._unexplained[identity] = row
-            texts = zip(self._columns, rest[weighed:], strict=True)
-            cells = {column: text for column, text in texts if text}
+            values = iter(rest[weighed:])
+            cells = {column: text for column in self._columns if (text := next(values))}
+            for column, text in (cells | dict(zip(self._binary, values, strict=True))).items():
+                if column not in self.query.section.explained and (found := unreadable(text or "")):
+                    self._unreadable[column] = found
             for column, what in secrets_in(cells, secrets, self._labels).items():
                 self._secrets[column] |= what
                 self._with_secrets[column].append(row)
@@ -119,6 +127,9 @@ class ExportedRows:
                 f"({len(rows):,} {read}). Omit or mask the column."
             )
             yield named_in(scope.finding("secret_value", query, message, column), rows)
+        for column, found in self._unreadable.items():
+            message = f"exports values of {table}.{column} that are {found}. {REMEDY}"
+            yield scope.finding("unreadable_values", query, message, column)
         for column, rows in self._with_people.items():
             message = (
                 f"exports another {kind}'s e-mail address or phone number in {table}.{column} "

@@ -7,6 +7,7 @@ from provibr.adopt.audit.labels import Labels
 from provibr.adopt.audit.readings import readings
 from provibr.adopt.audit.scope import VALUE_CHARACTERS
 from provibr.adopt.audit.withheld import Secrets, places_of
+from provibr.formats.unreadable import unreadable
 
 _LABELLED = "what looks like a password or token"
 
@@ -25,6 +26,9 @@ def _in_text(text: str, secrets: Secrets, labels: Labels) -> set[str]:
     texts = list(readings(text))
     if places := {place for each in texts for place in places_of(secrets, each)}:
         return {f"the secret {place}" for place in places}
+    # Such a value looks like a token, and has a finding of its own. What it spells still counts.
+    if found := unreadable(text):
+        texts = [] if found.sort == "encrypted" else texts[1:]
     texts = [each[:VALUE_CHARACTERS] for each in texts]
     if form := next(filter(None, map(secret_form, texts)), None):
         return {f"what looks like {form}"}

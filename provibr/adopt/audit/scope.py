@@ -92,5 +92,9 @@ def as_text(expression: str) -> str:
     return f"left(({expression})::text, {VALUE_CHARACTERS})"
 
 
+def bytes_as_text(expression: str) -> str:
+    return f"encode(substr({expression}, 1, {VALUE_CHARACTERS // 2}), 'hex')"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
