@@ -41,6 +41,12 @@ def describe_section(collected: Collected, source: Json) -> Json:
         "total": collected.total,
         "truncated": collected.is_cut,
         "columns": section.exported_columns,
+        "label": section.label,
+        "key": collected.kin.key,
+        "references": [
+            {"columns": each.columns, "section": each.section, "to": each.to}
+            for each in collected.kin.references
+        ],
         "omitted": [{"column": name, "reason": why} for name, why in section.left_out.items()],
         "masked": [
             {"column": column, "reason": mask.reason, "entirely": mask.hides_all}

@@ -6,10 +6,14 @@ A parser would round numbers, and fail on a line that nests too deeply or that b
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 _STRING = rb'"(?:[^"\\]++|\\.?)*+"?'
 _FIELD = re.compile(rb"\s*[{,]\s*%s:\s*(?:([\[{])|(%s|[^\s,}]*))" % (_STRING, _STRING))
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|%s)*+(?:([\[{])|[\]}])?' % _STRING)
+_SCALAR = rb'("(?:[^"\\]++|\\.)*+"|[^\s,}"\[{]++)'
+_FLAT_FIELD = re.compile((rb"[{,]%s:(?:%s|)" % (_STRING, _SCALAR)).decode())
 _WHOLE_CHARACTERS = re.compile(r'(?:[^"\\]++|\\u....|\\[^u])*+')
 
 
@@ -24,6 +28,33 @@ def spans_of(line: bytes | bytearray) -> Iterator[tuple[int, int]]:
 
 def values_of(line: bytes) -> Iterator[bytes]:
     return (line[start:end] for start, end in spans_of(line))
+
+
+def column_of(lines: list[bytes], name: str, place: int) -> list[bytes]:
+    """One value of each line, which must have it."""
+    found: list[bytes] = _named(name).findall(joined := b"\n".join(lines))
+    # The name may also stand inside a value of JSON.
+    if len(found) == len(lines) == joined.count(encoded(name) + b":"):
+        return found
+    return [next(islice(values_of(line), place, None)) for line in lines]
+
+
+def columns_in(lines: list[bytes], width: int) -> list[list[str]]:
+    """All values of lines that each have `width`, by place and then by line."""
+    found: list[str] = _FLAT_FIELD.findall(b"\n".join(lines).decode())
+    if "" in found or len(found) != len(lines) * width:
+        found = [value.decode() for line in lines for value in values_of(line)]
+    return [found[place::width] for place in range(width)]
+
+
+@lru_cache(maxsize=1024)
+def _named(name: str) -> re.Pattern[bytes]:
+    return re.compile(re.escape(encoded(name) + b":") + _SCALAR)
+
+
+def encoded(text: str) -> bytes:
+    # JSON can hold half a surrogate pair, which UTF-8 cannot.
+    return json.dumps(text, ensure_ascii=False).encode(errors="ignore")
 
 
 def text_of(value: str) -> str:

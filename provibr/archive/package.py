@@ -1,9 +1,9 @@
 """Turns the sources into the archive's members, and keeps the envelope's account of them."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
 from provibr.archive import describe, member_names
 from provibr.archive.attachments import Attachments
@@ -12,7 +12,8 @@ from provibr.archive.datapackage import DataPackage
 from provibr.archive.envelope import Envelope, Json
 from provibr.archive.file_names import given_names
 from provibr.archive.member_names import csv_path, json_path, large_object_path
-from provibr.archive.pages import Page, Pages
+from provibr.archive.pages import Pages
+from provibr.archive.parents import Parents
 from provibr.archive.readme import Readme
 from provibr.archive.workbook import Workbook
 from provibr.catalog.sections import Section
@@ -52,6 +53,7 @@ class Package:
         renderer: Renderer,
         settings: Settings,
         uploads: Uploads | None,
+        scratch: Callable[[], BinaryIO],
     ) -> None:
         catalog = who.catalog
         self._listed = catalog.all_sections_of(who.kind)
@@ -62,8 +64,9 @@ class Package:
         self._uploads = uploads
         self._subject = catalog.subjects[export["kind"]]
         self._data_package = DataPackage(str(export["id"]))
-        self._pages = Pages(self._render)
-        self._layout = Readme(catalog, who.kind, who.subject.key.value)
+        self._parents = Parents()
+        self._pages = Pages(self._render, self._parents, scratch, progress.check)
+        self._layout = Readme(catalog, who.kind, who.subject.key.value, settings.logo)
         self._attachments: dict[str, Json] = {}
         self._files: dict[str, Attachments] = {}
         self._drift: list[Json] = []
@@ -90,7 +93,7 @@ class Package:
 
     def write(self, file: Writer, key: SigningKey) -> Digest:
         envelope = self.envelope
-        with closing(self._payload()) as payload:
+        with closing(self._pages), closing(self._payload()) as payload:
             members = map(self._stoppable, payload)
             return write_archive(
                 file.write, envelope.export_id, envelope.snapshot_at, members, self._readme, key
@@ -114,8 +117,9 @@ class Package:
         for files in self._files.values():
             yield from files.members(self._progress.check)
             self._account_for(files.section, files.included, files.missing, files.outside)
-        yield from self._pages.remaining(self._attachments)
         envelope.open_checks += describe.file_checks(self._attachments) + self._drift
+        yield from self._pages.members(envelope, self._attachments)
+        yield from self._layout.members()
         if self._workbook:
             yield self._workbook.member(places, self._render)
         yield Member.of("data/datapackage.json", self._data_package.text())
@@ -151,10 +155,10 @@ class Package:
             yield member
         if self._workbook:
             self._workbook.offer(section, title)
-        checks = self.envelope.open_checks + self._drift
-        page = Page.of(section, described, checks, self.envelope.language)
-        self._layout.consider(section, page)
-        yield from self._pages.members(page)
+        if section.rows:
+            page = self._pages.read(section, described, self.envelope.language)
+            self._layout.consider(section, page)
+            self._pages.keep(page)
 
     def _note_files(self, section: Collected) -> None:
         listed, paths = section.section, section.attachment_paths

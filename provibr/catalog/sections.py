@@ -101,6 +101,7 @@ class Listing(Entry):
     describe: dict[str, Text] = {}
     heading: dict[str, Text] = {}
     review: Columns = []
+    label: str | None = None
     key: KeyColumns = {}
     title: Text | None = None
     description: Text | None = None
@@ -149,7 +150,10 @@ class Listing(Entry):
         return cast(Self, copy)
 
     def _fields_without(self, exported: Set[str]) -> dict[str, Any]:
-        return {"columns": [column for column in self.columns if column not in exported]}
+        return {
+            "columns": [column for column in self.columns if column not in exported],
+            "label": None if self.label in exported else self.label,
+        }
 
     def key_column(self, kind: str) -> str | None:
         """The column of the subject's row that stands in for the subject's key, if any."""
@@ -174,6 +178,11 @@ class Listing(Entry):
         for column in set(self.review) - {*self.exported_columns}:
             hint = nearest(column, self.exported_columns)
             raise ValueError(f"review names {column}, which is not in columns.{hint}".rstrip("."))
+        if self.label is not None and self.label not in self.exported_columns:
+            hint = nearest(self.label, self.exported_columns)
+            raise ValueError(
+                f"label names {self.label}, which is not in columns.{hint}".rstrip(".")
+            )
         for kind in self.skip.keys() & {*kinds}:
             raise ValueError(f"kind {kind} has both rows and skip. Keep one")
         for kind in self.key.keys() - {*kinds} if isinstance(self.key, dict) else ():

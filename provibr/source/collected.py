@@ -37,6 +37,25 @@ class ColumnType(NamedTuple):
     form: Form | None = None
 
 
+class SectionReference(NamedTuple):
+    columns: list[str]
+    # The parent, its columns, and whether it has a label.
+    section: str
+    to: list[str]
+    labelled: bool
+
+
+@dataclass
+class Kin:
+    """How a section hangs together with the others of its source."""
+
+    # What tells its rows apart, if that is exported.
+    key: list[str] = field(default_factory=list)
+    references: list[SectionReference] = field(default_factory=list)
+    # Each set of its columns that some section refers to.
+    referred: list[list[str]] = field(default_factory=list)
+
+
 @dataclass
 class Collected:
     """A whole section. Its spools last until the next section is taken."""
@@ -53,6 +72,7 @@ class Collected:
     # By column, how many values were too large and are null instead.
     oversized: Counter[str] = field(default_factory=Counter)
     tested: Tested = field(default_factory=Tested)
+    kin: Kin = field(default_factory=Kin)
 
 
 class LargeObject(NamedTuple):

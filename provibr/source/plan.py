@@ -27,6 +27,7 @@ from provibr.schema.ownership import RowTests, plan_tests
 from provibr.schema.tenant_row import TenantRow, tenant_rows
 from provibr.schema.value_types import load_types
 from provibr.source.identity import Identity
+from provibr.source.kin import kin_of
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, resolve_subject
 
@@ -159,6 +160,8 @@ def _lay_out(
         tests = plan_tests(connection, catalog, schema, kind, conditions, keys)
         tenant_row = tenant_rows(connection, catalog, schema).get(kind)
     queries = _queries(connection, sections, conditions, schema, keys, tests)
+    kin = kin_of(sections, catalog, schema, kind)
+    queries = [replace(each, kin=kin[each.name]) for each in queries]
     return _Layout(queries, ruled.gaps, ruled.outside_snapshot, twin_tests, tests, tenant_row)
 
 

@@ -1,6 +1,6 @@
 """The SQL that reads one section."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from psycopg import sql
@@ -12,7 +12,7 @@ from provibr.schema.introspect import Relation
 from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership.strangers import StrangerTest
 from provibr.schema.value_types import Form, ValueType
-from provibr.source.collected import Collected, ColumnType, Order
+from provibr.source.collected import Collected, ColumnType, Kin, Order
 from provibr.source.encoding import csv_null, json_keys
 from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
 from provibr.source.spool import Spool
@@ -34,6 +34,7 @@ class SectionQuery:
     types: dict[str, ValueType]
     source: str
     strangers: StrangerTest
+    kin: Kin = field(default_factory=Kin)
 
     def for_order(self, order: Order) -> "SectionQuery":
         """A plan serves many exports, whose languages differ."""
@@ -44,7 +45,7 @@ class SectionQuery:
         return replace(self, section=section.for_export(order.language, most_bytes))
 
     def to_collect(self, spools: list[Spool]) -> Collected:
-        return Collected(self.name, self.section, self._column_types, spools)
+        return Collected(self.name, self.section, self._column_types, spools, kin=self.kin)
 
     @cached_property
     def _column_types(self) -> dict[str, ColumnType]:

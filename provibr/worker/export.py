@@ -117,8 +117,9 @@ class Exporter:
     ) -> Package:
         export = export | {"locale": record.language}
         settings = self.settings.model_copy(update={"csv": record.csv})
+        scratch = self.stores.current.scratch
         return Package(
-            export, who, sources, record.row_cap, attempt, self.renderer, settings, uploads
+            export, who, sources, record.row_cap, attempt, self.renderer, settings, uploads, scratch
         )
 
     def _write_archive(self, attempt: Attempt, package: Package) -> _Stored:

@@ -1,5 +1,6 @@
 """An unpacked archive, as its owner reads it with no network."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from tests.support.visitor import PHONE, barriers, button, overflow
 
 long = pytest.mark.long
 IDS = ["9007199254740992", "9007199254740993", "9007199254740994"]
+BOOKS = ["Zorba", "Émile", "#77"]
+FIRST_ORDER = f"#id={IDS[0]}"
 
 
 @pytest.fixture(scope="module")
@@ -24,14 +27,15 @@ def read(browser, folder):
     """Opens a section's page or the README. Anything but a load from the folder fails the test."""
     contexts, requests, complaints = [], [], []
 
-    def open_page(section=None, **options):
+    def open_page(section=None, address="", **options):
         context = browser.new_context(locale="en-GB", timezone_id="Europe/Rome", **options)
         contexts.append(context)
         context.on("request", lambda request: requests.append(request.url))
         context.on("console", lambda message: complaints.append(message.text))
         context.on("weberror", lambda error: complaints.append(error.error))
         page = context.new_page()
-        page.goto((folder / (f"data/pages/{section}.html" if section else "README.html")).as_uri())
+        path = {None: "README", "search": "data/search"}.get(section, f"data/pages/{section}")
+        page.goto((folder / f"{path}.html").as_uri() + address)
         return page
 
     yield open_page
@@ -45,27 +49,46 @@ def column(page, number):
     return page.locator(f"tbody tr:visible td:nth-child({number})")
 
 
-def test_the_readme_has_the_account_then_groups_and_folds_empty_sections(read):
+def rows(scope):
+    return [row.locator("td").all_inner_texts() for row in scope.locator("tbody tr:visible").all()]
+
+
+def record(page, title):
+    """Waits until it has all its children."""
+    expect(page.locator("#record[aria-busy=false] h1")).to_have_text(title)
+    return page.locator("#record")
+
+
+def facts(scope):
+    return scope.locator(".card > dl > *").all_inner_texts()
+
+
+def test_the_readme_has_a_menu_of_groups_and_then_the_account(read):
     page = read()
     expect(page.get_by_role("heading", level=1)).to_have_text(f"Data of {HEBREW}")
     expect(page.locator("#summary")).to_have_text(
         "Left out on purpose: 8 tables, 9 columns. Held elsewhere: Card details are with our bank."
     )
     expect(page.get_by_text("Unpack the ZIP file first.")).to_be_hidden()
-    assert page.locator("h3:visible, h4:visible").all_inner_texts()[:8] == [
-        *("Your account", "What you bought", "Orders", "Uploads"),
-        *("Other data", "Invited", "Visits", "Letters"),
-    ]
+    expect(page.locator(".menu > details > summary > *")).to_have_text(
+        [
+            *("What you bought", "5 rows", "Orders, Uploads"),
+            *("Other data", "2,110 rows", "Invited, Visits, Parcels, Letters, Scans"),
+        ]
+    )
+    expect(page.locator(".menu section:visible")).to_have_count(0)
     expect(page.locator("#account > *")).to_have_text(
         [
-            *("ID", "1", "Name", HEBREW, "Joined at", "28 Feb 2026, 23:45 UTC"),
+            *("Name", HEBREW, "Joined at", "28 Feb 2026, 23:45 UTC"),
             *("Born", "1 May 1990", "Is member", "Yes", "Phone", "123 Not as it is stored"),
+            *("ID", "1"),
         ]
     )
     page.get_by_text("2 sections have no data about you").click()
     expect(page.locator("#empty").get_by_role("heading")).to_have_text(["Refunds", "Returns"])
     assert "our main database" not in page.inner_text("body")
 
+    page.get_by_text("What you bought").click()
     page.get_by_role("link", name="Orders", exact=True).click()
     expect(page.get_by_role("row")).to_have_count(4)
     page.get_by_role("link", name="All of your data").click()
@@ -92,28 +115,119 @@ def test_what_was_left_out_is_the_whole_truth(read):
     assert "retired_7" in page.inner_text("main")
 
 
-def test_a_page_has_readable_headings_and_exact_values_that_stay_text(read):
+def test_a_list_has_few_columns_and_a_record_has_every_value_as_text(read):
     page = read("orders")
     expect(page.get_by_role("columnheader")).to_have_text(
-        ["ID", "Book", "You paid", "Placed at", "Due", "Is gift", "Note", "Extra"]
+        ["Book", "Placed at", "Extra", "You paid"]
     )
-    assert [row.locator("td").all_inner_texts() for row in page.locator("tbody tr").all()] == [
-        [
-            *(IDS[0], "Zorba", "100.10", "1 Mar 2026, 00:45:00", "1 Mar 2026", "Yes", HOSTILE),
-            '{"n": 9007199254740993, "s": "],"}',
-        ],
-        [IDS[1], "Émile", "9.50", "1 Dec 2025, 09:00:00", "infinity", "No", HEBREW, "2026-02-31"],
-        [IDS[2], "77", "-3", "", "", "", "", "2 Jan 2026, 11:00:00"],
+    assert rows(page) == [
+        ["Zorba", "1 Mar 2026, 00:45", "n: 9007199254740993, s: ],", "100.10"],
+        ["Émile", "1 Dec 2025, 09:00", "2026-02-31", "9.50"],
+        ["#77", "", "2 Jan 2026, 11:00", "-3"],
     ]
     for words in ("Time zone: Europe/Rome", "this page: Coupon", "In euros.", "It is you."):
         assert words in page.inner_text("main")
-    expect(page.locator("img, #rows:visible")).to_have_count(0)
-    expect(page.locator("td").get_by_text(HEBREW)).to_have_css("direction", "rtl")
-    expect(page.locator("td").get_by_text("Zorba")).to_have_css("direction", "ltr")
+    page.get_by_role("cell", name="100.10").click()
+    order = record(page, "Zorba")
+    assert facts(order) == [
+        *("You paid", "100.10\nIn euros.", "Placed at", "1 Mar 2026, 00:45:00"),
+        *("Due", "1 Mar 2026", "Is gift", "Yes", "Note", HOSTILE),
+        *("Extra", "n\n9007199254740993\ns\n],"),
+    ]
+    assert order.inner_text().split()[-4:] == ["Internal", "IDs", "ID", IDS[0]]
+    expect(page.locator("img")).to_have_count(0)
+    page.goto(page.url.replace(IDS[0], IDS[1]))
+    assert facts(record(page, "Émile"))[5::2] == ["infinity", "No", HEBREW, "2026-02-31"]
+    expect(order.get_by_text(HEBREW)).to_have_css("direction", "rtl")
+
+
+def test_a_record_has_its_own_children_oldest_first_and_they_lead_back(read):
+    page = read("orders", FIRST_ORDER)
+    parcels = record(page, "Zorba").locator("section", has_text="Parcels")
+    assert rows(parcels) == [
+        ["2026-100002", "6 Jan 2026", "1581.83"],
+        ["2026-100005", "1 Jun 2026", "581.83"],
+    ]
+    page.get_by_role("link", name="2026-100005").click()
+    assert [row[-1] for row in rows(record(page, "2026-100005"))] == ["Depot", "Door"]
+    page.get_by_role("link", name="Zorba").click()
+    record(page, "Zorba")
+    page.go_back()
+    record(page, "2026-100005")
+    assert [row[1] for row in rows(read("scans"))] == [*["2026-100005"] * 2, "2026-100002", HOSTILE]
 
 
 @long
-def test_rows_can_be_sorted_and_searched(read):
+def test_a_record_says_when_the_pages_do_not_hold_all_its_children(read):
+    page = read("orders", f"#id={IDS[1]}")
+    visits = record(page, "Émile").locator("section", has_text="Visits")
+    assert rows(visits) == [["1 Oct 2025"]]
+    expect(visits).to_contain_text("There may be more of these than are shown here.")
+    expect(visits).to_contain_text("from 11 Apr 2020 to 1 Oct 2025")
+    expect(page.locator("#record section", has_text="Parcels")).not_to_contain_text("may be more")
+    expect(read("visits", "#id=1").get_by_text("does not hold the row")).to_be_visible()
+
+
+@long
+def test_back_returns_to_the_list_as_it_was_left(read):
+    page = read("visits")
+    page.get_by_label("Search").fill("2024")
+    page.get_by_role("link", name="1 Aug 2024", exact=True).click()
+    record(page, "1 Aug 2024")
+    page.reload()
+    record(page, "1 Aug 2024")
+    page.go_back()
+    expect(page.get_by_role("link", name="1 Aug 2024", exact=True)).to_be_in_viewport()
+    expect(page.get_by_label("Search")).to_have_value("2024")
+
+
+@long
+def test_search_takes_what_people_type(read):
+    page = read("parcels")
+    june, january, last_year = "2026-100005", "2026-100002", HOSTILE
+    for queries, found in [
+        (["June 2026", "jun 2026", "1 June 2026", "June 1st, 2026", "6/2026", "2026-06"], [june]),
+        (["€581.83", "581,83 €", "EUR 581,830", "#2026-100005", "zorba 1 jun"], [june]),
+        (["1.581,83", "1 581,83", "$1,581.83", "2026-01-06", "№ 2026-100002"], [january]),
+        (["01/06/2026", "6.1.26", "581.83", "zorba"], [june, january]),
+        (["30/06/2025", "6/30/2025", "1,200", "1.200,00", "€1200", "emile"], [last_year]),
+        (["June"], [june, last_year]),
+        (["July 2026", "€81.83", "#2026-10000", "31/02/2026", "-581,83", "(.*"], []),
+    ]:
+        for query in queries:
+            page.get_by_label("Search").fill(query)
+            assert column(page, 1).locator("a").all_inner_texts() == found, query
+    page.get_by_label("Search").fill("581,83")
+    assert column(page, 1).all_inner_texts() == [june]
+    page.get_by_label("Search").fill("01/06/2026")
+    expect(page.get_by_role("status")).to_contain_text("can mean 1 June 2026 or 6 January 2026")
+
+    # A scan's own id is 100005 too, and in Rome the last scan was in July.
+    page = read("scans")
+    for query, found in [("100005", ["Door", "Depot"]), ("July 2026", ["Door"])]:
+        page.get_by_label("Search").fill(query)
+        assert [row[-1] for row in rows(page)] == found
+
+
+@long
+def test_one_search_finds_a_value_in_any_section_and_says_what_it_left_out(read):
+    page = read()
+    page.get_by_label("Search all of your data").fill("#2026-100005")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Rows with “#2026-100005”: 3")
+    expect(page.locator("#results h2")).to_have_text(["Scans2", "Parcels1"])
+    expect(page.locator("#not-searched li")).to_contain_text(
+        ["2,000 of 2,100", "Letters: Some values are too long", "attached files", "left out"]
+    )
+    page.get_by_role("searchbox").fill(IDS[2])
+    page.get_by_role("link", name="#77").click()
+    record(page, "#77")
+    page.go_back()
+    expect(page.get_by_role("link", name="#77")).to_be_visible()
+
+
+@long
+def test_rows_can_be_sorted(read):
     page = read("orders")
     for heading, order in [
         ("You paid", (2, 1, 0)),
@@ -121,47 +235,41 @@ def test_rows_can_be_sorted_and_searched(read):
         ("Placed at", (1, 0, 2)),
         ("Placed at", (0, 1, 2)),
         ("Book", (2, 1, 0)),
-        ("ID", (0, 1, 2)),
-        ("ID", (2, 1, 0)),
+        ("Book", (0, 1, 2)),
     ]:
         page.get_by_role("button", name=heading, exact=True).press("Enter")
-        expect(column(page, 1)).to_have_text([IDS[number] for number in order])
-    expect(page.locator("[aria-sort=descending]")).to_have_text("ID")
-
-    for query, found in [("emile", [1]), ("2026-02-28", [0]), ("dec 9.50", [1]), ("none", [])]:
-        page.get_by_label("Search").fill(query)
-        expect(page.get_by_role("status")).to_have_text(f"Rows with “{query}”: {len(found)} of 3")
-        expect(column(page, 1)).to_have_text([IDS[number] for number in found])
-    page.get_by_label("Search").clear()
-    expect(column(page, 1)).to_have_count(3)
+        expect(column(page, 1)).to_have_text([BOOKS[number] for number in order])
+    expect(page.locator("[aria-sort=descending] button:focus")).to_have_text("Book")
 
 
 @long
-def test_a_page_stops_at_2000_rows_and_says_where_the_rest_are(read):
+def test_a_long_page_holds_the_newest_2000_rows_and_says_where_the_rest_are(read):
     page = read("visits")
     button(page, "Show the remaining rows").click()
-    expect(page.locator("tbody tr")).to_have_count(2000)
-    expect(page.locator("tbody tr").nth(200)).to_be_focused()
-    for words in ("only the first 2,000 rows", "data/csv/visits.csv", "2,100 of 2,200 rows"):
+    expect(column(page, 1)).to_have_count(2000)
+    expect(column(page, 1).nth(200).locator("a")).to_be_focused()
+    expect(column(page, 1).first).to_have_text("1 Oct 2025")
+    covers = "newest rows by “Day”, from 11 Apr 2020 to 1 Oct 2025: 2,000 of 2,100"
+    for words in (covers, "data/csv/visits.csv", "2,100 of 2,200 rows"):
         expect(page.get_by_text(words)).to_be_visible()
 
 
 @long
 def test_rows_that_are_not_drawn_yet_are_sorted_searched_and_printed(read):
     page = read("visits")
-    expect(page.locator("tbody tr")).to_have_count(200)
+    expect(column(page, 1)).to_have_count(200)
     # In a box of its own, a table would seem to end where the box does.
     assert page.evaluate(
         "document.body.scrollHeight > document.querySelector('table').offsetHeight"
     )
-    page.get_by_role("button", name="ID", exact=True).dblclick()
-    expect(page.locator("td").first).to_have_text("2000")
-    page.get_by_label("Search").fill("777")
-    expect(column(page, 1)).to_have_text(["1777", "777"])
+    page.get_by_role("button", name="Day", exact=True).click()
+    expect(page.locator("td").first).to_have_text("11 Apr 2020")
+    page.get_by_label("Search").fill("29 Feb")
+    expect(column(page, 1)).to_have_text(["29 Feb 2024"])
     expect(page.get_by_text("Show the remaining rows")).to_be_hidden()
     page.get_by_label("Search").clear()
     page.pdf(page_ranges="1")
-    expect(page.locator("tbody tr")).to_have_count(2000)
+    expect(column(page, 1)).to_have_count(2000)
 
 
 @long
@@ -176,17 +284,20 @@ def test_a_page_does_not_pass_off_what_was_left_out_as_empty(read):
 @long
 def test_a_large_first_row_is_shown_shortened_and_says_so(read, folder):
     page = read("letters")
-    expect(column(page, 3)).to_contain_text(["Dear shop, Dear shop", "Short"])
-    expect(column(page, 3).first).to_contain_text("…Shortened")
-    expect(page.get_by_text("Some values are too long")).to_contain_text("data/json/letters.jsonl")
-    assert (folder / "data/pages/letters.html").stat().st_size < 30_000
+    expect(column(page, 1)).to_contain_text(["Dear shop, Dear shop", "Short"])
+    expect(column(page, 1).first).to_contain_text("…Shortened")
+    expect(page.locator("p", has_text="values are too long")).to_contain_text(
+        "data/json/letters.jsonl"
+    )
+    sizes = [(folder / f"data/pages/{name}.html").stat().st_size for name in ("letters", "invited")]
+    assert sizes[0] - sizes[1] < 10_000
 
 
 @long
 def test_attachments_are_links_and_only_pictures_are_shown(read, folder):
     page = read("uploads")
-    links = page.locator("td a")
-    expect(links).to_have_text([*sorted(bookshop.FILES), "large object 4242"])
+    links = page.locator("td a.file")
+    expect(links).to_have_text(["large object 4242", *sorted(bookshop.FILES)])
     picture = page.get_by_role("link", name="cover #1 ü.png").locator("img")
     expect(picture).to_have_js_property("naturalWidth", 1)
     expect(page.locator("img, svg, iframe, object, embed")).to_have_count(1)
@@ -203,9 +314,19 @@ def test_attachments_are_links_and_only_pictures_are_shown(read, folder):
 
 
 @long
-@pytest.mark.parametrize("section", [None, "orders", "uploads", "letters"])
-def test_it_is_accessible_fits_a_phone_and_has_no_dead_link(read, section):
-    page = read(section)
+@pytest.mark.parametrize(
+    ("section", "address", "last"),
+    [
+        (None, "", "#verify"),
+        ("orders", "", ".list"),
+        ("orders", FIRST_ORDER, "#record[aria-busy=false]"),
+        ("uploads", "", ".list"),
+        ("search", "?q=zorba", "#not-searched[aria-busy=false]"),
+    ],
+)
+def test_it_is_accessible_fits_a_phone_and_has_no_dead_link(read, section, address, last):
+    page = read(section, address)
+    page.wait_for_selector(last)
     assert barriers(page) == []
     assert overflow(page) == 0
     assert barriers(page) == []
@@ -215,27 +336,51 @@ def test_it_is_accessible_fits_a_phone_and_has_no_dead_link(read, section):
 
 
 @long
-def test_on_a_phone_and_on_paper_no_value_is_off_the_side(read):
+def test_on_a_phone_no_value_is_off_the_side_and_a_record_prints_on_one_page(read):
     page = read("orders", viewport=PHONE)
     beyond = "(cells) => cells.filter((c) => c.getBoundingClientRect().right > innerWidth).length"
-    assert page.locator("td div").evaluate_all(beyond) == 0
+    assert page.locator(".value").evaluate_all(beyond) == 0
     button(page, "You paid").click()
-    expect(column(page, 1)).to_have_text(IDS[::-1])
-    page.set_viewport_size({"width": 680, "height": 960})
-    assert page.locator("td div").evaluate_all(beyond) > 0
-    page.emulate_media(media="print")
-    assert page.locator("td div").evaluate_all(beyond) == 0
-    expect(page.get_by_label("Search")).to_be_hidden()
+    expect(column(page, 1)).to_have_text(BOOKS[::-1])
+    page.get_by_role("link", name="Zorba").click()
+    record(page, "Zorba")
+    assert page.locator(".value:visible").evaluate_all(beyond) == 0
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
 
 
 @long
-def test_without_scripts_the_rows_are_there_as_they_are_stored(read, folder):
-    page = read("orders", java_script_enabled=False)
-    stored = (folder / "data/json/orders.jsonl").read_text("utf-8")
-    assert page.text_content("#rows") == stored.rstrip()
-    assert '"total":100.10,' in page.inner_text("#rows").splitlines()
-    expect(page.get_by_text("open this page in a browser that runs JavaScript")).to_be_visible()
+def test_without_scripts_the_first_rows_are_a_table(read):
+    page = read("parcels", java_script_enabled=False, viewport=PHONE)
+    expect(page.get_by_role("columnheader")).to_have_text(
+        ["Number", "Order", "Sent on", "Fee", "ID"]
+    )
+    assert rows(page)[::2] == [
+        ["2026-100005", "Zorba", "2026-06-01", "581.83", "1"],
+        [HOSTILE, "Émile", "2025-06-30", "1200", "3"],
+    ]
     expect(page.get_by_label("Search")).to_be_hidden()
+    assert overflow(page) == 0
+    page = read("visits", java_script_enabled=False)
+    expect(column(page, 1)).to_have_count(20)
+    expect(column(page, 1).first).to_have_text("2025-10-01")
+    expect(page.get_by_text("Only 20 of the rows are shown.")).to_be_visible()
+
+
+@long
+def test_a_page_hands_its_rows_only_to_one_that_knows_the_pass(page, folder, tmp_path):
+    orders = folder / "data/pages/orders.html"
+    (known,) = re.findall(r'"pass":"(\w+)"', orders.read_text("utf-8"))
+    (tmp_path / "attachment.html").write_text("<body>")
+    page.goto((tmp_path / "attachment.html").as_uri())
+    first_to_answer = page.evaluate(
+        """([url, passes]) => new Promise(async (resolve) => {
+          onmessage = ({ source }) => resolve(passes[Array.from(frames).indexOf(source)]);
+          for (const pass of passes) await new Promise((onload) => document.body.append(
+            Object.assign(document.createElement("iframe"), { src: `${url}#${pass}`, onload })));
+        })""",
+        [orders.as_uri(), ["", "undefined", folder.name, known]],
+    )
+    assert first_to_answer == known
 
 
 @long
@@ -263,4 +408,7 @@ def test_opened_alone_the_readme_says_to_unpack_and_a_page_still_works(page, fol
     page.goto(shutil.copy(folder / "README.html", tmp_path / "README.html").as_uri())
     expect(page.get_by_text("Unpack the ZIP file first.")).to_be_in_viewport()
     page.goto(shutil.copy(folder / "data/pages/orders.html", tmp_path / "orders.html").as_uri())
-    expect(column(page, 1)).to_have_text(IDS)
+    expect(column(page, 1)).to_have_text(BOOKS)
+    page.get_by_role("link", name="Zorba").click()
+    parcels = record(page, "Zorba").locator("section", has_text="Parcels")
+    expect(parcels).to_contain_text("This could not be opened.")

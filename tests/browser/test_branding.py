@@ -64,8 +64,10 @@ def test_the_readmes_first_screen_says_what_matters_even_on_a_phone(page, shop, 
         expect(page.get_by_text(text).first).to_be_in_viewport(ratio=1)
     expect(page.locator("body")).to_have_css("border-top-color", YELLOW)
 
-    assert requests == [address, address.replace("README.html", "data/pages/unpacked.css")]
-    expect(page.locator("script, iframe, object, [src], [href^=javascript]")).to_have_count(0)
+    expect(page.locator("[src]")).to_have_js_property("naturalWidth", 48)
+    loaded = ("README.html", "data/pages/unpacked.css", "data/logo.svg")
+    assert sorted(requests) == sorted(address.replace("README.html", name) for name in loaded)
+    expect(page.locator("script, iframe, object, [href^=javascript]")).to_have_count(0)
     attributes = "[...document.querySelectorAll('*')].flatMap((e) => e.getAttributeNames())"
     assert [name for name in page.evaluate(attributes) if name.startswith("on")] == []
 
@@ -75,7 +77,8 @@ def test_the_readme_goes_on_with_sections_exclusions_and_verifying(page, shop, v
     visitor.open(readme_of(archive, tmp_path))
     expect(page.get_by_role("heading", level=2)).to_have_text(
         [
-            *("This export is complete", "What is in it", "What was left out, and why"),
+            *("This export is complete", "What is in it", "Your profile"),
+            *("For spreadsheets and programs", "About this export", "What was left out, and why"),
             *("How your data is used", "How to verify it"),
         ]
     )
@@ -83,6 +86,6 @@ def test_the_readme_goes_on_with_sections_exclusions_and_verifying(page, shop, v
     for text in ("What you bought.", "3 rows", "Portable"):
         expect(orders).to_contain_text(text)
     links = [link.get_attribute("href") for link in orders.get_by_role("link").all()]
-    assert links == ["data/pages/orders.html", "data/csv/orders.csv", "data/json/orders.jsonl"]
+    assert links == ["data/pages/orders.html"]
     assert set(links) <= set(archive.names)
     assert barriers(page) == []

@@ -25,7 +25,11 @@ CREATE TABLE books (id int PRIMARY KEY, title text);
 CREATE TABLE orders (
   id bigint PRIMARY KEY, customer_id int, book_id int, total numeric, placed_at timestamptz,
   due date, is_gift bool, note text, extra jsonb, coupon text);
-CREATE TABLE visits (id int PRIMARY KEY, customer_id int);
+CREATE TABLE parcels (
+  id int PRIMARY KEY, order_id bigint REFERENCES orders, number text, sent_on date, fee numeric);
+CREATE TABLE scans (id int PRIMARY KEY, parcel int, place text, at timestamptz);
+CREATE TABLE visits (
+  id int PRIMARY KEY, customer_id int, day date, order_id bigint REFERENCES orders);
 CREATE TABLE letters (id int PRIMARY KEY, customer_id int, body text, tone text);
 CREATE TABLE uploads (id int PRIMARY KEY, customer_id int, paths text[], scan oid);
 CREATE TABLE refunds (id int PRIMARY KEY, customer_id int);
@@ -41,7 +45,16 @@ INSERT INTO orders VALUES
   (9007199254740993, 1, 1, 9.50, '2025-12-01 08:00Z', 'infinity', false, '{HEBREW}',
    '"2026-02-31"', NULL),
   (9007199254740994, 1, 77, -3, NULL, NULL, NULL, NULL, '"2026-01-02T10:00:00Z"', NULL);
-INSERT INTO visits SELECT n, 1 FROM generate_series(1, 2200) n;
+INSERT INTO parcels VALUES
+  (1, 9007199254740992, '2026-100005', '2026-06-01', 581.83),
+  (2, 9007199254740992, '2026-100002', '2026-01-06', 1581.83),
+  (3, 9007199254740993, '{HOSTILE}', '2025-06-30', 1200);
+INSERT INTO scans VALUES
+  (100005, 2, 'Leeds', '2026-01-07 10:00Z'), (1, 1, 'Door', '2026-06-30 22:30Z'),
+  (2, 1, 'Depot', '2026-06-02 10:00Z'), (3, 3, 'Hull', NULL);
+INSERT INTO visits
+SELECT n, 1, date '2020-01-01' + n, CASE WHEN n IN (1, 2100) THEN 9007199254740993 END
+FROM generate_series(1, 2200) n;
 INSERT INTO letters VALUES (1, 1, repeat('Dear shop, ', 100000)), (2, 1, 'Short');
 INSERT INTO uploads VALUES
   (1, 1, ARRAY{[*FILES]}, lo_from_bytea(4242, 'scanned')), (2, 1, '{{gone.pdf,../out.pdf}}', 0);
@@ -77,8 +90,19 @@ omit.phone = "Theirs."
 
 [section.visits]
 table = "visits"
-columns = ["id", "customer_id"]
+columns = ["id", "customer_id", "day", "order_id"]
 rows.customer = "customer_id = :subject"
+
+[section.scans]
+table = "scans"
+columns = ["id", "parcel", "place", "at"]
+rows.customer = {{ via = "parcel", to = "parcels.id" }}
+
+[section.parcels]
+table = "parcels"
+label = "number"
+columns = ["id", "order_id", "number", "sent_on", "fee"]
+rows.customer = {{ via = "order_id", to = "orders.id" }}
 
 [section.letters]
 table = "letters"
@@ -94,6 +118,7 @@ rows.customer = "customer_id = :subject"
 
 [section.orders]
 table = "orders"
+label = "book_id"
 columns = ["id", "book_id", "total", "placed_at", "due", "is_gift", "note", "extra", "coupon"]
 omit.customer_id = "It is you."
 lookup.book_id = {{ to = "books.id", column = "title" }}

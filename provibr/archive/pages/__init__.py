@@ -1,104 +1,178 @@
-"""data/pages/: a page for each section that has rows.
+"""data/pages/: a page for each section that has rows, and data/search.html to search them all.
 
-A page holds its rows as JSON Lines, and its script makes the table. Writing the table here would
-mean handling each value in Python, which costs more than the rest of the export.
+A page holds its rows as JSON Lines, and its script makes the list and the records. Writing those
+here would mean handling each value in Python, which costs more than the rest of the export.
+
+For another section's rows, a page opens that section's page in a hidden frame and is handed them.
+Only a page that knows the archive's pass is, so a script in an attachment cannot do the same.
 """
 
 import base64
 import hashlib
+import json
+import re
+import secrets
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import BinaryIO
 
-from isal import isal_zlib
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from provibr.archive.bag import Member
-from provibr.archive.envelope import Json
+from provibr.archive.columns import columns_of
+from provibr.archive.envelope import Envelope, Json
 from provibr.archive.member_names import page_path
-from provibr.archive.pages.columns import Column, columns_of
 from provibr.archive.pages.files import file_columns, links_in
-from provibr.archive.pages.rows import MOST_BYTES, MOST_ROWS, FirstRows, first_rows
+from provibr.archive.pages.page import Page, Rows
+from provibr.archive.pages.plain_table import MOST_PLAIN_ROWS, plain_rows
+from provibr.archive.pages.rows import MOST_BYTES, MOST_ROWS, Newest
+from provibr.archive.pages.times import time_column
+from provibr.archive.parents import Parents
+from provibr.catalog.sections import Section
 from provibr.source.collected import Collected
+from provibr.source.spool import Spool, Spools
 
-# README.html asks to be unpacked, unless it finds this beside it.
-UNPACKED = ("data/pages/unpacked.css", "#unpack { display: none; }\n")
-_ROWS = Markup("<!--rows-->")
-# More than anyone would read without the table.
-_READABLE_BYTES = 100_000
-
-
-@dataclass
-class Page:
-    section: Json
-    columns: list[Column]
-    rows: FirstRows
-    file_columns: dict[int, bool]
-    # Without them, a value that was left out would look like one that was never there.
-    open_checks: list[Json]
-
-    @classmethod
-    def of(cls, collected: Collected, described: Json, checks: list[Json], language: str) -> "Page":
-        rows = first_rows(collected.spools[0].chunks(), list(collected.types))
-        own = [check for check in checks if check.get("section") == collected.name]
-        return cls(described, columns_of(collected, language), rows, file_columns(collected), own)
+_SEARCH = "data/search.html"
+# The rows of a larger page wait compressed, and beyond a spool's memory on the disk.
+_SMALL_BYTES = 32_000
+# Of the rows that belong to a record, these are what it mainly consists of.
+_LINES = re.compile("(?i)(line|item|position|detail|message)s?$")
 
 
 class Pages:
-    def __init__(self, render: Callable[..., str]) -> None:
-        self._render = render
-        self._waiting: list[Page] = []
+    """They wait for the last section, since any later one may be a parent or a child."""
 
-    def members(self, page: Page) -> Iterator[Member]:
-        """A page that links to files waits until they have their names."""
-        if page.rows.count and page.file_columns:
-            packed = replace(page.rows, lines=isal_zlib.compress(page.rows.lines, 1))
-            self._waiting.append(replace(page, rows=packed))
-        elif page.rows.count:
-            yield self._member(page, {})
+    def __init__(
+        self,
+        render: Callable[..., str],
+        parents: Parents,
+        scratch: Callable[[], BinaryIO],
+        check: Callable[[], None],
+    ) -> None:
+        self._render, self._parents, self._check = render, parents, check
+        self._spools = Spools(scratch)
+        self._waiting: dict[str, tuple[Page, Spool | None]] = {}
+        self._pass = secrets.token_hex(16)
 
-    def remaining(self, attachments: dict[str, Json]) -> Iterator[Member]:
-        while self._waiting:
-            page = self._waiting.pop(0)
-            page.rows.lines = isal_zlib.decompress(page.rows.lines)
-            files = attachments.get(page.section["name"], {})
-            yield self._member(page, files.get("included", {}))
-        yield Member.of(*UNPACKED)
+    def read(self, collected: Collected, described: Json, language: str) -> Page:
+        names, columns = list(collected.types), columns_of(collected, language)
+        newest, time = Newest(names), None
+        for number, lines in enumerate(newest.read(self._chunks(collected))):
+            if not number and (time := time_column(columns, lines[0])):
+                newest.time_place = time["place"]
+            self._parents.note(collected, columns, lines, on_page=False)
+        rows, section = newest.rows(), collected.section
+        if rows.count < collected.rows:
+            self._parents.note(collected, columns, rows.lines.split(b"\n"), on_page=True)
+        is_ordered = isinstance(section, Section) and bool(section.order_by)
+        return Page(described, names, columns, rows, time, is_ordered, file_columns(collected))
 
-    def _member(self, page: Page, included: dict[str, str]) -> Member:
-        rows = page.rows
+    def keep(self, page: Page) -> None:
+        spool = self._spools.take() if len(page.rows.lines) > _SMALL_BYTES else None
+        if spool:
+            spool.write(page.rows.lines)
+            spool.end()
+            page.rows.lines = b""
+        self._waiting[page.section["name"]] = page, spool
+
+    def members(self, envelope: Envelope, attachments: dict[str, Json]) -> Iterator[Member]:
+        names = (section["name"] for section in envelope.sections)
+        pages = {name: self._waiting[name][0] for name in names if name in self._waiting}
+        entries = {name: page.entry(envelope.language) for name, page in pages.items()}
+        children = defaultdict[str, list[Json]](list)
+        for name, page in sorted(pages.items(), key=lambda each: not _LINES.search(each[0])):
+            for each in page.section["references"]:
+                link = {"columns": each["columns"], "to": each["to"]}
+                children[each["section"]].append(entries[name] | link)
+        for name, page in pages.items():
+            if spool := self._waiting.pop(name)[1]:
+                page.rows.lines = b"".join(spool.chunks())
+                self._spools.give_back(spool)
+            # Without them, a value that was left out would look like one that was never there.
+            checks = [check for check in envelope.open_checks if check.get("section") == name]
+            included = attachments.get(name, {}).get("included", {})
+            yield self._member(page, checks, included, entries, children[name])
+            page.rows.lines = b""
+        if pages:
+            layout = _as_data(to_json({"pass": self._pass, "sections": [*entries.values()]}))
+            html = self._render("archive/search.html", **self._shared, layout=layout)
+            yield Member.of(_SEARCH, html)
+
+    def close(self) -> None:
+        self._spools.close()
+
+    def _chunks(self, collected: Collected) -> Iterator[bytes]:
+        for chunk in collected.spools[0].chunks():
+            self._check()
+            yield chunk
+
+    def _member(
+        self,
+        page: Page,
+        checks: list[Json],
+        included: dict[str, str],
+        entries: dict[str, Json],
+        children: list[Json],
+    ) -> Member:
+        section, rows = page.section, Rows(page, self._parents)
+        above = {each["section"] for each in section["references"]}
+        layout = {
+            **entries[section["name"]],
+            "pass": self._pass,
+            "names": page.names,
+            "columns": page.columns,
+            "key": section["key"],
+            "time": page.time and page.time["place"],
+            "is_ordered": page.is_ordered,
+            "shortened": page.rows.shortened,
+            "links": links_in(page.rows, page.file_columns, included),
+            "parents": rows.parents,
+            "above": {name: entries[name] for name in sorted(above & entries.keys())},
+            "children": children,
+        }
         html = self._render(
             "archive/page.html",
             **self._shared,
-            section=page.section,
-            open_checks=page.open_checks,
-            columns=page.columns,
-            described=[column for column in page.columns if "description" in column],
-            shown=rows.count,
-            shortened=rows.shortened,
-            links=links_in(rows, page.file_columns, included),
+            section=section,
+            page=page,
+            open_checks=checks,
+            plain_rows=plain_rows(page.columns, rows.first(), self._plain_words),
+            layout=_as_data(to_json(layout)),
+            rows=_as_data(page.rows.lines),
         )
-        before, after = html.encode().split(_ROWS.encode())
-        content = before + _as_html(rows.lines) + after
-        return Member(page_path(page.section["name"]), len(content), [content])
+        return Member.of(page_path(section["name"]), html)
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        words: dict[str, str] = json.loads(self._render("archive/words.json"))
+        return words
+
+    @cached_property
+    def _plain_words(self) -> dict[str, str]:
+        return {"true": self._words["true"], "false": self._words["false"], "null": ""}
 
     @cached_property
     def _shared(self) -> Json:
         """Each page has its own script and style, as a phone may open a file without its folder."""
-        script = self._render("archive/page.js")
+        script = _compact(self._render("archive/page.js"))
         return {
             "script": Markup(script),
             "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            "style": Markup(self._render("archive/page.css")),
-            "rows": Markup(self._render("archive/rows.html", marker=_ROWS)),
+            "style": Markup(_compact(self._render("archive/page.css"))),
+            "words": _as_data(to_json(self._words)),
             "most_rows": MOST_ROWS,
+            "most_plain_rows": MOST_PLAIN_ROWS,
             "most_bytes": MOST_BYTES,
         }
 
 
-def _as_html(lines: bytes) -> bytes:
-    text = lines.replace(b"&", b"&amp;").replace(b"<", b"&lt;")
-    if len(text) > _READABLE_BYTES:
-        return text
-    # A value on each line, for a reader without scripts. The script does not see a <br>.
-    return text.replace(b',"', b',<br>"').replace(b"\n", b"<br>\n")
+def _compact(code: str) -> str:
+    lines = (line.strip() for line in code.splitlines())
+    return "\n".join(line for line in lines if line and not line.startswith("//"))
+
+
+def _as_data(text: bytes) -> Markup:
+    """JSON for a <script> element, which nothing without a < can end."""
+    return Markup(text.replace(b"<", b"\\u003c").decode())

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from provibr.archive.json_values import values_of
 from provibr.archive.member_names import DIRECTION_MARKS
-from provibr.archive.pages.rows import FirstRows
+from provibr.archive.pages.rows import PageRows
 from provibr.catalog.sections import Section
 from provibr.source.collected import Collected, large_object_name
 from provibr.source.paths import paths_in
@@ -43,7 +43,7 @@ def file_columns(collected: Collected) -> dict[int, bool]:
 
 
 def links_in(
-    rows: FirstRows, columns: dict[int, bool], included: Mapping[str, str]
+    rows: PageRows, columns: dict[int, bool], included: Mapping[str, str]
 ) -> dict[str, list[Link]]:
     """By "row,place". Past the bound, and in a shortened value, paths stay text."""
     links, room = dict[str, list[Link]](), MOST_LINKS

@@ -10,9 +10,9 @@ from itertools import chain
 from typing import BinaryIO
 
 from provibr.archive.bag import CHUNK_BYTES
+from provibr.archive.columns import in_words
 from provibr.archive.describe import title_of
 from provibr.archive.envelope import Envelope
-from provibr.archive.pages.columns import in_words
 from provibr.archive.review.columns import content_of, is_binary, marked_columns, naming_files
 from provibr.archive.review.contacts import contacts_in
 from provibr.archive.review.dossier import Cover, Item, Place, as_line

@@ -88,7 +88,7 @@ def test_each_section_with_rows_has_a_page_in_the_manifest(archive):
 def test_a_page_speaks_the_requesters_language(shop):
     client = shop.sign_in("italian", locale="it")
     page = Archive(client.download(client.ready()).content).read("data/pages/orders.html")
-    for words in ('lang="it"', "I tuoi ordini", "In euro.", "Cerca", 'data-true="Sì"'):
+    for words in ('lang="it"', "I tuoi ordini", "In euro.", "Cerca", '"true":"Sì"'):
         assert words in page.decode()
 
 
@@ -154,7 +154,7 @@ def test_long_values_and_long_lists_are_bounded_and_say_so(make_site, tmp_path):
     assert len(readme) < 60_000
     assert re.search(r'я…</bdi>.*<a href="data/json/profile.jsonl">The whole', readme, re.DOTALL)
     assert readme.count("<li><bdi>") == 1000 and "The other names are in:" in readme
-    links = json.loads(re.search(r'application/json">(.*)</script>', page)[1])["links"]
+    links = json.loads(re.search(r'id="layout".*?>(.*)</script>', page)[1])["links"]
     assert sum(map(len, links.values())) == 9901
 
 

@@ -27,13 +27,15 @@ def test_each_section_names_its_source_and_one_that_was_down_is_left_out(
     readme = whole.read("README.html").decode()
     as_of = {section["name"]: section["as_of"][:19] for section in whole.envelope["sections"]}
     for name, source in [
-        ("orders", "our main database"),
         ("tickets", "Our help desk"),
         ("payments", "Our payment provider"),
     ]:
         (entry,) = [each for each in readme.split("<section>")[1:] if f"pages/{name}." in each]
         assert re.search(f'From {source}, as of <time datetime="{as_of[name]}', entry)
         assert as_of[name] in whole.read(f"data/pages/{name}.html").decode()
+    assert readme.count(", as of <time") == sum(
+        s["source"] != "main" for s in whole.envelope["sections"]
+    )
     assert "Some of it is from other systems." in readme
 
     opening, left_out = partial.read("README.html").decode().split('id="left-out"')
