@@ -81,8 +81,12 @@ class LargeObject(NamedTuple):
     # None if it is gone or too large, or the role may not read it.
     size: int | None
     chunks: Iterable[bytes]
-    # Of a file that a `bytea` held, which has no number: what stands for it in the rows.
+    # Of a file that a `bytea` held, which has no number.
     key: str | None = None
+
+    @property
+    def in_rows(self) -> str:
+        return self.key or str(self.number)
 
 
 def large_object_name(number: object) -> str:

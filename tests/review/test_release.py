@@ -40,6 +40,9 @@ INSERT INTO files VALUES
   (1, 1, 'Zoë Quenby.txt', '["zoe-quenby.txt", "plain.txt"]', lo_from_bytea(0, 'Zoë Quenby')),
   (2, 1, 'minutes.txt', '["Zoë Quenby lost.txt"]', lo_from_bytea(0, 'a scan')),
   (3, 1, 'advice.txt', '["copy.txt"]', NULL);
+CREATE TABLE scans (id int PRIMARY KEY, customer_id int REFERENCES customers, name text,
+  scan bytea);
+INSERT INTO scans VALUES (1, 1, 'From Zoë Quenby.txt', 'harmless'), (2, 1, 'b.txt', 'Zoë Quenby');
 """
 )
 CATALOG = (
@@ -59,6 +62,12 @@ rows.user = "customer_id = :subject"
 attachments = ["path", "more"]
 oid.scan = "large_object"
 review = ["path"]
+
+[section.scans]
+table = "scans"
+columns = ["id", "customer_id", "name", "scan"]
+rows.user = "customer_id = :subject"
+attachments = { content = "scan", name = "name" }
 """
 )
 UPLOADS = {
@@ -162,6 +171,13 @@ def test_each_row_still_names_its_own_file_and_a_withheld_one_is_not_missing(don
     assert json.loads(rows[2]["more"]) == [MARK]
     assert files["missing"] == [f"{MARK} lost.txt"]
     assert done.after.envelope["open_checks"] == done.before.envelope["open_checks"]
+
+
+def test_a_file_from_a_row_is_renamed_or_withheld_by_itself(done):
+    kept, withheld = column(done.after, "scans", "scan").values()
+    files = done.after.envelope["attachments"]["scans"]
+    assert files["included"] == {kept: f"data/files/scans/From {MARK}.txt"}
+    assert (done.after.read(files["included"][kept]), withheld) == (b"harmless", MARK)
 
 
 def test_the_envelope_and_the_receipt_count_the_marks(done):

@@ -7,6 +7,7 @@ from itertools import chain
 
 from provibr.archive.pages.files import file_columns
 from provibr.archive.review.lines import RawValue, chunks_of
+from provibr.catalog.sections import Section
 from provibr.schema.value_types import Form
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.encoding import unescaped
@@ -30,7 +31,11 @@ def marked_columns(section: Collected) -> list[str]:
 def naming_files(section: Collected) -> dict[str, bool]:
     """The columns that name files, and whether those are in the database."""
     names = list(section.types)
-    return {names[place]: is_inside for place, is_inside in file_columns(section).items()}
+    contents = section.section.contents if isinstance(section.section, Section) else {}
+    return {
+        names[place]: is_numbered or names[place] in contents
+        for place, is_numbered in file_columns(section).items()
+    }
 
 
 def is_binary(type_: ColumnType) -> bool:

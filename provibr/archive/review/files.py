@@ -106,4 +106,4 @@ class StruckFiles:
 
 
 def _name(large_object: FileRecord) -> str:
-    return str(large_object.facts["number"])
+    return LargeObject(**large_object.facts).in_rows

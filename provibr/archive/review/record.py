@@ -133,7 +133,7 @@ class _RecordedReading:
             self.record.large_objects.append(
                 file := FileRecord(found._replace(chunks=[])._asdict())
             )
-            chunks = self._marked.passing(str(found.number), found.chunks)
+            chunks = self._marked.passing(found.in_rows, found.chunks)
             yield found._replace(chunks=_hashed(file, chunks))
 
 
