@@ -69,7 +69,7 @@ def test_the_workbook_shows_each_value(convert, archive):
     found = shown(convert, archive, "en_US")
     assert found.keys() == {"Overview", "Values", "Notes 2024", "History (2)"}
     expected = [case.cell if case.shown is None else case.shown for case in sheets.CASES]
-    assert found["Values"][1] == [*expected, "1", "=Sample"]
+    assert found["Values"][1] == [*expected, "=Sample", "1"]
     assert ["Events", "19,994", "data/csv/events.csv"] in found["Overview"]
 
 

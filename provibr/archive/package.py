@@ -89,7 +89,8 @@ class Package:
             skipped=describe.describe_skipped(catalog, export["kind"]),
             without_accounts=bool(self._subject.address and catalog.table_subjects),
         )
-        self._workbook = Workbook(self.envelope.language, progress.check) if settings.csv else None
+        workbook = Workbook(self.envelope.language, self._parents, progress.check)
+        self._workbook = workbook if settings.csv else None
 
     def write(self, file: Writer, key: SigningKey) -> Digest:
         envelope = self.envelope
@@ -121,7 +122,7 @@ class Package:
         yield from self._pages.members(envelope, self._attachments)
         yield from self._layout.members()
         if self._workbook:
-            yield self._workbook.member(places, self._render)
+            yield self._workbook.member(self._layout.values(envelope.sections), self._render)
         yield Member.of("data/datapackage.json", self._data_package.text())
         yield Member.of("data/envelope.json", envelope.text(self.what_to_do(), self._attachments))
 

@@ -8,6 +8,7 @@ import tempfile
 import tracemalloc
 import zipfile
 from contextlib import suppress
+from itertools import zip_longest
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -18,10 +19,12 @@ from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
 from provibr.archive.json_values import text_of
+from provibr.archive.parents import Parents
 from provibr.archive.workbook import Workbook
 from provibr.archive.workbook.lengths import bounded_values
 from provibr.archive.workbook.scratch import prepare_for_workbooks, sweep_scratch_folders
 from provibr.archive.workbook.sheet_names import SheetNames
+from provibr.archive.workbook.text import needs_runs
 from provibr.catalog.sections import Listing
 from provibr.errors import ExportFailure, SettingsError
 from provibr.source.collected import Collected, ColumnType
@@ -48,7 +51,9 @@ def book(site):
 @pytest.mark.parametrize(("place", "case"), list(enumerate(sheets.CASES)))
 def test_each_value_has_the_cell_that_holds_it(book, place, case):
     cell = book["Values"].cell(2, place + 1)
-    value = unescape(cell.value) if cell.data_type == "s" else cell.value
+    # openpyxl joins a cell's runs, whose purpose is to be unescaped one by one.
+    is_escaped = cell.data_type == "s" and not needs_runs(str(case.cell))
+    value = unescape(cell.value) if is_escaped else cell.value
     assert (value, type(value)) == (case.cell, type(case.cell))
     assert cell.data_type != "f"
     assert cell.number_format == (case.format or cell.number_format)
@@ -56,9 +61,9 @@ def test_each_value_has_the_cell_that_holds_it(book, place, case):
 
 def test_sheets_follow_the_catalog_with_the_empty_ones_last(book):
     assert book.sheetnames == ["Overview", "Values", "Notes 2024", "History (2)"]
-    assert rows_of(book["History (2)"]) == [["id"]]
+    assert rows_of(book["History (2)"]) == [["ID"]]
     notes = book["Notes 2024"]
-    assert rows_of(notes)[0] == ["id", "=Note"]
+    assert rows_of(notes)[0] == ["=Note", "ID"]
     assert (notes.freeze_panes, notes.auto_filter.ref) == ("A2", "A1:B7")
 
 
@@ -70,17 +75,20 @@ def test_the_first_sheet_names_what_is_only_in_the_csv_and_the_cells_that_were_c
     assert lines[absent + 3 : absent + 5] == [["Events", 19_994, "data/csv/events.csv"], []]
     cut = lines.index(["Cells that were too long"]) + 3
     assert lines[cut : cut + 3] == [
-        ["Notes: [2024]", "B3", "data/csv/notes.csv"],
-        ["Notes: [2024]", "B4", "data/csv/notes.csv"],
+        ["Notes: [2024]", "A3", "data/csv/notes.csv"],
+        ["Notes: [2024]", "A4", "data/csv/notes.csv"],
         [],
     ]
-    assert book.active.cell(cut + 1, 1).hyperlink.location == "'Notes 2024'!B3"
-    assert [cell.value for cell in book["Notes 2024"]["B"][1:4]] == [
+    assert book.active.cell(cut + 1, 1).hyperlink.location == "'Notes 2024'!A3"
+    assert [cell.value for cell in book["Notes 2024"]["A"][1:4]] == [
         "x" * 32_767,
         "😀" * 16_383 + "…",
         'é"\n' * 10_922 + "…",
     ]
-    assert lines[-3:] == [["Values", 1], ["Notes: [2024]", 6], ["History", 0]]
+    assert lines[-5:] == [
+        *(["Values", 1], ["Notes: [2024]", 6]),
+        *([], ["No data about you"], ["History", 0]),
+    ]
     assert "not complete" not in str(lines)
 
 
@@ -89,9 +97,9 @@ def test_it_speaks_the_readers_language_and_admits_missing_rows(make_site):
     book = make_site(sheets.SCHEMA, sheets.CATALOG, locale="it", row_cap=2).export().workbook()
     assert book.sheetnames == ["Panoramica", "Values", "Events", "Appunti", "History (2)"]
     lines = rows_of(book.active)
-    assert lines[2] == ["Questa esportazione non è completa. README.html indica che cosa manca."]
-    assert lines[-3] == ["Events", 2, "Mancano alcune righe"]
-    assert rows_of(book["Appunti"])[0] == ["id", "Nota"]
+    assert ["Questa esportazione non è completa. README.html indica che cosa manca."] in lines
+    assert ["Events", 2, "Mancano alcune righe"] in lines
+    assert rows_of(book["Appunti"])[0] == ["Nota", "ID"]
 
 
 @pytest.mark.long
@@ -109,11 +117,12 @@ def section(name, rows, line=b'{"a":1}\n'):
     return Collected(name, Listing(columns=columns), types, [spool], rows)
 
 
-def written(sections, check=lambda: None):
-    workbook, places = Workbook("en", check), {each.name: n for n, each in enumerate(sections)}
-    for each in sections:
-        workbook.offer(each, each.name)
-    return io.BytesIO(b"".join(workbook.member(places, sheets.render).chunks))
+def written(sections, check=lambda: None, titles=()):
+    workbook = Workbook("en", Parents(), check)
+    layout = {"account": None, "groups": [(None, [{"name": s.name} for s in sections if s.rows])]}
+    for each, title in zip_longest(sections, titles):
+        workbook.offer(each, title or each.name)
+    return io.BytesIO(b"".join(workbook.member(layout, sheets.render).chunks))
 
 
 @pytest.mark.parametrize(
@@ -145,6 +154,7 @@ def test_a_section_of_few_but_huge_rows_gives_way():
 @example(" a\xa0")
 @example("</t>&amp;]]>")
 @example("_x0041_")
+@example(" _x0041_x0042_x0043_ _x0044_ <")
 @example("<r>rich</r>")
 @example("=1+1")
 @example("{=1}")
@@ -153,10 +163,10 @@ def test_a_section_of_few_but_huge_rows_gives_way():
 def test_any_text_comes_back_from_its_cell(text):
     line = json.dumps({"a": text}).encode() + b"\n"
     sheet = zipfile.ZipFile(written([section("s", 1, line)])).read("xl/worksheets/sheet2.xml")
-    _, cell = ElementTree.fromstring(sheet).iterfind(".//{*}t")
-    assert unescape(cell.text) == text
+    _, *runs = ElementTree.fromstring(sheet).iterfind(".//{*}t")
+    assert "".join(unescape(run.text) for run in runs) == text
     # Without it, Excel drops the spaces at both ends.
-    assert "preserve" in cell.attrib.values() or cell.text == cell.text.strip()
+    assert all("preserve" in run.attrib.values() or run.text == run.text.strip() for run in runs)
 
 
 def test_untyped_values_keep_the_type_that_json_gave_them():
@@ -292,7 +302,8 @@ def test_sheet_names_keep_to_excels_rules():
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
 @example(["a\x01\x0b\uffff", "it's <&>", "A1", "R1C1", "100%", "a!b", "_x0041_", "Overview", "#"])
 def test_any_title_gives_a_sheet_that_the_first_one_leads_to(titles):
-    book = openpyxl.load_workbook(written([section(title, 1) for title in titles]))
+    sections = [section(f"s{number}", 1) for number in range(len(titles))]
+    book = openpyxl.load_workbook(written(sections, titles=titles))
     links = [cell.hyperlink.location for cell in book.active["A"] if cell.hyperlink]
     names = [link.removesuffix("!A1").strip("'").replace("''", "'") for link in links]
     assert (names, len(names)) == (book.sheetnames[1:], len(titles))

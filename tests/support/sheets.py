@@ -33,6 +33,7 @@ CASES = [
     Case("' הקובץ 😀 '", " הקובץ 😀 "),
     Case(r"E'a\x01b\nc\\'", "a\x01b\nc\\"),
     Case("'_x0041_'", "_x0041_"),
+    Case("'_x0041_x0042_'", "_x0041_x0042_"),
     Case("1234567890123456789", "1234567890123456789"),
     Case("1000000000000000000", "1000000000000000000"),
     Case("999999999999999", 999999999999999, "999999999999999", "0"),
@@ -54,6 +55,11 @@ CASES = [
     Case("timestamp '2024-01-02 03:04:05'", moment("2024-01-02 03:04:05"), "2024-01-02 03:04:05"),
     Case(
         "timestamptz '2024-01-02 03:04+02'", moment("2024-01-02 01:04"), "2024-01-02 01:04:00 UTC"
+    ),
+    Case(
+        "timestamp '2025-12-31 23:59:59.999999'",
+        moment("2025-12-31 23:59:59"),
+        "2025-12-31 23:59:59",
     ),
     Case("timestamp '9999-12-31 23:59:59.999999'", "9999-12-31T23:59:59.999999"),
     Case("""' {"a": [12345678901234567890.10]} '::json""", '{"a": [12345678901234567890.10]}'),
@@ -103,5 +109,6 @@ _RENDERER = Renderer(Settings.model_construct())
 
 
 def render(template, **values):
-    envelope = SimpleNamespace(subject={"id": "1", "label": None}, open_checks=[])
+    about = {"export_id": "1", "snapshot_at": moment("2026-01-01T00:00Z"), "notice": {}}
+    envelope = SimpleNamespace(subject={"id": "1", "label": None}, open_checks=[], **about)
     return _RENDERER.render(template, "en", envelope=envelope, **values)

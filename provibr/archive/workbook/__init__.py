@@ -2,88 +2,85 @@
 
 import io
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 import xlsxwriter
-from xlsxwriter.worksheet import Worksheet
 
 from provibr.archive.bag import CHUNK_BYTES, Member
+from provibr.archive.columns import columns_of
+from provibr.archive.envelope import Json
+from provibr.archive.parents import Parents
 from provibr.archive.workbook.cells import Cells
-from provibr.archive.workbook.first_sheet import FirstSheet
-from provibr.archive.workbook.lengths import LONGEST_CELL, bounded_values
+from provibr.archive.workbook.first_sheet import FirstSheet, Group
+from provibr.archive.workbook.lengths import LONGEST_CELL
 from provibr.archive.workbook.scratch import scratch_folder
-from provibr.archive.workbook.selection import LIMITS, Column, Selection, Table
+from provibr.archive.workbook.selection import LIMITS, Selection, SheetColumn, Table
+from provibr.archive.workbook.sheet import Sheets
 from provibr.archive.workbook.sheet_names import SheetNames
+from provibr.catalog.sections import Section
 from provibr.render import localise
 from provibr.source.collected import Collected
 
 PATH = "data/workbook.xlsx"
-# A number or a date that is wider than its column shows as ####.
-_WIDTHS = {"boolean": 10, "date": 12, "integer": 17, "number": 18}
-_OTHER_WIDTH, _GREATEST_WIDTH = 25, 50
-_WRITERS = {
-    str: Worksheet.write_string,
-    bool: Worksheet.write_boolean,
-    int: Worksheet.write_number,
-    float: Worksheet.write_number,
-}
 
 
 class Workbook:
-    def __init__(self, language: str, check: Callable[[], None]) -> None:
+    def __init__(self, language: str, parents: Parents, check: Callable[[], None]) -> None:
         """`check` raises if the work is to stop."""
-        self._language = language
-        self._check = check
+        self._language, self._parents, self._check = language, parents, check
         self._selection = Selection()
 
     def offer(self, section: Collected, title: str) -> None:
-        headings, json_lines = section.section.heading, section.spools[0]
+        listed, types, json_lines = section.section, [*section.types.values()], section.spools[0]
+        shows = listed.show.items() if isinstance(listed, Section) else ()
+        amounts = {name for name, show in shows if show.cents}
         columns = [
-            Column(localise(headings.get(name), self._language) or name, type_)
-            for name, type_ in section.types.items()
+            SheetColumn(each, types[each["place"]].postgres, each["name"] in amounts)
+            for each in columns_of(section, self._language)
         ]
-        table = Table(section.name, title, columns, section.rows, json_lines.size, section.is_cut)
+        table = Table(
+            section=section.name,
+            title=title,
+            description=localise(listed.description, self._language) or "",
+            columns=columns,
+            width=len(types),
+            rows=section.rows,
+            size=json_lines.size,
+            is_cut=section.is_cut,
+        )
         self._selection.offer(table, json_lines.deflated())
 
-    def member(self, places: Mapping[str, int], render: Callable[..., str]) -> Member:
-        """The sheets are in the order of `places`, with the empty ones last."""
-        words = json.loads(render("archive/workbook.json", longest_cell=LONGEST_CELL, **LIMITS))
+    def member(self, layout: Json, render: Callable[..., str]) -> Member:
+        """`layout` is the README's, whose order and groups the sheets follow."""
         selection, names = self._selection, SheetNames()
-        tables = sorted(selection.tables, key=lambda each: (not each.rows, places[each.section]))
+        limits = {"longest_cell": LONGEST_CELL, **LIMITS}
+        words = json.loads(render("archive/workbook.json", **limits))
+        groups = self._groups(layout, words)
         overview, file = names.claim(words["name"]), io.BytesIO()
+        tables = [table for group in groups for table in group.tables]
         sheets = {table: names.claim(table.title) for table in tables if table in selection}
         with (
             scratch_folder() as folder,
             xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book,
         ):
-            FirstSheet(book, overview, words).describe(selection, tables, sheets)
-            cells = Cells(book)
+            FirstSheet(book, overview, words).describe(selection, groups, sheets)
+            filling = Sheets(Cells(book), self._parents, words, self._check)
             for table, name in sheets.items():
-                self._fill(book.add_worksheet(name), table, cells)
+                filling.fill(book.add_worksheet(name), table, selection.lines(table))
         selection.release()
         size = file.tell()
         file.seek(0)
         return Member(PATH, size, iter(partial(file.read, CHUNK_BYTES), b""))
 
-    def _fill(self, sheet: Worksheet, table: Table, cells: Cells) -> None:
-        for place, column in enumerate(table.columns):
-            sheet.set_column(place, place, _width(column))
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, table.rows, len(table.columns) - 1)
-        # Or Excel offers to turn a telephone number into a number.
-        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-        for place, column in enumerate(table.columns):
-            sheet.write_string(0, place, column.heading, cells.heading)
-        for row, line in enumerate(self._selection.lines(table), 1):
-            self._check()
-            for place, cell in enumerate(map(cells.of, bounded_values(line), table.columns)):
-                if cell:
-                    # The library's own `write` would make a formula or a link of some text.
-                    _WRITERS[type(cell[0])](sheet, row, place, *cell)
-
-
-def _width(column: Column) -> int:
-    # The filter's button takes the room of three letters.
-    for_heading = min(len(column.heading) + 4, _GREATEST_WIDTH)
-    return max(for_heading, _WIDTHS.get(column.type.table_schema, _OTHER_WIDTH))
+    def _groups(self, layout: Json, words: Json) -> list[Group]:
+        """The account comes first, and the empty sections last."""
+        tables = {table.section: table for table in self._selection.tables}
+        groups = [
+            Group("", [tables.pop(each["name"]) for each in filter(None, [layout["account"]])])
+        ]
+        for title, sections in layout["groups"]:
+            other = words["other"] if len(layout["groups"]) > 1 else ""
+            heading = localise(title, self._language) or other
+            groups.append(Group(heading, [tables.pop(each["name"]) for each in sections]))
+        return [*groups, Group(words["empty"], [*tables.values()])]

@@ -1,17 +1,28 @@
 """Gives each value the type of cell that holds it unchanged. Where there is none, it is text."""
 
 import re
-from datetime import datetime, timedelta
+from collections.abc import Callable
+from datetime import datetime
 from functools import cache
 
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from provibr.archive.json_values import text_of
 from provibr.archive.workbook.lengths import LONGEST_CELL, beginning, is_too_long
-from provibr.archive.workbook.selection import Column
+from provibr.archive.workbook.selection import SheetColumn
+from provibr.archive.workbook.text import needs_runs, write_text
 
-Cell = tuple[str | float, Format | None]
+# What writes it, its value and its format.
+Cell = tuple[Callable[..., object], str | float, Format | None]
+
+_write_number = Worksheet.write_number
+_CONSTANTS: dict[str, Cell | None] = {
+    "null": None,
+    "true": (Worksheet.write_boolean, True, None),
+    "false": (Worksheet.write_boolean, False, None),
+}
 
 # JSON can hold half a surrogate pair, which UTF-8 cannot.
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
@@ -21,12 +32,14 @@ _MOST_DIGITS = 15
 _FLOATS = ("real", "double precision", "float4", "float8")
 _NUMBER = re.compile(r"-?([0-9]+)\.?([0-9]*)([eE].*)?")
 _MOST_DECIMALS_SHOWN = 10
+_AMOUNT = re.compile(r"(\S+) ([A-Z]{3})")
 
 _DAY_ZERO = datetime.fromisoformat("1899-12-30")
 # Excel believes in 29 February 1900, so spreadsheets disagree on the days before it.
 _FIRST_MOMENT = datetime.fromisoformat("1900-03-01")
 _LAST_MOMENT = datetime.fromisoformat("9999-12-31T23:59:59")
-_DAY = timedelta(days=1)
+_DAY_SECONDS = 86_400
+_TIMES = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss"}
 _UTC = "+00:00"
 
 
@@ -35,50 +48,62 @@ class Cells:
         self.heading = book.add_format({"bold": True, "num_format": "@"})
         self._format = cache(lambda pattern: book.add_format({"num_format": pattern}))
 
-    def of(self, value: str, column: Column) -> Cell | None:
+    def of(self, value: str, column: SheetColumn) -> Cell | None:
         """`value` is JSON."""
-        if value == "null":
-            return None
-        if value in ("true", "false"):
-            return value == "true", None
-        if typed := (self._moment if value[0] == '"' else self._number)(value, column):
-            return typed
-        text = text_of(value)
+        if value[0] != '"':
+            if value in _CONSTANTS:
+                return _CONSTANTS[value]
+            # Among amounts, one that is still in cents must not be summed.
+            typed = None if column.is_amount else self._number(value, column)
+        elif column.is_amount:
+            typed = self._amount(value[1:-1], column)
+        else:
+            typed = (
+                self._moment(value[1:-1], column) if column.described["type"] in _TIMES else None
+            )
+        return typed or self._text(text_of(value))
+
+    def _text(self, text: str) -> Cell:
         if not text.isascii():
             text = _HALF_A_PAIR.sub("\ufffd", text)
         if is_too_long(text):
             text = beginning(text, LONGEST_CELL - 1) + "…"
         # Without the text format, editing the cell would make a number or a formula of it.
-        return text, None if text[:1].isalpha() else self._format("@")
+        format_ = None if text[:1].isalpha() else self._format("@")
+        return write_text if needs_runs(text) else Worksheet.write_string, text, format_
 
-    def _number(self, value: str, column: Column) -> tuple[float, Format | None] | None:
-        if value.isdigit() and len(value) < 12:
-            return int(value), None
+    def _amount(self, text: str, column: SheetColumn) -> Cell | None:
+        if not (parts := _AMOUNT.fullmatch(text)):
+            return None
+        return self._number(parts[1], column, f' "{parts[2]}"')
+
+    def _number(self, value: str, column: SheetColumn, unit: str = "") -> Cell | None:
+        if value.isdigit() and len(value) < 12 and not unit:
+            return _write_number, int(value), None
         if not (parts := _NUMBER.fullmatch(value)):
             return None
         whole, decimals, exponent = parts.groups()
         digits, number = (whole + decimals.rstrip("0")).lstrip("0"), float(value)
         if digits and not 1e-307 < abs(number) < 1e308:
             return None
-        if column.type.postgres in _FLOATS:
-            return number, None
+        if column.postgres_type in _FLOATS:
+            return _write_number, number, None
         if len(digits) > _MOST_DIGITS:
             return None
         if exponent or len(decimals) > _MOST_DECIMALS_SHOWN:
-            return number, None
+            return None if unit else (_write_number, number, None)
         # By default 12.50 would show as 12.5, and 123456789012 as 1.23457E+11.
-        return number, self._format(f"0.{'0' * len(decimals)}" if decimals else "0")
+        pattern = f"0.{'0' * len(decimals)}" if decimals else "0"
+        return _write_number, number, self._format(pattern + unit)
 
-    def _moment(self, value: str, column: Column) -> tuple[float, Format] | None:
-        if column.type.table_schema not in ("date", "datetime"):
-            return None
-        text = value[1:-1]
+    def _moment(self, text: str, column: SheetColumn) -> Cell | None:
         try:
             moment = datetime.fromisoformat(text.removesuffix(_UTC))
         except ValueError:
             return None
         if moment.tzinfo or not _FIRST_MOMENT <= moment <= _LAST_MOMENT:
             return None
-        pattern = "yyyy-mm-dd" if column.type.table_schema == "date" else "yyyy-mm-dd hh:mm:ss"
-        zone = ' "UTC"' if text.endswith(_UTC) else ""
-        return (moment - _DAY_ZERO) / _DAY, self._format(pattern + zone)
+        pattern = _TIMES[column.described["type"]] + (' "UTC"' if text.endswith(_UTC) else "")
+        # Without its fraction, which a spreadsheet would round, perhaps into the next year.
+        since = moment - _DAY_ZERO
+        return _write_number, since.days + since.seconds / _DAY_SECONDS, self._format(pattern)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from provibr.archive.columns import Column
 from provibr.formats.deflate import inflate
-from provibr.source.collected import ColumnType
 
 MOST_ROWS = 20_000
 # Of JSON Lines. It bounds the time and the memory that wide rows take.
@@ -15,16 +15,21 @@ LIMITS = {"most_rows": MOST_ROWS, "most_bytes": MOST_BYTES, "most_sheets": MOST_
 
 
 @dataclass(frozen=True)
-class Column:
-    heading: str
-    type: ColumnType
+class SheetColumn:
+    described: Column
+    postgres_type: str | None
+    # Its shown values are like "49.99 EUR".
+    is_amount: bool
 
 
 @dataclass(eq=False)
 class Table:
     section: str
     title: str
-    columns: list[Column]
+    description: str
+    columns: list[SheetColumn]
+    # How many values a line has.
+    width: int
     rows: int
     size: int
     is_cut: bool
