@@ -101,7 +101,7 @@ CREATE OR REPLACE FUNCTION provibr.request_export(
   SELECT queue_export(kind, id, requester, full_copy, daily_limit, full_copy_of => full_copy_of)
 $$;
 
--- `shown_at` is when the form was drawn: sent twice, it makes one export.
+-- `shown_at` is when the form was first drawn. What support has requested since is not built again.
 CREATE OR REPLACE FUNCTION provibr.request_on_behalf(
   kind text, id text, requester text, full_copy boolean, actor text, reason text,
   received date DEFAULT current_date, channel text DEFAULT 'other',
@@ -116,8 +116,13 @@ BEGIN
   SELECT e.id INTO export FROM exports e JOIN events v ON v.export_id = e.id
   WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.is_full >= full_copy
     AND e.state <> 'cancelled' AND e.deletion_asked_at IS NULL
-    AND v.kind = 'requested' AND v.actor = actor AND v.at > shown_at;
-  IF FOUND THEN RETURN export; END IF;
+    AND v.kind = 'requested' AND v.actor IS NOT NULL AND v.at > shown_at
+  ORDER BY v.at DESC LIMIT 1;
+  IF FOUND THEN
+    PERFORM refuse_on_hold(requester), lock_export(export);
+    PERFORM repeat_act(export, 'requested', actor, reason);
+    RETURN export;
+  END IF;
 
   its_case := open_case(kind, id, requester, actor, reason, received, channel);
   export := queue_export(kind, id, requester, full_copy, NULL, false, actor,
@@ -147,7 +152,7 @@ END $$;
 
 -- Support's cancelling. An export can be ready before the button is pressed, so its file goes too.
 CREATE OR REPLACE FUNCTION provibr.stop_export(export uuid, actor text, reason text)
-RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM lock_export(export);
   IF EXISTS (SELECT FROM export_status
@@ -155,5 +160,5 @@ BEGIN
     PERFORM record(export, 'stopped', jsonb_build_object('reason', reason), actor);
     PERFORM cancel_export(export, 'support'), ask_deletion(export), drop_mail(export);
   END IF;
-  RETURN EXISTS (SELECT FROM events WHERE export_id = export AND kind = 'stopped');
+  RETURN repeat_act(export, 'stopped', actor, reason);
 END $$;

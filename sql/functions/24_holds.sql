@@ -28,15 +28,42 @@ BEGIN
   END IF;
 END $$;
 
+-- As repeat_act. Whoever lifts a hold must be able to read every reason for it.
+CREATE OR REPLACE FUNCTION provibr.repeat_hold_act(hold uuid, act text, actor text, reason text)
+RETURNS text LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  this requester_holds;
+BEGIN
+  SELECT * INTO this FROM requester_holds WHERE id = hold;
+  IF (act, actor, reason) IN (('hold', this.placed_by, this.placed_because),
+                              ('lift', this.lifted_by, this.lifted_because)) THEN
+    RETURN 'done';
+  END IF;
+  INSERT INTO further_reasons (hold_id, act, actor, reason)
+  SELECT hold, act, actor, reason WHERE NOT EXISTS (
+    SELECT FROM further_reasons r
+    WHERE (r.hold_id, r.act, r.actor, r.reason) = (hold, act, actor, reason));
+  IF FOUND THEN
+    PERFORM record(e.id, 'asked_too', jsonb_build_object(
+      'act', CASE act WHEN 'hold' THEN 'hold_placed' ELSE 'hold_lifted' END, 'reason', reason), actor)
+    FROM (SELECT id FROM exports WHERE requester = this.requester
+          ORDER BY requested_at DESC FOR NO KEY UPDATE) e;
+  END IF;
+  RETURN 'already';
+END $$;
+
 CREATE OR REPLACE FUNCTION provibr.place_hold(requester text, actor text, reason text)
-RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
   export uuid;
 BEGIN
   PERFORM notice_copy();
   PERFORM pg_advisory_xact_lock(requester_lock(requester));
-  IF hold_on(requester) IS NOT NULL THEN RETURN; END IF;
+  IF hold_on(requester) IS NOT NULL THEN
+    RETURN repeat_hold_act(hold_on(requester), 'hold', actor, reason);
+  END IF;
   INSERT INTO requester_holds (requester_hash, requester, placed_by, placed_because)
   VALUES (hold_key(requester), requester, actor, reason);
   PERFORM add_to_journal('hold', jsonb_build_object('requester', journal_key(requester)));
@@ -50,25 +77,33 @@ BEGIN
     WHERE s.id = export AND s.file IN ('present', 'damaged');
   END LOOP;
   PERFORM wake(requester);
+  RETURN 'done';
 END $$;
 
--- The links that the hold revoked stay dead.
-CREATE OR REPLACE FUNCTION provibr.lift_hold(hold uuid, actor text, reason text)
-RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+-- The links that the hold revoked stay dead. `seen` is how many further reasons the form showed.
+CREATE OR REPLACE FUNCTION provibr.lift_hold(
+  hold uuid, actor text, reason text, seen integer DEFAULT NULL
+) RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 DECLARE
   lifted text := (SELECT requester FROM requester_holds WHERE id = hold);
   their_exports uuid[];
 BEGIN
   PERFORM notice_copy();
+  PERFORM pg_advisory_xact_lock(requester_lock(lifted));
+  IF (SELECT count(*) > seen FROM further_reasons WHERE hold_id = hold AND act = 'hold')
+     OR NOT EXISTS (SELECT FROM requester_holds WHERE id = hold) THEN
+    RETURN NULL;
+  END IF;
   their_exports := ARRAY(
     SELECT id FROM exports WHERE requester = lifted ORDER BY requested_at DESC FOR NO KEY UPDATE);
   UPDATE requester_holds SET lifted_at = now(), lifted_by = actor, lifted_because = reason
   WHERE id = hold AND lifted_at IS NULL;
-  IF NOT FOUND THEN RETURN; END IF;
+  IF NOT FOUND THEN RETURN repeat_hold_act(hold, 'lift', actor, reason); END IF;
   PERFORM record(unnest(their_exports), 'hold_lifted', jsonb_build_object('reason', reason), actor);
   PERFORM add_to_journal('lift', jsonb_build_object('requester', encode(requester_hash, 'hex')))
   FROM requester_holds WHERE id = hold;
   PERFORM wake(lifted);
+  RETURN 'done';
 END $$;
 
 -- A thief must not end a hold by deleting one of the account's organisations. So the hold of
@@ -76,6 +111,8 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.forget_holds(requesters text[], gone text[])
 RETURNS void LANGUAGE sql SET search_path = provibr, pg_temp AS $$
   DELETE FROM requester_holds WHERE requester_hash IN (SELECT hold_key(unnest(gone)));
+  DELETE FROM further_reasons
+  WHERE hold_id IN (SELECT id FROM requester_holds WHERE requester = ANY (requesters));
   UPDATE requester_holds
   SET requester = NULL, placed_by = NULL, placed_because = NULL, lifted_by = NULL,
       lifted_because = NULL

@@ -99,39 +99,44 @@ BEGIN
   RETURN true;
 END $$;
 
--- `after` is the number of the link that the form showed: sent twice, it makes one link.
+-- `after` is the last event that the form's page showed. Nothing since is undone unseen.
 CREATE OR REPLACE FUNCTION provibr.issue_link(
-  export uuid, actor text, reason text, after integer DEFAULT NULL
-) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  export uuid, actor text, reason text, after bigint DEFAULT NULL
+) RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+DECLARE
+  unseen text;
 BEGIN
   PERFORM pg_advisory_xact_lock_shared(requester_lock(requester)) FROM exports WHERE id = export;
   PERFORM refuse_on_hold((lock_export(export)).requester);
-  IF EXISTS (SELECT FROM links WHERE export_id = export AND number > after) THEN
-    RETURN (SELECT cause = 'support' AND revoked_at IS NULL FROM links
-            WHERE export_id = export ORDER BY number DESC LIMIT 1);
-  END IF;
   IF NOT EXISTS (SELECT FROM export_status WHERE id = export AND file = 'present') THEN
-    RETURN false;
+    RETURN NULL;
+  END IF;
+  SELECT kind INTO unseen FROM events
+  WHERE export_id = export AND id > after
+    AND kind IN ('link_issued', 'link_renewed', 'link_revoked', 'link_ended', 'hold_placed')
+  ORDER BY id DESC LIMIT 1;
+  IF FOUND THEN
+    RETURN CASE unseen WHEN 'link_issued' THEN repeat_act(export, unseen, actor, reason) END;
   END IF;
   PERFORM add_link(export, 'support');
   PERFORM record(export, 'link_issued', jsonb_build_object('reason', reason), actor);
   PERFORM queue_notices(export, mail_only => true);
-  RETURN true;
+  RETURN 'done';
 END $$;
 
 CREATE OR REPLACE FUNCTION provibr.revoke_link(export uuid, actor text, reason text)
-RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+RETURNS text LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
 BEGIN
   PERFORM lock_export(export);
   IF kill_links(export, 'revoked') THEN
     PERFORM record(export, 'link_revoked', jsonb_build_object('reason', reason), actor);
     PERFORM drop_mail(export);
-    RETURN true;
+    RETURN 'done';
   END IF;
-  -- The second of two clicks has got what it asked for.
-  RETURN (SELECT kind FROM events
-          WHERE export_id = export AND kind IN ('link_revoked', 'link_issued', 'link_renewed')
-          ORDER BY id DESC LIMIT 1) IS NOT DISTINCT FROM 'link_revoked';
+  RETURN CASE (SELECT kind FROM events
+               WHERE export_id = export AND kind IN ('link_revoked', 'link_issued', 'link_renewed')
+               ORDER BY id DESC LIMIT 1)
+         WHEN 'link_revoked' THEN repeat_act(export, 'link_revoked', actor, reason) END;
 END $$;
 
 -- Before `provibr request --output` reads the archive. False if it is no longer to be had.

@@ -1,12 +1,19 @@
 -- name: trail_export
 SELECT t.*, c.subjects AS requester_subjects, c.locale AS requester_locale, r.contents,
-       (SELECT count(*) FROM provibr.downloads WHERE export_id = t.id) AS link_number,
        (SELECT why FROM provibr.fresh_refusals WHERE export_id = t.id ORDER BY id DESC LIMIT 1)
          AS last_refusal
 FROM provibr.trail t
 LEFT JOIN provibr.contacts c ON c.sub = t.requester
 LEFT JOIN (SELECT id, contents FROM provibr.receipts) r ON r.id = t.id
 WHERE t.id = %s;
+
+-- name: newer_export
+-- The later one that does the most for the same request.
+SELECT n.id, n.outcome FROM provibr.trail t JOIN provibr.trail n USING (requester, kind, subject_id)
+WHERE t.id = %s AND n.requested_at > t.requested_at AND NOT (t.is_full AND n.is_cut)
+  AND NOT n.has_review_expired
+  AND (n.outcome IN ('in_progress', 'in_review', 'delivered') OR n.link = 'live' AND n.file = 'present')
+ORDER BY n.outcome = 'waiting' DESC, n.requested_at DESC LIMIT 1;
 
 -- name: timeline
 SELECT * FROM provibr.timeline WHERE export_id = %s ORDER BY id;
@@ -42,20 +49,8 @@ SELECT sub FROM provibr.contacts WHERE sub = %s
 UNION ALL SELECT requester FROM provibr.case_facts WHERE requester = %s LIMIT 1;
 
 -- name: hold_on
-SELECT * FROM provibr.hold_list WHERE id = (SELECT provibr.hold_on(%s));
+SELECT * FROM provibr.hold_story WHERE id = (SELECT provibr.hold_on(%s));
 
 -- name: holds
-SELECT * FROM provibr.hold_list WHERE NOT is_past_keeping
+SELECT * FROM provibr.hold_story WHERE NOT is_past_keeping
 ORDER BY lifted_at DESC NULLS FIRST, placed_at DESC;
-
--- name: reviews
--- The most urgent first.
-SELECT *, provibr.is_own_export(id, %s) AS is_own FROM provibr.reviews
-ORDER BY least(due_at, held_until), id LIMIT 1000;
-
--- name: review
-SELECT * FROM provibr.reviews WHERE id = %s;
-
--- name: release_of
-SELECT released_at IS NOT NULL AND state NOT IN ('failed', 'cancelled') AS is_released
-FROM provibr.trail WHERE id = %s;

@@ -14,11 +14,15 @@ SELECT s.id, s.kind, s.subject_id, s.subject_key, s.subject_label, s.requester,
             ELSE 'not_collected' END AS outcome,
        s.full_copy_id, s.is_transfer_open, s.is_ended_by_copy, s.held_until, s.released_at,
        s.state = 'in_review' AND s.held_until <= now()
-         OR s.reason ->> 'code' IS NOT DISTINCT FROM 'review_expired' AS has_review_expired
+         OR s.reason ->> 'code' IS NOT DISTINCT FROM 'review_expired' AS has_review_expired,
+       s.ended_at IS NULL AND s.state <> 'in_review'
+         AND coalesce(s.released_at, s.requested_at) < now() - interval '1 hour' AS is_stuck,
+       (SELECT number FROM provibr.cases WHERE id = s.case_id) AS case_number
 FROM provibr.export_status s;
 
 CREATE OR REPLACE VIEW provibr.timeline AS
-SELECT v.export_id, v.id, v.at, v.kind, v.actor, v.detail
+SELECT v.export_id, v.id, v.at, v.kind, v.actor, v.detail,
+       (SELECT name FROM provibr.people WHERE sub = v.actor) AS actor_name
 FROM provibr.events v JOIN provibr.exports e ON e.id = v.export_id
 WHERE (e.trail_expires_at <= now()) IS NOT TRUE;
 
@@ -31,10 +35,23 @@ WHERE v.kind = 'refused' AND NOT EXISTS (
     AND later.kind IN ('link_issued', 'link_renewed'));
 
 CREATE OR REPLACE VIEW provibr.export_names AS
-SELECT id, requester, words FROM provibr.exports WHERE (trail_expires_at <= now()) IS NOT TRUE;
+SELECT id, requester,
+       provibr.search_words(coalesce(requester_name, '') || ' ' || coalesce(subject_label, '')) AS words
+FROM provibr.exports WHERE (trail_expires_at <= now()) IS NOT TRUE;
+
+CREATE OR REPLACE VIEW provibr.export_reasons AS
+SELECT export_id, provibr.search_words(detail ->> 'reason') AS words
+FROM provibr.events WHERE actor IS NOT NULL;
+
+CREATE OR REPLACE VIEW provibr.case_reasons AS
+SELECT case_id, provibr.search_words(detail ->> 'reason') AS words FROM provibr.case_events;
+
+CREATE OR REPLACE VIEW provibr.hold_reasons AS
+SELECT hold_id, at, act, actor, reason FROM provibr.further_reasons;
 
 CREATE OR REPLACE VIEW provibr.broken_transfers AS
 SELECT export_id FROM provibr.links WHERE transfer = 'broken';
 
 CREATE OR REPLACE VIEW provibr.contacts AS
-SELECT sub, name, email, locale, subjects, labels, words, handed_off_at FROM provibr.people;
+SELECT sub, name, email, locale, subjects, labels, provibr.search_words(name) AS words,
+       handed_off_at FROM provibr.people;

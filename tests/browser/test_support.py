@@ -112,6 +112,7 @@ def test_revoking_and_issuing_reach_the_open_drawer(page, shop, agent, customer,
     expect(card).to_contain_text("Our support withdrew this link.")
 
     reason(page, "Issue a new link").fill("Laptop found")
+    page.get_by_label("the account is in its owner’s hands").check()
     button(page, "Issue a new link").dblclick()
     expect(page.locator(".link_issued")).to_contain_text("By agent: “Laptop found”")
     expect_state(card, "ready")

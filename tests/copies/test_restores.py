@@ -57,7 +57,7 @@ class Cast:
         site, desk = self.site, Desk(self.site)
         assert self.people["spent"].download(self.exports["spent"]).status_code == 200
         desk.send(f"/trail/{self.exports['revoked']['id']}", "/revoke")
-        desk.send("/trail/holds", "/holds", requester="held")
+        desk.hold("held")
         site.sql("SELECT provibr.sign_out('resumed')")
         site.file(self.exports["revoked"]).unlink()
         self.hand_offs = [assertion(iat=int(time.time())), assertion()]

@@ -21,7 +21,7 @@ class _Forms(HTMLParser):
         if tag == "form":
             self._action = given["action"]
             self.fields[self._action], self.buttons[self._action] = {}, 0
-        elif tag == "button":
+        elif tag == "button" and given.get("type") != "button":
             self.buttons[self._action] += 1
         elif tag == "select":
             self._select = given["name"]
@@ -48,6 +48,12 @@ def alert(page):
     return Markup(re.search('role="alert">(.*?)</p>', page.text, re.DOTALL)[1]).striptags()
 
 
+def done(page):
+    """What the page confirms."""
+    found = re.search(r'data-done="(\w+)"', page.text)
+    return found and found[1]
+
+
 def listed_cases(page):
     assert page.status_code == 200, page.text
     return re.findall(f'href="/trail/cases/({UUID})"', page.text)
@@ -71,6 +77,11 @@ class Desk:
         page = self.get(page) if isinstance(page, str) else page
         (found,) = [path for path in forms(page) if path.endswith(action)]
         return self.post(found, data=forms(page)[found] | {"reason": "Ticket 1"} | typed)
+
+    def hold(self, requester, **typed):
+        return self.send(
+            self.get("/trail/holds", params={"requester": requester}), "/holds", **typed
+        )
 
     def confirming(self, requester, id="2", kind="user"):
         return self.get("/trail/request", params={"kind": kind, "id": id, "requester": requester})

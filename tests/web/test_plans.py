@@ -10,7 +10,7 @@ import pytest
 from provibr.config.resources import CHECKOUT
 from provibr.db import query
 from provibr.web.support import cases, people
-from provibr.web.support.search import Search
+from provibr.web.support.search import Search, cases_without_export
 
 EXPORTS = 5000
 
@@ -47,6 +47,13 @@ STATEMENTS = {
     "by e-mail": search(q="person-7@example.com"),
     "by name": search(q="Person 7"),
     "by the start of an id": search(q="0a1b2c3d"),
+    "by domain": search(q="@aurora.example"),
+    "by case number": search(q="#7"),
+    "by reference": search(q="Your ref. AB/2026-14"),
+    "by name with a title": search(q="Mrs Anna Rossi"),
+    "cases with no export": cases_without_export("AB/2026-14", 10),
+    "newer export": (query("newer_export"), [UUID(int=0)]),
+    "people by subject": people.statement("7", ["user"]),
     "by checksum": search(q="7902699be42c"),
     "failed": search(outcome="failed"),
     "waiting": search(outcome="waiting"),

@@ -90,7 +90,7 @@ EXPECTED = {
         for action in ("extend", "correct", "close")
     },
     "POST /trail/holds": support(303),
-    "POST /trail/holds/{hold}/lift": support(303),
+    "POST /trail/holds/{hold}/lift": support(409),
     "POST /session": (401,) * 6,
     "POST /session/end": SIGNED_IN,
 }

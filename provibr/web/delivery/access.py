@@ -14,6 +14,7 @@ from provibr.web import urls
 from provibr.web.context import CONTEXT, PERSON
 from provibr.web.offers import with_offers
 from provibr.web.pages import Problem, not_found
+from provibr.web.strangers import record_stranger
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +42,8 @@ async def named_link(request: web.Request) -> tuple[Row, Row]:
                 for link in candidates
                 if hmac.compare_digest(name_of(context, link["link_id"]), named[part])
             ]
-    is_stranger = not export and not person.reads_trail
-    if is_stranger and len(named) > 1 and candidates and request.method != "HEAD":
-        # The commonest cause of "my link doesn't work". Staff who try the link are not it.
-        await context.call("record_refusal", export=candidates[0]["export_id"], why="someone_else")
+    if candidates and not export:
+        await record_stranger(request)
     if not export or not candidates:
         raise not_found()
     if not person.may_export(export["kind"], export["subject_id"]):

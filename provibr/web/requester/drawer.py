@@ -11,6 +11,7 @@ from provibr.web.identity import identify
 from provibr.web.pages import not_found
 from provibr.web.requester import actions, contents
 from provibr.web.requester.operations import OPERATIONS
+from provibr.web.strangers import record_stranger
 
 routes = web.RouteTableDef()
 
@@ -35,6 +36,7 @@ async def show(request: web.Request) -> web.Response:
     view = contents.View.of(request)
     drawer = await _load(request, person, view)
     if view.only and not drawer["exports"]:
+        await record_stranger(request)
         raise not_found()
     return urls.mark_browser(request, pages.page(request, "drawer/page.html", **drawer))
 

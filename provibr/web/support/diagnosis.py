@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing
+from dataclasses import dataclass
 
 from markupsafe import Markup
 
@@ -14,6 +15,29 @@ from provibr.web.context import Context, has_right
 from provibr.web.offers import Offers
 
 _NO_SUCH_SUBJECT = ("unknown_kind", "unknown_subject", "bad_key")
+_LINK_NEWS = ("prepared", "link_issued", "link_renewed", "link_revoked")
+# These put an export back in the queue through no fault.
+_NO_FAULT = ("handed_back", "proved_long")
+_MAIL_TROUBLE = {"notice_failed": "mail_failed", "notice_delayed": "mail_delayed"}
+_REMEDIES = {
+    **dict.fromkeys(["sent", "broken", "expired", "restored", "hold_lifted"], "issue"),
+    **dict.fromkeys(["file_deleted", "file_gone", "damaged", "failed", "review_expired"], "fresh"),
+    "revoked": "hold",
+    "stuck": "cancel",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    code: str
+    # The act that mends it, if support has one.
+    remedy: str | None
+    # A later export of the same request, where this one can no longer help.
+    newer: Row | None
+    # The event that last made or ended the link, and what became of the mail since.
+    link_event: Row | None
+    mail: Row | None
+    retry: Row | None
 
 
 def _look_at(stores: Stores, file: Row) -> str | None:
@@ -35,7 +59,35 @@ async def file_trouble(context: Context, export: Row) -> str | None:
     return await asyncio.to_thread(_look_at, context.stores, file) if file else None
 
 
-async def diagnose(context: Context, export: Row, timeline: list[Row], hold: Row | None) -> str:
+def _last(timeline: list[Row], *kinds: str) -> Row | None:
+    return next((event for event in reversed(timeline) if event["kind"] in kinds), None)
+
+
+def _mail(timeline: list[Row]) -> Row | None:
+    """Of the newest link. One that the requester took themselves is not mailed."""
+    mails = [event for event in timeline if event["detail"].get("channel") != "webhook"]
+    event = _last(mails, *_LINK_NEWS, *_MAIL_TROUBLE, "notice_sent", "notice_skipped")
+    return event if event and event["kind"] not in _LINK_NEWS else None
+
+
+def _retry(export: Row, timeline: list[Row]) -> Row | None:
+    event = _last(timeline, "retried", "released") if export["state"] == "queued" else None
+    is_fault = event and event["kind"] == "retried" and event["detail"]["code"] not in _NO_FAULT
+    return event if is_fault else None
+
+
+async def diagnose(
+    context: Context, export: Row, timeline: list[Row], hold: Row | None
+) -> Diagnosis:
+    code = await _obstacle(context, export, timeline, hold)
+    remedy, newer = _REMEDIES.get(code), None
+    if remedy in ("issue", "fresh") or code in ("cancelled", "stopped"):
+        newer = await context.row("newer_export", export["id"])
+    link_event, retry = _last(timeline, *_LINK_NEWS), _retry(export, timeline)
+    return Diagnosis(code, None if newer else remedy, newer, link_event, _mail(timeline), retry)
+
+
+async def _obstacle(context: Context, export: Row, timeline: list[Row], hold: Row | None) -> str:
     """The one thing that stands between the requester and their file."""
     subjects = export["requester_subjects"]
     if export["forgotten_at"]:
@@ -55,28 +107,53 @@ async def diagnose(context: Context, export: Row, timeline: list[Row], hold: Row
     if export["state"] == "in_review":
         return "in_review"
     if not export["ended_at"]:
-        return "in_progress" if await context.rows("live_workers") else "no_worker"
+        return _of_unfinished(export, timeline, await context.rows("live_workers"))
     if export["state"] != "ready":
         return str(export["state"])
     if export["file"] != "present":
         return "damaged" if export["file"] == "damaged" else "file_deleted"
+    return _of_link(export, timeline, await file_trouble(context, export))
+
+
+def _of_unfinished(export: Row, timeline: list[Row], workers: list[Row]) -> str:
+    if not workers:
+        return "no_worker"
+    if export["state"] != "queued":
+        return "stuck" if export["is_stuck"] else "in_progress"
+    if all(worker["waits_for"] for worker in workers):
+        return str(max(worker["waits_for"] for worker in workers))
+    if _retry(export, timeline):
+        return "retrying"
+    return "stuck_in_queue" if export["is_stuck"] else "queued"
+
+
+def _of_link(export: Row, timeline: list[Row], file_trouble: str | None) -> str:
+    event = _last(timeline, *_LINK_NEWS)
+    # Revoking leaves a link that was used as it is, and must still count.
+    if event and event["kind"] == "link_revoked":
+        return "revoked"
+    if file_trouble:
+        return file_trouble
     if export["is_ended_by_copy"]:
         return "restored"
-    if trouble := await file_trouble(context, export):
-        return trouble
+    if export["link"] == "revoked" and _last(timeline, "hold_lifted"):
+        return "hold_lifted"
     if export["link"] != "live":
         return "may_renew" if export["may_renew"] else str(export["link"])
-    if subjects is None:
+    if export["last_refusal"] in ("someone_else", "replaced"):
+        return str(export["last_refusal"])
+    if export["requester_subjects"] is None:
         return "never_signed_in"
-    refusal = export["last_refusal"]
-    return refusal if refusal in ("someone_else", "replaced") else "live"
+    mail = _mail(timeline)
+    return _MAIL_TROUBLE.get(mail["kind"], "live") if mail else "live"
 
 
-async def reply(context: Context, export: Row, diagnosis: str, language: str, site: str) -> str:
+async def reply(context: Context, export: Row, found: Diagnosis, language: str, site: str) -> str:
     """It names only a button that the requester's own page shows now."""
     sub, subject = export["requester"], f"{export['kind']}:{export['subject_id']}"
     allowance = (await Offers.load(context, [sub])).for_subject(sub, subject)
-    values = {"diagnosis": diagnosis, "export": export, "allowance": allowance}
+    values: dict[str, object] = {"diagnosis": found.code, "export": export, "allowance": allowance}
+    values["newer"] = found.newer and found.newer["outcome"]
     is_guest = (export["requester"] or "").startswith(REQUESTER_PREFIX)
     values["ask_url"] = f"{site}/ask" if is_guest else ""
     return Markup(context.renderer.render("trail/reply.html", language, **values)).striptags()

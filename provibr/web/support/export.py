@@ -40,7 +40,8 @@ async def _page(request: web.Request, typed: Typed) -> web.Response:
         case=await context.row("case", export["case_id"]),
         hold=hold,
         timeline=timeline,
-        diagnosis=diagnosis,
+        found=diagnosis,
+        diagnosis=diagnosis.code,
         reply=await reply(context, export, diagnosis, language, pages.public_url(request)),
         reply_language=language,
     )
@@ -62,12 +63,12 @@ async def act(request: web.Request) -> web.Response:
         if action == "issue":
             arguments["after"] = form.get("after") or None
             if await file_trouble(context, export) == "file_gone":
-                raise Problem(409, "not_now")
+                raise Problem(409, "overtaken")
         with requests.refusals():
-            if not await context.call(_FUNCTIONS[action], **arguments):
-                raise Problem(409, "not_now")
+            if not (answer := await context.call(_FUNCTIONS[action], **arguments)):
+                raise Problem(409, "overtaken")
     except OnHold:
         return await _page(request, Typed.refused(request, form, Problem(409, "lift_hold_first")))
     except Problem as problem:
         return await _page(request, Typed.refused(request, form, problem))
-    return pages.redirect(request, f"/trail/{export['id']}")
+    return forms.done(request, f"/trail/{export['id']}", forms.outcome(action, answer))

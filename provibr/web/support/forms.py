@@ -8,7 +8,7 @@ from typing import Any, Self
 from aiohttp import web
 
 from provibr.state import report
-from provibr.web import pages, returning
+from provibr.web import cookies, pages, returning
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
 from provibr.web.support import paging, pasted
@@ -17,6 +17,7 @@ MAX_REASON = 500
 CHANNELS = tuple(channel for channel in report.CHANNELS if channel != "self_service")
 # An older date is a slip of the hand.
 _OLDEST_YEARS = 5
+_DONE = "provibr_done"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,24 @@ class Typed:
 async def page(request: web.Request, template: str, typed: Typed, **values: Any) -> web.Response:
     status = typed.problem.status if typed.problem else 200
     copy = await request.app[CONTEXT].row("latest_copy")
-    return pages.page(request, template, status, typed=typed, copy=copy, **values)
+    what, _, path = cookies.read(request, _DONE).partition(":")
+    what = what if path == pages.local_path(request, request.path) and not typed.problem else ""
+    response = pages.page(request, template, status, typed=typed, copy=copy, done=what, **values)
+    if what:
+        cookies.write(request, response, _DONE, None)
+    return response
+
+
+def done(request: web.Request, path: str, what: str) -> web.Response:
+    """Leads to a page that says, once, what was done. In the address, Back would say it again."""
+    response = pages.redirect(request, path)
+    cookies.write(request, response, _DONE, f"{what}:{path.partition('?')[0]}")
+    return response
+
+
+def outcome(act: str, answer: str) -> str:
+    """What trail/done.html calls the answer of an act's SQL function."""
+    return act if answer == "done" else f"already_{act}"
 
 
 def away_from_token(request: web.Request, path: str) -> web.Response | None:

@@ -13,7 +13,7 @@ from provibr.web import guests, pages
 from provibr.web.context import CONTEXT, PERSON, Context, has_right
 from provibr.web.identity import identify_support
 from provibr.web.pages import Problem
-from provibr.web.support import forms, pasted, people
+from provibr.web.support import forms, paging, pasted, people
 from provibr.web.support.forms import Typed
 
 routes = web.RouteTableDef()
@@ -24,12 +24,6 @@ class Whom:
     kind: str
     id: str
     requester: str
-
-
-async def _kinds(request: web.Request) -> list[str]:
-    """Empty until a worker has run."""
-    (policy,) = await request.app[CONTEXT].rows("policy")
-    return list(policy["kind_titles"])
 
 
 async def _whom(request: web.Request, form: Mapping[str, str]) -> Whom:
@@ -44,7 +38,7 @@ async def _whom(request: web.Request, form: Mapping[str, str]) -> Whom:
         raise Problem(400, "fields_needed")
     if whom.requester == request[PERSON].sub:
         raise Problem(403, "own_request")
-    if (kinds := await _kinds(request)) and whom.kind not in kinds:
+    if (kinds := await people.kinds_of_subject(request.app[CONTEXT])) and whom.kind not in kinds:
         raise Problem(400, "invalid", detail=f"kind: use one of {', '.join(kinds)}.")
     return whom
 
@@ -64,16 +58,14 @@ def _doubt(whom: Whom, contact: Row | None) -> str | None:
 
 
 async def _picking_page(request: web.Request, typed: Typed) -> web.Response:
-    kinds, found = await _kinds(request), []
+    context = request.app[CONTEXT]
     try:
-        text = pasted.plain(typed.values.get("q", ""))
-        found = await people.find(request.app[CONTEXT], text, kinds)
+        listing = await people.listing(context, pasted.plain(typed.values.get("q", "")))
     except Problem as problem:
-        typed = Typed(typed.values, problem)
-    values = {"people": found[: people.LISTED], "has_more": len(found) > people.LISTED}
-    public = request.app[CONTEXT].settings.public_kinds
+        typed, listing = Typed(typed.values, problem), {"people": []}
+    kinds, public = await people.kinds_of_subject(context), context.settings.public_kinds
     return await forms.page(
-        request, "trail/request.html", typed, kinds=kinds, public=public, **values
+        request, "trail/request.html", typed, kinds=kinds, public=public, **listing
     )
 
 
@@ -83,7 +75,7 @@ async def _confirming_page(request: web.Request, whom: Whom, typed: Typed) -> we
     doubt = _doubt(whom, contact)
     meant = [contact] if contact and doubt else []
     if doubt == "address":
-        meant = await people.find(context, whom.requester, [])
+        meant = await people.find(context, whom.requester)
     return await forms.page(
         request,
         "trail/confirm.html",
@@ -116,11 +108,16 @@ async def show(request: web.Request) -> web.Response:
         whom = await _whom(request, values)
     except Problem as problem:
         return await _picking_page(request, Typed(values, problem))
+    if "shown_at" not in values and "unsent" not in request.query:
+        # In the address, so that Back leads to the same form and not to a new one.
+        (moment,) = await request.app[CONTEXT].rows("this_moment")
+        query = paging.query_string({**values, "shown_at": moment["now"].isoformat()})
+        return pages.redirect(request, f"/trail/request?{query}")
     return await _confirming_page(request, whom, Typed(values))
 
 
-async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> str:
-    """Returns the page of what it started."""
+async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> tuple[str, str]:
+    """Returns the page of what it started, and what that page is to say."""
     context = request.app[CONTEXT]
     arguments = asdict(whom) | {
         "actor": request[PERSON].sub,
@@ -136,13 +133,18 @@ async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> s
     try:
         with requests.refusals():
             if "case_only" in form:
-                return f"/trail/cases/{await context.call('open_case', **arguments)}"
+                return f"/trail/cases/{await context.call('open_case', **arguments)}", "record"
             arguments |= {"full_copy": "full" in form, "shown_at": form.get("shown_at") or None}
-            return f"/trail/{await context.call('request_on_behalf', **arguments)}"
+            (before,) = await context.rows("this_moment")
+            export_id = await context.call("request_on_behalf", **arguments)
     except OnHold:
         raise Problem(409, "lift_hold_first") from None
     except RequestRefused as refusal:
         raise Problem(400, "invalid", detail=str(refusal)) from None
+    # Otherwise it has joined an export, or found the one that this form made before.
+    first, *_ = await context.rows("timeline", export_id)
+    is_new = first["at"] >= before["now"] and first["actor"] == arguments["actor"]
+    return f"/trail/{export_id}", "request" if is_new else "already_request"
 
 
 @routes.post("/trail/request")
@@ -154,6 +156,6 @@ async def confirm(request: web.Request) -> web.Response:
     except Problem as problem:
         return await _picking_page(request, Typed(form, problem))
     try:
-        return pages.redirect(request, await _start(request, whom, form))
+        return forms.done(request, *await _start(request, whom, form))
     except Problem as problem:
         return await _confirming_page(request, whom, Typed(form, problem))

@@ -2,6 +2,7 @@
 
 import base64
 import re
+import unicodedata
 from urllib.parse import unquote
 from uuid import UUID
 
@@ -11,6 +12,13 @@ MAX_CHARACTERS = 500
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _SLASH = "(?:/|%(?:25)*2F)"
 _NOT_IN_ADDRESS = r"""\s<>()\[\]{},;:"“”«»|"""
+_APOSTROPHES = "['`´ʻʼ‘’]"
+# They stand before a name or a reference in a letter, and in no account.
+_TITLES = re.compile(
+    r"mrs?|ms|mx|miss|dr|prof|sir|herrn?|frau|sig|sigg|ra|na|signor[ae]?|dott|ssa|avv|ing"
+    r"|mme|mlle|madame|monsieur|sra?|srta|señora?|пані?|ref",
+    re.IGNORECASE,
+)
 
 
 def plain(text: str) -> str:
@@ -59,6 +67,31 @@ def checksum(text: str) -> str | None:
     return None
 
 
+def checksum_beside(text: str) -> str | None:
+    """A checksum that was pasted with something else, such as its file's name."""
+    # An id is hexadecimal too.
+    rest = re.sub(_UUID, " ", text, flags=re.IGNORECASE)
+    if found := re.search(r"(?<![\w@./-])[0-9a-f]{12,128}(?![\w@/-])", rest, re.IGNORECASE):
+        return found[0].lower() if rest != text or len(found[0]) == 64 else None
+    if found := re.search(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{43}=", rest):
+        return checksum(found[0])
+    # As certutil prints it.
+    found = re.search(r"(?:\b[0-9a-f]{2}[ :]){31}[0-9a-f]{2}\b", rest, re.IGNORECASE)
+    return checksum(found[0]) if found else None
+
+
+def case_number(text: str) -> int | None:
+    found = re.fullmatch(r"(?:[^\W\d]+[ .:]*){0,2}?[#№]\s*([0-9]{1,15})\.?", text) or re.fullmatch(
+        r"(?i:case|caso|pratica|dossier|fall|vorgang|справа|no|nr|n°)?[ .:]*([0-9]{1,15})", text
+    )
+    return int(found[1]) if found else None
+
+
+def domain(text: str) -> str | None:
+    found = re.fullmatch(r"\*?@?((?:[\w-]+\.)+[^\W\d_][\w-]*)\.?", text)
+    return found[1] if found else None
+
+
 def addresses(text: str) -> list[str]:
     """Whatever stands around them: a name, brackets, quotes or the end of a sentence."""
     found = re.findall(f"[^{_NOT_IN_ADDRESS}]+@[^{_NOT_IN_ADDRESS}?]+", text)
@@ -66,12 +99,31 @@ def addresses(text: str) -> list[str]:
 
 
 def name_query(text: str) -> str | None:
-    """For to_tsquery: every word, in any order. Three letters are enough for a word's start."""
-    # What joins letters outside ASCII is left to Postgres, which splits a stored name the same way.
-    words = re.findall(r"[^\W_]+(?:[^\w\s\x00-\x7f]+[^\W_]+)*", text)
+    """For words_query: every word, in any order. Three letters are enough for a word's start."""
     if "@" in text or not any(character.isalpha() for character in text):
         return None
+    words = _words(text)
+    initials = [word for word in words if len(word) == 1 and word.isupper()]
+    names = [word for word in words if word not in initials and not _TITLES.fullmatch(word)]
+    return _query(names if any(name.isalpha() for name in names) else words)
 
+
+def reference_query(text: str) -> str | None:
+    """For what an agent wrote. Of "Your ref. AB/2026-14", only the part with digits counts."""
+    numbered = " ".join(part for part in text.split() if any(c.isdigit() for c in part))
+    if not numbered or "@" in text:
+        return name_query(text)
+    # A short number is a subject's or a case's.
+    return _query(_words(numbered)) if len(numbered) >= 4 else None
+
+
+def _words(text: str) -> list[str]:
+    text = re.sub(_APOSTROPHES, "", unicodedata.normalize("NFKC", text.replace("´", "")))
+    # What joins letters outside ASCII is left to Postgres, which splits a stored name the same way.
+    return re.findall(r"[^\W_]+(?:[^\w\s\x00-\x7f]+[^\W_]+)*", text)
+
+
+def _query(words: list[str]) -> str:
     def term(word: str) -> str:
         start = ":*" if len(word) >= 3 and word.isalpha() else ""
         # A database in the C locale does not fold the case of letters outside ASCII.

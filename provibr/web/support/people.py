@@ -23,5 +23,17 @@ def statement(text: str, kinds: Iterable[str]) -> Reading:
     )
 
 
-async def find(context: Context, text: str, kinds: Iterable[str]) -> list[Row]:
-    return await context.fetch(*statement(text, kinds))
+async def find(context: Context, text: str) -> list[Row]:
+    return await context.fetch(*statement(text, await kinds_of_subject(context)))
+
+
+async def listing(context: Context, text: str) -> dict[str, object]:
+    """The values of trail/people.html."""
+    found = await find(context, text)
+    return {"people": found[:LISTED], "has_more": len(found) > LISTED}
+
+
+async def kinds_of_subject(context: Context) -> list[str]:
+    """Empty until a worker has run."""
+    (policy,) = await context.rows("policy")
+    return list(policy["kind_titles"])

@@ -26,7 +26,7 @@ OUTCOMES = {
     "cancelled": "state = 'cancelled'",
     "incomplete": "open_checks <> '[]'",
 }
-_NAMED = "words @@ to_tsquery('simple', %s)"
+_NAMED = "words @@ provibr.words_query(%s)"
 
 
 def any_of(column: str, view: str, readings: Iterable[Reading], *, as_: str = "") -> Reading:
@@ -43,11 +43,25 @@ def all_of(readings: Iterable[Reading]) -> Reading:
     return " AND ".join(c for c, _ in readings), [value for _, more in readings for value in more]
 
 
-def people_readings(text: str) -> Iterator[Reading]:
+def _address_readings(text: str, column: str) -> Iterator[Reading]:
     for address in pasted.addresses(text):
-        yield "lower(email) IN (lower(%s), %s)", [address, as_key(address)]
+        yield f"lower({column}) IN (lower(%s), %s)", [address, as_key(address)]
+    if domain := pasted.domain(text):
+        yield f"lower(split_part({column}, '@', 2)) IN (lower(%s), %s)", [domain, as_key(domain)]
+
+
+def people_readings(text: str) -> Iterator[Reading]:
+    yield from _address_readings(text, "email")
     if names := pasted.name_query(text):
         yield _NAMED, [names]
+
+
+def _register_readings(text: str, as_: str) -> Iterator[Reading]:
+    """That the column is the id of a case with this number, or with these words in a reason."""
+    if number := pasted.case_number(text):
+        yield any_of("id", "case_facts", [("number = %s", [number])], as_=as_)
+    if reference := pasted.reference_query(text):
+        yield any_of("case_id", "case_reasons", [(_NAMED, [reference])], as_=as_)
 
 
 def _subject_readings(text: str, condition: str) -> Iterator[Reading]:
@@ -75,10 +89,31 @@ def export_readings(text: str) -> Iterator[Reading]:
         yield "case_id BETWEEN %s AND %s", list(ids)
     if checksum := pasted.checksum(text):
         yield 'sha256 COLLATE "C" BETWEEN %s AND %s', [checksum, checksum + "g"]
-    for address in pasted.addresses(text):
-        yield "lower(requester_email) IN (lower(%s), %s)", [address, as_key(address)]
+    yield from _address_readings(text, "requester_email")
     if names := pasted.name_query(text):
         yield any_of("id", "export_names", [(_NAMED, [names])])
+    if reference := pasted.reference_query(text):
+        yield any_of("export_id", "export_reasons", [(_NAMED, [reference])], as_="id")
+    yield from _register_readings(text, "case_id")
+
+
+def _case_readings(text: str) -> list[Reading]:
+    return [*request_readings(text), *_register_readings(text, "id")]
+
+
+def of_cases(text: str) -> Reading:
+    by_export = any_of("case_id", "trail", export_readings(text), as_="id")
+    return any_of("id", "case_facts", [*_case_readings(text), by_export])
+
+
+def cases_without_export(text: str, limit: int) -> Reading:
+    """A letter that was only recorded is in no export's trail."""
+    condition, values = any_of("id", "case_facts", _case_readings(text))
+    return (
+        f"SELECT * FROM provibr.case_status WHERE {condition} AND export_id IS NULL"
+        f" ORDER BY received_at DESC LIMIT {limit}",
+        values,
+    )
 
 
 def _day(query: Mapping[str, str], name: str) -> date | None:

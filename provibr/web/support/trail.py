@@ -13,11 +13,12 @@ from provibr.web.identity import identify_reader
 from provibr.web.pages import Problem
 from provibr.web.support import forms, paging, pasted
 from provibr.web.support.forms import Typed
-from provibr.web.support.search import Search
+from provibr.web.support.search import Search, cases_without_export
 
 routes = web.RouteTableDef()
 
 CSV_ROWS = 10_000
+_CASES_LISTED = 10
 _FIELDS = ("q", "from", "to", "outcome", "from_offset", "to_offset")
 _CSV_COLUMNS = [
     *("id", "kind", "subject_id", "requester", "requester_email", "requested_at", "ended_at"),
@@ -31,7 +32,12 @@ def _fields(given: Mapping[str, str]) -> dict[str, str]:
 
 
 async def _page(request: web.Request, typed: Typed, rows: list[Row]) -> web.Response:
-    fields = _fields(request.query)
+    context, fields = request.app[CONTEXT], _fields(request.query)
+    text = "" if typed.problem else pasted.plain(fields["q"])
+    is_narrowed = any(request.query.get(name) for name in ("from", "to", "outcome", "before"))
+    letters = []
+    if text and not is_narrowed:
+        letters = await context.fetch(*cases_without_export(text, _CASES_LISTED))
     return await forms.page(
         request,
         "trail/search.html",
@@ -40,7 +46,9 @@ async def _page(request: web.Request, typed: Typed, rows: list[Row]) -> web.Resp
         query=paging.query_string(fields),
         older=paging.next_page(rows, "requested_at", "before", fields),
         is_first_page="before" not in request.query,
-        policy=await request.app[CONTEXT].row("policy"),
+        policy=await context.row("policy"),
+        letters=letters,
+        checksum=pasted.checksum_beside(text),
     )
 
 

@@ -91,7 +91,7 @@ def test_a_hold_catches_a_request_that_is_not_committed_yet(desk, client):
     )
     with desk.site.connect() as connection, ThreadPoolExecutor() as pool:
         export = provibr.request_export(connection, "user", 2, client.sub)
-        placing = pool.submit(desk.send, "/trail/holds", "/holds", requester=client.sub)
+        placing = pool.submit(desk.hold, client.sub)
         wait_for(lambda: desk.site.sql(waiting))
         connection.commit()
         assert placing.result().status_code == 200
@@ -101,13 +101,13 @@ def test_a_hold_catches_a_request_that_is_not_committed_yet(desk, client):
 def test_a_request_whose_snapshot_is_older_than_the_hold_gets_no_link(desk, client):
     with desk.site.connect() as connection:
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1")
-        desk.send("/trail/holds", "/holds", requester=client.sub)
+        desk.hold(client.sub)
         export = provibr.request_export(connection, "user", 2, client.sub)
     assert client.wait({"id": export})["link"] == "revoked"
 
 
 def test_a_hold_needs_a_known_person_and_nobody_lifts_their_own(desk):
-    page = desk.send("/trail/holds", "/holds", requester="colleague", reason="Phished")
+    page = desk.hold("colleague", reason="Phished")
     assert (page.status_code, forms(page)["/trail/holds"]["reason"]) == (409, "Phished")
     desk.send(page, "/holds", checked="on")
     (hold,) = desk.site.sql("SELECT provibr.hold_on('colleague') AS id")
@@ -117,7 +117,7 @@ def test_a_hold_needs_a_known_person_and_nobody_lifts_their_own(desk):
 
 def test_deleting_one_organisation_does_not_end_a_hold(desk):
     client = desk.customer(["user:2", "org:7"])
-    desk.send("/trail/holds", "/holds", requester=client.sub)
+    desk.hold(client.sub)
     desk.site.sql("SELECT provibr.forget('org', '7')")
     assert client.sub not in desk.get("/trail/holds").text
     with pytest.raises(psycopg.Error, match="on hold"):
@@ -163,7 +163,7 @@ def test_each_reply_agrees_with_its_diagnosis_and_names_only_buttons_that_are_th
     def check(expected, words, of=export):
         code, reply = desk.diagnosis(of)
         assert (code, words in reply) == (expected, True), reply
-        card = text(client.get(f"/exports/{of['id']}"))
+        card = text(client.get("/"))
         assert [name for name in re.findall("choose “(.*?)”", reply) if name not in card] == []
 
     check("live", "“Download”")
@@ -180,9 +180,12 @@ def test_each_reply_agrees_with_its_diagnosis_and_names_only_buttons_that_are_th
     with site.gate():
         newer = client.ask("user", "2")
         check("file_deleted", "A newer export is being prepared.")
+        client.wait(newer, state="collecting")
         check("in_progress", "still being prepared", newer)
     client.wait(newer)
-    client.ready("user", "2")
+    check("file_deleted", "A newer export is ready.")
+    for later in (newer, client.ready("user", "2")):
+        client.post(f"/api/exports/{later['id']}/delete")
     check("file_deleted", "You have reached the daily limit.")
     check("no_such_subject", "which account", client.wait(client.ask("user", "99")))
     assert desk.diagnosis(site.build(requester="unseen"))[0] == "never_signed_in"

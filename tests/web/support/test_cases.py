@@ -158,7 +158,7 @@ def test_support_picks_a_person_confirms_once_and_gets_nothing_itself(desk):
         page = desk.get("/trail/request", params={"q": query}).text
         (pick,) = re.findall(r'href="(/trail/request\?.*?)"', page)
     page = desk.get(html.unescape(pick))
-    assert re.search("user:2 Pia’s Who gets it c-.* Pia Picked", text(page))
+    assert re.search("Pia’s user:2 Who gets it Pia Picked c-", text(page))
     assert client.get("/api/exports").json() == []
 
     blank = desk.send(page, "/request", reason=" ", channel="phone", full="on")

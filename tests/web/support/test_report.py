@@ -99,7 +99,7 @@ def test_forget_leaves_no_name_in_a_case_or_a_hold_and_keeps_the_counts(site, is
     why = {"reason": "Named wrote"}
     desk.send(f"/trail/cases/{desk.case_of(str(export))['id']}", "/extend", **why)
     desk.send(desk.confirming("named-too", "NAMED", kind), "/request", case_only="on", **why)
-    desk.send("/trail/holds", "/holds", requester="named-sub", **why)
+    desk.hold("named-sub", **why)
     assert {"cases", "case_events", "requester_holds"} <= {*tables_with(site, "named")}
 
     def counts():

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.support import shop
-from tests.support.desk import Desk, alert, forms
+from tests.support.desk import Desk, alert, forms, listed_cases
 from tests.support.waiting import wait_for
 
 
@@ -59,9 +59,44 @@ def test_an_export_is_found_however_it_was_pasted(history):
         f"{checksum[:30]}\n{checksum[30:]}",
         *("олена", "MÜLLER Олена", "d’arc", "müll", "wed", "(owner@example.com)"),
         *("[owner@example.com]", "Arc, O. owner@example.com.", "From: 'owner@example.com' (Owner)"),
+        *("D'Arc", "darc", "Muller", "Mueller", "Mu\u0308ller", "Mrs O. Müller", "Пані Олена"),
+        *("@example.com", "EXAMPLE.com", "#1", "Case #1", "case 1"),
         *(id_[:8], f"{id_[:13].upper()}…", f"export-{id_[:6]}"),
     ):
         assert listed(support.get("/trail", params={"q": pasted})) == [id_], pasted
+
+
+def test_a_checksum_that_is_pasted_with_its_files_name_is_compared(history):
+    support, export, other, _ = history
+    name, right, wrong = f"export-{export['id']}.zip", export["sha256"], "0" + other["sha256"][:63]
+    for pasted, verdict in (
+        (f"{right}  {name}", ["matches"]),
+        (f"{wrong}  {name}", ["differs"]),
+        (f"SHA256 (Downloads/{name}) = {wrong.upper()}", ["differs"]),
+        (f"{name}: {wrong[:16]}…", ["differs"]),
+        (f"{name} {base64.b64encode(bytes.fromhex(wrong)).decode()}", ["differs"]),
+        (f"{name} {' '.join(re.findall('..', wrong))}", ["differs"]),
+        (f"owner@example.com {wrong}", ["differs"]),
+        (name, []),
+        (export["id"].replace("-", ""), []),
+    ):
+        page = support.get("/trail", params={"q": pasted})
+        assert listed(page) == [export["id"]], pasted
+        assert re.findall("The checksum (matches|differs)", page.text) == verdict, pasted
+
+
+def test_a_letters_reference_finds_its_case_with_or_without_an_export(desk):
+    letter = desk.request(desk.customer().sub, reason="Letter AB/2026-0142", case_only="on")
+    export = desk.request(desk.customer().sub, reason="Their ref AB/2026-0143, by post")
+    desk.send(f"/trail/{desk.site.wait(export)['id']}", "/issue", reason="Ticket #88231")
+    for typed, cases, exports in (
+        ("Your ref. AB/2026-0142", [letter], []),
+        ("ab/2026-0143", [], [export]),
+        ("88231", [], [export]),
+        ("AB/2026", [letter], [export]),
+    ):
+        page = desk.get("/trail", params={"q": typed})
+        assert (listed_cases(page), listed(page)) == (cases, exports), typed
 
 
 def test_a_pasted_link_finds_its_export_and_its_token_is_dropped(history):
