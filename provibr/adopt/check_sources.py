@@ -30,7 +30,7 @@ def between_sources(catalog: Catalog, settings: Settings) -> Iterator[Finding]:
     for name in sorted(settings.source_urls.keys() - {*catalog.other_databases}):
         message = (
             f"{source_variable(name)} is set, but the catalog does not name that source, so no "
-            "export reads it. `provibr draft --update` adds it."
+            "export reads it. `provibr decide` adds it."
         )
         yield Finding("unused_source", message, source=name)
     databases = {MAIN, *catalog.other_databases}

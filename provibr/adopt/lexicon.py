@@ -16,20 +16,6 @@ AFTERWARDS = vocabulary("""
     handled hidden locked moderated moderator editor updater approver resolver
 """)
 AIMED = vocabulary("viewed visited flagged banned rated liked")
-# By sort of row: who did it. The row is theirs, even where a plain `user_id` names the other.
-DOERS = {
-    "follow": vocabulary("follower followed_by"),
-    "follower": vocabulary("follower followed_by"),
-    "following": vocabulary("follower followed_by"),
-    "report": vocabulary("reporter reporting reported_by submitter submitted_by"),
-    "flag": vocabulary("flagger flagging flagged_by reporter reported_by"),
-    "complaint": vocabulary("complainant reporter reported_by submitter submitted_by"),
-    "block": vocabulary("blocker"),
-    "mute": vocabulary("muter"),
-    "ignore": vocabulary("ignorer"),
-}
-CREATOR = vocabulary("creator created_by")
-STAMP = vocabulary("updated updater modified modifier")
 WRITER = vocabulary("by author reviewer reporter writer staff agent")
 ONLOOKER = vocabulary("by viewer visitor reporter flagger blocker")
 ADMITTER = vocabulary("inviter referrer sender")
@@ -48,7 +34,6 @@ OPERATION_AT_THE_END = vocabulary("merge purge takedown broadcast")
 # A record of changes to rows of any table, and the columns in which it repeats those rows.
 AUDIT = vocabulary("audit auditlog log logentry history revision version changelog")
 COPY = vocabulary("name label str repr description change old new before after snapshot")
-RECEIPT = {("file", "name"), ("content", "type"), ("type",), ("status",), ("state",)}
 SHUT_OUT = vocabulary("blocked banned quarantined suspended")
 # A report with such a column is computed from the database. It is no complaint.
 COMPUTED = vocabulary("query sql result output file filter format csv parameter")
@@ -56,12 +41,7 @@ ACCUSED = vocabulary("reported reportable flagged flaggable accused offender")
 COMPLAINT = vocabulary("report flag complaint")
 PURCHASE = vocabulary("order basket cart invoice purchase")
 LINE = vocabulary("line item detail orderline orderitem")
-PART_OF_A_PURCHASE = LINE | vocabulary("payment refund shipment fulfillment adjustment")
 SUPPLIER = vocabulary("supplier vendor partner manufacturer")
-# With such a column, some letters may never have reached their recipient.
-NOT_DELIVERED = vocabulary("draft scheduled approved moderation moderated spam quarantined held")
-# An order's header is the order.
-MAIN_PART = ("header", "head", "master")
 ABOUT_SOMEONE_ELSE = vocabulary("invite invitation referral share gift")
 PRIVATE_LIST = vocabulary("list circle blocklist blacklist watchlist shortlist segment audience")
 MEMBERSHIP = vocabulary("member membership participant participation collaborator user attendee")
@@ -83,11 +63,6 @@ REFERENCE_DATA = vocabulary("category tag label type upload image file theme tem
 QUOTED = vocabulary("original reported flagged")
 BY_STAFF = BACK_OFFICE | vocabulary("staff risk private")
 OPINION = nouns.JUDGEMENT | vocabulary("score reason remark memo")
-# A person has these, but so does a product or a page.
-OF_ANYTHING = vocabulary("""
-    id uuid name title description status state type kind slug code url image logo color note
-    locale language timezone zone currency country created updated
-""")
 # Best first: what gives a row a readable name.
 PERSON_LABELS = ("email", "email address", "username", "user name", "login", "name", "display name")
 THING_LABELS = ("name", "title", "display name", "label")

@@ -1,7 +1,8 @@
 """Bounded reads of the host's rows, with a record of what could not be read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ import psycopg
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
 from provibr.schema.binding import Key, run
+from provibr.schema.failures import reading
 from provibr.schema.introspect import Relation, Schema
 
 # For a statement that has no :subject.
@@ -31,8 +33,9 @@ class Access:
 
 
 class Sampler:
-    def __init__(self, connection: Connection, schema: Schema) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, schema: Schema, *, is_blind: bool = False) -> None:
+        """A blind one reads no row."""
+        self.connection, self.is_blind = connection, is_blind
         rows = connection.execute(query("audit_access"), [[t.oid for t in schema.values()]])
         by_oid = {row.pop("oid"): Access(**row) for row in rows}
         self.access = {table: by_oid[table.oid] for table in schema.values()}
@@ -46,7 +49,7 @@ class Sampler:
     def readable(self, table: Relation, columns: Iterable[str]) -> list[str]:
         """Those of the columns that the role may read. The others go on record."""
         granted = self.access[table].columns if table.schema_usable else []
-        wanted = list(columns)
+        wanted = [] if self.is_blind else list(columns)
         for column in wanted:
             if column not in granted:
                 self.unread[_DENIED].add(f"{table.name}.{column}" if granted else str(table.name))
@@ -54,7 +57,7 @@ class Sampler:
 
     def rows(self, place: str, statement: str, key: Key = _NOBODY) -> list[tuple[Any, ...]] | None:
         """None if the statement fails. It is not tried again, so a time-out is paid once."""
-        if statement in self._failed:
+        if self.is_blind or statement in self._failed:
             return None
         try:
             # Rolling back frees the statement's locks, which a migration might wait for.
@@ -109,6 +112,15 @@ class Sampler:
             return None
         row = ", ".join(column_sql(table, column) for column in columns)
         return f"encode(sha256(textsend(ROW({row})::text)), 'hex')"
+
+
+@contextmanager
+def reading_rows(connection: Connection) -> Iterator[None]:
+    """One snapshot, with short time-outs."""
+    with reading(), connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        connection.execute(query("audit_begin"))
+        yield
 
 
 def column_sql(table: Relation, column: str) -> str:

@@ -230,7 +230,10 @@ class Catalog(Entry):
                     raise ValueError(f"section.{name}: {table} is also excluded. Keep one")
         file_names: dict[str, str] = {}
         for name, section in self.all_sections.items():
-            self._require_kinds(f"section.{name}", [*section.kinds, *section.skip])
+            self._require_kinds(
+                f"section.{name}",
+                [*section.kinds, *section.skip, *getattr(section, "undecided", ())],
+            )
             for kind in section.kinds:
                 if section.key_column(kind) and self.subjects[kind].address:
                     raise ValueError(

@@ -206,6 +206,8 @@ class Section(Listing):
     table: Table
     source: SourceName = MAIN
     conditions: dict[str, Conditions] = Field({}, alias="rows")
+    # By kind, the columns by which further rows may be theirs. `provibr decide` asks about each.
+    undecided: dict[str, list[str]] = {}
     mask: dict[str, Mask] = {}
     lookup: dict[str, Lookup] = {}
     show: dict[str, Show] = {}

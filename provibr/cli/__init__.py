@@ -16,7 +16,7 @@ _MODULES = {
     "adopt": ("check", "preview", "grants"),
     "audit": ("audit",),
     "demo": ("demo",),
-    "draft": ("draft",),
+    "draft": ("draft", "decide"),
     "exports": ("request",),
     "forget": ("forget",),
     "operate": ("migrate", "worker", "web", "expire", "signers", "doctor"),

@@ -45,6 +45,13 @@ def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Itera
         if section.table not in schema:
             continue
         relation = schema[section.table]
+        for kind, columns in section.undecided.items():
+            message = (
+                f"Further rows of {section.table} may be a {kind}'s, by {', '.join(columns)}. "
+                f"Run `provibr decide`, or remove section.{name}.undecided.{kind}."
+            )
+            if columns:
+                yield Finding("undecided_rows", message, str(section.table), None, name, kind)
         known = {*section.columns, *section.left_out}
         for holder in (relation, *followers(relation, decided)):
             for column in [column for column in holder.columns if column not in known]:

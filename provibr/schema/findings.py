@@ -49,17 +49,18 @@ class Finding:
         )
 
     @property
-    def entry(self) -> str | None:
-        """The [[accept]] that names this alone. It does not load until it has a reason."""
+    def entry_keys(self) -> dict[str, str]:
+        """Of the [[accept]] that names this alone, if it can have one."""
         if self.is_certain or self.kind not in _ACCEPTABLE:
-            return None
+            return {}
         keys = ("kind", *_PLACE, *["source"] * (self.source != MAIN))
-        lines = [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}"
-            for key in keys
-            if (value := getattr(self, key))
-        ]
-        return "\n".join(["[[accept]]", *lines, 'reason = ""'])
+        return {key: value for key in keys if (value := getattr(self, key))}
+
+    @property
+    def entry(self) -> str | None:
+        """That [[accept]] as text. It does not load until it has a reason."""
+        lines = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in self.entry_keys.items()]
+        return "\n".join(["[[accept]]", *lines, 'reason = ""']) if lines else None
 
     def as_json(self) -> dict[str, object]:
         keys = ("kind", "message", *_PLACE, "source")

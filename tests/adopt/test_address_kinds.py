@@ -7,7 +7,7 @@ from provibr.adopt.preview import preview
 from provibr.catalog.load import parse_catalog
 from provibr.config.settings import Settings
 from provibr.errors import CatalogError, ExportFailure, ProvibrError
-from tests.support.drafting import Host, accept_all
+from tests.support.drafting import Host
 from tests.support.guests import CATALOG, GUEST_ORDERS, NEWSLETTER, SCHEMA
 
 
@@ -127,18 +127,17 @@ def test_the_audit_finds_a_slip(shop, condition, found):
 
 
 @pytest.mark.parametrize("sample", [False, True])
-def test_the_draft_suggests_what_an_address_reaches(shop, sample):
+def test_the_questions_offer_what_an_address_reaches(shop, sample):
     text = shop.draft("user=users", "guest=@", sample=sample)
     assert parse_catalog(text).sections_of("guest") == {}
-    accepted = accept_all(text)
+    accepted = shop.include_all(text, sample=sample)
     counts = shop.counts(accepted, "guest", "ada_l@example.com")
     assert counts == {"orders": 1, "lines": 2, "newsletter": 1}
-    assert shop.draft(existing=accepted) == accepted
 
 
-def test_an_update_adds_an_address_kind(shop):
+def test_an_address_kind_is_added_later(shop):
     text = shop.draft("guest=@", existing=shop.draft("user=users"))
     assert parse_catalog(text).subjects["guest"].address
-    assert '# rows.guest = "lower(email) = :subject AND user_id IS NULL"' in text
-    with pytest.raises(ProvibrError, match="both an address and a table"):
+    assert "email holds their e-mail address" in shop.about(text, "orders")["evidence"][0]
+    with pytest.raises(ProvibrError, match="kind guest is an address"):
         shop.draft("guest=users", existing=text)

@@ -135,7 +135,7 @@ def test_a_partition_is_named_when_it_alone_has_no_index(host):
         CREATE TABLE visits (user_id int, day int) PARTITION BY LIST (day);
         CREATE TABLE visits_1 PARTITION OF visits FOR VALUES IN (1);
         CREATE TABLE visits_2 PARTITION OF visits DEFAULT""")
-    catalog = host.draft(existing=CATALOG)
+    catalog = host.include_all(CATALOG)
     assert named(host.check(catalog).warnings) == {("no_index", "visits", None)}
     host.execute("CREATE INDEX ON visits_1 (user_id)")
     assert named(host.check(catalog).warnings) == {("no_index", "visits_2", None)}

@@ -159,7 +159,7 @@ def time_commands(cluster: Cluster, catalog: Path) -> bool:
     sections = len(tomllib.loads(catalog.read_text("utf-8"))["section"])
     print(f"{TABLES:,} tables, {sections:,} sections, median of {RUNS} runs")
     medians = []
-    for arguments in (("draft", "user=users"), ("draft", "--update"), ("check",)):
+    for arguments in (("draft", "user=users"), ("decide", "--json"), ("check",)):
         times = [provibr(url, catalog, *arguments)[1] for _ in range(RUNS)]
         medians.append(statistics.median(times))
         print(f"  {' '.join(arguments):18}{medians[-1]:.2f} s (slowest {max(times):.2f} s)")

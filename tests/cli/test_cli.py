@@ -62,7 +62,7 @@ def test_a_path_that_is_not_utf_8_is_printed_as_it_is(site):
     assert b"caf\xe9: No such file" in result.stdout
 
 
-@pytest.mark.parametrize("command", ["check", "preview user 1", "draft --update"])
+@pytest.mark.parametrize("command", ["check", "preview user 1", "decide --json"])
 def test_a_number_of_5000_digits_in_the_catalog(site, command):
     site.catalog.write_text(site.catalog.read_text().replace("2026-01-15", "9" * 5000))
     result = site.run(*command.split())

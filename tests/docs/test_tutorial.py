@@ -13,6 +13,10 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 SEPARATOR = "-- next command --"
 # The page shows `echo $?`, so marking the end of a command must not change its status.
 MARK = f'mark() {{ local status=$?; echo "{SEPARATOR}"; return $status; }}'
+PRESS_ENTER = (
+    f'import sys; sys.path.append("{DOCS.parent}"); '
+    'from tests.support.terminal import by_enter; by_enter(["decide"])'
+)
 
 
 def blocks(language):
@@ -52,17 +56,15 @@ def test_the_tutorial_prints_what_it_shows(cluster, require, tmp_path):
     require("unzip")
     shutil.copytree(DOCS / "examples", tmp_path / "docs" / "examples")
     commands = [command for command, _ in steps()]
-    drafting = commands.index("provibr draft customer=customers --sample > catalog.toml")
-    commands[drafting] += f"; cp catalog.toml '{tmp_path}/draft.toml'"
+    deciding = commands.index("provibr decide")
+    commands[deciding] = f"python -c '{PRESS_ENTER}'; cp catalog.toml '{tmp_path}/decided.toml'"
 
     outputs = run_in_one_shell(commands, tmp_path, cluster)
 
     for (command, shown), printed in zip(steps(), outputs, strict=True):
         assert matches(shown, printed), f"$ {command}\n{printed}\nThe page shows:\n{shown}"
-    drafted, *decided = blocks("toml")
-    assert drafted in (tmp_path / "draft.toml").read_text(encoding="utf-8")
-    finished = (DOCS / "examples" / "shop.toml").read_text(encoding="utf-8")
-    assert [excerpt for excerpt in decided if excerpt not in finished] == []
+    decided = (tmp_path / "decided.toml").read_text(encoding="utf-8")
+    assert [excerpt for excerpt in blocks("toml") if excerpt not in decided] == []
 
 
 def test_only_the_installation_is_not_run():

@@ -48,7 +48,7 @@ def pooled(site, require):
         "check",
         *(
             pytest.param(command, marks=pytest.mark.long)
-            for command in ("grants", "draft user=users", "draft user=users --sample", "audit")
+            for command in ("grants", "draft user=users", "decide --json", "audit")
         ),
     ],
 )

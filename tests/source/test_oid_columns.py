@@ -4,7 +4,8 @@ import pytest
 
 from provibr.catalog.load import parse_catalog
 from provibr.errors import CatalogError
-from tests.support.drafting import Host, accept_all
+from tests.support.deciding import deciding
+from tests.support.drafting import Host
 
 SCHEMA = """
 CREATE DOMAIN lo AS oid; CREATE DOMAIN handle AS oid;
@@ -48,17 +49,19 @@ def test_it_is_undecided_until_the_catalog_says_what_it_holds(site, more, undeci
     assert [n for n in range(70001, 70005) if b"CONTENT-%d" % n in archive.everything()] == objects
 
 
-def test_the_draft_asks_for_a_new_catalog_and_once_for_an_earlier_one(site):
+def test_decide_asks_for_a_new_catalog_and_once_for_an_earlier_one(site):
     host = Host(site.database_url)
-    for text in (host.draft("user=users"), updated := host.draft(existing=CATALOG)):
+    for text in (host.draft("user=users"), CATALOG):
         assert parse_catalog(text).sections["users"].oid == {}
-        assert [*parse_catalog(accept_all(text)).sections["users"].oid] == [
+        with deciding(host.url, text) as session:
+            done = session.finish(lambda question: "number")
+        assert {*parse_catalog(done).sections["users"].oid} - {"photo"} == {
             "scan",
             "scans",
             "other",
-        ]
-    assert host.draft(existing=updated) == updated
-    assert host.draft(existing=CATALOG + SAID) == CATALOG + SAID
+        }
+    with deciding(host.url, CATALOG + SAID) as session:
+        assert session.questions == []
 
 
 @pytest.mark.parametrize(

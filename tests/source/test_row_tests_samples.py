@@ -51,7 +51,7 @@ def _alarms(connection, plan):
 def test_a_draft(cluster, host, name, subjects):
     load_shared(cluster, name, host.url)
     with host.connect() as connection:
-        text = draft(connection, subjects, None)
+        text = draft(connection, subjects, sample=False)[0]
     assert alarms(host, text) == set()
 
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.support.deciding import deciding, including_paths
 from tests.support.roles import grant_roles, url_of
 from tests.support.sources import MAIN_CATALOG, PAYMENT, make_shop, run_in, whole
 
@@ -165,37 +166,29 @@ def test_the_printed_grants_suffice_and_doctor_names_what_is_missing(make_site, 
     assert "no source other" in site.run("grants", "--source", "other").stderr
 
 
-def accepted(text):
-    """The draft, with each suggestion taken and each reason given."""
-    return re.sub(r"(?m)^# ", "", text).replace('= ""', '= "A reason."')
-
-
-@pytest.mark.parametrize("options", [[], pytest.param(["--sample"], marks=pytest.mark.long)])
-def test_draft_suggests_another_database_and_exports_none_unasked(make_site, database, options):
+@pytest.mark.parametrize("sample", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_decide_asks_about_another_database_and_recommends_none_of_it(make_site, database, sample):
     site = make_shop(make_site, database)
-    site.catalog.write_text(MAIN_CATALOG)
-    drafted = site.run("draft", "--update", *options)
-    added = drafted.stdout[drafted.stdout.index("[source.desk]") :]
-    assert "\n[section." not in added, drafted.stderr
+    desk = {"source_urls": {"desk": database}}
+    with deciding(site.database_url, MAIN_CATALOG, sample=sample, **desk) as session:
+        tickets = session.about("tickets")
+        assert (tickets["id"], tickets["recommended"]) == ("table:desk/tickets", "exclude")
+        site.catalog.write_text(session.finish(including_paths))
 
-    site.catalog.write_text(drafted.stdout)
-    assert site.run("draft", "--update", *options).stdout == drafted.stdout
-    assert ("undecided_table", "desk", "tickets", None) in findings(site, "check")
-
-    site.catalog.write_text(MAIN_CATALOG + accepted(accepted(added)))
     archive = site.export()
-    assert [archive.rows(f"desk_{name}")[0]["id"] for name in ("tickets", "replies", "calls")] == [
-        1
-    ] * 3
+    found = [archive.rows(f"desk_{name}")[0]["id"] for name in ("tickets", "replies", "calls")]
+    assert found == [1] * 3
     assert b"STRANGER" not in archive.everything() and b"SECRET" not in archive.everything()
     assert archive.envelope["complete"]
 
     run_in(database, "ALTER TABLE calls ADD minutes int")
-    assert '# "minutes",' in site.run("draft", "--update").stdout
+    (question,) = json.loads(site.run("decide", "--json").stdout)
+    assert question["id"] == "column:desk_calls.minutes"
 
 
 @pytest.mark.long
-def test_draft_doubts_an_id_that_may_be_the_other_databases_own(make_site, database):
+def test_decide_doubts_an_id_that_may_be_the_other_databases_own(make_site, database):
     site = make_shop(make_site, database)
     run_in(database, "CREATE TABLE users (id int PRIMARY KEY, name text)")
-    assert "may refer to this database's own users" in site.run("draft", "user=users").stdout
+    site.catalog.write_text(MAIN_CATALOG)
+    assert "may refer to this database's own users" in site.run("decide", "--json").stdout

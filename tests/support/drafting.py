@@ -6,6 +6,7 @@ import re
 import psycopg
 
 from provibr.adopt.check import check
+from provibr.adopt.decide.question import Turn
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
 from provibr.config.settings import Settings
@@ -13,6 +14,7 @@ from provibr.schema.binding import run
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 from provibr.source.row_tests import refuse_strangers
+from tests.support.deciding import deciding, including_paths
 
 USERS = """
 CREATE TABLE users (id int PRIMARY KEY, name text, email text, password_digest text);
@@ -34,11 +36,6 @@ def bodies(rows):
     return {table: each for table, each in found.items() if each}
 
 
-def accept_all(text):
-    """The catalog with every suggestion uncommented and every reason filled in."""
-    return re.sub(r'= ""', '= "A reason."', re.sub(r"(?m)^( *)(# +)+", r"\1", text))
-
-
 class Host:
     def __init__(self, url):
         self.url = url
@@ -55,15 +52,29 @@ class Host:
             return check(connection, parse_catalog(text))
 
     def draft(self, *arguments, existing=None, sample=False):
-        """Every draft must compile, and pass `check` once all its suggestions are accepted."""
+        """Every draft must compile, and lack nothing but decisions."""
         with self.connect() as connection:
-            text = draft(connection, list(arguments), existing, sample=sample)
-        # All that an address reaches is only suggested.
+            text, _ = draft(connection, list(arguments), existing, sample=sample)
+        # All that an address reaches waits for an answer.
         expected = ("undecided", *["no_sections"] * any(a.endswith("=@") for a in arguments))
         assert [e for e in self.check(text).errors if not e.kind.startswith(expected)] == []
-        if existing is None:
-            assert self.check(accept_all(text)).errors == []
         return text
+
+    def about(self, text, table, column=None, *, sample=False):
+        """The question about a table or a column, as --json prints it."""
+        with deciding(self.url, text, sample=sample) as session:
+            return session.about(table, column)
+
+    def impersonal(self, text, *, sample=False):
+        """The tables that the recommended answers leave out as being about no person."""
+        with deciding(self.url, text, sample=sample) as session:
+            done = session.finish(lambda q: q.turn < Turn.COLUMNS and q.recommended)
+        exclusions = parse_catalog(done).exclusions.items()
+        return {str(table) for table, entry in exclusions if entry.because == "not_personal"}
+
+    def include_all(self, text, *, sample=False):
+        with deciding(self.url, text, sample=sample) as session:
+            return session.finish(including_paths)
 
     def rows(self, text, kind="user", id="1"):
         """The exported rows by table."""

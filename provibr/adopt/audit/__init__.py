@@ -1,7 +1,6 @@
 """`provibr audit`: runs the catalog for a sample of subjects, and tests it against the rows."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from provibr.adopt.audit.addresses import all_addresses
@@ -9,14 +8,13 @@ from provibr.adopt.audit.keys import OtherKeys
 from provibr.adopt.audit.kind import Sample, Track, audit_kind, limits_met, sample_of, scope_of
 from provibr.adopt.audit.subjects import pick, spread
 from provibr.adopt.databases import Connect, connector, other_views
-from provibr.adopt.sampling import Sampler
+from provibr.adopt.sampling import Sampler, reading_rows
 from provibr.catalog.model import Catalog
 from provibr.catalog.subjects import Subject
 from provibr.config.settings import MAIN, Settings
-from provibr.db import Connection, query
+from provibr.db import Connection
 from provibr.errors import ExportFailure, ProvibrError
 from provibr.schema.drift import vanished
-from provibr.schema.failures import reading
 from provibr.schema.findings import Finding, Report, unused
 from provibr.schema.introspect import introspect
 from provibr.source.identity import Identity, key_types
@@ -61,7 +59,7 @@ def audit(
     request = _Request([kind] if kind else list(catalog.subjects), ids, sample, keys, track)
     # By kind and database.
     samples: dict[tuple[str, str], Sample] = {}
-    with _reading_rows(connection):
+    with reading_rows(connection):
         findings = list(_audit_database(connection, catalog, request, samples))
         for view in other_views(connection, catalog):
             found = _audit_other(connector(settings or Settings()), view, request, samples)
@@ -82,19 +80,11 @@ def audit(
     return Audit(report, len(audited), len(findings) - len(standing))
 
 
-@contextmanager
-def _reading_rows(connection: Connection) -> Iterator[None]:
-    with reading(), connection.transaction():
-        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        connection.execute(query("audit_begin"))
-        yield
-
-
 def _audit_other(
     connect: Connect, view: Catalog, request: _Request, samples: dict[tuple[str, str], Sample]
 ) -> Iterator[Finding]:
     try:
-        with connect(view.database) as connection, _reading_rows(connection):
+        with connect(view.database) as connection, reading_rows(connection):
             yield from _audit_database(connection, view, request, samples)
             for kind in request.kinds:
                 if not view.subjects[kind].address and (sample := samples.get((kind, MAIN))):

@@ -48,16 +48,22 @@ class Step:
 
 @dataclass(eq=False)
 class Claim:
-    """Rows of `table` that are the subject's; or that may be, if there is a `doubt`."""
+    """Rows of `table` that are the subject's, or that may be."""
 
     table: Relation
-    evidence: str
     # The subject's own table has a key. Any other has steps, and a row needs only one of them.
     key: str | None = None
     steps: list[Step] = field(default_factory=list)
-    doubt: str | None = None
-    # Further ways that are only suggested, each with the doubt about it.
-    offers: dict[Step, str] = field(default_factory=dict)
+    # The condition, where the steps do not tell all of it.
+    sql: str | None = None
+    # The column whose e-mail address alone gives them the rows.
+    address: str | None = None
+    # The section that has these rows.
+    section: str | None = None
+    # In another database: the column of the subject's row that :subject stands for.
+    holds: str | None = None
+    # Accounts that were merged into the subject's may join it.
+    may_widen: bool = False
 
     @property
     def upward(self) -> bool:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from provibr.adopt import lexicon
 from provibr.adopt.draft.claims import Claim
-from provibr.adopt.draft.doubts.downward import is_the_supplier
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.roles import Role, role
 from provibr.schema.introspect import Relation
@@ -38,19 +37,13 @@ class _Judge:
         self._graph, self._table = graph, claim.table
         references = [step.reference for step in claim.steps]
         self._followed = {column for step in claim.steps for column in step.own} | {claim.key}
-        self._suppliers = {
-            column
-            for column in claim.table.columns
-            if any(is_the_supplier(column, reference) for reference in references)
-        }
         joins_selves = {
             step.reference for known in ownership.selves.values() for step in known.steps
         }
         self._strangers = {
             reference.column: reference
             for reference in ownership.cast.person_references(claim.table)
-            if reference not in joins_selves
-            and reference.column not in self._followed | self._suppliers
+            if reference not in joins_selves and reference.column not in self._followed
         }
         self._guests = [
             reference.table
@@ -89,7 +82,7 @@ class _Judge:
         data_type = self._graph.type_of(self._table, column)
         if is_plain_oid(self._table.columns[column], data_type):
             return Verdict(column, "an oid: say below what it holds", is_oid=True)
-        if column in self._followed or column in self._suppliers:
+        if column in self._followed:
             return Verdict(column)
         opaque = opaque_evidence(self._table, self._table.columns[column], data_type)
         if (doubt := self._of_someone_else(column)) or not opaque:

@@ -4,8 +4,6 @@ import re
 
 from provibr.schema.introspect import Relation
 
-REASON = "Our software keeps these for its own running, such as its updates, caches and queues."
-
 _NAMES = r"""
     django_(migrations|content_type|session|site|cache) auth_(group_)?permissions?
     django_celery_(beat|results)_\w+ django_q_\w+ celery_task(set)?meta thumbnail_kvstore

@@ -1,54 +1,31 @@
-"""Suggests [group.NAME] entries: a section, and those that hang on it."""
+"""Puts each new section under the heading of the one that it hangs on."""
 
-from provibr.adopt import lexicon
-from provibr.adopt.draft.proposal import Place, Proposal
-from provibr.adopt.draft.syntax import array, remark, string, suggested
-from provibr.schema.references import people
+from collections import defaultdict
+from collections.abc import Container, Iterable
 
-# A shorter list is taken in at a glance.
-_FEWEST_SECTIONS = 10
-
-
-def suggested_groups(sections: list[tuple[str, Proposal]]) -> list[list[str]]:
-    """Purchases first, as people look for those, and then the largest."""
-    live = {name: p for name, p in sections if p.is_sure and p.place is not Place.SUBJECT}
-    if len(live) < _FEWEST_SECTIONS:
-        return []
-    names = {proposal.table: name for name, proposal in live.items() if not proposal.side}
-
-    def ancestors(name: str) -> list[str]:
-        """Itself first, and last the one that hangs on the subject."""
-        found = [name]
-        while True:
-            rows = next(rows for rows in live[found[-1]].rows.values() if rows.is_sure)
-            parents = (names.get(c.step.parent.table) for c in rows.conditions if c.step)
-            if not (parent := next((p for p in parents if p and p not in found), None)):
-                return found
-            found.append(parent)
-
-    groups: dict[str, list[str]] = {}
-    for line in sorted(map(ancestors, live), key=lambda line: _place(line, live[line[0]])):
-        groups.setdefault(line[-1], []).append(line[0])
-    return [
-        suggested(
-            [
-                f"[group.{head}]",
-                remark("Optional. The archive's README lists these together, in this order."),
-                f"title = {string(live[head].title.strip() or head)}",
-                f"sections = {array(members)}",
-            ]
-        )
-        for head, members in sorted(
-            groups.items(),
-            key=lambda group: (
-                people.noun(live[group[0]].table) not in lexicon.PURCHASE,
-                -len(group[1]),
-            ),
-        )
-        if len(members) > 1
-    ]
+from provibr.adopt.draft.claims import Claim
+from provibr.adopt.draft.document import Document
+from provibr.catalog.model import Catalog
+from provibr.schema.introspect import Relation
 
 
-def _place(ancestors: list[str], proposal: Proposal) -> tuple[int, bool]:
-    """An order, then its lines, then what else hangs on it."""
-    return len(ancestors), people.noun(proposal.table) not in lexicon.LINE
+def add_to_groups(
+    document: Document, catalog: Catalog, new: Iterable[tuple[Claim, Container[Relation]]]
+) -> None:
+    """Each claim comes with the tables that are its subject, which head no group."""
+    known = {member: name for name, group in catalog.groups.items() for member in group.sections}
+    groups: dict[str, list[str]] = defaultdict(list)
+    for claim, selves in new:
+        parent = claim.steps[0].parent if claim.steps else None
+        if parent and parent.section and parent.table not in selves and claim.section:
+            name = known.get(parent.section, parent.section)
+            members = [each for each in (parent.section, claim.section) if each not in known]
+            if claim.section in members and claim.section not in catalog.all_sections:
+                groups[name] += members
+                known |= dict.fromkeys(members, name)
+    for name, members in sorted(groups.items(), key=lambda group: -len(group[1])):
+        if name in catalog.groups:
+            document.extend(("group", name, "sections"), members)
+        else:
+            title = document.get(("section", name, "title")) or name
+            document.add(("group", name), {("title",): title, ("sections",): members})

@@ -1,8 +1,7 @@
-"""Walks from a subject's table to every table that holds, or may hold, the subject's rows."""
+"""Walks from a subject's table to every table that surely holds the subject's rows."""
 
-from collections import defaultdict, deque
+from collections import deque
 
-from provibr.adopt import lexicon
 from provibr.adopt.draft.claims import Claim, Rulings, Step
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.direct import Direct
@@ -12,7 +11,6 @@ from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.selves import find_selves, is_organisation
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
-from provibr.schema.references.people import noun
 from provibr.schema.references.reference import Basis, Reference
 
 # Beyond this, nobody could review the way to a table.
@@ -27,14 +25,13 @@ class Ownership:
     ) -> None:
         self._graph, self._rulings = graph, rulings or {}
         organisation = is_organisation(graph, kind, table)
-        self.root = Claim(table, "the subject's own row", key=key)
+        self.root = Claim(table, key)
         self.selves = find_selves(graph, self.root, organisation)
         self.cast = Cast(graph, self.selves, organisation)
-        self._downward = Downward(self.cast)
+        self._direct, self._downward = Direct(self.cast), Downward(self.cast)
+        self._upward = Upward(self.cast)
         self.sure = dict(self.selves)
-        self.unsure: dict[Relation, list[Claim]] = defaultdict(list)
-        # Letters to the subject, in a table that is sure by their sender.
-        self.received: dict[Relation, Claim] = {}
+        self._doubted: dict[Relation, Claim] = {}
         # Steps with only a weak doubt against them.
         self.open_steps: list[Step] = []
         # Further ways to a sure table, on which a sample can rule.
@@ -42,61 +39,57 @@ class Ownership:
         self._walk_down(self._claim_direct())
         self._claim_further_ways()
         self._claim_parents()
-        self._suggest_children()
 
     def best(self, table: Relation) -> Claim | None:
-        return self.sure.get(table) or next(iter(self.unsure.get(table, ())), None)
+        return self.sure.get(table) or self._doubted.get(table)
 
     def is_ruled(self, reference: Reference) -> bool:
         return (reference, False) in self._rulings
 
-    def _weigh(self, step: Step, firm: str | None, weak: str | None = None) -> Claim:
-        claim = Claim(step.table, step.evidence, steps=[step], doubt=firm or weak)
-        if firm:
-            return claim
-        if (ruling := self._rulings.get((step.reference, step.upward))) is None:
-            self.open_steps += [step] if weak else []
-        elif ruling.is_theirs:
-            claim.evidence, claim.doubt = f"{step.evidence}, and {ruling.evidence}", None
-        else:
-            claim.doubt = ruling.evidence
-        return claim
+    def refutation(self, reference: Reference) -> str | None:
+        ruling = self._rulings.get((reference, False))
+        return ruling.evidence if ruling and not ruling.is_theirs else None
 
-    def _record(self, claim: Claim) -> bool:
-        """Whether the claim made its table sure."""
-        known = self.sure.get(claim.table)
-        if not (known or claim.doubt):
-            self.sure[claim.table] = claim
-            return True
-        if known and not claim.doubt and _is_an_alternative(claim.steps[0], known):
-            known.steps += claim.steps
-            known.evidence += f"; {claim.evidence}"
-        else:
-            claim.doubt = claim.doubt or "it is a second way to the table"
-            self.unsure[claim.table].append(claim)
-        return False
+    def doubts(self, step: Step) -> tuple[str | None, str | None]:
+        """The firm and the weak doubt about a step. A ruling settles the weak one."""
+        reference, known = step.reference, self.sure.get(step.table)
+        if known and any((s.reference, s.upward) == (reference, step.upward) for s in known.steps):
+            return None, None
+        is_direct = reference.target in self.selves
+        rules = self._upward if step.upward else self._direct if is_direct else self._downward
+        firm, ruling = rules.firm(reference), self._rulings.get((reference, step.upward))
+        if ruling:
+            return firm or (None if ruling.is_theirs else ruling.evidence), None
+        return firm, rules.weak(reference)
+
+    def is_only_tie(self, reference: Reference) -> bool:
+        """By the keys alone: each row needs this reference, and no other leads to a person."""
+        table, parent = reference.table, reference.target
+        above = {up.target for up in self._graph.references[parent]} - self.cast.people
+        others = {r.target for r in self._graph.references[table] if r is not reference}
+        is_required = reference.declared and table.columns[reference.column].not_null
+        return is_required and (others - above - {table}).isdisjoint(self.cast.personal)
+
+    def _record(self, step: Step, firm: str | None, weak: str | None) -> Claim | None:
+        """The claim, if the step makes its table sure."""
+        claim, known = Claim(step.table, steps=[step]), self.sure.get(step.table)
+        if firm or weak:
+            self.open_steps += [] if firm else [step]
+            self._doubted.setdefault(step.table, claim)
+        elif not known:
+            return self.sure.setdefault(step.table, claim)
+        elif _is_an_alternative(step, known):
+            known.steps.append(step)
+        return None
 
     def _claim_direct(self) -> list[Claim]:
-        doubts, claims = Direct(self.cast), []
-        references = [
-            reference for table in self.selves for reference in self._graph.incoming[table]
-        ]
+        references = [r for table in self.selves for r in self._graph.incoming[table]]
         references.sort(key=lambda reference: (list(Role).index(role(reference)), reference.basis))
-        for reference in sorted(references, key=doubts.is_received):
-            if reference.table in self.selves:
-                continue
-            step = Step(reference, self.selves[reference.target])
-            claim = self._weigh(step, doubts.firm(reference), doubts.weak(reference))
-            is_second = reference.table in self.sure and reference.table not in self.received
-            if is_second and not claim.doubt and doubts.is_received(reference):
-                self.received[reference.table] = claim
-            elif self._record(claim):
-                claims.append(claim)
-        return claims
+        steps = [Step(r, self.selves[r.target]) for r in references if r.table not in self.selves]
+        return [claim for step in steps if (claim := self._record(step, *self.doubts(step)))]
 
     def _walk_down(self, claims: list[Claim]) -> None:
         """Follows a reference only when none of a better basis is left, however long."""
-        doubts = self._downward
         waiting: dict[Basis, deque[Step]] = {basis: deque() for basis in Basis}
 
         def enqueue(parent: Claim) -> None:
@@ -110,10 +103,7 @@ class Ownership:
             step = queue.popleft()
             if step.table in self.sure and not _is_an_alternative(step, self.sure[step.table]):
                 continue
-            firm = doubts.firm(step.reference)
-            if step.parent.hops >= MAX_HOPS:
-                firm = firm or f"it is more than {MAX_HOPS} references from the subject"
-            if self._record(claim := self._weigh(step, firm, doubts.weak(step.reference))):
+            if step.parent.hops < MAX_HOPS and (claim := self._record(step, *self.doubts(step))):
                 enqueue(claim)
 
     def _claim_further_ways(self) -> None:
@@ -129,18 +119,14 @@ class Ownership:
                 if table in parent.tables():
                     continue
                 step = Step(reference, parent, unless=taken)
-                firm = self._downward.firm(reference, beside=first)
-                self.further_steps += [] if firm else [step]
-                weak = None if reference.is_unique else "such a row may be someone else's"
-                if doubt := self._weigh(step, firm, weak).doubt:
-                    claim.offers[step] = doubt
-                else:
-                    claim.steps.append(step)
-                    claim.evidence += f"; where that is empty, {step.evidence}"
+                if not self._downward.firm(reference, beside=first):
+                    self.further_steps.append(step)
+                    ruling = self._rulings.get((reference, False))
+                    if ruling.is_theirs if ruling else reference.is_unique:
+                        claim.steps.append(step)
 
     def _claim_parents(self) -> None:
         """Comes after the walk, so that it never goes down from a row that others may share."""
-        doubts = Upward(self.cast)
         for table, child in list(self.sure.items()):
             for reference in self._graph.references[table]:
                 if (
@@ -153,36 +139,8 @@ class Ownership:
                 step = Step(
                     reference, child, upward=True, only_one=is_person and table in self.selves
                 )
-                if step.table in self.sure and not _is_an_alternative(step, self.sure[step.table]):
-                    continue
-                claim = self._weigh(step, doubts.firm(reference), doubts.weak(reference))
-                # Nobody wants to be asked whether a product is the buyer's.
-                is_likely = (
-                    table in self.selves or noun(reference.target) in lexicon.USED_BY_A_PERSON
-                )
-                if is_likely or not claim.doubt:
-                    self._record(claim)
-
-    def _unlikeliness(self, reference: Reference) -> tuple[bool, bool, bool]:
-        """Last comes a way that rows refute, then a guessed type, then one that rows may lack."""
-        return (
-            self.is_ruled(reference),
-            reference.basis is Basis.NAME and role(reference) is Role.THING,
-            _is_optional(reference) and reference.target not in self.selves,
-        )
-
-    def _suggest_children(self) -> None:
-        """Whoever accepts a suggested table wants to be asked about its parts too."""
-        for claims in self.unsure.values():
-            claims.sort(key=lambda claim: self._unlikeliness(claim.steps[0].reference))
-        parents = [found[0] for table, found in self.unsure.items() if table not in self.sure]
-        for parent in parents:
-            references = [] if parent.upward else self._graph.incoming[parent.table]
-            for reference in sorted(references, key=lambda reference: reference.basis):
-                if not self.best(reference.table):
-                    doubt = f"{parent.table.name} is itself only suggested"
-                    parents.append(self._weigh(Step(reference, parent), doubt))
-                    self._record(parents[-1])
+                if step.table not in self.sure or _is_an_alternative(step, self.sure[step.table]):
+                    self._record(step, *self.doubts(step))
 
 
 def _is_optional(reference: Reference) -> bool:

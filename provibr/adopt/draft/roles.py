@@ -1,5 +1,6 @@
 """What a reference's name says of the person that it points at."""
 
+import re
 from enum import Enum
 
 from provibr.adopt import lexicon
@@ -19,6 +20,8 @@ class Role(Enum):
     THING = "what the row is attached to"
 
 
+# As c17: what is left of it without its number is the same in every column.
+_CODE = re.compile(r"\D*\d+|[^\W\d]")
 OWNING = (Role.PLAIN, Role.OWNER, Role.AUTHOR)
 _KNOWN = PERSON_NOUNS | nouns.TARGET | nouns.AUTHOR | nouns.RECIPIENT | lexicon.AFTERWARDS
 
@@ -27,6 +30,9 @@ def qualifier(reference: Reference) -> set[str]:
     """What the reference's name has beyond its target's: {"billing"} in `billing_address_id`."""
     name, target = stem(reference.column), table_words(reference.target.name.name)
     key = reference.target_columns[reference.columns.index(reference.column)]
+    is_a_code = _CODE.fullmatch(reference.column) and reference.column != key
+    if is_a_code and name in ((), stem(key)):
+        return {reference.column}
     if name == stem(key) or "".join(target).endswith("".join(name)):
         return set()
     extra = set(name) - set(stem(key)) - column_prefix(reference.table)
@@ -73,10 +79,6 @@ def role(reference: Reference) -> Role:
 def says_nothing(reference: Reference) -> bool:
     """Whether the name is in no list, as a name in another language is."""
     return role(reference) is Role.TARGET and _KNOWN.isdisjoint(qualifier(reference))
-
-
-def is_called(reference: Reference, names: frozenset[str]) -> bool:
-    return "_".join(word for word in stem(reference.column) if word not in nouns.LOGIN) in names
 
 
 def standing(reference: Reference) -> int:

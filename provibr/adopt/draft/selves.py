@@ -9,7 +9,7 @@ from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns, people
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.people import noun
-from provibr.schema.references.reference import Reference, stem
+from provibr.schema.references.reference import Reference
 from provibr.schema.references.words import table_words, words
 
 
@@ -43,7 +43,7 @@ def find_selves(graph: Graph, root: Claim, organisation: bool) -> dict[Relation,
     selves = {root.table: root}
     for child in root.table.descendants():
         if not child.is_partition:
-            selves[child] = Claim(child, f"it inherits from {root.table.name}", key=root.key)
+            selves[child] = Claim(child, root.key)
     if organisation:
         return selves
     queue = [root]
@@ -51,30 +51,11 @@ def find_selves(graph: Graph, root: Claim, organisation: bool) -> dict[Relation,
         for reference in (*graph.incoming[known.table], *graph.references[known.table]):
             upward = reference.table is known.table
             other = reference.target if upward else reference.table
-            if other not in selves and not upward and _is_a_capacity(reference):
-                evidence = f"the same person, as a {noun(other)}: {reference.evidence}"
-                selves[other] = Claim(other, evidence, steps=[Step(reference, known)])
-                queue.append(selves[other])
-            elif other not in selves and _is_same_person(graph, reference, other):
-                evidence = f"the same person: {reference.table.name}.{reference.evidence}"
-                if not reference.is_unique:
-                    evidence += ". No key says one to one, so the export fails where it is not"
+            if other not in selves and _is_same_person(graph, reference, other):
                 step = Step(reference, known, upward, only_one=not reference.is_unique)
-                selves[other] = Claim(other, evidence, steps=[step])
+                selves[other] = Claim(other, steps=[step])
                 queue.append(selves[other])
     return selves
-
-
-def _is_a_capacity(reference: Reference) -> bool:
-    """A customer with no name of its own is the person that its `person_id` refers to."""
-    table = reference.table
-    return (
-        reference.declared
-        and not reference.doubt
-        and noun(table) in nouns.SERVED & nouns.ALWAYS_PEOPLE
-        and stem(reference.column) == (noun(reference.target),) == ("person",)
-        and not (people.has_name(table) or people.has_contact(table) or people.has_handle(table))
-    )
 
 
 def _is_same_person(graph: Graph, reference: Reference, other: Relation) -> bool:

@@ -1,52 +1,72 @@
 """The command's KIND=TABLE arguments, and the key of each table."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from provibr.adopt import lexicon
-from provibr.adopt.draft.proposal import Proposal
+from provibr.adopt.draft.document import Document
 from provibr.catalog.names import TableName
+from provibr.catalog.subjects import Kind
+from provibr.db import Connection
 from provibr.errors import ProvibrError, nearest
-from provibr.schema.datatypes import DataTypes
-from provibr.schema.introspect import Relation, Schema
+from provibr.schema.datatypes import DataTypes, data_types
+from provibr.schema.introspect import Relation, Schema, introspect
 from provibr.schema.references.graph import single_key
 from provibr.schema.references.words import words
 
-KIND = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
-_ARGUMENT = re.compile(rf'(?P<kind>{KIND})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?')
+_KIND = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
+_ARGUMENT = re.compile(rf'(?P<kind>{_KIND})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?')
 
 
-class SubjectTable(NamedTuple):
-    table: Relation
-    key: str
-
-
-def parse_subjects(
-    arguments: list[str], schema: Schema, types: DataTypes
-) -> dict[str, SubjectTable]:
-    subjects: dict[str, SubjectTable] = {}
+def add_subjects(
+    connection: Connection, document: Document, arguments: list[str], known: Mapping[str, Kind]
+) -> list[str]:
+    """Writes the kinds that are not `known`, and gives their names."""
+    schema, tables = introspect(connection), dict[str, Relation | None]()
     for argument in arguments:
         if not (match := _ARGUMENT.fullmatch(argument)):
             raise ProvibrError(
                 f"{argument!r} is not KIND=TABLE. Name a kind of subject, in letters, digits and "
                 "_, and the table that has one row for each, like user=users or user=auth.users."
             )
-        if match["kind"] in subjects:
-            raise ProvibrError(f"Kind {match['kind']} is given twice. Give each kind one table.")
-        table = _find_table(match["table"], schema).partition_root
-        column = match["key"] or _find_key(table, types)
-        if column is None:
-            raise ProvibrError(
-                f"Table {table.name} has no key of one column. Name the column that tells one "
-                f"subject from all others: {match['kind']}={match['table']}:COLUMN."
-            )
-        if column not in table.columns:
-            raise ProvibrError(
-                f"Table {table.name} has no column {column}."
-                + (nearest(column, table.columns) or f" Use one of: {', '.join(table.columns)}.")
-            )
-        subjects[match["kind"]] = SubjectTable(table, column)
-    return subjects
+        if (kind := match["kind"]) in tables:
+            raise ProvibrError(f"Kind {kind} is given twice. Give each kind one table.")
+        table = (
+            None if match["table"] == "@" else _find_table(match["table"], schema).partition_root
+        )
+        tables[kind] = table
+        if kind in known:
+            if (old := getattr(known[kind], "table", None)) != (table and table.name):
+                raise ProvibrError(
+                    f"In the catalog, kind {kind} is {f'table {old}' if old else 'an address'}. "
+                    "Choose another name for the new kind, or change it there."
+                )
+        elif table:
+            key = _key(match, table, data_types(connection, schema))
+            document.add(("subject", kind), {("table",): str(table.name), ("key",): key})
+        else:
+            document.add(("subject", kind), {("title",): "Your e-mail address", ("address",): True})
+    if not (known or any(tables.values())):
+        raise ProvibrError(
+            "Name the table of accounts too, so that their rows can be told from those of people "
+            "with no account: provibr draft user=users guest=@"
+        )
+    return [kind for kind in tables if kind not in known]
+
+
+def _key(match: re.Match[str], table: Relation, types: DataTypes) -> str:
+    column = match["key"] or _find_key(table, types)
+    if column is None:
+        raise ProvibrError(
+            f"Table {table.name} has no key of one column. Name the column that tells one "
+            f"subject from all others: {match['kind']}={match['table']}:COLUMN."
+        )
+    if column not in table.columns:
+        raise ProvibrError(
+            f"Table {table.name} has no column {column}."
+            + (nearest(column, table.columns) or f" Use one of: {', '.join(table.columns)}.")
+        )
+    return column
 
 
 def _find_table(text: str, schema: Schema) -> Relation:
@@ -77,9 +97,9 @@ def _find_key(table: Relation, types: DataTypes) -> str | None:
     return "id" if "id" in table.columns and not table.unique_keys else None
 
 
-def find_label(account: Proposal, address: str | None, *, is_organisation: bool) -> str | None:
+def find_label(columns: list[str], address: str | None, *, is_organisation: bool) -> str | None:
     """The column that gives a subject a readable name. Only one that the draft would export."""
-    safe = {" ".join(words(v.column)): v.column for v in account.columns if not v.doubt}
+    safe = {" ".join(words(column)): column for column in columns}
     names = lexicon.THING_LABELS if is_organisation else lexicon.PERSON_LABELS
     fallback = address if address in safe.values() else None
     return next((safe[name] for name in names if name in safe), fallback)

@@ -24,14 +24,21 @@ class Titles:
         columns = {column for table in graph.tables for column in table.columns}
         apps = (words(table.name.name)[:-1] for table in graph.tables)
         self._known = _COMMON.union(*map(words, columns), *apps)
+        starts = Counter(spelled_words(table.name.name)[:1] for table in graph.tables)
+        whole = {words(table.name.name) for table in graph.tables}
+        # A framework's mark, as in wp_posts. What is named after a table of that name has none.
+        self._prefixes = {
+            start
+            for start, uses in starts.items()
+            if uses >= max(4, len(graph.tables) / 3) and words("".join(start)) not in whole
+        }
         self._split = cache(self._pieces)
         self._short = {table: self._words(table) for table in graph.tables}
         self._uses = Counter(self._short.values())
 
-    def of_account(self, table: Relation) -> str:
-        return "Your account" if self._is_english else self.of(table)
-
-    def of(self, table: Relation, *, is_one: bool = False) -> str:
+    def of(self, table: Relation, is_account: bool, *, is_one: bool) -> str:
+        if is_account and self._is_english:
+            return "Your account"
         parts = self._short[table]
         if self._uses[parts] > 1:
             parts = spelled_words(table.name.name)
@@ -43,6 +50,9 @@ class Titles:
 
     def _words(self, table: Relation) -> tuple[str, ...]:
         parts = tuple(word for word in spelled_words(table.name.name) if word not in FILLERS)
+        if parts[:1] in self._prefixes and parts[1:]:
+            pieces = map(self._split, parts[1:]) if self._has_apps else [parts[1:]]
+            return tuple(word for piece in pieces for word in piece)
         if not (self._has_apps and len(parts) > 1):
             return parts
         # An app's name may have several words. A many-to-many table ends in its field's name.

@@ -1,6 +1,6 @@
 """References that no key declares, guessed from names and types."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,6 +18,8 @@ from provibr.schema.references.reference import (
 )
 from provibr.schema.references.spelling import is_content_types, tables_spelled, usual_spellings
 from provibr.schema.references.words import is_same_word, table_words, words
+
+_MOST_NAMESAKES = 3
 
 
 def _tells_its_table(column: str, table: Relation) -> bool:
@@ -81,8 +83,11 @@ class _Guesser:
         ]
 
     def _index(self) -> None:
+        names = {t: (t.name.schema, table_words(t.name.name)) for t in self._graph.tables}
+        uses = Counter(names.values())
         for table in self._graph.tables:
-            if key := self._graph.key_of(table):
+            # Tables that are only numbered, as t1 to t99 are, have no name to refer to.
+            if uses[names[table]] <= _MOST_NAMESAKES and (key := self._graph.key_of(table)):
                 name = table_words(table.name.name)
                 self._by_name["".join(name)].append(table)
                 for start in range(1, len(name)):

@@ -4,6 +4,7 @@ import pytest
 
 from provibr.adopt.audit import audit
 from provibr.adopt.draft import draft
+from provibr.adopt.draft.document import Document
 from provibr.catalog.load import parse_catalog
 from tests.support.shared import load_shared, shared_databases
 
@@ -19,7 +20,7 @@ def findings(host, text):
 def drafted(cluster, host, name, subjects):
     load_shared(cluster, name, host.url)
     with host.connect() as connection:
-        return draft(connection, subjects, None)
+        return draft(connection, subjects, sample=False)[0]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,10 @@ def test_a_sound_draft_gives_no_finding_until_it_joins_on_the_wrong_column(
 def test_it_finds_what_a_draft_of_oscar_leaves_out(cluster, host):
     text = drafted(cluster, host, "oscar", ["user=auth_user"])
     # The draft holds back the body of a stored mail. A reviewer may let it in.
-    assert findings(host, text.replace('# "body_text",', '"body_text",')) == {
+    (document := Document(text)).extend(
+        ("section", "communication_email", "columns"), ["body_text"]
+    )
+    assert findings(host, str(document)) == {
         ("missed_rows", "order_billingaddress", None),
         ("missed_rows", "order_shippingaddress", None),
         ("missed_rows", "order_order", "guest_email"),

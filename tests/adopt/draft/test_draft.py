@@ -5,7 +5,7 @@ import pytest
 
 from provibr.catalog.load import parse_catalog
 from provibr.errors import ProvibrError
-from tests.support.drafting import USERS, accept_all, counts
+from tests.support.drafting import USERS, counts
 
 ORDERS = """
 CREATE TABLE orders (id int PRIMARY KEY, user_id int REFERENCES users, item text);
@@ -57,7 +57,8 @@ def test_rows_that_others_wrote_are_only_suggested(host, table, subject, other):
           {subject} int REFERENCES users, {other} int REFERENCES users, body text);
         INSERT INTO {table} VALUES (1, 2, 'STRANGER')"""
     assert counts(host, schema) == {}
-    assert f"# [section.{table}]" in host.draft("user=users")
+    question = host.about(host.draft("user=users"), table)
+    assert (question["answers"][0], question["recommended"]) == ("include", "exclude")
 
 
 def test_the_target_side_is_suggested_with_its_evidence(host):
@@ -67,8 +68,12 @@ def test_the_target_side_is_suggested_with_its_evidence(host):
              users, body text); INSERT INTO transfers VALUES (1, 2, 'sent'), (2, 1, 'received')"""
     )
     text = host.draft("user=users")
-    assert "recipient_id is a foreign key to users, but the name means its recipient" in text
-    assert [row["body"] for row in host.rows(accept_all(text))["transfers"]] == ["sent", "received"]
+    evidence = host.about(text, "transfers", "recipient_id")["evidence"]
+    assert "  In doubt: the name means its recipient." in evidence
+    assert [row["body"] for row in host.rows(host.include_all(text))["transfers"]] == [
+        "sent",
+        "received",
+    ]
 
 
 def test_several_hops(host):
@@ -262,7 +267,7 @@ def test_a_link_of_another_type_is_only_suggested(host):
         CREATE TABLE pings (user_id uuid);
         INSERT INTO chat_lines VALUES ('1', 'STRANGER')"""
     assert counts(host, schema) == {}
-    assert len(host.rows(accept_all(host.draft("user=users")))["chat_lines"]) == 1
+    assert len(host.rows(host.include_all(host.draft("user=users")))["chat_lines"]) == 1
 
 
 def test_secrets_with_innocent_names_stay_out(host):
@@ -281,17 +286,14 @@ def test_secrets_with_innocent_names_stay_out(host):
     assert sections["devices"].columns == ["user_id", "public_key", "at"]
 
 
-def test_it_invents_no_reason_and_tells_of_row_security(host):
-    host.execute(
-        f"{USERS} {ORDERS} CREATE TABLE logs (); ALTER TABLE orders ENABLE ROW LEVEL SECURITY"
-    )
+def test_it_invents_no_reason(host):
+    host.execute(f"{USERS} {ORDERS} CREATE TABLE logs ()")
     text = host.draft("user=users")
     catalog = parse_catalog(text)
     assert not catalog.exclusions
     assert not any(s.omit or s.skip or s.mask for s in catalog.sections.values())
-    assert '# [exclude.logs]\n# reason = ""' in text
-    assert '# omit.password_digest = ""  ## looks secret' in text
-    assert "It has row security" in text
+    undecided = {(error.table, error.column) for error in host.check(text).errors}
+    assert undecided == {("logs", None), ("users", "password_digest")}
 
 
 @pytest.mark.parametrize(

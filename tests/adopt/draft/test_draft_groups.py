@@ -1,9 +1,9 @@
-"""The groups that a draft suggests for the archive's README."""
+"""The groups that a draft writes for the archive's README."""
 
 import re
 
 from provibr.catalog.load import parse_catalog
-from tests.support.drafting import USERS, accept_all
+from tests.support.drafting import USERS
 
 
 def tables(parent, *names):
@@ -21,18 +21,16 @@ SHOP = (
 )
 
 
-def test_a_long_draft_suggests_groups_with_purchases_first(host):
+def test_a_long_draft_has_groups_with_the_largest_first(host):
     host.execute(SHOP + tables("user", "alarms", "badges", "goals"))
     text = host.draft("user=users")
-    assert parse_catalog(text).groups == {}
-    groups = parse_catalog(accept_all(text)).groups.values()
+    groups = parse_catalog(text).groups.values()
     assert [(group.title, group.sections) for group in groups] == [
-        ("Orders", ["orders", "order_lines", "discounts"]),
         ("Albums", ["albums", "album_covers", "album_photos", "album_tracks"]),
+        ("Orders", ["orders", "discounts", "order_lines"]),
     ]
-    assert host.draft(existing=text) == text
 
 
-def test_a_short_one_suggests_none(host):
+def test_a_short_one_has_none(host):
     host.execute(SHOP)
     assert not re.search(r"\[group\.", host.draft("user=users"))

@@ -94,8 +94,6 @@ def test_details_of_a_guest_or_a_quoted_author_stay_out(host):
 @pytest.mark.parametrize(
     ("table", "mine", "theirs"),
     [
-        ("comments", "creator_id", "deleted_by"),
-        ("private_messages", "created_by", "deleted_by"),
         ("team_members", "user_id", "inviter_id"),
         ("notifications", "recipient_id", "sender_id"),
     ],

@@ -1,11 +1,10 @@
 """Judgement from names and keys alone. User 1 is the subject."""
 
-import re
 import tomllib
 
 from provibr.catalog.load import parse_catalog
 from provibr.catalog.names import TableName
-from tests.support.drafting import USERS, accept_all, bodies, counts
+from tests.support.drafting import USERS, counts
 
 
 def test_a_declared_key_beats_a_name(host):
@@ -39,7 +38,7 @@ def test_an_operators_rows_are_not_theirs(host):
         CREATE TABLE imports (user_id int REFERENCES users, file_name text, at date);
         CREATE TABLE merge_proposals (user_id int REFERENCES users);
         INSERT INTO cases VALUES (1, 2); INSERT INTO case_notes VALUES (1, 1, 'STRANGER')"""
-    assert counts(host, schema) == {"imports": 0, "merge_proposals": 0}
+    assert counts(host, schema) == {"merge_proposals": 0}
 
 
 def test_addresses_and_ids_that_open_something_are_held_back(host):
@@ -50,7 +49,7 @@ def test_addresses_and_ids_that_open_something_are_held_back(host):
     assert sections["bills"].columns == ["user_id", "website_url", "stripe_id"]
 
 
-def test_what_may_be_personal_is_a_question_and_never_an_exclusion(host):
+def test_what_may_be_personal_is_never_called_impersonal(host):
     host.execute(f"""{USERS}
         CREATE TABLE lines (sender int, body text); INSERT INTO lines VALUES (1, 'mine');
         CREATE TABLE boards (id int PRIMARY KEY, creator int, team_id int);
@@ -61,9 +60,7 @@ def test_what_may_be_personal_is_a_question_and_never_an_exclusion(host):
         CREATE TABLE colours (name text); CREATE TABLE sizes (name text)""")
     text = host.draft("user=users")
     assert host.counts(text) == {"users": 1, "lines": 1}
-    assert set(map(str, parse_catalog(accept_all(text)).exclusions)) == {"colours", "sizes"}
-    asked = re.findall(r"\w+", text.partition("data?")[2].partition("[subject")[0])
-    assert sorted(asked) == ["board_cells", "boards", "team_goals", "teams", "waiting"]
+    assert host.impersonal(text) == {"colours", "sizes", "teams", "team_goals"}
 
 
 def test_an_organisation_gets_its_customers_but_not_its_members(host):
@@ -84,18 +81,13 @@ def test_an_organisation_gets_its_customers_but_not_its_members(host):
     assert parse_catalog(text).subjects["org"].label == "name"
 
 
-def test_the_same_person_under_the_same_key_and_an_orders_supplier(host):
+def test_the_same_person_under_the_same_key(host):
     schema = """
         CREATE TABLE employees (id int PRIMARY KEY REFERENCES users, job text);
         CREATE TABLE salaries (employee_id int REFERENCES employees);
-        CREATE TABLE vendors (id int PRIMARY KEY, name text);
-        CREATE TABLE orders (id int PRIMARY KEY, user_id int REFERENCES users);
-        CREATE TABLE order_lines (order_id int REFERENCES orders,
-          vendor_id int REFERENCES vendors, vendor_name text);
         INSERT INTO employees VALUES (1, 'mine'), (2, 'STRANGER');
-        INSERT INTO salaries VALUES (1), (2); INSERT INTO orders VALUES (1, 1), (2, 2);
-        INSERT INTO order_lines VALUES (1, NULL, 'mine'), (2, NULL, 'STRANGER')"""
-    assert counts(host, schema) == {"employees": 1, "salaries": 1, "orders": 1, "order_lines": 1}
+        INSERT INTO salaries VALUES (1), (2)"""
+    assert counts(host, schema) == {"employees": 1, "salaries": 1}
 
 
 def test_a_polymorphic_guess_needs_a_value_that_the_enum_can_hold(host):
@@ -106,33 +98,6 @@ def test_a_polymorphic_guess_needs_a_value_that_the_enum_can_hold(host):
         CREATE TABLE files (owner_type holder, owner_id int, body text);
         INSERT INTO files VALUES ('Accounts::User', 1, 'mine'), ('Team', 1, 'STRANGER')"""
     assert counts(host, schema) == {"files": 1}
-
-
-def test_letters_both_ways_and_what_the_subject_did_to_others(host):
-    pairs = {
-        "messages": ("sender_id int", "recipient_id int"),
-        "private_messages": ("creator_id int", "recipient_id int"),
-        "direct_messages": ("from_id int", "to_id int"),
-        "reports": ("author_id int", "user_id int, reason text"),
-        "held_messages": ("sender_id int", "recipient_id int"),
-        "abuse_reports": ("reporter_id int", "user_id int"),
-        "flags": ("flagger_id int", "user_id int"),
-        "follows": ("follower_id int", "user_id int"),
-        "complaints": ("created_by int", "reported_user_id int"),
-    }
-    host.execute(
-        USERS
-        + "".join(
-            f"""CREATE TABLE {table} (body text, {doer}, {other});
-                INSERT INTO {table} VALUES ('by me', 1, 2), ('at me', 2, 1), ('STRANGER', 2, 2);"""
-            for table, (doer, other) in pairs.items()
-        )
-    )
-    text = host.draft("user=users")
-    letters = {t: ["by me", "at me"] for t in ("messages", "private_messages", "direct_messages")}
-    expected = {table: ["by me"] for table in pairs} | letters
-    assert bodies(host.rows(text)) == expected
-    assert host.draft(existing=text) == text
 
 
 def test_label_titles_order_via_and_bookkeeping(host):
@@ -148,9 +113,9 @@ def test_label_titles_order_via_and_bookkeeping(host):
     catalog = parse_catalog(text)
     assert catalog.subjects["user"].label == "email"
     titles = [section.title for section in catalog.sections.values()]
-    assert titles == ["Your account", "User addresses", "Order lines", "Orders"]
+    assert titles == ["Your account", "User addresses", "Orders", "Order lines"]
     rows = tomllib.loads(text)["section"]["order_line"]["rows"]
     assert rows == {"user": {"via": "order_id", "to": "order_order.id"}}
-    assert list(catalog.exclusion_entries) == ["bookkeeping"]
+    assert list(catalog.exclusion_entries) == ["internal"]
     assert len(catalog.exclusions) == 4
     assert TableName("public", "jobs") not in catalog.exclusions

@@ -50,7 +50,5 @@ def test_odd_identifiers(host):
         INSERT INTO "order" VALUES (0, 'mine'), (2, 'STRANGER')""")
     text = host.draft('user="My App".user')
     assert host.counts(text, id="0") == {"user": 1, "order": 1, "Order": 0, "замовлення": 0}
-    assert host.draft(existing=text) == text
     sampled = host.draft('user="My App".user', sample=True)
-    assert "Judged by names alone" not in sampled
     assert host.counts(sampled, id="0") == host.counts(text, id="0")

@@ -4,12 +4,7 @@ import tomllib
 
 import pytest
 
-from provibr.catalog.load import parse_catalog
-from tests.support.drafting import USERS, accept_all, bodies
-
-
-def excluded(text):
-    return set(map(str, parse_catalog(accept_all(text)).exclusions))
+from tests.support.drafting import USERS, bodies
 
 
 def exported(host, schema):
@@ -33,7 +28,7 @@ def test_a_role_is_found_wherever_the_name_puts_it(host):
         INSERT INTO messages VALUES (1, 2, 'sent'), (2, 1, 'received'), (2, 2, 'STRANGER');
         INSERT INTO prices VALUES (1, 'STRANGER')"""
     rows = exported(host, schema)
-    assert bodies(rows) == {"posts": ["mine"], "carts": ["mine"], "messages": ["sent", "received"]}
+    assert bodies(rows) == {"posts": ["mine"], "carts": ["mine"], "messages": ["sent"]}
     assert rows["carts"] == [{"buyer_id": 1, "body": "mine"}]
 
 
@@ -110,7 +105,7 @@ def test_a_table_with_a_loose_tie_is_a_question_and_no_exclusion(host):
         CREATE TABLE orders (id int PRIMARY KEY, kunden_nr int);
         CREATE TABLE farben (id int PRIMARY KEY, "order" int, sort_order int)""")
     text = host.draft("user=kunden")
-    assert excluded(text) == {"farben"}
+    assert host.impersonal(text) == {"farben"}
     live = {"kunden", "bestellungen", "posten", "repositories", "orders"}
     assert tomllib.loads(text)["section"].keys() == live
 
@@ -132,4 +127,4 @@ def test_rows_show_secrets_and_strangers_under_any_name(host):
     text = host.draft("user=socios", sample=True)
     host.counts(text)
     assert host.rows(text)["cosas"] == [{"socio_id": 1, "web": "https://example.com/pagina/1"}]
-    assert excluded(text) == {"tarifas"}
+    assert host.impersonal(text, sample=True) == {"tarifas"}

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.drafting import USERS, accept_all, bodies
+from tests.support.deciding import deciding
+from tests.support.drafting import USERS, bodies
 
 ORDERS = f"""{USERS} INSERT INTO users VALUES (3), (4);
     CREATE TABLE orders (id int PRIMARY KEY, user_id int NOT NULL REFERENCES users);
@@ -37,7 +38,7 @@ def test_any_other_second_way_is_a_question_until_rows_answer_it(host):
     host.execute(labels())
     text = host.draft("user=users")
     assert exported(host, text) == {"labels": ["saved"]}
-    assert bodies(host.rows(accept_all(text))) == {"labels": ["saved", "typed"]}
+    assert bodies(host.rows(host.include_all(text))) == {"labels": ["saved", "typed"]}
     assert exported(host, host.draft("user=users", sample=True)) == {"labels": ["saved", "typed"]}
 
 
@@ -45,7 +46,7 @@ def test_rows_in_which_the_two_ways_disagree_keep_it_a_question(host):
     host.execute(labels("UNIQUE", ", (2, 14, 'STRANGER')"))
     text = host.draft("user=users", sample=True)
     assert exported(host, text) == {"labels": ["saved"]}
-    assert "the two ways lead to different subjects" in text
+    assert "lead to different subjects" in str(host.about(text, "labels", "order_id", sample=True))
 
 
 @pytest.mark.parametrize(("required", "sample"), [("NOT NULL", False), ("", True)])
@@ -55,7 +56,7 @@ def test_a_suggestion_does_not_follow_a_column_that_is_empty(host, required, sam
         CREATE TABLE positions (card_id int REFERENCES cards,
           order_id int {required} REFERENCES orders, attendee_email text, body text);
         INSERT INTO positions VALUES (NULL, 11, NULL, 'mine'), (NULL, 12, NULL, 'STRANGER')""")
-    text = accept_all(host.draft("user=users", sample=sample))
+    text = host.include_all(host.draft("user=users", sample=sample), sample=sample)
     assert bodies(host.rows(text)) == {"positions": ["mine"]}
 
 
@@ -66,9 +67,10 @@ def test_a_history_is_offered_by_the_row_that_it_repeats_and_not_by_its_editor(h
         INSERT INTO shop_historicaluser VALUES
           (1, NULL, 1, 'Once', 'old@example.com'), (2, 1, 2, 'STRANGER', NULL)""")
     text = host.draft("user=users")
-    assert '# rows.user = "id = :subject"' in text
-    before, heading, after = text.partition("\n# [section.shop_historicaluser]")
-    (row,) = host.rows(before + (heading + after).replace("\n# ", "\n"))["shop_historicaluser"]
+    with deciding(host.url, text, sample=False) as session:
+        (row,) = host.rows(session.answer("table:shop_historicaluser", "include"))[
+            "shop_historicaluser"
+        ]
     assert row == {"history_id": 1, "id": 1, "name": "Once", "email": "old@example.com"}
 
 
@@ -80,6 +82,5 @@ def test_one_answer_about_merged_accounts_holds_for_every_section(host, key):
         INSERT INTO order_lines VALUES (11, 'new'), (12, 'STRANGER'), (13, 'old')""")
     text = host.draft("user=users")
     assert exported(host, text) == {"order_lines": ["new"]}
-    answered = text.replace('# "merged_into_id = :subject"', '"merged_into_id = :subject"')
+    answered = host.include_all(text)
     assert exported(host, answered) == {"order_lines": ["new", "old"]}
-    assert host.draft(existing=answered) == answered

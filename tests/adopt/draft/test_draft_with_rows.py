@@ -1,9 +1,10 @@
-"""`provibr draft --sample`. Users 1 to 8 are customers, 9 is staff, and 1 is the subject."""
+"""`provibr draft` with rows. Users 1 to 8 are customers, 9 is staff, and 1 is the subject."""
 
 import re
 
+from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
-from tests.support.drafting import Host, accept_all, bodies
+from tests.support.drafting import Host, bodies
 
 SHOP = """
 CREATE FUNCTION whose(int) RETURNS text RETURN CASE $1 WHEN 1 THEN 'mine' ELSE 'STRANGER' END;
@@ -19,7 +20,6 @@ def drafted(host, schema):
     host.execute(SHOP + schema)
     text = host.draft("user=users", sample=True)
     assert not re.search("STRANGER|SECRET|mine|example.com", text)
-    assert host.draft(existing=text, sample=True) == text
     host.counts(text)
     return text
 
@@ -63,9 +63,8 @@ def test_guessed_links_are_confirmed_dropped_or_found_and_staff_are_seen(host):
     text = drafted(host, schema)
     assert bodies(host.rows(text)) == {"orders": ["mine"], "things": ["mine"], "cheers": ["mine"]}
     assert host.counts(text, id="9").keys().isdisjoint({"remarks", "pings"})
-    assert "user_id refers, by its values, to users." in text
-    assert "# [exclude.pings]" in text
-    assert "it names a few people, as if staff" in text
+    assert host.about(text, "pings", sample=True)["answers"][0] == "exclude"
+    assert "it names a few people, as if staff" in str(host.about(text, "remarks", sample=True))
 
 
 def test_polymorphic_types_are_read_and_followed_to_the_subjects_rows(host):
@@ -78,7 +77,7 @@ def test_polymorphic_types_are_read_and_followed_to_the_subjects_rows(host):
         INSERT INTO logos VALUES ('Team', 1)"""
     text = drafted(host, schema)
     assert bodies(host.rows(text)) == {"orders": ["mine"], "clips": ["mine", "mine"]}
-    assert "# [section.logos]" in text
+    assert host.about(text, "logos", sample=True)["recommended"] == "exclude"
 
 
 def test_values_hold_a_column_back_or_release_it(host):
@@ -107,7 +106,7 @@ def test_rows_tied_by_address_are_suggested_and_never_live(host):
         INSERT INTO signups VALUES ('user1@example.com', 'signed up')"""
     text = drafted(host, schema)
     assert bodies(host.rows(text)) == {"orders": ["mine"]}
-    accepted = accept_all(text)
+    accepted = host.include_all(text, sample=True)
     assert bodies(host.rows(accepted)) == {
         "orders": ["mine", "as a guest"],
         "signups": ["signed up"],
@@ -177,13 +176,14 @@ def test_a_schema_with_no_english_in_it(host):
     assert catalog.sections["accessi"].columns == ["chi"]
     assert catalog.sections["ordini"].title == "Ordini"
     assert "addetto" not in catalog.sections["ordini"].columns
-    assert list(map(str, parse_catalog(accept_all(text)).exclusions)) == ["merci"]
+    assert host.impersonal(text, sample=True) == {"merci"}
 
 
-def test_only_the_flag_reads_rows_and_it_says_what_it_could_not_read(host):
+def test_only_a_sample_reads_rows_and_it_says_what_it_could_not_read(host):
     host.execute(SHOP + "CREATE ROLE no_rows LOGIN")
     blind = Host(host.url.replace("postgres@", "no_rows@"))
     assert blind.draft("user=users") == host.draft("user=users")
-    text = blind.draft("user=users", sample=True)
-    assert re.search("Judged by names alone, because the role lacks a grant.*orders, users", text)
+    with blind.connect() as connection:
+        text, (unread,) = draft(connection, ["user=users"], sample=True)
+    assert re.search("Judged by names alone, because the role lacks a grant.*orders, users", unread)
     assert host.counts(text) == {"users": 1, "orders": 1}

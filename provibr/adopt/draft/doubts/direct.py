@@ -3,18 +3,17 @@
 from provibr.adopt import lexicon
 from provibr.adopt.draft.doubts.cast import Cast
 from provibr.adopt.draft.doubts.downward import held_for_others
-from provibr.adopt.draft.doubts.operators import is_a_complaint, operator_evidence
+from provibr.adopt.draft.doubts.operators import operator_evidence
 from provibr.adopt.draft.roles import (
     OWNING,
     Role,
-    is_called,
     role,
     says_nothing,
     standing,
 )
 from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns, people
-from provibr.schema.references.people import column_words, noun
+from provibr.schema.references.people import noun
 from provibr.schema.references.reference import Basis, Reference, stem
 from provibr.schema.references.words import table_words, words
 
@@ -36,11 +35,6 @@ class Direct:
             return doubt
         if part is Role.THING:
             return held_for_others(cast, reference) or self._plainer_way(reference)
-        if not cast.is_organisation:
-            if self._did_it(reference):
-                return self._at_work(reference)
-            if self._wrote_it(reference) or self.is_received(reference):
-                return self._about_people(reference) or self._at_work(reference)
         is_inbox = part is Role.RECIPIENT and noun(table) in lexicon.INBOX
         if not (part in OWNING or is_inbox or self._is_unexplained(reference)):
             return f"the name means {part.value}"
@@ -83,38 +77,6 @@ class Direct:
             and other.target not in self._cast.selves
             and (is_unnamed or role(reference) is role(other) is Role.PLAIN)
             and standing(reference) == standing(other)
-        )
-
-    def is_received(self, reference: Reference) -> bool:
-        """A letter is its recipient's as much as its sender's."""
-        return (
-            role(reference) is Role.RECIPIENT
-            and noun(reference.table) in nouns.LETTER
-            and lexicon.NOT_DELIVERED.isdisjoint(column_words(reference.table))
-            and lexicon.NOT_DELIVERED.isdisjoint(table_words(reference.table.name.name))
-        )
-
-    def _did_it(self, reference: Reference) -> bool:
-        """A follow is the follower's, and a report the reporter's."""
-        head = noun(reference.table)
-        if is_called(reference, lexicon.DOERS.get(head, frozenset())):
-            return not reference.type_column
-        if not is_a_complaint(reference.table):
-            return False
-        rivals = [role(other) for other in self._cast.others(reference)]
-        if is_called(reference, lexicon.CREATOR):
-            return not any(rival in OWNING for rival in rivals)
-        return stem(reference.column) == ("author",) and Role.AUTHOR not in rivals
-
-    def _wrote_it(self, reference: Reference) -> bool:
-        """The creator of a post is its author, unless the column is one of two audit stamps."""
-        if noun(reference.table) not in lexicon.WRITING or not is_called(
-            reference, lexicon.CREATOR
-        ):
-            return False
-        return not any(
-            role(other) in OWNING or lexicon.STAMP.intersection(stem(other.column))
-            for other in self._cast.others(reference)
         )
 
     def _of_a_member(self, reference: Reference) -> str | None:

@@ -19,14 +19,7 @@ from provibr.schema.references.words import table_words, unglue
 def is_named_after(table: Relation, parent: Relation) -> bool:
     """As `invoice_line` is after `invoice`, and `shop_orderitem` after `shop_order`."""
     name, theirs = table_words(table.name.name), table_words(parent.name.name)
-    whole = "".join(theirs)
-    whole = next((whole.removesuffix(w) for w in lexicon.MAIN_PART if whole[3:].endswith(w)), whole)
-    return "".join(name).startswith(whole) or name[0] == theirs[-1]
-
-
-def _is_part_of_a_purchase(reference: Reference) -> bool:
-    is_part = noun(reference.table) in lexicon.PART_OF_A_PURCHASE and not qualifier(reference)
-    return is_part and noun(reference.target) in lexicon.PURCHASE and not reference.type_column
+    return name != theirs and ("".join(name).startswith("".join(theirs)) or name[0] == theirs[-1])
 
 
 def _is_left_by_others(table: Relation, parent: Relation) -> bool:
@@ -45,15 +38,17 @@ def held_for_others(
         return "its rows are people in their own right"
     for other in cast.others(reference):
         is_own_staff = cast.is_organisation and role(other) is Role.ACTOR
-        if not (other is beside or is_own_staff or is_the_supplier(other.column, reference)):
+        is_the_supplier = noun(table) in lexicon.LINE and noun(other.target) in lexicon.SUPPLIER
+        if not (other is beside or is_own_staff or is_the_supplier):
             return f"{other.column} refers to a person, who may be someone else"
     for column in table.columns:
-        if is_the_supplier(column, reference) or (beside and column == beside.column):
+        if beside and column == beside.column:
             continue
         is_text = cast.graph.type_of(table, column).family != "number"
         is_unlinked = stem(column)[-1:] in (("user",), ("by",), ("author",))
         # A row's one and only part is theirs whomever else it names. That column is held back.
         has_a_role = people.names_a_role(column) and not (beside and reference.is_unique)
+        has_a_role &= lexicon.SUPPLIER.isdisjoint(stem(column))
         if is_text and (people.identifies(column) or has_a_role):
             return f"{column} may be someone else's"
         if is_unlinked and not cast.is_organisation and column != reference.column:
@@ -61,17 +56,6 @@ def held_for_others(
     if noun(table) in nouns.RESPONSE | nouns.JUDGEMENT and not cast.is_organisation:
         return f"a {noun(table)} often comes from someone else"
     return None
-
-
-def is_the_supplier(column: str, reference: Reference) -> bool:
-    """The supplier on an order's line does not make the line any less a part of the order."""
-    name = [word for word in stem(column) if word != "name"]
-    return (
-        len(name) == 1
-        and name[0] in lexicon.SUPPLIER
-        and noun(reference.table) in lexicon.LINE
-        and noun(reference.target) in lexicon.PURCHASE
-    )
 
 
 class Downward:
@@ -119,10 +103,7 @@ class Downward:
     def weak(self, reference: Reference) -> str | None:
         table, parent = reference.table, reference.target
         others = [other for other in self._others(reference) if other.column != reference.column]
-        is_part = is_named_after(table, parent) or (
-            _is_part_of_a_purchase(reference)
-            and not any(is_named_after(table, o.target) for o in others if not o.type_column)
-        )
+        is_part = is_named_after(table, parent)
         # A declared key may be called anything, as long as the table is plainly a part.
         is_plain_part = (
             is_part and reference.declared and all(o.target is not parent for o in others)
@@ -135,24 +116,13 @@ class Downward:
             if not is_part and is_named_after(table, other.target):
                 return f"it is a part of {other.target.name}"
             is_above = any(up.target is other.target for up in self._graph.references[parent])
-            is_beside = not self._wholes(parent).isdisjoint(self._wholes(other.target))
-            is_settled = is_above or is_beside or (is_part and reference.basis <= other.basis)
+            is_settled = is_above or (is_part and reference.basis <= other.basis)
             if other.target in self._cast.personal and not is_settled:
                 return f"{other.column} may lead to someone else"
         is_required = table.columns[reference.column].not_null or noun(table) in lexicon.LINE
         if others and not (is_part or reference.type_column or is_required):
             return "the reference is optional, and the table has others"
         return None
-
-    def _wholes(self, part: Relation) -> set[Relation]:
-        """The purchases that a table is a part of, as lines and discounts are of an order."""
-        return {
-            reference.target
-            for reference in self._graph.references.get(part, ())
-            if reference.declared and part.columns[reference.column].not_null
-            if reference.target not in self._cast.people
-            and noun(reference.target) in lexicon.PURCHASE
-        }
 
     def _is_shared(self, parent: Relation) -> str | None:
         if parent not in self._shared:

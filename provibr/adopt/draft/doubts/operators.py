@@ -21,15 +21,6 @@ def is_a_complaint(table: Relation) -> bool:
     return noun(table) in lexicon.COMPLAINT and not signs.isdisjoint(column_words(table))
 
 
-def _is_only_a_receipt(graph: Graph, table: Relation) -> bool:
-    """It says that the work was done, and has no room for the data or a way to it."""
-    for column in table.columns:
-        family = graph.type_of(table, column).family
-        if family == "opaque" or (family == "text" and words(column)[-2:] not in lexicon.RECEIPT):
-            return False
-    return len(graph.references[table]) == 1 and not graph.incoming[table]
-
-
 def audit_evidence(graph: Graph, table: Relation) -> str | None:
     """A log of changes repeats the rows that were changed, whoever's they are."""
     *first, last = table_words(table.name.name)
@@ -49,7 +40,7 @@ def audit_evidence(graph: Graph, table: Relation) -> str | None:
 def operator_evidence(graph: Graph, table: Relation) -> str | None:
     """Why the person on a row may only be the one who ran it, if there is a sign of that."""
     name, head = table_words(table.name.name), noun(table)
-    if is_operation(table) and not _is_only_a_receipt(graph, table):
+    if is_operation(table):
         return "its name suggests an operator's work on other people's data"
     if name[0] in lexicon.SHUT_OUT and head in lexicon.MEETING_PLACE | {"ip"}:
         return f"such rows are mostly {name[0]} by a moderator"

@@ -21,7 +21,7 @@ class Upward:
         if reference.doubt:
             return reference.doubt
         if parent in self._cast.people:
-            return None if self._is_its_face(reference) else "that may be another person"
+            return "that may be another person"
         for other in self._cast.person_references(parent):
             if role(other) is not Role.ACTOR:
                 return f"{other.column} may make that row someone else's"
@@ -38,17 +38,6 @@ class Upward:
     def weak(self, reference: Reference) -> str | None:
         is_one_to_one = reference.is_unique and not qualifier(reference)
         is_part = is_one_to_one or noun(reference.target) in lexicon.PART_OF_A_PERSON
-        if self._is_its_face(reference) or (is_part and reference.table in self._cast.selves):
+        if is_part and reference.table in self._cast.selves:
             return None
         return "other people may share that row"
-
-    def _is_its_face(self, reference: Reference) -> bool:
-        """The subject's row has only a sign-in, and the name is in the row that it refers to."""
-        table = reference.table
-        return (
-            table in self._cast.selves
-            and reference.target in self._cast.people
-            and noun(reference.target) in ("partner", "party", "contact")
-            and people.has_handle(table)
-            and not (qualifier(reference) or people.has_name(table) or people.has_contact(table))
-        )

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from provibr.adopt.audit.scope import TABLE_ROWS, as_text
 from provibr.adopt.draft.claims import Claim, Step
+from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.ownership import Ownership
-from provibr.adopt.draft.proposal import Condition, Place, Proposal, Rows
 from provibr.adopt.draft.sample.profile import addresses_in
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.sampling import column_sql
@@ -14,19 +14,19 @@ from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns
 from provibr.schema.references.people import noun
 
-_UNCONFIRMED = "someone else could sign up with it, unless you confirm addresses"
-
 
 class Addresses:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._graph = reader, reader.graph
 
-    def columns(self, table: Relation) -> list[str]:
-        return [
-            column
-            for column, seen in self._reader.profiles(table).items()
-            if seen.is_addresses and self._graph.type_of(table, column).family == "text"
-        ]
+    def columns(self, table: Relation, *, with_lists: bool = False) -> list[str]:
+        found = []
+        for column, seen in self._reader.profiles(table).items():
+            data_type = self._graph.type_of(table, column)
+            is_a_list = data_type.is_array or table.columns[column].type_name in ("json", "jsonb")
+            if (with_lists and seen.lists_addresses) if is_a_list else seen.is_addresses:
+                found += [column] * (is_a_list or data_type.family == "text")
+        return found
 
     def column_of(self, table: Relation) -> str | None:
         """Of several, the one that is filled most often: a manager's or a pending one is not."""
@@ -54,17 +54,36 @@ class Addresses:
                     found.add(table)
         return found
 
+    def has_a_subjects(self, table: Relation, column: str) -> bool:
+        rows = self._reader.recall(table, as_text(column_sql(table, column)))
+        return any(addresses_in(text) & self._of_subjects for (text,) in rows if text)
+
+    def are_peoples(self, table: Relation, column: str) -> bool:
+        """One address in every row is the host's own, as a mail's sender is."""
+        is_varied = len(self._reader.profile(table, column).few) > 2
+        return is_varied or self.has_a_subjects(table, column)
+
+    def _pairs(self, owner: Ownership, claim: Claim, column: str) -> list[tuple[str, set[str]]]:
+        """For each sampled row, its subject's address and those in the column."""
+        if not (owner.root.table.oid and (own := self.column_of(owner.root.table))):
+            return []
+        whose = f"lower({self._reader.owner(claim, claim.table.name.sql, own)})"
+        rows = self._reader.recall(claim.table, whose, as_text(column_sql(claim.table, column)))
+        return [(mine, addresses_in(text)) for mine, text in rows if mine and text]
+
+    def names_another(self, owner: Ownership, claim: Claim, column: str) -> bool:
+        pairs = self._pairs(owner, claim, column)
+        return any((found - {mine}) & self._of_subjects for mine, found in pairs)
+
     def _stranger(self, owner: Ownership, claim: Claim, column: str) -> str | None:
         table, seen = claim.table, self._reader.profile(claim.table, column)
-        if owner.cast.is_organisation or not seen.has_addresses:
+        if owner.cast.is_organisation or not seen.has_addresses or column == claim.address:
             return None
-        if not (own := self.column_of(owner.root.table)):
-            return None
-        whose = f"lower({self._reader.owner(claim, table.name.sql, own)})"
-        rows = self._reader.scan(table, [whose, as_text(column_sql(table, column))])
-        pairs = [(mine, addresses_in(text)) for mine, text in rows if mine and text]
-        if any((found - {mine}) & self._of_subjects for mine, found in pairs):
+        if self.names_another(owner, claim, column):
             return "it holds another subject's e-mail address"
+        pairs = self._pairs(owner, claim, column)
+        if not (pairs or claim.key or claim.table in owner.sure):
+            return "it holds e-mail addresses, and nothing shows whose"
         is_never_own = bool(pairs) and not any(mine in found for mine, found in pairs)
         # The same address in every text is the host's own, as in a mail's footer.
         is_varied = len(set().union(*(found for _, found in pairs))) > max(2, len(pairs) / 2)
@@ -73,61 +92,16 @@ class Addresses:
         return None
 
     def lists_strangers(self, owner: Ownership, step: Step) -> bool:
-        claim = Claim(step.table, "", steps=[step])
+        claim = Claim(step.table, steps=[step])
         return any(self._stranger(owner, claim, column) for column in self.columns(step.table))
 
-    def without_strangers(self, proposal: Proposal, kinds: dict[str, Ownership]) -> Proposal:
+    def without_strangers(
+        self, verdicts: list[Verdict], owner: Ownership, claim: Claim
+    ) -> list[Verdict]:
         """Holds back the columns that have other people's addresses."""
-        columns = proposal.columns
-        for kind, rows in proposal.rows.items():
-            owner = kinds[kind]
-            claims = owner.received if proposal.side else owner.sure
-            if rows.is_sure and (claim := claims.get(proposal.table)):
-                columns = [
-                    replace(verdict, doubt=f"may be another person: {why}")
-                    if not verdict.doubt and (why := self._stranger(owner, claim, verdict.column))
-                    else verdict
-                    for verdict in columns
-                ]
-        return replace(proposal, columns=columns)
-
-    def with_ties(self, proposal: Proposal, kinds: dict[str, Ownership]) -> Proposal:
-        """Suggests rows that only an address ties to the subject, such as a guest's orders."""
-        table, rows = proposal.table, dict(proposal.rows)
-        if proposal.side or proposal.place in (Place.SUBJECT, Place.BOOKKEEPING):
-            return proposal
-        for kind, owner in kinds.items():
-            for column in self.columns(table):
-                if not (tie := self._tie(owner, column)):
-                    continue
-                claim = owner.sure.get(table)
-                if kind not in rows and not proposal.rows:
-                    evidence = f"{column} may be their e-mail address, but {_UNCONFIRMED}"
-                    rows[kind] = Rows([Condition(tie)], evidence, is_sure=False)
-                elif claim and (unowned := self._unowned(owner, claim, column)):
-                    why = f"tied only by e-mail address: {_UNCONFIRMED}"
-                    optional = rows[kind].optional | {f"{unowned} AND {tie}": why}
-                    rows[kind] = replace(rows[kind], optional=optional)
-        if rows and not proposal.rows:
-            return replace(proposal, rows=rows, place=Place.QUESTION, notes=[])
-        if proposal.place is Place.UNRELATED:
-            for column, seen in self._reader.profiles(table).items():
-                if seen.has_addresses:
-                    note = f"No path leads to a subject, but {column} has e-mail addresses."
-                    return replace(proposal, place=Place.QUESTION, notes=[note])
-        return replace(proposal, rows=rows)
-
-    def _tie(self, owner: Ownership, column: str) -> str | None:
-        for table, claim in () if owner.cast.is_organisation else owner.selves.items():
-            if own := self.column_of(table):
-                return self._reader.conditions.same_address(column, claim, own)
-        return None
-
-    def _unowned(self, owner: Ownership, claim: Claim, column: str) -> str | None:
-        """SQL for the rows that name no subject, if some of them have an address."""
-        table = claim.table
-        if table in owner.selves or claim.upward or claim.steps[0].parent.table not in owner.selves:
-            return None
-        empty = f"{self._reader.conditions.name(claim.steps[0].reference.column)} IS NULL"
-        where = f"{empty} AND {column_sql(table, column)} LIKE '%@%'"
-        return empty if self._reader.scan(table, ["true"], where) else None
+        return [
+            replace(verdict, doubt=f"may be another person: {why}")
+            if not verdict.doubt and (why := self._stranger(owner, claim, verdict.column))
+            else verdict
+            for verdict in verdicts
+        ]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from provibr.adopt.draft.columns import Verdict
-from provibr.adopt.draft.proposal import Proposal
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.schema import secret_words
 from provibr.schema.introspect import Relation
@@ -11,8 +10,8 @@ from provibr.schema.references.reference import is_named_as_a_reference
 from provibr.schema.references.words import words
 
 
-def revise_columns(reader: Reader, proposal: Proposal) -> list[Verdict]:
-    return [_revised(reader, proposal.table, verdict) for verdict in proposal.columns]
+def revise_columns(reader: Reader, table: Relation, verdicts: list[Verdict]) -> list[Verdict]:
+    return [_revised(reader, table, verdict) for verdict in verdicts]
 
 
 def _revised(reader: Reader, table: Relation, verdict: Verdict) -> Verdict:

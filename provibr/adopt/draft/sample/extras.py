@@ -1,13 +1,14 @@
-"""What makes a section more useful to its reader: look-ups and attachments."""
+"""The keys that make a new section more useful to its reader. None of them needs a decision."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from provibr.adopt import lexicon
-from provibr.adopt.draft.ownership import Ownership
-from provibr.adopt.draft.proposal import Lookup, Place, Proposal
+from provibr.adopt.draft.document import Place
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.sample.reader import Reader
-from provibr.catalog import sections
+from provibr.adopt.draft.survey import Survey
+from provibr.catalog.sections import Lookup
 from provibr.schema.introspect import Relation
 from provibr.schema.references import people
 from provibr.schema.references.reference import Basis, Reference
@@ -18,34 +19,41 @@ from provibr.schema.secrecy import secret_evidence
 # Postgres cuts a longer name.
 _LONGEST_NAME = 63
 
-
-def find_attachments(reader: Reader, proposal: Proposal) -> tuple[str, ...]:
-    safe = (verdict.column for verdict in proposal.columns if not verdict.doubt)
-    return tuple(column for column in safe if reader.profile(proposal.table, column).is_files)
+Keys = Iterator[tuple[Place, Any]]
 
 
-def find_lookups(
-    reader: Reader, proposal: Proposal, kinds: dict[str, Ownership], places: dict[Relation, Place]
-) -> Iterator[Lookup]:
-    safe = {verdict.column for verdict in proposal.columns if not verdict.doubt}
-    taken = set(proposal.table.columns)
-    for reference in reader.graph.references[proposal.table]:
-        is_impersonal = places.get(
-            reference.target, Place.QUESTION
-        ) is not Place.QUESTION and not any(
-            reference.target in owner.cast.personal or reference.target in owner.sure
-            for owner in kinds.values()
-        )
-        if is_impersonal and reference.column in safe and (lookup := _lookup(reader, reference)):
-            entry = sections.Lookup.model_validate({"to": lookup.to, "column": lookup.column})
-            name = entry.name_beside(reference.column)
+def _attachments(survey: Survey, table: Relation, columns: list[str]) -> Keys:
+    files = [column for column in columns if survey.reader.profile(table, column).is_files]
+    yield ("attachments",), files[0] if len(files) == 1 else files
+
+
+def _lookups(survey: Survey, table: Relation, columns: list[str]) -> Keys:
+    free, taken, owners = set(columns), set(table.columns), survey.owners.values()
+    for reference in survey.graph.references[table]:
+        target = reference.target
+        if reference.column not in free or any(
+            target in owner.cast.personal or target in owner.sure for owner in owners
+        ):
+            continue
+        if label := _label(survey.reader, reference):
+            entry = {"to": f"{target.name}.{reference.target_columns[0]}", "column": label}
+            name = Lookup.model_validate(entry).name_beside(reference.column)
             if name not in taken and len(name.encode()) <= _LONGEST_NAME:
                 taken.add(name)
-                safe.remove(reference.column)
-                yield lookup
+                free.remove(reference.column)
+                yield ("lookup", reference.column), entry
 
 
-def _lookup(reader: Reader, reference: Reference) -> Lookup | None:
+# Each is given the table and the columns that its section lists.
+_PROPOSERS: list[Callable[[Survey, Relation, list[str]], Keys]] = [_lookups, _attachments]
+
+
+def extras(survey: Survey, table: Relation, columns: list[str]) -> dict[Place, Any]:
+    return {key: value for each in _PROPOSERS for key, value in each(survey, table, columns)}
+
+
+def _label(reader: Reader, reference: Reference) -> str | None:
+    """The column that names the row referred to, if it surely names no person."""
     target = reference.target
     if (
         reference.doubt
@@ -59,7 +67,7 @@ def _lookup(reader: Reader, reference: Reference) -> Lookup | None:
     if "." in reference.target_columns[0] or role(reference) is Role.ACTOR:
         return None
     if is_content_types(target):
-        return Lookup(reference, "model")
+        return "model" if reader.profile(target, "model").filled else None
     profiles = reader.profiles(target)
     if any(seen.is_addresses or people.identifies(column) for column, seen in profiles.items()):
         return None
@@ -71,10 +79,5 @@ def _lookup(reader: Reader, reference: Reference) -> Lookup | None:
         if not secret_evidence(target, target.columns[column], data_type)
     }
     named = next((labels[name] for name in lexicon.THING_LABELS if name in labels), None)
-    if named and words(named) != ("title",) and profiles[named].is_full_names:
-        return Lookup(reference, named, "its values could be people's names")
-    if named:
-        return Lookup(reference, named)
-    if labels:
-        return Lookup(reference, next(iter(labels.values())), "check that it names no person")
-    return None
+    is_a_person = named and words(named) != ("title",) and profiles[named].is_full_names
+    return None if is_a_person else named

@@ -52,6 +52,7 @@ class Profile:
     names_a_password: bool = False
     has_addresses: bool = False
     is_addresses: bool = False
+    lists_addresses: bool = False
     is_files: bool = False
     is_labels: bool = False
     is_full_names: bool = False
@@ -86,9 +87,9 @@ def _is_plain(text: str) -> bool:
     )
 
 
-def _names_files(text: str) -> bool:
+def _first_item(text: str) -> str:
     item = _FIRST_ITEM.match(text)
-    return bool(_FILE.fullmatch((item[1] or item[2]) if item else text))
+    return (item[1] or item[2]) if item else text
 
 
 def _is_a_full_name(text: str) -> bool:
@@ -104,7 +105,7 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
     secret = min(filter(None, map(secret_form, values)), default=None)
     is_unique = len(values) == len(filled)
     is_words = is_unique and all(len(value) >= 12 and len(value.split()) == 1 for value in values)
-    is_files = sum(map(_names_files, values)) > half
+    is_files = sum(bool(_FILE.fullmatch(_first_item(value))) for value in values) > half
     addresses = [value for value in values if addresses_in(value)]
     is_addresses = sum(map(is_contact, addresses)) > half
     is_located = is_files or is_addresses or any("://" in value for value in values)
@@ -126,6 +127,7 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
         names_a_password=any(BEYOND_DOUBT.search(name[-1]) for name in names),
         has_addresses=bool(addresses),
         is_addresses=is_addresses,
+        lists_addresses=sum(is_contact(_first_item(text)) for text in addresses) > half,
         is_files=is_files,
         is_labels=len(short) == len(values) > len(filled) / 2 and not (secret or addresses),
         is_full_names=sum(map(_is_a_full_name, short)) > half,

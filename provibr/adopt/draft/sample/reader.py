@@ -10,23 +10,52 @@ from provibr.adopt.sampling import Sampler, column_sql
 from provibr.catalog.names import quote
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import Reference
 from provibr.schema.secrecy import opaque_evidence
 
 ROWS = 1_000
+_ENOUGH = 3
 
 
 class Reader:
     def __init__(self, sampler: Sampler, graph: Graph, conditions: Conditions) -> None:
         self.sampler, self.graph, self.conditions = sampler, graph, conditions
         self._profiles: dict[Relation, dict[str, Profile]] = {}
+        self._scans: dict[tuple[object, ...], list[tuple[Any, ...]]] = {}
 
     def scan(
         self, table: Relation, expressions: list[str], where: str = "true", limit: int = ROWS
     ) -> list[tuple[Any, ...]]:
-        if self.sampler.access[table].is_foreign:
+        if self.sampler.access[table].is_foreign and not self.sampler.is_blind:
             self.sampler.unread["foreign tables are not read"].add(str(table.name))
             return []
         return self.sampler.scan(table, expressions, limit, where)
+
+    def recall(self, table: Relation, *expressions: str) -> list[tuple[Any, ...]]:
+        """For a scan that each question would repeat."""
+        if (table, expressions) not in self._scans:
+            self._scans[table, expressions] = self.scan(table, list(expressions))
+        return self._scans[table, expressions]
+
+    def filled(self, table: Relation, column: str) -> float | None:
+        """The share of sampled rows that have a value. None if no row was seen."""
+        rows = self.recall(table, f"{column_sql(table, column)} IS NOT NULL")
+        return sum(is_filled for (is_filled,) in rows) / len(rows) if rows else None
+
+    def spread(self, reference: Reference) -> tuple[int, int, int]:
+        """In the sample: how many rows refer, to how many, and of how many."""
+        value = f"hashtext({column_sql(reference.table, reference.column)}::text)"
+        values = [each for (each,) in self.recall(reference.table, value) if each is not None]
+        has_rows = reference.target in self.sampler.access
+        return (
+            len(values),
+            len({*values}),
+            len(self.recall(reference.target, "1")) if has_rows else 0,
+        )
+
+    def is_one_to_one(self, reference: Reference) -> bool:
+        referring, referred, rows = self.spread(reference)
+        return referring == referred >= max(_ENOUGH, 0.8 * rows)
 
     def profiles(self, table: Relation) -> dict[str, Profile]:
         """For each column that can hold text and that the role may read."""
@@ -61,7 +90,7 @@ class Reader:
         if claim.key:
             return f"{row}.{quote(column or claim.key)}::text"
         ways = [self.owner_by(step, row, column, depth) for step in claim.steps]
-        return f"coalesce({', '.join(ways)})"
+        return f"coalesce({', '.join(ways) or 'NULL::text'})"
 
     def owner_by(self, step: Step, row: str, column: str | None = None, depth: int = 0) -> str:
         hop, cast = f"provibr_hop{depth}", "::text" if step.reference.as_text else ""

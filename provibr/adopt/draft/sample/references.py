@@ -1,6 +1,7 @@
 """Confirms or drops references that were guessed from names, and finds those that no name shows."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from provibr.adopt.draft.sample.reader import Reader
@@ -116,22 +117,19 @@ def _add_uuid_references(reader: Reader) -> None:
             graph.replace_references(table, graph.references[table] + found)
 
 
-def may_refer_to_a_subject(reader: Reader, table: Relation) -> str | None:
-    """Where no key is declared, a number of any name may be a subject's. Chance can explain it."""
+def chance_references(reader: Reader, table: Relation, subject: Relation) -> Iterator[Reference]:
+    """Where no key is declared, a column of any name may hold a subject's."""
     graph = reader.graph
     if any(reference.declared for reference in graph.references[table]):
-        return None
+        return
     taken = {graph.key_of(table), *(reference.column for reference in graph.references[table])}
     for column in table.columns:
-        if column in taken or graph.type_of(table, column).family != "number":
-            continue
-        for subject, key in graph.subjects.items():
-            reference = graph.reference_to(table, column, subject, key)
-            if reference and not reference.doubt and nouns.MEASURE.isdisjoint(words(column)):
-                found = fit(reader, reference)
-                if found.is_good and found.values >= _ENOUGH:
-                    return f"the sampled values of {column} are keys of {subject.name}"
-    return None
+        reference = graph.reference_to(table, column, subject, graph.subjects[subject])
+        is_free = column not in taken and nouns.MEASURE.isdisjoint(words(column))
+        if reference and is_free and not reference.doubt and reader.filled(table, column):
+            found = fit(reader, reference)
+            if found.is_good and found.values >= _ENOUGH:
+                yield replace(reference, basis=Basis.ROWS, doubt="chance can explain that")
 
 
 def _is_a_uuid(reader: Reader, table: Relation, column: str) -> bool:

@@ -31,8 +31,6 @@ def rule(
     for step in owner.further_steps:
         if not owner.is_ruled(step.reference) and (ruling := judge.further(step)):
             yield (step.reference, False), ruling
-    for reference in judge.empty_references():
-        yield (reference, False), Ruling(False, "it is empty in every sampled row")
     parents: dict[Relation, list[Step]] = defaultdict(list)
     for step in owner.open_steps:
         if step.upward:
@@ -81,18 +79,6 @@ class _Judge:
                         whose = f"many other subjects' rows of {other.target.name}"
                         yield step.reference, f"it names a few people, as if staff, on {whose}"
                         break
-
-    def empty_references(self) -> Iterator[Reference]:
-        """Of several doubtful ways to a table, those that no row takes while another is taken."""
-        for table, claims in self._owner.unsure.items():
-            references = [claim.steps[0].reference for claim in claims if not claim.upward]
-            if table in self._owner.sure or len(references) < 2:
-                continue
-            filled = [f"{column_sql(table, each.column)} IS NOT NULL" for each in references]
-            used = list(map(any, zip(*self._reader.scan(table, filled), strict=True)))
-            for reference, is_used in zip(references, used, strict=True) if any(used) else ():
-                if not (is_used or self._owner.is_ruled(reference)):
-                    yield reference
 
     def further(self, step: Step) -> Ruling | None:
         """On a further way to a table. Where a row has both ways, they must agree."""

@@ -1,0 +1,104 @@
+"""Questions about the columns that no section of their table decides."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from provibr.adopt.decide.question import Answer, Question, Turn
+from provibr.adopt.decide.removal import forget_column
+from provibr.adopt.draft.columns import Verdict
+from provibr.adopt.draft.editor import Editor
+from provibr.schema.introspect import Relation
+from provibr.schema.secrecy import secret_evidence
+
+_OMISSIONS = {
+    "secret": "Leave out, saying that it is a secret",
+    "about_others": "Leave out, saying that it is about other people",
+    "internal": "Leave out, saying that it is internal",
+}
+_AS_OID = {"number": "Export as a number", "large_object": "Export the large object as a file"}
+_LIKE = {
+    "include": "These {n} columns look harmless. Export them?",
+    "secret": "These {n} columns look secret. Leave them out?",
+    "about_others": "These {n} columns may be about other people. Leave them out?",
+    "internal": "These {n} columns can hold anything. Leave them out?",
+}
+
+
+def column_questions(editor: Editor, _chosen: dict[str, str]) -> Iterator[Question]:
+    undecided: dict[str, list[str]] = defaultdict(list)
+    for gap in editor.gaps:
+        section = editor.catalog.sections.get(gap.section or "")
+        if gap.kind == "undecided_column" and section and str(section.table) == gap.table:
+            undecided[gap.section or ""].append(gap.column or "")
+    for name, columns in undecided.items():
+        table = editor.survey.schema[editor.catalog.sections[name].table]
+        held = [(k, c) for k in editor.catalog.subjects for c in editor.held.claims[table, k]]
+        claims = [(kind, claim) for kind, claim in held if claim.section == name]
+        # In rows that no key leads to, a harmless column can be another person's.
+        is_known = all(claim.key or claim.steps for _, claim in claims)
+        for verdict in editor.verdicts(table, claims):
+            if verdict.column in columns:
+                doubt = verdict.doubt or (None if is_known else "you chose this section's rows")
+                yield _question(editor, name, table, verdict, doubt)
+
+
+def omitting(editor: Editor, section: str, column: str) -> dict[str, Answer]:
+    def omit(key: str, reason: str | None) -> None:
+        forget_column(editor, section, column)
+        if reason:
+            editor.document.put(("section", section, "omit", column), reason)
+        else:
+            editor.document.extend(("section", section, key), [column])
+
+    return {key: Answer(text, partial(omit, key), True) for key, text in _OMISSIONS.items()}
+
+
+def _question(
+    editor: Editor, name: str, table: Relation, verdict: Verdict, doubt: str | None
+) -> Question:
+    column, survey = verdict.column, editor.survey
+
+    is_an_oid = survey.graph.type_of(table, column).holds_oids
+    doubt = doubt or (
+        "is an oid: a number, or a large object that can hold anything" if is_an_oid else None
+    )
+
+    def export(oid: str | None, reason: str | None) -> None:
+        editor.document.extend(("section", name, "columns"), [column])
+        if secret_evidence(table, table.columns[column], survey.graph.type_of(table, column)):
+            place = {"table": str(table.name), "column": column}
+            editor.accept({"kind": "looks_secret", **place}, reason)
+        editor.document.put(("section", name, "oid", column), oid)
+
+    def evidence() -> list[str]:
+        filled = survey.reader.filled(table, column)
+        share = "no rows were seen" if filled is None else f"{filled:.0%} filled"
+        return [f"It is {table.columns[column].type_name}, and {share}.", f"It {said}."]
+
+    said = (doubt or "looks harmless").replace("opaque:", "is opaque:")
+    said = said.replace("you chose", "may be another person's: you chose")
+    why = "secret" if verdict.is_secret else "about_others"
+    why = "internal" if verdict.is_opaque or is_an_oid else why
+    exports = _AS_OID if is_an_oid else {"include": "Export"}
+    answers = {k: Answer(v, partial(export, k if is_an_oid else None)) for k, v in exports.items()}
+    answers |= omitting(editor, name, column)
+
+    def settling(answer: Answer, reason: str | None) -> None:
+        answer.apply(reason)
+        editor.suggest(table, column)
+
+    recommended = why if doubt else "include"
+    place = f"{editor.prefix}{table.name}.{column}"
+    return Question(
+        id=f"column:{name}.{column}",
+        turn=Turn.COLUMNS,
+        tables=[str(table.name)],
+        column=column,
+        question=f"May {place} be exported?",
+        brief=f"{place} {said}",
+        evidence=evidence,
+        answers={key: a._replace(apply=partial(settling, a)) for key, a in answers.items()},
+        recommended=recommended,
+        like=None if is_an_oid else _LIKE[recommended],
+    )

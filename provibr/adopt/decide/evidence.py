@@ -1,0 +1,80 @@
+"""Says what a path is, how full its column is, and what one subject would gain by it."""
+
+from provibr.adopt.audit.scope import count
+from provibr.adopt.draft.editor import Editor
+from provibr.adopt.draft.paths import Path
+from provibr.adopt.draft.sample.reader import ROWS
+from provibr.adopt.sampling import column_sql
+from provibr.schema.binding import Key
+
+
+def route(editor: Editor, path: Path) -> str:
+    """Like "order_id → orders → customers"."""
+    claim = path.claim
+    if claim.address:
+        return f"{claim.address} holds their e-mail address"
+    nearest = [
+        f"{s.parent.table.name}.{s.reference.column}" if s.upward else str(s.parent.table.name)
+        for s in claim.steps
+    ]
+    names, parent = [" or ".join(dict.fromkeys(nearest))], claim.steps[0].parent
+    names[0] += f" (section {parent.section})" * (path.is_side and not path.is_direct)
+    while parent.steps and not claim.steps[1:]:
+        names.append(str((parent := parent.steps[0].parent).table.name))
+    return f"{path.column} {'←' if claim.upward else '→'} {' → '.join(names)}"
+
+
+def brief(editor: Editor, path: Path) -> str:
+    filled = editor.survey.reader.filled(*path.source)
+    share = "no rows seen" if filled is None else f"{filled:.0%} filled"
+    return f"{route(editor, path)} ({share})"
+
+
+def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
+    lines = [f"Path: {brief(editor, path)}.{_gain(editor, path, chosen.get(path.kind))}"]
+    lines += [
+        f"  It {step.evidence.partition(' ')[2]}."
+        for step in path.claim.steps[:1]
+        if not (step.reference.declared or step.upward)
+    ]
+    lines += [f"  In doubt: {path.doubt}."] if path.doubt else []
+    if path.claim.address and path.kind in editor.catalog.table_subjects:
+        ties = editor.paths.ties
+        confirmed, tenant = ties.confirmation(path.kind), ties.tenant(path.kind)
+        lines += [
+            f"  It counts only if {confirmed} is set."
+            if confirmed
+            else "  No column says that the address was confirmed. Do you confirm each?"
+        ]
+        if tenant and f"s.{editor.survey.conditions.name(tenant.column)} " not in str(
+            path.claim.sql
+        ):
+            lines += [f"  No key leads to {tenant.target.name}, so it matches in every tenant."]
+    return lines
+
+
+def _gain(editor: Editor, path: Path, id: str | None) -> str:
+    """For the subject `id`, or else for the first that the sample has."""
+    survey, table, kind = editor.survey, path.claim.table, path.kind
+    root, type_name = survey.owner(kind).root, "text"
+    if kind in editor.catalog.table_subjects and root.key:
+        type_name = root.table.columns[root.key].type_name
+        first = (
+            f"SELECT {column_sql(root.table, root.key)}::text FROM {root.table.name.sql} LIMIT 1"
+        )
+        is_plain = survey.graph.type_of(root.table, root.key).family != "text"
+        if not id and (rows := survey.reader.sampler.rows(str(root.table.name), first)):
+            id, who = rows[0][0], f"{kind} {rows[0][0]}" if is_plain else f"the first {kind}"
+        else:
+            who = f"{kind} {id}"
+    else:
+        id, who = id if editor.catalog.subjects[kind].address else None, f"{kind} {id}"
+    if not id or survey.reader.filled(table, path.column) is None:
+        return ""
+    held = [f"({survey.conditions.of(c)}) IS NOT TRUE" for c in editor.held.claims[table, kind]]
+    where = " AND ".join([f"({survey.conditions.of(path.claim)})", *held])
+    statement = f"SELECT count(*) FROM (SELECT FROM {table.name.sql} WHERE {where} LIMIT {ROWS}) r"
+    if not (rows := survey.reader.sampler.rows(str(table.name), statement, Key(id, type_name))):
+        return ""
+    gain = count(rows[0][0], "row") + " or more" * (rows[0][0] == ROWS)
+    return f" {who[0].upper()}{who[1:]} would gain {gain}."
