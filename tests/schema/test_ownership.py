@@ -38,6 +38,8 @@ CREATE TABLE note (id int PRIMARY KEY, autore int, is_pinned boolean);
 CREATE TABLE files (id int PRIMARY KEY, owner_id int, owner_type text);
 CREATE TABLE shop_historicaluser (id int, shop_id int, email text, manager_id int,
   history_id int PRIMARY KEY, history_user_id int REFERENCES users);
+CREATE TABLE users_history (history_id int PRIMARY KEY, id int, email text,
+  history_user_id int REFERENCES users);
 CREATE TABLE carts (shop_id int, id int, user_id int REFERENCES users, PRIMARY KEY (shop_id, id));
 CREATE TABLE picks (id int PRIMARY KEY, shop_id int, cart_id int, user_id int REFERENCES users,
   FOREIGN KEY (shop_id, cart_id) REFERENCES carts);
@@ -68,6 +70,7 @@ INSERT INTO visits VALUES (1, 1), (2, 0), (3, 2);
 INSERT INTO note VALUES (1, 1, false), (2, 2, true);
 INSERT INTO files VALUES (1, 2, 'User'), (2, 1, 'User'), (3, 1, 'Shop'), (4, 2, 'Shop');
 INSERT INTO shop_historicaluser VALUES (1, 1, '', NULL, 1, NULL), (2, 1, '', NULL, 2, 1);
+INSERT INTO users_history VALUES (1, 1, '', 2), (2, 2, '', 1);
 INSERT INTO carts VALUES (1, 1, 1), (2, 1, 3), (2, 2, 1), (1, 2, 2);
 INSERT INTO picks VALUES (1, 1, 1, NULL), (2, 2, 1, NULL), (3, 1, 2, NULL);
 """
@@ -115,6 +118,7 @@ def catalog(table, condition):
         ("files", "id = :subject"),
         ("picks", "cart_id IN (SELECT c.id + 0 FROM carts c WHERE c.user_id = :subject)"),
         (HISTORY, "history_user_id = :subject"),
+        ("users_history", "history_user_id = :subject"),
     ],
 )
 def test_a_strangers_row_fails_the_export(shop, table, condition):
@@ -149,6 +153,7 @@ def test_a_strangers_row_fails_the_export(shop, table, condition):
         ("files", "owner_id = :subject AND owner_type = 'User'"),
         ("files", "id = :subject + 1 OR id = :subject + 3"),
         (HISTORY, "id = :subject"),
+        ("users_history", "id = :subject"),
     ],
 )
 def test_a_right_condition_raises_no_alarm(shop, table, condition):

@@ -43,7 +43,7 @@ def _original_of(graph: Graph, table: Relation) -> Relation | None:
         for other in graph.tables
         if other is not table
         and name.endswith("".join(table_words(other.name.name)[-1 if has_prefix else 0 :]))
-        and _has_the_columns_of(table, other)
+        and (_has_the_columns_of(table, other) or _tracks_columns_of(graph, table, other))
     ]
     return max(
         candidates,
@@ -60,6 +60,23 @@ def _has_the_columns_of(table: Relation, original: Relation) -> bool:
     """Any two tables have an id and timestamps in common."""
     own = [column for column in original.columns if _EVERYWHERE.isdisjoint(words(column))]
     return 2 * sum(column in table.columns for column in own) > len(own)
+
+
+def _tracks_columns_of(graph: Graph, table: Relation, original: Relation) -> bool:
+    """A history of a few columns only, which has no other way to say whose version a row is."""
+    key = graph.key_of(original)
+    has_another_way = any(
+        reference.target is original
+        and reference.column not in original.columns
+        and not _is_editor(reference, original)
+        for reference in graph.references[table]
+    )
+    if not key or has_another_way or not _is_copied(table, original, key):
+        return False
+    return any(
+        column in original.columns and _EVERYWHERE.isdisjoint(words(column))
+        for column in table.columns
+    )
 
 
 def _is_copied(table: Relation, original: Relation, key: str) -> bool:
