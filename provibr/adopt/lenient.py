@@ -47,7 +47,8 @@ def _fill_reasons(document: dict[str, Any]) -> Iterator[Finding]:
             yield Finding("missing_reason", message, **where)
 
     for table, exclusion in _entries(document, "exclude").items():
-        yield from fill(exclusion, "reason", f"exclude.{table}", table=table)
+        if "because" not in exclusion:
+            yield from fill(exclusion, "reason", f"exclude.{table}", table=table)
     for name, section in _entries(document, "section").items():
         for column, mask in _entries(section, "mask").items():
             place = f"section.{name}.mask.{column}"

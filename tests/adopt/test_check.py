@@ -50,6 +50,7 @@ def test_one_run_names_every_gap(command, host):
         CREATE TABLE order_lines (order_id int REFERENCES orders); CREATE TABLE loose ()""")
     catalog = with_orders('rows.user = "buyer = :subject"').replace('"A credential."', '" "')
     catalog += "review_by = 2020-01-01\n[exclude.orgs_old]\ndecided = 2020-01-01\n"
+    catalog += '[exclude.stock]\nbecause = "not_personal"\ndecided = 2020-01-01\n'
     result = command(catalog, "--json")
     assert result.returncode == 1
     errors = json.loads(result.stdout)["errors"]
@@ -60,6 +61,7 @@ def test_one_run_names_every_gap(command, host):
         ("vanished_column", "orders", "item"),
         ("vanished_table", "notes", None),
         ("vanished_table", "orgs_old", None),
+        ("vanished_table", "stock", None),
         ("missing_reason", None, "password"),
         ("missing_reason", "orgs_old", None),
         ("overdue_review", "probes", None),
