@@ -143,6 +143,8 @@ def test_a_scraper_is_not_given_the_secret():
         *((f"{n}_STORAGE_KEY", "STORAGE_KEY") for n in ("PROVBIR", "PROVIBER", "\ufeffPROVIBR")),
         *((n, "STORAGE_KEY") for n in ("PROVIBR-STORAGE-KEY", "provibr_storagekey")),
         ("PROVIBR_STORAGE_KEY ", "STORAGE_KEY"),
+        ("PROVIBR_ENCRYPTION_KEY", "STORAGE_KEY"),
+        *((f"PROVIBR_SOURCE_{n}_URL", "SOURCE_URL") for n in ("DATABASE", "DB")),
         ("PROVIBR_COLOR", "COLOUR"),
         ("PROVIBR_CVS", "CSV"),
     ],

@@ -57,5 +57,10 @@ def refuse_near_misses(fields: Collection[str]) -> None:
 
 
 def _meant(typed: str, fields: Collection[str]) -> str | None:
+    if "crypt" in typed:
+        return "storage_key"
+    # Taken for `database_url`, it would put Provibr's schema into the source.
+    if re.fullmatch(r"source_(database|db)(_url)?", typed):
+        return "source_url"
     shuffled = [field for field in fields if sorted(field) == sorted(typed)]
     return next(iter(shuffled or get_close_matches(typed, fields, cutoff=0.75)), None)
