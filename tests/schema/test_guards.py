@@ -150,6 +150,14 @@ def test_a_subquery_whose_tables_are_not_joined_is_refused(host):
     assert kinds(host.check(text).errors) == ["broken_join"]
 
 
+@pytest.mark.parametrize("slip", ["topic = NULL", "NULL <> newsletter.topic"])
+def test_a_comparison_with_null_is_refused(host, slip):
+    text = catalog(f"{SPELLINGS[0].format('login')} AND {slip}")
+    assert kinds(host.check(text).errors) == ["null_comparison"]
+    with pytest.raises(ExportFailure, match=f": {slip} is never true"):
+        host.rows(text)
+
+
 def test_a_mask_may_not_compare_the_row_with_itself_either(host):
     mask = "(SELECT max(login) FROM users WHERE email = newsletter.email)"
     text = catalog(SPELLINGS[0].format("login"), f'mask.topic = {{ as = "{mask}", reason = "R." }}')

@@ -105,7 +105,8 @@ def test_the_servers_settings_do_not_change_the_rows(host):
     assert odd.counts(text)["orders"] == 2000
     assert odd.counts(CATALOG.replace("owner =", "owner[1]::text ="))["orders"] == 2000
     text = CATALOG.replace("owner = :subject", "owner[1] = :subject AND item = NULL")
-    assert odd.counts(text)["orders"] == 0
+    with pytest.raises(ExportFailure, match="item = NULL is never true"):
+        odd.counts(text)
 
 
 def test_a_table_that_reaches_a_kind_by_name_or_in_two_steps_is_undecided_for_it(host):

@@ -117,6 +117,16 @@ def test_sql_reads_only_what_may_leave(site, sql, errors):
     assert [(error.kind, error.column) for error in report.errors] == errors
 
 
+@pytest.mark.parametrize("sql", ["to_jsonb(orders) - 'card'", "right(card, 4) || password"])
+def test_a_mask_reads_a_secret_only_once_that_is_accepted(site, sql):
+    text = CATALOG.replace(', password = "Secret." }', ' }\nsecret = ["password"]')
+    host = Host(site.database_url)
+    assert not host.check(text).errors
+    errors = host.check(text := text.replace("right(card, 4)", sql)).errors
+    assert [error.kind for error in errors] == ["looks_secret", "shows_withheld"]
+    assert not host.check(text + errors[0].entry.replace('""', '"Meant."')).errors
+
+
 def test_an_export_refuses_it_too(site, archive):
     site.catalog.write_text(CATALOG + 'show.size = { sql = "margin" }')
     assert "show.size reads orders.margin" in site.build()["reason"]["message"]

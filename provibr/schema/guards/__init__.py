@@ -21,6 +21,7 @@ from provibr.schema.policies import no_policy, policy_problem
 __all__ = ["Guards", "Precaution"]
 
 _MATERIALISED_VIEW = "m"
+_BOOLEAN = "16"
 
 
 class Guards:
@@ -45,6 +46,7 @@ class Guards:
             *self._of_reading(tree, subject),
             *self._bare_tables.of(table, sql, tree),
             *self._twins.of(tree, subject, key_type),
+            *_of_nulls(sql, tree),
             *(self._beside_policies(logic, tree) if subject.row_security else logic),
         ]
 
@@ -107,6 +109,20 @@ class Guards:
 def _is_false(node: Node) -> bool:
     """Postgres puts `false` in the place of the policies when none applies."""
     return node.tag == "CONST" and set(node.fields["constvalue"][2:-1]) == {"0"}
+
+
+def _of_nulls(sql: str, tree: Node) -> Iterator[Finding]:
+    """For a guest no key would show that rows are missing."""
+    for node in tree.walk():
+        is_test = node.tag == "OPEXPR" and node.word("opresulttype") == _BOOLEAN
+        has_null = any(side.word("constisnull") == "true" for side in node.nodes("args"))
+        if is_test and has_null and node.location >= 0:
+            message = (
+                f"{written_branch(sql, node)} is never true, so rows would be missed. "
+                "Write IS NULL or IS NOT NULL."
+            )
+            yield Finding("null_comparison", message)
+            return
 
 
 def _of_logic(sql: str, tree: Node, *, is_condition: bool) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Keeps the SQL of `show` from bringing out what the catalog holds back.
 
-A mask tells the recipient that it stands in for something. A shown value claims to hide nothing.
+A mask tells the recipient that it stands in for something, so it is kept only from the catalog's
+secrets. A shown value claims to hide nothing.
 """
 
 from collections import defaultdict
@@ -46,6 +47,21 @@ class ShownValues:
                 continue
             message = f"{statement.place} reads {table.name}.{column}, {why}."
             yield Finding("shows_withheld", message, *where, kind)
+
+    def of_mask(self, name: str, statement: Statement, kind: str, key: str) -> Iterator[Finding]:
+        """As `to_jsonb(users)`, which takes the password's hash along."""
+        sections = self._catalog.sections
+        secrets = {(each.table, column) for each in sections.values() for column in each.secret}
+        secrets.discard((sections[name].table, statement.column or ""))
+        for table, column in self._columns_read(statement, key) if secrets else ():
+            if (table.name, column) not in secrets:
+                continue
+            where = (str(table.name), column, name)
+            reads = f"{statement.place} reads {table.name}.{column}, which is listed as secret."
+            yield (secret := Finding("looks_secret", f"{reads} Take it out of the mask.", *where))
+            if not secret.of_source(self._catalog.database).is_accepted(self._catalog):
+                message = f"{reads} Exports fail until it is taken out of the mask, or accepted."
+                yield Finding("shows_withheld", message, *where, kind)
 
     def _columns_read(self, statement: Statement, key: str) -> Iterator[tuple[Relation, str]]:
         """Through views too, and with a whole row as all of its columns."""

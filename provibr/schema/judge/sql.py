@@ -68,8 +68,12 @@ class SqlJudge:
                     guard = partial(self._guards.of_value, section.table, expression, kind, type_)
                     found = list(_placed(value, replace(where, column=value.column), guard))
                     yield from found
-                    if value.is_shown_by_sql and not any(each.sqlstate for each in found):
+                    if any(each.sqlstate for each in found):
+                        continue
+                    if value.is_shown_by_sql:
                         yield from self._shown.findings(name, value, kind, type_)
+                    elif value.column in section.mask:
+                        yield from self._shown.of_mask(name, value, kind, type_)
                 else:
                     yield from self._compiled(value, type_, where)
 
