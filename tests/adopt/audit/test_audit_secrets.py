@@ -87,8 +87,10 @@ def audited(host, secret, rows):
     with host.connect() as connection:
         report = audit(connection, parse_catalog(CATALOG)).report
     assert secret not in repr(report)
-    assert {finding.kind for finding in report.errors} <= {"secret_value"}
-    return [finding.message for finding in report.errors]
+    # A pickle is rightly reported as unreadable too.
+    found = [f for f in report.errors if f.kind != "unreadable_values" or "pickle" not in f.message]
+    assert {finding.kind for finding in found} <= {"secret_value"}
+    return [finding.message for finding in found]
 
 
 @pytest.mark.parametrize("secret", ["h22n0gapt580i8s1", AWKWARD])
