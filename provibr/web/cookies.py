@@ -18,12 +18,18 @@ def read(request: web.Request, name: str) -> str:
     return request.cookies.get(full_name(request, name), "")
 
 
-def write(request: web.Request, response: web.StreamResponse, name: str, value: str | None) -> None:
-    """A value of None removes the cookie."""
+def write(
+    request: web.Request,
+    response: web.StreamResponse,
+    name: str,
+    value: str | None,
+    seconds: int | None = None,
+) -> None:
+    """A value of None removes the cookie. Without `seconds`, it ends when the browser closes."""
     response.set_cookie(
         full_name(request, name),
         value or "",
-        max_age=0 if value is None else None,
+        max_age=0 if value is None else seconds,
         path=pages.base(request) or "/",
         httponly=True,
         samesite="Lax",

@@ -12,6 +12,7 @@ from aiohttp import web
 from psycopg.types.json import Jsonb
 from pydantic import BaseModel, Field, StrictInt, ValidationError
 
+from provibr.db import Row
 from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.web import cookies, guests, pages, tenants
 from provibr.web.context import CONTEXT, PERSON, Context, Person
@@ -164,6 +165,19 @@ async def _record(context: Context, claims: Claims, expires: int | None) -> Pers
 async def session_of(context: Context, cookie: str) -> Person | None:
     row = await context.row("signed_in", [cookie_hash(context, cookie)])
     return Person(**row) if row else None
+
+
+async def known_session(request: web.Request) -> Row | None:
+    """Whose browser this is, even if their session has run out."""
+    context = request.app[CONTEXT]
+    known = None
+    if not context.identify or await guests.has_own_cookie(request):
+        cookie = cookies.read(request, cookies.SESSION)
+        known = await context.row("known_session", cookie_hash(context, cookie))
+    if context.identify and (not known or known["has_run_out"]):
+        claims = await context.identify(request)
+        return {"sub": str(claims["sub"]), "has_run_out": False} if claims else known
+    return known
 
 
 def cookie_hash(context: Context, cookie: str) -> bytes:

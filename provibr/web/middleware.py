@@ -2,6 +2,7 @@
 
 import logging
 import math
+from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -23,7 +24,7 @@ from provibr.errors import (
 )
 from provibr.formats.hosts import is_loopback
 from provibr.state.serving import StateUnfit
-from provibr.web import pages, returning, tenants
+from provibr.web import awaited, pages, returning, tenants
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
 
@@ -161,13 +162,20 @@ async def _refuse(request: web.Request, problem: Problem) -> web.Response:
     is_page = "text/html" in request.headers.get("Accept", "") and "Range" not in request.headers
     if is_page and "/api/" not in _route(request):
         is_out = problem.code == "signed_out"
-        is_astray = problem.code == "not_found" and tenants.is_another_wanted(request)
+        is_anothers = "is_anothers" in problem.values
+        is_astray = problem.code == "not_found" and (
+            tenants.is_another_wanted(request) or (is_anothers and not pages.may_sign_out(request))
+        )
         sign_in = await returning.sign_in_url(request) if is_out or is_astray else None
         # A frame must not show the host's sign-in.
         if not (sign_in and is_out) or pages.is_embedded(request) or _is_hand_off(request):
+            template = "download.html" if "export" in problem.values else "problem.html"
+            contact = await _contact(request, problem)
             response = pages.page(
-                request, "problem.html", problem.status, sign_in=sign_in, **values
+                request, template, problem.status, sign_in=sign_in, contact=contact, **values
             )
+            if is_anothers:
+                awaited.remember(request, response)
         elif request.method in ("GET", "HEAD") and not _is_from_our_page(request):
             return web.Response(status=303, headers={"Location": sign_in})
         else:
@@ -195,6 +203,14 @@ async def _refuse(request: web.Request, problem: Problem) -> web.Response:
     if isinstance(refusal := request.match_info.http_exception, web.HTTPMethodNotAllowed):
         response.headers["Allow"] = refusal.headers["Allow"]
     return response
+
+
+async def _contact(request: web.Request, problem: Problem) -> object:
+    """Only where the sentence names support: another refusal may be for want of the database."""
+    if problem.code in ("on_hold", "full_copy_reserved"):
+        with suppress(StateUnfit, *OUTAGES):
+            return (await request.app[CONTEXT].rows("policy"))[0]["contact"]
+    return None
 
 
 def _is_from_our_page(request: web.Request) -> bool:

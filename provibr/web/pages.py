@@ -73,6 +73,11 @@ def is_embedded(request: web.Request) -> bool:
     return request.headers.get("Sec-Fetch-Dest") == "iframe" or "embed" in request.query
 
 
+def may_sign_out(request: web.Request) -> bool:
+    person = request.get(PERSON)
+    return bool(request.app[CONTEXT].settings.sign_out_url or (person and person.is_guest))
+
+
 def render(request: web.Request, template: str, **values: Any) -> str:
     context, person = request.app[CONTEXT], request.get(PERSON)
     return context.renderer.render(
@@ -83,7 +88,7 @@ def render(request: web.Request, template: str, **values: Any) -> str:
         here="" if request.method == "GET" else f"{base(request)}/",
         person=person,
         viewer=person and context.viewer(person.sub),
-        may_sign_out=bool(context.settings.sign_out_url) or bool(person and person.is_guest),
+        may_sign_out=may_sign_out(request),
         is_unsent="unsent" in request.query,
         embedded=is_embedded(request),
         **values,

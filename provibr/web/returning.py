@@ -9,8 +9,11 @@ from aiohttp import web
 from cryptography.fernet import Fernet, InvalidToken
 from yarl import URL
 
-from provibr.web import guests, pages, tenants
+from provibr.db import OUTAGES
+from provibr.state.serving import StateUnfit
+from provibr.web import awaited, guests, pages, tenants
 from provibr.web.context import CONTEXT
+from provibr.web.identity import known_session
 
 _TOKEN = re.compile(r"(?<=/download)/[\w-]+")
 # A file's address is that of its page with one of these endings.
@@ -23,7 +26,7 @@ async def sign_in_url(request: web.Request) -> str | None:
     """The way back never holds a token: the link's page works without one."""
     settings = request.app[CONTEXT].settings
     sign_in = settings.sign_in_url
-    if guests.is_guest(request) or (settings.public_kinds and not sign_in):
+    if await _is_guests_page(request) or (settings.public_kinds and not sign_in):
         sign_in = f"{pages.public_url(request)}/ask"
     if not sign_in:
         return None
@@ -36,6 +39,18 @@ async def sign_in_url(request: web.Request) -> str | None:
     query = [(name, _TOKEN.sub("", value)) for name, value in here.query.items()]
     back = URL.build(path=pages.base(request) + _TOKEN.sub("", here.path), query=query)
     return str(tenants.at_tenant(request, sign_in).update_query(next=str(back)))
+
+
+async def _is_guests_page(request: web.Request) -> bool:
+    """An account's mail may be opened in a browser that a guest has used. A guest's leads to /ask."""
+    if not guests.is_guest(request):
+        return False
+    here = pages.local_path(request, request.path)
+    with suppress(StateUnfit, *OUTAGES):
+        if awaited.export_in(here):
+            known = await known_session(request)
+            return bool(known and await awaited.is_theirs(request, here, known["sub"]))
+    return True
 
 
 async def _page_of_form(request: web.Request, action: URL) -> URL:

@@ -5,27 +5,13 @@ import secrets
 
 from aiohttp import web
 
-from provibr.db import Row
 from provibr.formats.addresses import REQUESTER_PREFIX
-from provibr.web import cookies, guests, pages, tenants
+from provibr.web import awaited, cookies, guests, pages, tenants
 from provibr.web.context import CONTEXT, PERSON
-from provibr.web.identity import accept, cookie_hash, hand_off, start_session
+from provibr.web.identity import accept, hand_off, known_session, start_session
 from provibr.web.pages import Problem
 
 routes = web.RouteTableDef()
-
-
-async def _known(request: web.Request) -> Row | None:
-    """Whose browser this is, even if their session has run out."""
-    context = request.app[CONTEXT]
-    known = None
-    if not context.identify or await guests.has_own_cookie(request):
-        cookie = cookies.read(request, cookies.SESSION)
-        known = await context.row("known_session", cookie_hash(context, cookie))
-    if context.identify and (not known or known["has_run_out"]):
-        claims = await context.identify(request)
-        return {"sub": str(claims["sub"]), "has_run_out": False} if claims else known
-    return known
 
 
 @routes.post("/session")
@@ -36,26 +22,28 @@ async def open_session(request: web.Request) -> web.Response:
     request[PERSON] = person
 
     if pages.wants_json(request):
-        response = web.json_response(_labels(request))
+        response = web.json_response(await _for_panel(request, person.sub))
     else:
         response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
     await start_session(request, response, person, secrets.token_urlsafe(32))
     return response
 
 
-def _labels(request: web.Request) -> dict[str, str]:
-    return dict(json.loads(pages.render(request, "drawer/labels.json")))
+async def _for_panel(request: web.Request, sub: str | None) -> dict[str, object]:
+    """Its labels, and whether it should open unasked."""
+    is_awaited = bool(sub and await awaited.is_theirs(request, awaited.path(request), sub))
+    return {**json.loads(pages.render(request, "drawer/labels.json")), "is_awaited": is_awaited}
 
 
 @routes.get("/session")
 async def describe(request: web.Request) -> web.Response:
     """What an open page asks, to learn whether it must clear. It renews nothing."""
-    known = await _known(request)
+    known = await known_session(request)
     state = {
         "viewer": known and request.app[CONTEXT].viewer(known["sub"]),
         "has_run_out": bool(known and known["has_run_out"]),
     }
-    return web.json_response(_labels(request) | state)
+    return web.json_response(await _for_panel(request, known and known["sub"]) | state)
 
 
 @routes.post("/session/end")
@@ -65,14 +53,18 @@ async def end_sessions(request: web.Request) -> web.Response:
     if "assertion" in form:
         await context.call("sign_out", sub=(await accept(context, form["assertion"]))["sub"])
         return web.Response(status=204)
-    if known := await _known(request):
+    if known := await known_session(request):
         await context.call("sign_out", sub=known["sub"])
-    if guests.is_guest(request) and not (known and not known["sub"].startswith(REQUESTER_PREFIX)):
+    is_account = bool(known and not known["sub"].startswith(REQUESTER_PREFIX))
+    is_guest = guests.is_guest(request) and not is_account
+    if is_guest and "switch" in form:
+        response = pages.redirect(request, awaited.path(request) or "/")
+    elif is_guest:
         response = pages.redirect(request, "/ask")
         # It opens nothing, and leads their other tabs back to /ask and not to the host.
         cookies.write(request, response, cookies.SESSION, guests.COOKIE_START)
         return response
-    if url := context.settings.sign_out_url:
+    elif url := context.settings.sign_out_url:
         # While the host's session lasts, it would hand the person off again unasked.
         response = pages.page(request, "onward.html", url=url, is_leaving=True)
     elif known:

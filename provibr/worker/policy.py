@@ -9,6 +9,8 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
+from provibr.archive.describe import title_of
+from provibr.catalog.fields import Text
 from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
 from provibr.config.variables import variable
@@ -37,14 +39,27 @@ def store_policy(state: Connection, settings: Settings, catalog: Catalog) -> Non
         if value not in (None, stored[column]):
             name = variable(_SWITCHES.get(column, column))
             log.info("%s is stored as %s. It was %s.", name, _shown(value), _shown(stored[column]))
-    titles = {kind: subject.title for kind, subject in catalog.subjects.items()}
-    state.execute(query("store_policy"), given | {"kind_titles": Jsonb(titles)})
+    described = {
+        "kind_titles": Jsonb({kind: subject.title for kind, subject in catalog.subjects.items()}),
+        "kind_contents": Jsonb({kind: _contents(catalog, kind) for kind in catalog.subjects}),
+        "contact": Jsonb(catalog.notice.texts({}).get("contact")),
+    }
+    state.execute(query("store_policy"), given | described)
     # Web must know, before any export, which kinds a mailbox may open.
     for kind, subject in catalog.subjects.items():
         if subject.address or stored["key_forms"].get(kind) == "address":
             call(
                 state, "record_key_form", kind=kind, form="address" if subject.address else "exact"
             )
+
+
+def _contents(catalog: Catalog, kind: str) -> list[Text]:
+    """The titles of the groups that a copy has, and then of its sections that are in none."""
+    sections = catalog.all_sections_of(kind)
+    groups = [group for group in catalog.groups.values() if sections.keys() & group.sections]
+    grouped = {name for group in groups for name in group.sections}
+    rest = [title_of(name, each) for name, each in sections.items() if name not in grouped]
+    return [*(group.title for group in groups), *rest]
 
 
 def _shown(value: object) -> str:

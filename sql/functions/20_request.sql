@@ -145,6 +145,12 @@ BEGIN
                             ELSE 'The account was deleted.' END)
   FROM policy WHERE id = export AND ended_at IS NULL;
   IF NOT FOUND THEN RETURN false; END IF;
+  -- Free if nothing was read yet, but only ten times a day, or a loop could fill the trail.
+  UPDATE exports e SET is_called_off = true, counts_today = false
+  WHERE e.id = export AND e.sections_done = 0 AND e.held_at IS NULL AND (
+    SELECT count(*) < 10 FROM exports c
+    WHERE (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id)
+      AND c.is_called_off AND c.requested_at > now() - interval '24 hours');
   PERFORM record(export, 'cancelled');
   PERFORM close_as_withdrawn(export) WHERE why = 'requester';
   RETURN true;

@@ -9,7 +9,7 @@ SET link_ttl = coalesce(%(link_ttl)s, link_ttl), file_ttl = coalesce(%(file_ttl)
     daily_limit = coalesce(%(daily_limit)s, daily_limit),
     max_attempts = coalesce(%(max_attempts)s, max_attempts),
     webhook = coalesce(%(webhook)s, webhook), mail = coalesce(%(mail)s, mail),
-    kind_titles = %(kind_titles)s;
+    kind_titles = %(kind_titles)s, kind_contents = %(kind_contents)s, contact = %(contact)s;
 
 -- name: store_key_check
 UPDATE provibr.policy SET storage_key_check = %s;

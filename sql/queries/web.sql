@@ -5,7 +5,8 @@ SELECT * FROM provibr.signed_in WHERE cookie_hash = ANY (%s::bytea[]);
 SELECT * FROM provibr.known_sessions WHERE cookie_hash = %s;
 
 -- name: policy
-SELECT kind_titles, daily_limit, key_forms, mail, now() - trail_ttl AS reaches_back_to
+SELECT kind_titles, kind_contents, contact, daily_limit, key_forms, mail,
+       now() - trail_ttl AS reaches_back_to
 FROM provibr.policy;
 
 -- name: drawers

@@ -41,7 +41,8 @@ SELECT n.id, n.export_id, n.channel, n.attempts, provibr.mail_address(e, p) AS e
        e.kind, e.subject_id, e.requester, e.state, e.reason, e.size, e.sha256,
        coalesce(e.ended_at, e.held_at) AS changed_at,
        (SELECT CASE n.channel WHEN 'mail' THEN mail ELSE webhook END FROM provibr.policy) AS is_set_up,
-       e.open_checks, e.contents -> 'not_searched' AS not_searched,
+       e.open_checks, e.contents -> 'not_searched' AS not_searched, e.holds_nothing,
+       coalesce(e.contents -> 'notice' -> 'contact', (SELECT contact FROM provibr.policy)) AS contact,
        (SELECT kind_titles -> e.kind FROM provibr.policy) AS kind_title,
        -- As in the drawer, someone who has lost the right to a subject is not told its name.
        CASE WHEN e.kind || ':' || e.subject_id = ANY (p.subjects)

@@ -46,6 +46,7 @@ LEFT JOIN LATERAL (
          e.open_checks @> '[{"kind": "truncated"}]' AND count(*) = 0 AS full_copy_is_owed
   FROM provibr.exports c
   WHERE e.open_checks @> '[{"kind": "truncated"}]' AND c.is_full AND c.state <> 'failed'
+    AND NOT c.is_called_off
     AND NOT c.open_checks @? '$[*].kind ? (@ == "unavailable" || @ == "replica_behind")'
     AND (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id)
     AND c.requested_at > e.requested_at AND (c.trail_expires_at <= now()) IS NOT TRUE

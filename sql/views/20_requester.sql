@@ -14,7 +14,30 @@ UNION ALL SELECT replaces, sub, true FROM provibr.sessions;
 -- Resource type `account` belongs to no permission module: the requester alone sees the row.
 CREATE OR REPLACE VIEW provibr.drawer AS
 SELECT 'account'::text AS resource_type,
-       (SELECT kind_titles -> s.kind FROM provibr.policy) AS kind_title, s.*
+       (SELECT kind_titles -> s.kind FROM provibr.policy) AS kind_title,
+       (SELECT contents -> 'notice' -> 'contact' FROM provibr.exports WHERE id = s.id) AS contact,
+       (SELECT n.id FROM provibr.exports n
+        WHERE (n.requester, n.kind, n.subject_id) = (s.requester, s.kind, s.subject_id)
+          AND n.requested_at > s.requested_at AND (n.trail_expires_at <= now()) IS NOT TRUE
+        ORDER BY n.requested_at DESC LIMIT 1) AS newer_id,
+       CASE WHEN s.state = 'queued' THEN (
+         SELECT detail ->> 'code' FROM provibr.events
+         WHERE export_id = s.id AND kind IN ('retried', 'started') ORDER BY id DESC LIMIT 1
+       ) END AS retried_because,
+       -- A hold ended the link, and no revoke of that link came before it.
+       s.link = 'revoked' AND EXISTS (
+         SELECT FROM provibr.events hold
+         WHERE hold.export_id = s.id AND hold.kind = 'hold_placed' AND NOT EXISTS (
+           SELECT FROM provibr.events v
+           WHERE v.export_id = s.id AND (v.kind = 'link_issued' AND v.id > hold.id
+                                         OR v.kind = 'link_revoked' AND v.at >= (
+             SELECT revoked_at FROM provibr.links WHERE id = s.link_id)))
+       ) AS was_held,
+       s.full_copy_id IS NOT NULL AND EXISTS (
+         SELECT FROM provibr.export_status c
+         WHERE c.id = s.full_copy_id AND (c.ended_at IS NULL OR c.file = 'present')
+       ) AS has_full_copy,
+       s.*
 FROM provibr.export_status s;
 
 -- The daily limit. These are the exports that count towards it, with the newest in place 1. A limit

@@ -211,10 +211,9 @@ drawer.addEventListener("submit", async (event) => {
 });
 
 drawer.addEventListener("click", async (event) => {
-  const link = event.target.closest("a:not([target])");
+  const link = event.target.closest("a[href^='/']:not([target])");
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if ("once" in link.dataset) announceDownload();
   if (await mayNavigate()) go(link.href);
 });
 
@@ -228,5 +227,14 @@ life.signal.addEventListener("abort", () => stream.abort());
 addEventListener("offline", lose);
 addEventListener("online", () => wake());
 addEventListener("pageshow", () => (isLeaving = false));
+
+// Many subjects may push a file that waits off a phone's first screen. A panel's frame is laid out
+// only once it shows.
+const layout = new ResizeObserver(() => {
+  if (!drawer.offsetHeight) return;
+  layout.disconnect();
+  if (!scrollY) drawer.querySelector("[id^=download-]")?.scrollIntoView({ block: "nearest" });
+});
+layout.observe(drawer);
 
 keepLive();

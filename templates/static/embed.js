@@ -54,6 +54,9 @@
   const refusal = ({ url, status }) =>
     new Error(`${url} answered ${status}`, { cause: [0, 401, 403].includes(status) && "signedOut" });
 
+  // They had opened a mail's link as someone else, and have now signed in as its owner.
+  let opensUnasked = false;
+
   // Under a host that mounts Provibr there is nothing to hand off, and this only reads the labels.
   async function handOff() {
     const options = { headers: { Accept: "application/json" } };
@@ -67,7 +70,9 @@
     if (session.type === "opaqueredirect") throw refusal(session);
     const answer = await session.json();
     if (!session.ok) throw new Error(answer.detail);
-    label(answer);
+    const { is_awaited: isAwaited, ...texts } = answer;
+    label(texts);
+    opensUnasked = isAwaited;
   }
 
   // Resolves to the label of what went wrong, if anything did.
@@ -78,7 +83,10 @@
     });
   const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
   const firstHandOff = renew();
-  Promise.all([firstHandOff, styled]).then(() => (holder.hidden = false));
+  Promise.all([firstHandOff, styled]).then(() => {
+    holder.hidden = false;
+    if (opensUnasked && !panel.open) open();
+  });
   if (script.dataset.assertionUrl) setInterval(renew, RENEW_MILLISECONDS);
 
   // The frame, and with it the live connection, exists only while the panel is open.

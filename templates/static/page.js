@@ -128,7 +128,6 @@ function finishUnsent() {
 
 addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
   if (target.method === "post" && submitter && !defaultPrevented) keepPlace(submitter);
-  target.querySelector("[data-once-sent]")?.removeAttribute("hidden");
 });
 
 // By the second click of a double click, another button may stand where the first one stood.
@@ -137,6 +136,17 @@ addEventListener(
   (event) => event.detail > 1 && event.target.closest("button, .button") && event.preventDefault(),
   { capture: true },
 );
+
+// The panel's frame cannot show another site, nor may the host's policy let it open a mail.
+addEventListener("click", ({ target }) => {
+  const link = target.closest(".support a");
+  if (link && isEmbedded) link.target = "_blank";
+});
+
+// Paper has no folds.
+addEventListener("beforeprint", () => {
+  for (const chapter of document.querySelectorAll(".chapter")) chapter.open = true;
+});
 
 // A key pressed in a frame does not reach the panel around it.
 addEventListener("keydown", ({ key }) => {

@@ -94,7 +94,7 @@ class Browser:
 
     def attempt(self, method: str, path: str, body: object = None) -> bytes | None:
         with suppress(*BROKEN), closing(self.send(method, path, body)) as reply:
-            if reply.status < 300:
+            if reply.status < 300 or (path, reply.status) == ("/ask", 303):
                 return reply.read()
             if reply.status not in (409, 503):
                 self._seen.complaints.append(f"{method} {path} was answered with {reply.status}.")

@@ -21,13 +21,14 @@ log = logging.getLogger(__name__)
 
 async def refuse(request: web.Request, export: Row, status: int, why: str) -> Problem:
     context, person = request.app[CONTEXT], request[PERSON]
-    retry_path = urls.transfer_path(context, person, urls.browser(request), export)
+    # The page tells how things stand now, which the refusal itself may have changed.
+    export = await context.row("own_export", export["id"], person.sub) or export
+    export = await with_offers(request, export)
     # To load the link's page again during one's own transfer is no failed download.
-    is_ordinary = request.method == "GET" and retry_path and why in ("spent", "broken")
+    is_ordinary = request.method == "GET" and export["retry_path"] and why in ("spent", "broken")
     if request.method != "HEAD" and not is_ordinary:
         await context.call("record_refusal", export=export["id"], why=why)
-    export = await with_offers(context, person, export)
-    return Problem(status, why, export=export | {"retry_path": retry_path})
+    return Problem(status, why, export=export, transfer=urls.new_transfer_field())
 
 
 async def named_link(request: web.Request) -> tuple[Row, Row]:

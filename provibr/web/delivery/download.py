@@ -24,17 +24,25 @@ async def _require_file(request: web.Request, export: Row, link: Row) -> None:
 @routes.get(_PAGE)
 @routes.get(_PAGE + "/{token:[A-Za-z0-9_-]+}")
 async def show(request: web.Request) -> web.Response:
-    context, person = request.app[CONTEXT], await identify(request)
+    await identify(request)
     export, link = await access.named_link(request)
     await _require_file(request, export, link)
-    page = pages.page(
-        request,
-        "download.html",
-        export=await with_offers(context, person, export),
-        download_path=urls.download_path(context, person, export),
-        transfer=urls.new_transfer_field(),
-    )
-    return urls.mark_browser(request, page)
+    values = {"export": await with_offers(request, export), "transfer": urls.new_transfer_field()}
+    return urls.mark_browser(request, pages.page(request, "download.html", values=values))
+
+
+@routes.post(f"/exports/{urls.ID}/retry")
+async def retry(request: web.Request) -> web.Response:
+    """The same file again: by the transfer that is still open, or else by a new link."""
+    context, person = request.app[CONTEXT], await identify(request)
+    export, _ = await access.named_link(request)
+    if path := urls.transfer_path(context, person, urls.browser(request), export):
+        return pages.redirect(request, path)
+    await context.call("renew_link", export=export["id"])
+    export, link = await access.named_link(request)
+    path = f"/exports/{export['id']}/download/{urls.token(context, link['link_id'])}"
+    # The browser posts the same form there, and that says why if the link is dead.
+    return web.Response(status=307, headers={"Location": pages.base(request) + path})
 
 
 @routes.post(_PAGE + "/{token:[A-Za-z0-9_-]+}")

@@ -10,11 +10,6 @@ from provibr.web.context import CONTEXT, Context, Person
 from provibr.web.pages import Problem, not_found
 
 
-def may_read(person: Person, export: Row) -> bool:
-    """The receipt and the subject's name: with the right to it, or for what they were given."""
-    return bool(export["delivered_at"]) or person.may_export(export["kind"], export["subject_id"])
-
-
 async def owned(request: web.Request, person: Person) -> Row:
     """The route's export. Someone else's looks exactly like one that does not exist."""
     export = await request.app[CONTEXT].row("own_export", request.match_info["id"], person.sub)

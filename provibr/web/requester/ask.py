@@ -2,22 +2,21 @@
 
 import asyncio
 import ipaddress
-import re
-import secrets
+import time
 from contextlib import suppress
-from uuid import UUID
 
 from aiohttp import web
 from yarl import URL
 
 from provibr.errors import DailyLimitReached
-from provibr.formats.addresses import mailbox_of, typed_address
+from provibr.formats.addresses import REQUESTER_PREFIX, mailbox_of, typed_address
 from provibr.state.codes import code_hash, typed_code
 from provibr.state.requests import refusals
-from provibr.web import guests, pages, tenants, urls
-from provibr.web.context import CONTEXT
+from provibr.web import awaited, guests, pages, urls
+from provibr.web.context import CONTEXT, PERSON
 from provibr.web.identity import identify, record_claims, start_session
 from provibr.web.pages import Problem
+from provibr.web.requester import ask_page
 
 routes = web.RouteTableDef()
 
@@ -57,40 +56,19 @@ def _form_id(form: dict[str, str]) -> str | None:
     return form.get("form", "")[:32] or None
 
 
-def _page(
-    request: web.Request, form: dict[str, str], *, is_sent: bool, problem: Problem | None = None
-) -> web.Response:
-    if problem and "text/html" not in request.headers.get("Accept", ""):
-        raise problem
-    sign_in = request.app[CONTEXT].settings.sign_in_url
-    target = pages.local_path(request, form.get("next", "")) or "/"
-    page = pages.page(
-        request,
-        "ask.html",
-        problem.status if problem else 200,
-        email=form.get("email", ""),
-        next=target,
-        form_id=secrets.token_hex(16),
-        sign_in=sign_in
-        and tenants.at_tenant(request, sign_in).update_query(next=pages.base(request) + target),
-        is_sent=is_sent,
-        problem=problem,
-    )
-    # With the first form already, so that both requests of a double click come from one browser.
-    return urls.mark_browser(request, page)
-
-
 @routes.get("/ask")
-async def ask_page(request: web.Request) -> web.Response:
+async def show(request: web.Request) -> web.Response:
     await _require_open(request)
-    target = pages.local_path(request, request.query.get("next", ""))
-    # A mail's link comes this way. Whoever has just proved that address need not do it again.
-    if target and (named := re.fullmatch("/exports/([0-9a-f-]{36})", target)):
-        with suppress(Problem, ValueError):
-            person = await identify(request)
-            if await request.app[CONTEXT].row("own_export", UUID(named[1]), person.sub):
-                return pages.redirect(request, target)
-    return _page(request, {"next": target or ""}, is_sent=False)
+    state = ask_page.state_of(request)
+    target = ask_page.target_of(request, request.query.get("next", ""))
+    # A mail's link comes this way, and so does Back. An address that is proved stays so.
+    with suppress(Problem):
+        sub = (await identify(request)).sub
+        is_proved = state.get("sent") and sub == REQUESTER_PREFIX + state.get("email", "")
+        if is_proved or await awaited.is_theirs(request, target, sub):
+            return pages.redirect(request, target)
+    request.pop(PERSON, None)
+    return await ask_page.show(request, state, target)
 
 
 @routes.post("/ask")
@@ -99,7 +77,7 @@ async def ask_for_code(request: web.Request) -> web.Response:
     await _require_open(request)
     form = await pages.read_form(request)
     if not (address := typed_address(form.get("email", ""))):
-        return _page(request, form, is_sent=False, problem=Problem(400, "bad_address"))
+        return ask_page.onward(request, form | {"sent": ""}, Problem(400, "bad_address"))
     form["email"] = address
     try:
         with refusals():
@@ -111,8 +89,9 @@ async def ask_for_code(request: web.Request) -> web.Response:
             )
     except DailyLimitReached as limit:
         problem = Problem(429, "too_many_codes", lifts_at=limit.lifts_at)
-        return _page(request, form, is_sent=False, problem=problem)
-    return _page(request, form, is_sent=True)
+        return ask_page.onward(request, form, problem)
+    is_resent = "yes" if form.get("sent") else ""
+    return ask_page.onward(request, form | {"sent": str(int(time.time())), "is_resent": is_resent})
 
 
 @routes.post("/ask/code")
@@ -121,15 +100,15 @@ async def enter_code(request: web.Request) -> web.Response:
     await _require_open(request)
     form = await pages.read_form(request)
     if not (address := typed_address(form.get("email", ""))):
-        return _page(request, form, is_sent=False, problem=Problem(400, "bad_address"))
+        return ask_page.onward(request, form | {"sent": ""}, Problem(400, "bad_address"))
     try:
         await _prove(request, address, form)
     except Problem as problem:
-        return _page(request, form, is_sent=True, problem=problem)
+        return ask_page.onward(request, {"sent": str(int(time.time()))} | form, problem)
     person = await record_claims(
         context, guests.claims_of(context, address, pages.language(request))
     )
-    response = pages.redirect(request, pages.local_path(request, form.get("next", "")) or "/")
+    response = pages.redirect(request, ask_page.target_of(request, form.get("next", "")))
     await start_session(request, response, person, await guests.new_cookie(request))
     return response
 

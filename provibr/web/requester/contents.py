@@ -1,6 +1,6 @@
 """What a drawer shows: a projection of a person's exports."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,9 +11,8 @@ from aiohttp import web
 from provibr.db import Row
 from provibr.web import urls
 from provibr.web.context import Context, Person
-from provibr.web.offers import Offers
+from provibr.web.offers import Offers, is_only_of_kind
 from provibr.web.pages import not_found
-from provibr.web.requester import actions
 
 CARDS = 20
 
@@ -58,48 +57,34 @@ async def load(context: Context, wanted: Sequence[tuple[Person, View]]) -> list[
         return await context.rows("older_exports", person.sub, named[0]["requested_at"], CARDS + 1)
 
     return [
-        _drawer(context, offers, person, view, await exports(person, view))
+        _drawer(offers, person, view, await exports(person, view))
         for person, view in wanted
     ]
 
 
-def _drawer(
-    context: Context, offers: Offers, person: Person, view: View, rows: list[Row]
-) -> dict[str, Any]:
+def _drawer(offers: Offers, person: Person, view: View, rows: list[Row]) -> dict[str, Any]:
+    exports = [offers.for_export(person, view.browser, row) for row in rows[:CARDS]]
     subjects = {}
-    of_kind = Counter(subject.split(":", 1)[0] for subject in person.subjects)
     for subject in person.subjects:
         kind, subject_id = subject.split(":", 1)
+        own = [e for e in exports if (e["kind"], e["subject_id"]) == (kind, subject_id)]
+        labels = [person.labels.get(subject), *(export["subject_label"] for export in own)]
         subjects[subject] = {
             "kind": kind,
             "subject_id": subject_id,
             "kind_title": offers.policy["kind_titles"].get(kind),
-            "subject_label": person.labels.get(subject),
-            "is_only_of_kind": of_kind[kind] == 1,
+            "subject_label": next(filter(None, labels), None),
+            "is_only_of_kind": is_only_of_kind(person, kind),
+            "contents": offers.policy["kind_contents"].get(kind, []),
+            "newest": own[0] if own else None,
             **offers.for_subject(person.sub, subject),
         }
-    exports = [offers.for_export(person, row) for row in rows[:CARDS]]
-    for export in exports:
-        export["download_path"] = urls.download_path(context, person, export)
-        export["retry_path"] = urls.transfer_path(context, person, view.browser, export)
-        export["transfer_field"] = view.transfer_field
-        export["subject"] = subjects.get(f"{export['kind']}:{export['subject_id']}")
-        export["is_current"] = _is_current(export)
-        if not actions.may_read(person, export):
-            export |= {"subject_label": None, "sha256": None, "open_checks": []}
-        if known := export["subject"]:
-            known["subject_label"] = known["subject_label"] or export["subject_label"]
     return {
         "subjects": subjects,
         "exports": exports,
         "view": view,
         "has_older": len(rows) > CARDS,
         "daily_limit": offers.daily_limit,
+        "contact": offers.policy["contact"],
+        "mails_to": offers.policy["mail"] and person.email,
     }
-
-
-def _is_current(export: Row) -> bool:
-    """Whether its requester is waiting for it, or it for them."""
-    ways = ("download_path", "retry_path", "may_renew")
-    is_to_be_had = any(export[way] for way in ways) or export["link"] == "started"
-    return not export["ended_at"] or (is_to_be_had and export["file"] == "present")

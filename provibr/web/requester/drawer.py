@@ -5,10 +5,11 @@ from uuid import UUID
 
 from aiohttp import web
 
-from provibr.web import pages, urls
+from provibr.web import awaited, pages, urls
 from provibr.web.context import CONTEXT, Person
 from provibr.web.identity import identify
-from provibr.web.pages import not_found
+from provibr.web.offers import with_offers
+from provibr.web.pages import Problem
 from provibr.web.requester import actions, contents
 from provibr.web.requester.operations import OPERATIONS
 from provibr.web.strangers import record_stranger
@@ -34,11 +35,21 @@ async def _load(request: web.Request, person: Person, view: contents.View) -> di
 async def show(request: web.Request) -> web.Response:
     person = await identify(request)
     view = contents.View.of(request)
-    drawer = await _load(request, person, view)
-    if view.only and not drawer["exports"]:
-        await record_stranger(request)
-        raise not_found()
-    return urls.mark_browser(request, pages.page(request, "drawer/page.html", **drawer))
+    is_awaited = await awaited.is_theirs(request, awaited.path(request), person.sub)
+    if is_awaited and not view.query:
+        embed = "?embed" if "embed" in request.query else ""
+        response = pages.redirect(
+            request, f"/exports/{awaited.export_in(awaited.path(request))}{embed}"
+        )
+    else:
+        drawer = await _load(request, person, view)
+        if view.only and not drawer["exports"]:
+            await record_stranger(request)
+            raise Problem(404, "not_found", is_anothers=True)
+        response = pages.page(request, "drawer/page.html", **drawer)
+    if is_awaited:
+        awaited.forget(request, response)
+    return urls.mark_browser(request, response)
 
 
 @routes.get("/cards")
@@ -51,11 +62,26 @@ async def cards(request: web.Request) -> web.Response:
 
 @routes.post("/exports")
 async def ask(request: web.Request) -> web.Response:
-    person = await identify(request)
-    kind, _, subject_id = (await pages.read_form(request)).get("subject", "").partition(":")
-    return _done(request, await actions.ask(request.app[CONTEXT], person, kind, subject_id))
+    context, person = request.app[CONTEXT], await identify(request)
+    form = await pages.read_form(request)
+    subject = form.get("subject", "")
+    # `after` is the newest export that the page showed. Sent twice, or from two tabs, it makes one.
+    if "after" in form:
+        (drawer,) = await contents.load(context, [(person, contents.View.of(request))])
+        newest = drawer["subjects"].get(subject, {}).get("newest")
+        if newest and str(newest["id"]) != form["after"] and newest["card"].awaits_them:
+            return _done(request, newest["id"])
+    kind, _, subject_id = subject.partition(":")
+    return _done(request, await actions.ask(context, person, kind, subject_id))
 
 
 @routes.post(f"/exports/{urls.ID}/{actions.ACTION}")
 async def act(request: web.Request) -> web.Response:
-    return _done(request, await actions.act(request, await identify(request)))
+    context, person = request.app[CONTEXT], await identify(request)
+    # Likewise: a later export that waits for them is what this form asks for.
+    if request.match_info["action"] == "again":
+        newer_id = (await actions.owned(request, person))["newer_id"]
+        newer = newer_id and await context.row("own_export", newer_id, person.sub)
+        if newer and (await with_offers(request, newer))["card"].awaits_them:
+            return _done(request, newer_id)
+    return _done(request, await actions.act(request, person))

@@ -5,9 +5,9 @@ from aiohttp import web
 from provibr.archive.envelope import receipt_name
 from provibr.db import Row
 from provibr.web import pages, urls
-from provibr.web.context import CONTEXT, PERSON
+from provibr.web.context import CONTEXT
 from provibr.web.identity import identify
-from provibr.web.offers import with_offers
+from provibr.web.offers import may_read, with_offers
 from provibr.web.pages import Problem, not_found
 from provibr.web.requester import actions
 
@@ -19,7 +19,7 @@ _PAGE = f"/exports/{urls.ID}/receipt"
 async def _receipt(request: web.Request) -> Row:
     person = await identify(request)
     export = await actions.owned(request, person)
-    if not actions.may_read(person, export):
+    if not may_read(person, export):
         raise Problem(403, "no_right")
     receipt = await request.app[CONTEXT].row("receipt", export["id"])
     if not receipt:
@@ -30,7 +30,7 @@ async def _receipt(request: web.Request) -> Row:
 @routes.get(_PAGE)
 async def show(request: web.Request) -> web.Response:
     export = await _receipt(request)
-    export = await with_offers(request.app[CONTEXT], request[PERSON], export)
+    export = await with_offers(request, export)
     verify_url = f"{pages.public_url(request)}/verify"
     return pages.page(request, "receipt.html", export=export, verify_url=verify_url)
 

@@ -66,7 +66,8 @@ def compose(
     message["Content-Language"] = language
     message.set_content(body + "\n", cte="quoted-printable")
     # Made from the text, so that a host which overrides that has nothing else to keep in step.
-    html = renderer.render("mail/message.html", language, subject=subject, text=body, links=links)
+    parts = {"subject": subject, "text": body, "links": links, "button": values.get("export_url")}
+    html = renderer.render("mail/message.html", language, **parts)
     message.add_alternative(html, subtype="html", cte="quoted-printable")
     return message
 

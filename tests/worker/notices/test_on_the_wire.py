@@ -34,6 +34,7 @@ NOTICE = {
     },
     **{"kind": "user", "subject_id": "7", "subject_label": "Owner", "kind_title": None},
     **{"size": 1, "sha256": "", "open_checks": [], "reason": None, "not_searched": None},
+    **{"holds_nothing": False, "contact": None},
 }
 SETTINGS = Settings(mail_from="privacy@shop.example", public_url="https://shop.example/data")
 RENDERER = Renderer(SETTINGS)
