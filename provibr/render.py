@@ -91,6 +91,16 @@ def _size(size: int, locale: Locale) -> str:
     )
 
 
+def legible_on(colour: str) -> str:
+    """Black or white, whichever has the higher WCAG contrast. That is always above 4.5."""
+    channels = [byte / 255 for byte in bytes.fromhex(colour[1:])]
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
+    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return "#000" if (luminance + 0.05) / 0.05 > 1.05 / (luminance + 0.05) else "#fff"
+
+
 class _Compiled(jinja2.BytecodeCache):
     """Each language has its own environment, and would compile every template again."""
 
@@ -142,6 +152,7 @@ class Renderer:
             text=partial(localise, language=language),
             day=partial(_day, locale=locale),
             moment=jinja2.pass_eval_context(partial(_moment, locale=locale)),
+            legible_on=legible_on,
             next_minute=_next_minute,
             size=partial(_size, locale=locale),
             number=partial(format_decimal, locale=locale),

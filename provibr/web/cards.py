@@ -15,7 +15,7 @@ _UNTROUBLED = (None, "handed_back", "proved_long")
 
 @dataclass(frozen=True)
 class Card:
-    """templates/drawer/cards.html has the badge of each `state`, and the sentence of each `says`."""
+    """templates/drawer/cards.html has each `state`'s badge, and the sentence for `says`."""
 
     state: str
     says: str

@@ -7,6 +7,7 @@ from psycopg import OperationalError
 
 from provibr.config.resources import TEMPLATES
 from provibr.proof.signature import allowed_signers
+from provibr.render import legible_on
 from provibr.web import pages
 from provibr.web.context import CONTEXT
 from provibr.web.pages import not_found
@@ -68,15 +69,5 @@ async def logo(request: web.Request) -> web.FileResponse:
 @routes.get("/theme.css")
 async def theme(request: web.Request) -> web.Response:
     colour = request.app[CONTEXT].settings.colour
-    text = f":root, :host {{ --brand: {colour}; --on-brand: {_legible_on(colour)}; }}\n"
+    text = f":root, :host {{ --brand: {colour}; --on-brand: {legible_on(colour)}; }}\n"
     return web.Response(text=text, content_type="text/css", headers=_REVALIDATE)
-
-
-def _legible_on(colour: str) -> str:
-    """Black or white, whichever has the higher WCAG contrast. That is always above 4.5."""
-    channels = [byte / 255 for byte in bytes.fromhex(colour[1:])]
-    red, green, blue = (
-        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
-    )
-    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    return "#000" if (luminance + 0.05) / 0.05 > 1.05 / (luminance + 0.05) else "#fff"

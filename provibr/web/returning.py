@@ -42,7 +42,7 @@ async def sign_in_url(request: web.Request) -> str | None:
 
 
 async def _is_guests_page(request: web.Request) -> bool:
-    """An account's mail may be opened in a browser that a guest has used. A guest's leads to /ask."""
+    """Not any export's: an account's mail may be opened in a browser that a guest has used."""
     if not guests.is_guest(request):
         return False
     here = pages.local_path(request, request.path)

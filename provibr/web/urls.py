@@ -62,7 +62,9 @@ def browser(request: web.Request) -> bytes:
     return request.app[CONTEXT].mac("browser", _browser_cookie(request).encode(errors="replace"))
 
 
-def mark_browser(request: web.Request, response: _Response, seconds: int | None = None) -> _Response:
+def mark_browser(
+    request: web.Request, response: _Response, seconds: int | None = None
+) -> _Response:
     if seconds or not cookies.read(request, BROWSER_COOKIE):
         cookies.write(request, response, BROWSER_COOKIE, _browser_cookie(request), seconds)
     return response

@@ -8,7 +8,15 @@ from playwright.sync_api import expect
 
 from tests.support import shop as sample
 from tests.support.archive import Archive
-from tests.support.visitor import barriers, button, cards, overflow, readme_of, visiting
+from tests.support.visitor import (
+    barriers,
+    button,
+    cards,
+    overflow,
+    readme_of,
+    small_targets,
+    visiting,
+)
 from tests.support.waiting import wait_for
 
 
@@ -73,6 +81,7 @@ PAGES = {
     "readme": (None, "{readme}", 200, ("label", "description", "contact", *CONTENTS)),
     "section": (None, "{section}", 200, ("label", "title", "description", "cell")),
 }
+REQUESTERS = [*PAGES][: [*PAGES].index("verify")]
 BUSIEST = ("drawer", "export", "readme")
 
 
@@ -139,14 +148,16 @@ def test_it_is_accessible_fits_a_phone_and_keeps_markup_as_text(page, visitor, s
     assert [source for source in shown if markup(source) not in text] == []
     assert barriers(page) == []
     assert overflow(page) == 0
+    if name in REQUESTERS:
+        assert small_targets(page) == []
 
 
 def test_the_drawer_under_test_shows_every_state(page, visitor):
     visitor.sign_in(**OWNER).open()
     expect(cards(page).locator(".badge")).to_have_text(
         [
-            *("Collecting", "Ready", "Interrupted"),
-            *("Cancelled", "No longer available", "Downloaded", "Failed"),
+            *("Collecting", "Cancelled", "No longer available"),
+            *("Ready", "Interrupted", "Downloaded", "Failed"),
         ]
     )
     expect(page.get_by_text("You have reached the daily limit.")).to_be_visible()

@@ -44,14 +44,14 @@ def test_an_export_goes_through_its_stages_live_and_downloads_once(page, site):
             expect(stage).to_have_text("Collecting")
             expect(card).to_contain_text(AT_THE_GATE)
             expect(card.get_by_role("progressbar")).to_have_attribute("value", re.compile("^[12]$"))
-            expect(button(page, "Request a copy")).to_have_count(0)
+            expect(button(page, "Request a copy")).to_be_disabled()
         expect_state(card, "ready")
         expect(page.locator("#announcer")).to_have_text("Your account: Owner: Ready")
 
         (export,) = visitor.exports()
         assert visitor.download(button(card, "Download").click) == export["sha256"]
         expect_state(card, "sent")
-        expect(card).to_contain_text("It works only once.")
+        expect(card).to_contain_text("We have sent you the file.")
         expect(button(card, "Download")).to_have_count(0)
         assert page.evaluate("window.neverReloaded")
 
@@ -63,7 +63,7 @@ def test_a_double_click_downloads_once_and_does_nothing_else(page, shop, visitor
     expect_state(cards(page), "sent")
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
-    button(page, "Ask again").hover()
+    button(page, "Request a copy").hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
 
@@ -81,7 +81,7 @@ def test_cancel_and_ask_again(page, shop, visitor):
         reached()
         button(page, "Cancel").click()
         expect(cards(page)).to_contain_text("You cancelled this export.")
-    button(page, "Ask again").click()
+    button(page, "Try again").click()
     expect_state(cards(page).first, "ready")
     expect_state(cards(page).last, "cancelled")
     expect(cards(page).first).to_be_focused()
@@ -103,10 +103,13 @@ def test_the_links_page_spends_nothing_and_a_dead_link_offers_a_fresh_export(pag
     assert visitor.download(button(page, "Download").click) == export["sha256"]
 
     visitor.open(export["download_url"], 410)
+    expect(cards(page)).to_contain_text("We have sent you the file.")
+    page.context.clear_cookies(name="provibr_browser")
+    visitor.sign_in(visitor.sub, ["user:2"]).open(export["download_url"], 410)
     expect(page.get_by_text("This link was used on")).to_contain_text(MOMENT)
-    button(page, "Ask again").click()
-    expect(cards(page)).to_have_count(2)
-    expect_state(cards(page).first, "ready")
+    button(page, "Try again").click()
+    expect_state(cards(page), "ready")
+    assert page.url.endswith(visitor.exports()[0]["id"]) and export["id"] not in page.url
 
 
 @pytest.mark.long
@@ -116,16 +119,15 @@ def test_an_expired_link_says_when(page, shop, visitor, export):
     for address, status in ((export["download_url"], 410), ("/", 200)):
         visitor.open(address, status)
         expect(page.get_by_text("This link expired on 4 Mar 2020, 05:06 UTC.")).to_be_visible()
-        expect(button(page, "Ask again")).to_be_visible()
+        expect(button(page, "Try again")).to_be_visible()
 
 
 @pytest.mark.long
-def test_a_broken_transfer_offers_a_new_link(page, visitor, export):
+def test_a_broken_transfer_is_tried_again_by_a_new_link(page, visitor, export):
     visitor.open()
     visitor.break_transfer(export)
     expect(cards(page)).to_contain_text("The download was interrupted")
-    button(page, "Get a new link").click()
-    assert visitor.download(button(page, "Download").click) == export["sha256"]
+    assert visitor.download(button(page, "Try again").click) == export["sha256"]
     expect_state(cards(page), "sent")
 
     visitor.open(export["download_url"], 410)
@@ -205,7 +207,8 @@ def test_the_daily_limit_says_when_it_lifts(page, visitor):
     visitor.open()
     button(page, "Request a copy").click()
     expect(page.get_by_text("You have reached the daily limit.")).to_contain_text(MOMENT)
-    expect(button(page, re.compile("Request a copy|Ask again"))).to_have_count(0)
+    expect(button(page, "Request a copy")).to_be_disabled()
+    expect(button(page, "Try again")).to_have_count(0)
 
 
 @pytest.mark.long
@@ -289,7 +292,7 @@ def test_the_whole_journey_works_without_javascript(browser, shop):
             reached()
             button(page, "Cancel").click()
             expect_state(cards(page), "cancelled")
-            button(page, "Ask again").click()
+            button(page, "Try again").click()
             expect(cards(page).first.get_by_role("progressbar")).to_be_visible()
         # The page loads itself again while an export is being built.
         card = cards(page).first

@@ -208,7 +208,7 @@ def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
         expect_state(cards(page), "collecting")
         press("Cancel")
         expect_state(cards(page), "cancelled")
-    press("Ask again")
+    press("Try again")
     expect_state(cards(page).first, "ready")
     cut = page.request.get(f"{shop.url}/api/exports").json()[0]
     for address in ("/", f"/exports/{cut['id']}/download"):
@@ -223,8 +223,8 @@ def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
     visitor.sign_in(**host.claims)
     visitor.break_transfer(visitor.client.status(cut))
     visitor.open(f"/exports/{cut['id']}")
-    press("Get a new link")
-    expect_state(cards(page), "ready")
+    assert visitor.download(lambda: press("Try again")) == cut["sha256"]
+    expect_state(cards(page), "sent")
     page.get_by_text("Delete the file now").click()
     press("Yes, delete the file")
     expect(cards(page)).to_contain_text("The file was deleted")

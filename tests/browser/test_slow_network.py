@@ -3,6 +3,7 @@
 import hashlib
 import re
 import uuid
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -19,7 +20,7 @@ from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.long
 
-RETRY = "Did not arrive? Try again"
+LOST = "Did not get the file?"
 
 
 @pytest.fixture(scope="module")
@@ -67,11 +68,12 @@ def assert_one_story(shop, owner, export):
     assert told == ["download_started", "all_bytes_sent"]
 
 
-def press_twice(page, target):
+def press_twice(page, target, has_scripts):
     """The second press comes while the first is on its way, and is no `dblclick`."""
     target.hover()
     for count in (1, 1):
-        with page.expect_request(lambda request: request.method == "POST"):
+        # With scripts, the second press sends nothing.
+        with nullcontext() if has_scripts else page.expect_request(lambda r: r.method == "POST"):
             page.mouse.down(click_count=count)
             page.mouse.up(click_count=count)
 
@@ -88,7 +90,8 @@ def test_the_panel_can_be_closed_at_once_and_offers_to_try_again(phone, shop, ow
 
     assert saved_by(phone, download_and_close) == export["sha256"]
     button(phone, "Your data").click()
-    assert saved_by(phone, panel.get_by_role("link", name=RETRY).click) == export["sha256"]
+    panel.get_by_text(LOST).click()
+    assert saved_by(phone, button(panel, "Try again").click) == export["sha256"]
     assert_one_story(shop, owner, export)
 
 
@@ -105,9 +108,10 @@ def test_two_presses_on_the_links_page_save_the_file(browser, shop, owner, has_s
         expect(download).to_be_visible()
         page.wait_for_load_state()
         shop.network.round_trip = 0.4
-        assert saved_by(page, lambda: press_twice(page, download)) == export["sha256"]
+        assert saved_by(page, lambda: press_twice(page, download, has_scripts)) == export["sha256"]
         if has_scripts:
-            assert saved_by(page, button(page, RETRY).click) == export["sha256"]
+            page.get_by_text(LOST).click()
+            assert saved_by(page, button(page, "Try again").click) == export["sha256"]
     assert_one_story(shop, owner, export)
 
 
@@ -182,7 +186,8 @@ def test_the_whole_journey_in_firefox(firefox, shop, owner, tmp_path):
     # As from the mail, after the session has run out.
     shop.sql("UPDATE provibr.sessions SET expires_at = now()")
     firefox.get(f"{shop.origin}/privacy/exports/{export['id']}")
-    find(RETRY, "a").click()
+    find(LOST, "summary").click()
+    find("Try again", "button").click()
     wait_for(lambda: saved() == [export["sha256"]] * 2)
     assert_one_story(shop, shop.sign_in(**shop.host.claims), export)
     find("Sign out", "button").click()

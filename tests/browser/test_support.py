@@ -68,7 +68,7 @@ def test_the_timeline_keeps_each_step_of_a_delivery_apart(page, shop, agent, cus
     agent.open("/trail")
     search(page, customer.email).get_by_role("link").click()
     expect(page.locator("#diagnosis")).to_contain_text("The transfer broke.")
-    expect(page.locator("#reply")).to_have_value(re.compile("choose “Get a new link”"))
+    expect(page.locator("#reply")).to_have_value(re.compile("choose “Try again”"))
 
     client.post(f"/exports/{export['id']}/new-link")
     client.download(export)

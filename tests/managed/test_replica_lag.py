@@ -159,4 +159,4 @@ def test_the_requester_is_told_of_another_database_that_is_behind(make_site, pai
     for page in (archive.read("README.html").decode(), card, receipt):
         assert "a copy of our database that was out of date" in page
         assert "ask again later" in page and "contact our support and quote" not in page
-    assert card.count(">Ask again<") == 1 and not archive.envelope["complete"]
+    assert card.count(">Get the missing data<") == 1 and not archive.envelope["complete"]

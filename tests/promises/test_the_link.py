@@ -186,15 +186,20 @@ def test_19_a_stranger_gets_the_same_404_whatever_the_state(site, owner, headers
 
 
 def test_20_a_spent_or_expired_link_offers_only_a_fresh_export(site, owner):
-    spent, expired = owner.ready(), owner.ready()
-    owner.download(spent)
-    owner.wait(spent, link="sent")
-    expire_link(site, expired)
-    for export, words in ((spent, "was used on"), (expired, "expired on")):
+    def assert_offers_a_fresh_export(export, words):
         assert owner.post(f"/api/exports/{export['id']}/new-link").status_code == 409
-        page = owner.get(export["download_url"], headers=HTML)
+        elsewhere = site.sign_in(owner.sub)
+        assert elsewhere.post(f"/exports/{export['id']}/retry").status_code == 410
+        page = elsewhere.get(export["download_url"], headers=HTML)
         assert (page.status_code, words in page.text) == (410, True)
         assert f"/exports/{export['id']}/again" in page.text
+
+    spent = owner.ready()
+    owner.download(spent)
+    owner.wait(spent, link="sent")
+    assert_offers_a_fresh_export(spent, "was used on")
+    expire_link(site, expired := owner.ready())
+    assert_offers_a_fresh_export(expired, "expired on")
     fresh = owner.wait(owner.post(f"/api/exports/{spent['id']}/again").json())
     assert owner.download(fresh).status_code == 200
     assert owner.download(spent).status_code == 410
@@ -256,8 +261,8 @@ def test_17_a_double_click_is_one_transfer_and_any_other_post_gets_410(site, own
         (other_browser, {"transfer": "same"}),
     ):
         assert client.post(link, data=form).status_code == 410
-    assert "Did not arrive? Try again" in owner.get(link, headers=HTML).text
-    assert "Did not arrive" not in other_browser.get("/").text + other_browser.get(link).text
+    assert '/retry"' in owner.get(link, headers=HTML).text
+    assert '/retry"' not in other_browser.get("/").text + other_browser.get(link).text
     assert hashlib.sha256(owner.get(address).content).hexdigest() == export["sha256"]
     assert site.events(export["id"]).count("download_started") == 1
 

@@ -102,6 +102,17 @@ def overflow(page):
     return page.evaluate("document.documentElement.scrollWidth - innerWidth")
 
 
+def small_targets(page):
+    """Controls under 44 px either way. As in WCAG, a link inside a sentence is exempt."""
+    return page.locator("a, button, summary, input").evaluate_all(
+        """all => all.filter((each) => {
+          const { width, height } = each.getBoundingClientRect();
+          const isInSentence = each.matches("p:not(.actions, .support) a, dd a");
+          return each.checkVisibility() && !isInSentence && Math.min(width, height) < 44;
+        }).map((each) => each.outerHTML)"""
+    )
+
+
 def barriers(page):
     """What axe-core finds serious or critical, in light and in dark."""
     # Preloading would fetch the styles again, which README.html's policy forbids.

@@ -66,6 +66,7 @@ EXPECTED = {
     "GET /healthz": PUBLIC,
     "GET /metrics": (401,) * 6,
     "POST /exports/{id}/download/{token}": own(200),
+    "POST /exports/{id}/retry": own(303),
     "GET /exports/{id}/transfer/{transfer}": own(404),
     "POST /trail/{id}/{action} issue": support(303),
     "POST /trail/{id}/{action} revoke": support(303),

@@ -1,5 +1,8 @@
-"""The guest's two forms. Each answer to one is a redirect to an address that holds the page's state,
-so that Back, a reload and a restored tab all show it again, and send nothing."""
+"""The guest's two forms.
+
+Each is answered by a redirect to an address that holds the page's state. So Back, a reload and a
+restored tab all show it again, and send nothing.
+"""
 
 import base64
 import json

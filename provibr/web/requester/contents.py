@@ -56,10 +56,7 @@ async def load(context: Context, wanted: Sequence[tuple[Person, View]]) -> list[
             return named
         return await context.rows("older_exports", person.sub, named[0]["requested_at"], CARDS + 1)
 
-    return [
-        _drawer(offers, person, view, await exports(person, view))
-        for person, view in wanted
-    ]
+    return [_drawer(offers, person, view, await exports(person, view)) for person, view in wanted]
 
 
 def _drawer(offers: Offers, person: Person, view: View, rows: list[Row]) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def test_a_transfer_resumes_where_it_broke_and_tells_one_story(site, owner):
     with Download(owner, export, address) as download:
         download.read_up_to(export["size"] * 4 // 10)
     owner.wait(export, link="broken")
-    assert "Did not arrive? Try again" in owner.get("/").text
+    assert '/retry"' in owner.get("/").text
     end_in(site, export, timedelta(minutes=1))
     headers = {"Range": f"bytes={len(download.content)}-", "If-Range": f'"{export["sha256"]}"'}
     owner.get(address, headers={"Range": "bytes=0-0"})
@@ -108,7 +108,7 @@ def test_a_transfer_that_was_never_finished_ends_as_broken_once(site, owner):
     assert story(site, export) == ["download_started"]
     end_in(site, export, timedelta(0))
     assert owner.get(address).status_code == 410
-    assert "Did not arrive" not in owner.get("/").text
+    assert owner.status(export)["transfer_url"] is None
     wait_for(lambda: story(site, export) == ["download_started", "transfer_broken"])
     trail = site.support().get(f"/trail/{export['id']}").text
     assert "About 705 bytes of" in trail and "arrived is not known" in trail

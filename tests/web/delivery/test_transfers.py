@@ -58,7 +58,7 @@ def test_a_file_that_was_lost_after_it_left_can_be_had_until_the_links_deadline(
     assert hashlib.sha256(owner.get(now["transfer_url"]).content).hexdigest() == export["sha256"]
     (link,) = site.sql("SELECT * FROM provibr.links WHERE export_id = %s", export["id"])
     assert link["transfer_ends_at"] == link["expires_at"]
-    assert "Did not arrive? Try again" in owner.get("/").text
+    assert '/retry"' in owner.get("/").text
     assert site.events(export["id"]).count("all_bytes_sent") == 1
     elsewhere = site.sign_in(site.row(export["id"])["requester"])
     assert elsewhere.status(export)["transfer_url"] is None

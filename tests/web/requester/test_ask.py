@@ -122,7 +122,7 @@ def test_holding_nothing_looks_the_same_until_a_signed_receipt_says_so(site, add
     def seen(address):
         page = site.client().post("/ask", data={"email": address}, headers=PAGE).text
         mail = wait_for(lambda: mails(site, address, "Enter this code"))[-1]
-        return re.sub(rf"{address}|[0-9a-f]{{32}}|\d{{8}}", "", page + mail)
+        return re.sub(rf"{address}|[0-9a-f]{{32}}|\d{{8,}}", "", page + mail)
 
     assert seen(address) == seen("adaxl@example.com")
     client = signed_in(site, address)
@@ -170,7 +170,7 @@ def test_a_code_dies_after_five_wrong_tries_even_at_once(site, address, wrong, s
     with ThreadPoolExecutor(wrong) as pool:
         answers = pool.map(lambda _: enter(site, address, another(code)), range(wrong))
     assert {answer.status_code for answer in answers} == {400}
-    page = enter(site, address, "123", headers=PAGE).text
+    page = browser(site).get(enter(site, address, "123", headers=PAGE).headers["Location"]).text
     assert "eight digits" in page and f'value="{address}"' in page
     assert enter(site, address, code).status_code == status
 

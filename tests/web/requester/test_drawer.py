@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.site import assertion
+from tests.support.waiting import wait_for
 
 HTML = {"Accept": "text/html"}
 OPERATIONS = """
@@ -47,16 +48,21 @@ def test_an_exports_page_shows_it_alone_also_after_a_sign_in(site, owner):
     assert urlsplit(export["download_url"]).path in page.text
 
 
-def test_the_limit_is_stated_and_no_page_offers_what_it_would_refuse(owner):
+def test_the_limit_is_stated_and_no_page_offers_what_it_would_refuse(site, owner):
     assert "You can ask for 2 copies of an account in 24 hours." in owner.get("/").text
     spent = owner.ready(id="2")
     owner.download(spent)
     owner.wait(spent, link="sent")
     assert "1 request left" in owner.get("/").text
     pages = ("/", f"/exports/{spent['id']}", spent["download_url"])
+    # In another browser, which cannot have the same file again.
+    owner = site.sign_in(owner.sub, ["user:2"])
     assert all("/again" in owner.get(page, headers=HTML).text for page in pages)
-    owner.ready(id="2")
-    for page in pages:
+    last = owner.ready(id="2")
+    assert not any("/again" in owner.get(page, headers=HTML).text for page in pages)
+    assert f'{last["id"]}">See the newest export' in owner.get(pages[1]).text
+    owner.post(f"/api/exports/{last['id']}/delete")
+    for page in ("/", f"/exports/{last['id']}", last["download_url"]):
         text = owner.get(page, headers=HTML).text
         assert "/again" not in text
         assert "You have reached the daily limit." in text
@@ -81,19 +87,20 @@ def test_cancelling_a_full_copy_is_no_way_round_the_limit(site, owner):
     _, cut = owner.ready(), owner.ready()
     with site.gate():
         full = owner.post(f"/api/exports/{cut['id']}/full-copy").json()
+        wait_for(lambda: owner.status(full)["progress"]["done"])
         owner.post(f"/api/exports/{full['id']}/cancel")
     assert owner.post(f"/api/exports/{cut['id']}/full-copy").status_code == 429
     text = owner.get(cut["receipt_url"]).text
     assert "/full-copy" not in text and "You can ask for the full copy on" in text
 
 
-def test_what_is_going_on_comes_before_what_is_over(owner):
+def test_no_order_depends_on_a_state(owner):
     ready, over = owner.ready(), owner.ready(id="2")
     owner.post(f"/api/exports/{over['id']}/delete")
     order = re.findall(
         r'id="(?:export-|operation-[^"]*/|(?=subjects"))([^"]+)"', owner.get("/").text
     )
-    assert order == [ready["id"], "running", "subjects", over["id"], "done"]
+    assert order == ["subjects", over["id"], ready["id"], "running", "done"]
 
 
 def test_every_export_can_be_reached(site, owner):
@@ -111,3 +118,23 @@ def test_every_export_can_be_reached(site, owner):
     assert reached == [row["id"] for row in made]
     assert shown(site.sign_in("stranger").get(f"/?before={reached[0]}")) == []
     assert owner.get("/?before=x").status_code == 404
+
+
+def test_the_full_copy_stays_owed_if_it_is_cancelled_before_any_work(site, owner):
+    _, cut = owner.ready(), owner.ready()
+    with site.connect() as unseen_by_the_worker:
+        asked = "SELECT provibr.cancel_export(provibr.request_export('user', '1', %s, true))"
+        unseen_by_the_worker.execute(asked, [owner.sub])
+    assert "/full-copy" in owner.get(cut["receipt_url"]).text
+    assert owner.post(f"/api/exports/{cut['id']}/full-copy").status_code == 202
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_a_form_that_is_sent_again_after_its_export_is_ready_makes_no_second(owner, again):
+    old = owner.ready(id="2")
+    owner.post(f"/api/exports/{old['id']}/delete")
+    path = f"/exports/{old['id']}/again" if again else "/exports"
+    for _ in range(2):
+        assert owner.post(path, data={"subject": "user:2", "after": old["id"]}).status_code == 200
+        newest, _ = owner.get("/api/exports").json()
+        owner.wait(newest)

@@ -70,7 +70,8 @@ def test_a_hold_stops_every_way_to_the_data_until_it_is_lifted(desk, client, exp
     refused = client.post(f"/api/exports/{export['id']}/again")
     assert (refused.status_code, refused.json()["type"]) == (403, "urn:provibr:problem:on_hold")
     drawer = text(client.get("/"))
-    assert "we have paused" in drawer and not re.search("Ask again|Request a copy", drawer)
+    assert "we have paused" in drawer and "Try again" not in drawer
+    assert not re.search("(?<!disabled)>Request a copy", client.get("/").text)
     with site.connect() as connection, pytest.raises(provibr.RequestRefused, match="on hold"):
         provibr.request_export(connection, "org", 1, client.sub)
     assert "Lift the hold first" in alert(desk.send(before, "/issue"))
@@ -176,7 +177,7 @@ def test_each_reply_agrees_with_its_diagnosis_and_names_only_buttons_that_are_th
     desk.send(f"/trail/{export['id']}", "/revoke")
     assert desk.diagnosis(export) == ("revoked", "Our support withdrew this link.")
     client.post(f"/api/exports/{export['id']}/delete")
-    check("file_deleted", "“Ask again”")
+    check("file_deleted", "“Request a copy”")
     with site.gate():
         newer = client.ask("user", "2")
         check("file_deleted", "A newer export is being prepared.")
