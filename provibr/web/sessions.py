@@ -43,7 +43,7 @@ async def describe(request: web.Request) -> web.Response:
         "viewer": known and request.app[CONTEXT].viewer(known["sub"]),
         "has_run_out": bool(known and known["has_run_out"]),
     }
-    return web.json_response(await _for_panel(request, known and known["sub"]) | state)
+    return web.json_response(await _for_panel(request, known["sub"] if known else None) | state)
 
 
 @routes.post("/session/end")

@@ -67,7 +67,7 @@ def test_a_mails_link_takes_its_own_tenant_to_the_sign_in_in_any_browser(site, m
     elsewhere = site.sign_in("namesake", tenant="second")
     page = elsewhere.get(link, **AS_A_BROWSER)
     assert (page.status_code, offered(page)) == (404, [ODD])
-    assert offered(elsewhere.get(link.partition("?")[0], **AS_A_BROWSER)) is None
+    assert offered(elsewhere.get(link.partition("?")[0], **AS_A_BROWSER)) == ["second"]
 
 
 def test_an_api_tokens_tenant_reaches_the_mail(site, mailbox):

@@ -113,6 +113,7 @@ def test_from_an_address_to_its_rows_and_no_others(site):
     assert enter(site, ADA, code).status_code == 400
     assert code not in site.logs() and "example.com" not in site.logs()
     (notice,) = wait_for(lambda: mails(site, ADA, export["id"]))
+    assert "Confirm your address" in notice
     (link,) = re.findall(r"http\S+", notice)
     assert client.get(link, headers=PAGE).url == f"{site.url}/exports/{export['id']}"
     assert 'name="email"' in site.client().get(link, headers=PAGE).text
@@ -275,7 +276,7 @@ def test_support_starts_one_and_only_the_mailboxs_owner_gets_it(site, address):
 def test_the_hosts_own_code_can_start_one(site, address):
     export_id = site.queue("guest", address.upper(), f"provibr:address:{address}")
     (notice,) = wait_for(lambda: mails(site, address, str(export_id)))
-    assert "Confirm your address" in notice
+    assert "We found nothing where we searched" in notice and "/ask?next=" in notice
     assert f"{site.url}/ask" in site.support().get(f"/trail/{export_id}").text
     stranger = signed_in(site, f"x{address}")
     assert 'name="email"' in stranger.get("/ask", params={"next": f"/exports/{export_id}"}).text

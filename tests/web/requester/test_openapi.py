@@ -160,7 +160,7 @@ def call_every_operation(client, export_id, threads):
 
 
 def test_every_documented_response_occurs_and_validates(make_site, cluster, tmp_path):
-    settings = {"row_cap": 4, "daily_limit": 3, "attachment_dir": tmp_path}
+    settings = {"row_cap": 4, "daily_limit": 2, "attachment_dir": tmp_path}
     site, witness = make_site(shop.SCHEMA + UNTIDY, shop.WITH_ATTACHMENTS, **settings), Witness()
     site.start_web()
     person = witness.watch(site.sign_in(subjects=["user:1", "user:404"]))
