@@ -15,7 +15,7 @@ WEB_FUNCTIONS = (
     *("request_in_person", "request_on_behalf", "cancel_export", "ask_deletion"),
     *("stop_export", "open_case", "correct_case", "extend_case", "close_case"),
     *("hold_on", "place_hold", "lift_hold"),
-    *("search_words", "words_query"),
+    *("search_words", "words_query", "ask_lookup"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),
     *("begin_response", "report_transfer", "end_transfer", "record_refusal", "report_damage"),
     *("use_assertion", "hand_off", "open_session", "use_session", "sign_out"),
@@ -38,6 +38,7 @@ WEB_RELATIONS = (
     ),
     *("case_facts", "case_status", "case_history", "case_tallies"),
     *("reviews", "review_strikes"),
+    "live_lookups",
     *("live_workers", "metrics", "latest_copy", "unlogged_journal"),
     *("stored_files", "stored_pieces"),
 )

@@ -21,6 +21,7 @@ from provibr.worker.attempt import Place
 from provibr.worker.build import build
 from provibr.worker.catalog_file import settled_catalog
 from provibr.worker.export import Exporter
+from provibr.worker.lookups import answer_lookup
 from provibr.worker.notices import notify
 from provibr.worker.notices.codes import mail_code
 from provibr.worker.sweep import Swept, delete_file, sweep
@@ -153,6 +154,11 @@ def create_apps(exporter: Exporter, pool: Pool, closing: threading.Event) -> tup
     def delete(export_id: str) -> None:
         with _logged("A deletion"), connection() as state:
             _log(delete_file(state, exporter.stores, UUID(export_id)))
+
+    @app.task(name="look_up", queue=CHORES)
+    def look_up(lookup_id: str) -> None:
+        with _logged("A look-up"), connection() as state:
+            answer_lookup(state, settings, UUID(lookup_id))
 
     @app.task(name="log_journal", queue=CHORES)
     def log_journal() -> None:

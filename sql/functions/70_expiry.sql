@@ -50,6 +50,7 @@ BEGIN
   DELETE FROM requester_holds WHERE id IN (SELECT id FROM hold_list WHERE is_past_keeping);
   -- For a day, an open page can tell a session that ran out from one that was signed out.
   DELETE FROM sessions WHERE expires_at <= now() - interval '1 day';
+  DELETE FROM lookups WHERE expires_at <= now();
   DELETE FROM used_assertions WHERE expires_at <= now();
   DELETE FROM people p
   WHERE handed_off_at < now() - greatest((SELECT trail_ttl FROM policy), '1 day')

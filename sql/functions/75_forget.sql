@@ -62,6 +62,7 @@ BEGIN
     WHERE r = requester OR (p.subjects <@ names) IS NOT FALSE));
 
   DELETE FROM codes WHERE address = ANY (ids);
+  PERFORM forget_lookups(kind, ids, unknown) WHERE cardinality(ids) > 0;
   -- What is left of someone who had no other subject is not cancelled: the host may name only the
   -- subject that is in use.
   WITH gone AS (

@@ -55,3 +55,7 @@ SELECT export_id FROM provibr.links WHERE transfer = 'broken';
 CREATE OR REPLACE VIEW provibr.contacts AS
 SELECT sub, name, email, locale, subjects, labels, provibr.search_words(name) AS words,
        handed_off_at FROM provibr.people;
+
+CREATE OR REPLACE VIEW provibr.live_lookups AS
+SELECT id, asked_by, text, answer, asked_at < now() - interval '30 seconds' AS is_late
+FROM provibr.lookups WHERE expires_at > now();

@@ -90,6 +90,8 @@ EXPECTED = {
         f"POST /trail/cases/{{case}}/{{action}} {action}": support(409)
         for action in ("extend", "correct", "close")
     },
+    "POST /trail/lookups": support(303),
+    "GET /trail/lookups/{lookup}": support(404),
     "POST /trail/holds": support(303),
     "POST /trail/holds/{hold}/lift": support(409),
     "POST /session": (401,) * 6,
@@ -135,6 +137,7 @@ def test_each_route_as_each_person(make_site):
             id=export["id"],
             case=site.row(export["id"])["case_id"],
             hold=uuid.uuid4(),
+            lookup=uuid.uuid4(),
             token=token,
             transfer="0",
             item="0",
