@@ -30,7 +30,7 @@ DASHES_ALLOWED = {"ignore_unknown_options": True}
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
-    help="With --wait: save the archive as this file. The trail records it.",
+    help="With --wait: save the archive as this file. The trail records it. It opens no case.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the export as JSON.")
 def request(
@@ -54,7 +54,8 @@ def request(
         saving.require_writable(output)
     settings = load_settings()
     with connect_migrated(settings) as state:
-        export_id = requests.request_export(
+        ask = requests.request_for_operator if output else requests.request_export
+        export_id = ask(
             state,
             kind,
             _checked_key(settings, kind, subject_id),

@@ -50,6 +50,31 @@ def request_export(
             "request_export needs a psycopg 3 Connection, such as Django's connection.connection "
             "inside transaction.atomic. From any other driver, call the SQL function of that name."
         )
+    return _request("request_export", connection, kind, id, requester, full_copy, daily_limit)
+
+
+def request_for_operator(
+    connection: psycopg.Connection[Any],
+    kind: str,
+    id: str,
+    requester: str,
+    *,
+    full_copy: bool,
+    daily_limit: int | None,
+) -> UUID:
+    """The same, but it opens no case."""
+    return _request("request_for_operator", connection, kind, id, requester, full_copy, daily_limit)
+
+
+def _request(
+    function: str,
+    connection: psycopg.Connection[Any],
+    kind: str,
+    id: object,
+    requester: object,
+    full_copy: bool,
+    daily_limit: int | None,
+) -> UUID:
     # An anonymous or unsaved user's key is None, which must not be queued as "None".
     if any(value is None or _NO_TEXT.search(str(value)) for value in (kind, id, requester)):
         raise RequestRefused(
@@ -67,7 +92,7 @@ def request_export(
             # Opens the caller's transaction; otherwise the block below would commit on its own.
             cursor.execute("SELECT 1")
         with connection.transaction():
-            cursor.execute(invocation("request_export", arguments), arguments)
+            cursor.execute(invocation(function, arguments), arguments)
             return UUID(str(cursor.fetchone()))
 
 

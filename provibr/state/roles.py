@@ -14,6 +14,7 @@ HOST_FUNCTIONS = ("request_export", "forget", "sign_out")
 WEB_FUNCTIONS = (
     *("request_in_person", "request_on_behalf", "cancel_export", "ask_deletion"),
     *("stop_export", "open_case", "correct_case", "extend_case", "close_case"),
+    *("undo_entry", "export_again", "assign_case", "note_case", "record_told", "case_recipient"),
     *("hold_on", "place_hold", "lift_hold"),
     *("search_words", "words_query", "ask_lookup"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),
@@ -36,7 +37,7 @@ WEB_RELATIONS = (
         "hold_reasons",
         "hold_story",
     ),
-    *("case_facts", "case_status", "case_history", "case_tallies"),
+    *("case_facts", "case_status", "case_history", "case_tallies", "case_entries", "agents"),
     *("reviews", "review_strikes"),
     "live_lookups",
     *("live_workers", "metrics", "latest_copy", "unlogged_journal"),

@@ -16,14 +16,26 @@ from provibr.web.delivery import download, transfer
 from provibr.web.delivery.response import TRANSFERS
 from provibr.web.requester import api, ask, drawer, live, receipt
 from provibr.web.requester.operations import OPERATIONS, Operations
-from provibr.web.support import cases, export, holds, lookups, on_behalf, report, trail
+from provibr.web.support import (
+    case_notices,
+    cases,
+    export,
+    holds,
+    lookups,
+    many_cases,
+    on_behalf,
+    register,
+    report,
+    trail,
+)
 from provibr.web.support.review import deciding, reading
 
 log = logging.getLogger(__name__)
 
 _MODULES = (
     *(sessions, ask, drawer, live, api, download, transfer, receipt),
-    *(trail, export, on_behalf, cases, holds, lookups, report, public, health),
+    *(register, many_cases, cases, case_notices),
+    *(trail, export, on_behalf, holds, lookups, report, public, health),
     *(reading, deciding),
 )
 ROUTES = [

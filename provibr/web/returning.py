@@ -59,9 +59,19 @@ async def _page_of_form(request: web.Request, action: URL) -> URL:
         form = await pages.read_form(request)
     usual = _PAGE_OF_FORM.match(action.path)
     page = pages.local_path(request, form.pop("page", "")) or (usual[0] if usual else "/")
-    # Encrypted, because the address passes through the host's logs, and a reason names people.
-    sealed = _seal(request).encrypt(json.dumps(form, ensure_ascii=False).encode())
-    return URL(page).update_query(unsent=sealed.decode())
+    return URL(page).update_query(unsent=sealed(request, form))
+
+
+def sealed(request: web.Request, form: dict[str, str]) -> str:
+    """For an address, which passes through the host's logs, while a reason names people."""
+    return _seal(request).encrypt(json.dumps(form, ensure_ascii=False).encode()).decode()
+
+
+def unsealed(request: web.Request, text: str) -> dict[str, str]:
+    try:
+        return dict(json.loads(_seal(request).decrypt(text)))
+    except (InvalidToken, ValueError):
+        return {}
 
 
 def _seal(request: web.Request) -> Fernet:
@@ -70,10 +80,7 @@ def _seal(request: web.Request) -> Fernet:
 
 def unsent_form(request: web.Request) -> dict[str, str]:
     """What was typed into the form that found the session gone."""
-    try:
-        return dict(json.loads(_seal(request).decrypt(request.query.get("unsent", ""))))
-    except (InvalidToken, ValueError):
-        return {}
+    return unsealed(request, request.query.get("unsent", ""))
 
 
 def start_saving(request: web.Request, page: web.StreamResponse) -> None:

@@ -51,6 +51,7 @@ BEGIN
     AND e.is_full >= full_copy;
   IF FOUND THEN
     IF actor IS NOT NULL THEN PERFORM record(export, 'requested', detail, actor); END IF;
+    PERFORM file_export(export, false, actor, detail);
     RETURN export;
   END IF;
 
@@ -77,17 +78,15 @@ BEGIN
       AND (e.trail_expires_at <= now()) IS NOT TRUE
   )
   INSERT INTO exports (id, kind, subject_id, requester, requester_name, requester_email, locale,
-                       tenant, is_full, full_copy_of, counts_today, case_id)
+                       tenant, is_full, full_copy_of, counts_today)
   SELECT export, kind, id, requester, p.name, p.email, p.locale, p.tenant, full_copy,
          coalesce(full_copy_of, (
            SELECT e.id FROM earlier e WHERE full_copy AND e.open_checks @> '[{"kind": "truncated"}]'
            ORDER BY e.requested_at DESC LIMIT 1)),
-         counts_today,
-         -- To replace a damaged file is no new request.
-         coalesce((SELECT e.case_id FROM earlier e WHERE e.id = (detail ->> 'replaces')::uuid),
-                  case_for(kind, id, requester))
+         counts_today
   FROM (SELECT) one LEFT JOIN people p ON p.sub = requester;
   PERFORM record(export, 'requested', detail || jsonb_build_object('full', full_copy), actor);
+  PERFORM file_export(export, true, actor, detail);
   PERFORM enqueue_build(export);
   RETURN export;
 END $$;
@@ -101,6 +100,13 @@ CREATE OR REPLACE FUNCTION provibr.request_export(
   SELECT queue_export(kind, id, requester, full_copy, daily_limit, full_copy_of => full_copy_of)
 $$;
 
+-- `provibr request --output`. Nobody has asked for their data, so it opens no case.
+CREATE OR REPLACE FUNCTION provibr.request_for_operator(
+  kind text, id text, requester text, full_copy boolean, daily_limit integer
+) RETURNS uuid LANGUAGE sql SET search_path = provibr, pg_temp AS $$
+  SELECT queue_export(kind, id, requester, full_copy, daily_limit, detail => '{"for_operator": true}')
+$$;
+
 -- `shown_at` is when the form was first drawn. What support has requested since is not built again.
 CREATE OR REPLACE FUNCTION provibr.request_on_behalf(
   kind text, id text, requester text, full_copy boolean, actor text, reason text,
@@ -110,7 +116,6 @@ CREATE OR REPLACE FUNCTION provibr.request_on_behalf(
 #variable_conflict use_variable
 DECLARE
   export uuid;
-  its_case uuid;
 BEGIN
   PERFORM lock_request(kind, id, requester);
   SELECT e.id INTO export FROM exports e JOIN events v ON v.export_id = e.id
@@ -124,12 +129,9 @@ BEGIN
     RETURN export;
   END IF;
 
-  its_case := open_case(kind, id, requester, actor, reason, received, channel);
-  export := queue_export(kind, id, requester, full_copy, NULL, false, actor,
-                         jsonb_build_object('reason', reason));
-  -- One that was already being built may be of a case that has ended.
-  UPDATE exports e SET case_id = its_case WHERE e.id = export AND e.case_id <> its_case;
-  RETURN export;
+  PERFORM open_case(kind, id, requester, actor, reason, received, channel);
+  RETURN queue_export(kind, id, requester, full_copy, NULL, false, actor,
+                      jsonb_build_object('reason', reason));
 END $$;
 
 -- The worker notices at its next heartbeat, which no longer matches.

@@ -9,6 +9,17 @@ RETURNS text LANGUAGE sql IMMUTABLE AS $$
   SELECT CASE WHEN person.sub IS NULL THEN export.requester_email ELSE person.email END
 $$;
 
+-- Null if they may be mailed. `is_doubtful` if support may have named the wrong person.
+CREATE OR REPLACE FUNCTION provibr.why_no_mail(requester text, address text, is_doubtful boolean)
+RETURNS text LANGUAGE plpgsql STABLE SET search_path = provibr, pg_temp AS $$
+BEGIN
+  RETURN CASE WHEN hold_on(requester) IS NOT NULL THEN 'stopped'
+              WHEN is_doubtful THEN 'no_right'
+              -- A mail that no worker could send needs no job.
+              WHEN (address <> '') IS NOT TRUE THEN 'no_address'
+              WHEN NOT (SELECT mail FROM policy) THEN 'not_set_up' END;
+END $$;
+
 CREATE OR REPLACE FUNCTION provibr.queue_notices(export uuid, mail_only boolean DEFAULT false)
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 DECLARE
@@ -21,16 +32,11 @@ BEGIN
     PERFORM record(export, 'notice_skipped', '{"why": "restored"}');
     RETURN;
   END IF;
-  SELECT CASE WHEN hold_on(e.requester) IS NOT NULL THEN 'stopped'
-              -- Support may have named the wrong person.
-              WHEN e.kind || ':' || e.subject_id <> ALL (p.subjects) AND EXISTS (
-                SELECT FROM events
-                WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL)
-              THEN 'no_right'
-              -- A mail that no worker could send needs no job.
-              WHEN (mail_address(e, p) <> '') IS NOT TRUE THEN 'no_address'
-              WHEN NOT policy.mail THEN 'not_set_up' END
-  INTO no_mail FROM policy, exports e LEFT JOIN people p ON p.sub = e.requester WHERE e.id = export;
+  SELECT why_no_mail(e.requester, mail_address(e, p),
+                     e.kind || ':' || e.subject_id <> ALL (p.subjects) AND EXISTS (
+                       SELECT FROM events
+                       WHERE export_id = export AND kind = 'requested' AND actor IS NOT NULL))
+  INTO no_mail FROM exports e LEFT JOIN people p ON p.sub = e.requester WHERE e.id = export;
   IF has_ended AND no_mail IS NOT NULL THEN
     DELETE FROM notices WHERE export_id = export AND channel = 'mail';
     PERFORM record(export, 'notice_skipped', jsonb_build_object('channel', 'mail', 'why', no_mail));
@@ -60,6 +66,7 @@ DECLARE
   this notices;
 BEGIN
   PERFORM lock_export(export_id) FROM notices WHERE id = notice;
+  PERFORM FROM cases WHERE id = (SELECT case_id FROM notices WHERE id = notice) FOR NO KEY UPDATE;
   IF delay IS NULL THEN
     DELETE FROM notices WHERE id = notice RETURNING * INTO this;
   ELSE
@@ -67,7 +74,11 @@ BEGIN
     WHERE id = notice RETURNING * INTO this;
     event := 'notice_delayed';
   END IF;
-  IF FOUND AND (delay IS NULL OR this.attempts = 1) THEN
+  IF NOT FOUND OR delay IS NOT NULL AND this.attempts > 1 THEN RETURN; END IF;
+  IF this.case_id IS NOT NULL THEN
+    PERFORM record_on_case(this.case_id, event, NULL, NULL, jsonb_build_object('why', why));
+    UPDATE cases SET untold_event = NULL WHERE id = this.case_id AND event = 'notice_sent';
+  ELSE
     PERFORM record(this.export_id, event, jsonb_build_object('channel', this.channel, 'why', why));
   END IF;
 END $$;

@@ -80,6 +80,7 @@ BEGIN
     END IF;
   END LOOP;
 
+  PERFORM settle_notice(id, 'notice_skipped', 'restored') FROM notices WHERE case_id IS NOT NULL;
   WITH dropped AS (DELETE FROM notices RETURNING export_id, channel)
   INSERT INTO events (export_id, kind, detail)
   SELECT export_id, 'notice_skipped', jsonb_build_object('channel', channel, 'why', 'restored')

@@ -18,10 +18,6 @@ ORDER BY n.outcome = 'waiting' DESC, n.requested_at DESC LIMIT 1;
 -- name: timeline
 SELECT * FROM provibr.timeline WHERE export_id = %s ORDER BY id;
 
--- name: attention
--- The most urgent first.
-SELECT * FROM provibr.attention WHERE (due_at, id) > (%s, %s) ORDER BY due_at, id LIMIT %s;
-
 -- name: case
 SELECT * FROM provibr.case_status WHERE id = %s;
 
@@ -33,7 +29,16 @@ WHERE (kind, subject_id, requester) = (%s, %s, %s) AND ended_at IS NULL;
 SELECT * FROM provibr.trail WHERE case_id = %s ORDER BY requested_at DESC LIMIT 100;
 
 -- name: case_history
-SELECT * FROM provibr.case_history WHERE case_id = %s ORDER BY id;
+SELECT * FROM provibr.case_history WHERE case_id = %s ORDER BY at, id;
+
+-- name: case_entries
+SELECT * FROM provibr.case_entries WHERE case_id = %s ORDER BY id DESC;
+
+-- name: case_recipient
+SELECT * FROM provibr.case_recipient(%s);
+
+-- name: agents
+SELECT * FROM provibr.agents ORDER BY name;
 
 -- name: case_tallies
 SELECT * FROM provibr.case_tallies;

@@ -54,6 +54,17 @@ JOIN provibr.exports e ON e.id = n.export_id
 LEFT JOIN provibr.people p ON p.sub = e.requester
 WHERE n.id = %s;
 
+-- name: case_notice_to_send
+-- With no event, the case has ended meanwhile and there is nothing left to tell.
+SELECT n.id, n.channel, n.attempts, c.number, v.detail, r.email, r.locale,
+       (SELECT mail FROM provibr.policy) AS is_set_up,
+       CASE WHEN v.id IS NULL THEN 'stopped' ELSE r.no_mail END AS no_mail
+FROM provibr.notices n
+JOIN provibr.cases c ON c.id = n.case_id
+LEFT JOIN provibr.case_events v ON (v.case_id, v.id) = (c.id, c.untold_event),
+provibr.case_recipient(c.id) r
+WHERE n.id = %s;
+
 -- name: file_due
 SELECT * FROM provibr.files_due WHERE id = %s;
 

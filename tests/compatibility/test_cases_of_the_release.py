@@ -1,4 +1,4 @@
-"""The requests that version 1 stored become cases."""
+"""The requests that version 1 stored become cases, and those of version 2 count as they did."""
 
 from pathlib import Path
 
@@ -65,3 +65,27 @@ def test_each_request_becomes_one_case(database):
             "unlucky",
             "waiting",
         ]
+
+
+def test_stored_cases_get_numbers_and_count_as_before(database):
+    tallies = "SELECT * FROM provibr.case_tallies ORDER BY 1, 2, 3, 4, 5, 6"
+    with connect(database, "") as connection:
+        connection.execute((Path(__file__).parent / "v2" / "state.sql").read_text())
+        # One was extended too late, and one was overdue when it was closed in error.
+        connection.execute(
+            "INSERT INTO provibr.cases (kind, subject_id, requester, opened_at, received_at,"
+            " is_extended, ending, ended_at)"
+            " SELECT 'old', ending, 'r', at, at, is_extended, ending, at + interval '70 days'"
+            " FROM (VALUES (true, 'answered'), (false, 'in_error')) late (is_extended, ending),"
+            " CAST('2026-01-05Z' AS timestamptz) at"
+        )
+        before = connection.execute(tallies).fetchall()
+    with connect(database, "") as connection:
+        migrate(connection)
+        assert connection.execute(tallies).fetchall() == before
+        connection.execute("SELECT provibr.request_export('user', '1', 'newcomer')")
+        cases = connection.execute("SELECT * FROM provibr.cases ORDER BY number").fetchall()
+    assert [case["number"] for case in cases] == [*range(1, len(cases) + 1)]
+    assert [case["requester"] for case in cases if case["asked_at"] is None] == ["letter"]
+    assert [case["requester"] for case in cases if case["delivered_sha256"]] == ["held"]
+    assert [case["kind"] for case in cases[:2]] == ["old", "old"]

@@ -3,6 +3,7 @@
 import html
 import re
 import uuid
+from datetime import timedelta
 from html.parser import HTMLParser
 
 from markupsafe import Markup
@@ -60,9 +61,9 @@ def listed_cases(page):
 
 
 class Desk:
-    def __init__(self, site, sub="agent", role="support"):
+    def __init__(self, site, sub="agent", role="support", **claims):
         self.site = site
-        self.client = site.sign_in(sub, [], role=role)
+        self.client = site.sign_in(sub, [], role=role, **claims)
         self.client.headers["Accept"] = "text/html"
         self.get, self.post = self.client.get, self.client.post
 
@@ -98,6 +99,23 @@ class Desk:
             " JOIN provibr.exports e ON e.case_id = c.id WHERE e.id = %s"
         )
         return self.site.sql(statement, export if isinstance(export, str) else export["id"])[0]
+
+    def case(self, case_id):
+        return self.site.sql("SELECT * FROM provibr.case_status WHERE id = %s", case_id)[0]
+
+    def days_ago(self, days):
+        today = self.site.sql("SELECT (now() AT TIME ZONE 'UTC')::date AS today")[0]["today"]
+        return today - timedelta(days=days)
+
+    def age(self, case_id, days):
+        """As if all that the case has on record had happened so much earlier."""
+        self.site.sql(
+            "WITH c AS (SELECT %s::uuid AS id, %s AS age),"
+            " v AS (UPDATE provibr.case_events SET at = at - age FROM c WHERE case_id = c.id)"
+            " UPDATE provibr.cases SET opened_at = opened_at - age, asked_at = asked_at - age,"
+            " received_at = received_at - age FROM c WHERE cases.id = c.id",
+            *(case_id, timedelta(days=days)),
+        )
 
     def attention(self):
         return listed_cases(self.get("/trail/attention"))

@@ -1,7 +1,6 @@
 """Pages reach their rows through indexes, however long the trail is."""
 
 import json
-from datetime import UTC, datetime
 from uuid import UUID
 
 import psycopg
@@ -9,7 +8,8 @@ import pytest
 
 from provibr.config.resources import CHECKOUT
 from provibr.db import query
-from provibr.web.support import cases, people
+from provibr.web.support import people
+from provibr.web.support.register import Listing
 from provibr.web.support.search import Search, cases_without_export
 
 EXPORTS = 5000
@@ -60,10 +60,12 @@ STATEMENTS = {
     "in progress": search(outcome="in_progress"),
     "incomplete": search(outcome="incomplete"),
     "broken": search(outcome="broken"),
-    "attention": (query("attention"), [datetime.fromtimestamp(0, UTC), UUID(int=0), 51]),
-    "cases": cases.statement({}),
-    "open cases": cases.statement({"open": "on"}),
-    "cases by e-mail": cases.statement({"q": "person-7@example.com"}),
+    "attention": Listing("attention", {}).statement(51),
+    "cases": Listing("cases", {}).statement(51),
+    "open cases": Listing("cases", {"status": "open"}).statement(51),
+    "cases by e-mail": Listing("cases", {"q": "person-7@example.com"}).statement(51),
+    "cases by owner": Listing("cases", {"owner": "agent"}).statement(51),
+    "case's timeline": (query("case_history"), [UUID(int=0)]),
     "case": (query("case"), [UUID(int=0)]),
     "cases to expire": ("SELECT * FROM provibr.case_facts WHERE is_past_keeping", []),
     "people": people.statement("", ["user"]),

@@ -37,9 +37,13 @@ EXPECTED = {
     "GET /exports/{id}/receipt.json.sig": own(200),
     "GET /trail": STAFF,
     "GET /trail.csv": STAFF,
-    "GET /trail/attention": STAFF,
     "GET /trail/request": support(200),
-    "GET /trail/cases": STAFF,
+    "GET /trail/{list}": STAFF,
+    "GET /trail/{list}.csv": STAFF,
+    "GET /trail/{list}/{action} export-all": support(200),
+    "POST /trail/{list}/{action} close-all": support(400),
+    "GET /trail/cases/{case}/{notice}": support(303),
+    "POST /trail/cases/{case}/{notice}": support(303),
     "GET /trail/cases/{case}": STAFF,
     "GET /trail/holds": STAFF,
     "GET /trail/report": STAFF,
@@ -88,8 +92,10 @@ EXPECTED = {
     # The download above has ended the case.
     **{
         f"POST /trail/cases/{{case}}/{{action}} {action}": support(409)
-        for action in ("extend", "correct", "close")
+        for action in ("extend", "correct", "close", "undo", "told")
     },
+    "POST /trail/cases/{case}/{action} note": support(303),
+    "POST /trail/cases/{case}/{action} assign": support(303),
     "POST /trail/lookups": support(303),
     "GET /trail/lookups/{lookup}": support(404),
     "POST /trail/holds": support(303),
@@ -128,6 +134,7 @@ def test_each_route_as_each_person(make_site):
         "reason": "A",
         "channel": "letter",
         "ending": "refused",
+        "event": "1",
     }
 
     found = {}
@@ -140,6 +147,8 @@ def test_each_route_as_each_person(make_site):
             lookup=uuid.uuid4(),
             token=token,
             transfer="0",
+            list="attention",
+            notice="refusal",
             item="0",
             action="".join(action),
             sha256=site.row(export["id"])["sha256"],

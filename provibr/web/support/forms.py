@@ -73,9 +73,11 @@ def away_from_token(request: web.Request, path: str) -> web.Response | None:
 
 
 def reason(form: Mapping[str, str]) -> str:
-    if not 0 < len(form.get("reason", "")) <= MAX_REASON:
+    # A browser counts a line break as one character, and sends two.
+    text = form.get("reason", "").replace("\r\n", "\n")
+    if not 0 < len(text) <= MAX_REASON:
         raise Problem(400, "reason_needed", limit=MAX_REASON)
-    return pasted.tokens_cut(form["reason"])
+    return pasted.tokens_cut(text)
 
 
 def choice(form: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str:

@@ -125,6 +125,12 @@ async def _start(request: web.Request, whom: Whom, form: Mapping[str, str]) -> t
         "received": await forms.received(request, form),
         "channel": forms.choice({"channel": "other", **form}, "channel", forms.CHANNELS),
     }
+    if "case" in form:
+        # An export for a case that is on record is no second request.
+        case = await context.row("open_case", whom.kind, whom.id, whom.requester)
+        if not case or str(case["id"]) != form["case"]:
+            raise Problem(409, "case_has_ended")
+        arguments["received"] = None
     # Someone unknown needs no tick from a program: no mail can reach them, and a suspended user
     # may never have been handed off.
     doubt = _doubt(whom, await _contact(context, whom))

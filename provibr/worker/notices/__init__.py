@@ -10,7 +10,7 @@ from provibr.db import Connection, Row, call, query
 from provibr.errors import describe_unexpected
 from provibr.render import Renderer
 from provibr.worker.attempt import backoff
-from provibr.worker.notices.mail import compose_notice
+from provibr.worker.notices.mail import compose_case_notice, compose_notice
 from provibr.worker.notices.outcomes import Skipped, Undelivered
 from provibr.worker.notices.smtp import send_mail
 
@@ -25,8 +25,10 @@ def notify(state: Connection, settings: Settings, renderer: Renderer, notice_id:
     # The lock keeps a spare job from sending beside this one.
     state.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [str(notice_id)])
     notice = state.execute(query("notice_to_send"), [notice_id]).fetchone()
+    notice = notice or state.execute(query("case_notice_to_send"), [notice_id]).fetchone()
     if not notice:
         return
+    about = f"case={notice['number']}" if "number" in notice else f"export={notice['export_id']}"
     event, why, delay = "notice_sent", None, None
     try:
         asyncio.run(_send(settings, renderer, notice))
@@ -34,12 +36,12 @@ def notify(state: Connection, settings: Settings, renderer: Renderer, notice_id:
         event, why = "notice_skipped", str(skipped)
     except Exception as error:
         if not isinstance(error, Undelivered):
-            log.error("export=%s %s", notice["export_id"], describe_unexpected(error))
+            log.error("%s %s", about, describe_unexpected(error))
         failure = error if isinstance(error, Undelivered) else Undelivered(type(error).__name__)
         event, why = "notice_failed", str(failure)
         if not failure.is_final and notice["attempts"] + 1 < _ATTEMPTS:
             delay = backoff(settings, notice["attempts"], _LONGEST_DELAY)
-        log.warning("export=%s %s not sent: %s", notice["export_id"], notice["channel"], why)
+        log.warning("%s %s not sent: %s", about, notice["channel"], why)
     call(state, "settle_notice", notice=notice_id, event=event, why=why, delay=delay)
 
 
@@ -51,12 +53,15 @@ async def _send(settings: Settings, renderer: Renderer, notice: Row) -> None:
         from provibr.worker.notices.webhook import send_webhook
 
         await send_webhook(settings.webhook_url, settings.webhook_secret, notice)
+    elif notice.get("no_mail"):
+        raise Skipped(notice["no_mail"])
     elif not notice["email"]:
         raise Skipped("no_address")
     elif not settings.smtp_url:
         raise _not_set_up(notice)
     else:
-        await send_mail(settings.smtp_url, compose_notice(settings, renderer, notice))
+        compose = compose_case_notice if "number" in notice else compose_notice
+        await send_mail(settings.smtp_url, compose(settings, renderer, notice))
 
 
 def _not_set_up(notice: Row) -> Exception:

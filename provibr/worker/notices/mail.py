@@ -37,6 +37,15 @@ def compose_notice(settings: Settings, renderer: Renderer, notice: Row) -> Email
     )
 
 
+def compose_case_notice(settings: Settings, renderer: Renderer, notice: Row) -> EmailMessage:
+    """In the language of its preview."""
+    language = choose_language(notice["detail"].get("language"), default=settings.locale)
+    values = {"number": notice["number"], "notice": notice["detail"]}
+    return compose(
+        settings, renderer, "case", language, notice["email"], str(notice["id"]), **values
+    )
+
+
 def compose(
     settings: Settings,
     renderer: Renderer,

@@ -2,7 +2,6 @@
 
 import html
 import re
-from datetime import timedelta
 
 import pytest
 
@@ -17,11 +16,6 @@ def download(client, export):
 
 def expire_link(desk, export):
     desk.site.sql("UPDATE provibr.links SET expires_at = now() WHERE export_id = %s", export["id"])
-
-
-def days_ago(desk, days):
-    today = desk.site.sql("SELECT (now() AT TIME ZONE 'UTC')::date AS today")[0]["today"]
-    return today - timedelta(days=days)
 
 
 def test_self_service_opens_and_closes_a_case_unseen(desk):
@@ -66,10 +60,10 @@ def test_a_complete_copy_through_a_new_link_on_an_earlier_export_ends_the_case(d
 
 def test_attention_has_what_is_stuck_or_failed_with_the_first_date_and_the_deadline(desk):
     site, unlucky = desk.site, desk.customer(["user:99"])
-    failed = desk.request(unlucky.sub, "99", received=days_ago(desk, 20), channel="letter")
+    failed = desk.request(unlucky.sub, "99", received=desk.days_ago(20), channel="letter")
     site.wait(failed)
     case = desk.case_of(unlucky.wait(unlucky.ask("user", "99")))
-    assert (case["received_on"], case["standing"]) == (days_ago(desk, 20), "failed")
+    assert (case["received_on"], case["standing"]) == (desk.days_ago(20), "failed")
     with site.gate():
         waiting = desk.customer().ask("user", "2")
         stuck = desk.case_of(waiting)["id"]
@@ -82,9 +76,10 @@ def test_attention_has_what_is_stuck_or_failed_with_the_first_date_and_the_deadl
         )
         page = desk.get("/trail/attention")
     assert listed_cases(page)[:2] == [stuck, case["id"]]
-    received = f"{days_ago(desk, 20).day} {days_ago(desk, 20):%b}"
+    received = f"{desk.days_ago(20).day} {desk.days_ago(20):%b}"
     assert re.search(
-        rf"Stuck.* (9|10|11|12) days overdue {received}.*Letter.*Failed.* (8|9|10|11) days left",
+        rf"Stuck.* (9|10|11|12) days overdue #\d+ {received}"
+        r".*Letter.*Failed.* (8|9|10|11) days left",
         text(page),
     )
 
@@ -103,8 +98,10 @@ def test_a_month_is_the_calendars_in_any_time_zone(desk, received, due, extended
             [case],
         )
         assert connection.execute(*read).fetchone() == {"received_on": received, "due_on": due}
-        connection.execute("SELECT provibr.extend_case(%s, 'a', 'Why')", [case])
-        assert connection.execute(*read).fetchone()["due_on"] == extended
+        extend = "UPDATE provibr.cases SET is_extended = true, extended_at = %s WHERE id = %s"
+        for at, then_due in ((f"{due} 23:59Z", extended), (f"{due} 24:00Z", due)):
+            connection.execute(extend, [at, case])
+            assert connection.execute(*read).fetchone()["due_on"] == then_due
         connection.rollback()
 
 
@@ -119,29 +116,31 @@ def test_only_cancelling_a_first_request_withdraws_it(desk):
 
 
 def test_a_letter_is_recorded_corrected_extended_and_closed_with_who_and_why(desk):
-    client, sent = desk.customer(name="Lettie Writer"), days_ago(desk, 9)
+    client, sent = desk.customer(name="Lettie Writer"), desk.days_ago(9)
     case = desk.request(client.sub, received=sent, channel="letter", case_only="on")
     path = f"/trail/cases/{case}"
     assert case in desk.attention() and client.get("/api/exports").json() == []
     assert listed_cases(desk.get("/trail/cases", params={"q": "writer", "open": "on"})) == [case]
 
-    future = desk.send(path, "/correct", received=days_ago(desk, -9), reason="Misread")
+    future = desk.send(path, "/correct", received=desk.days_ago(-9), reason="Misread")
     assert (future.status_code, "future" in alert(future)) == (400, True)
-    assert [form["reason"] for form in forms(future).values()] == ["", "", "Misread"]
-    desk.send(path, "/correct", received=days_ago(desk, 19), reason="Misread")
+    assert future.text.count("Misread") == 1
+    assert forms(future)[f"{path}/correct"]["reason"] == "Misread"
+    desk.send(path, "/correct", received=desk.days_ago(19), reason="Misread")
 
-    page = desk.get(path)
+    preview = desk.send(path, "/extension", reason="Many systems")
     for _ in range(2):
-        extended = desk.send(page, "/extend", reason="Many systems")
+        extended = desk.send(preview, "/extend", reason="Many systems")
         assert text(extended).count("By agent: “Many systems”") == 1
     assert re.search(r"\b(70|71|72|73) days left", text(extended))
 
+    page = desk.get(path)
     assert desk.send(page, "/close", ending="delivered").status_code == 400
     for _ in range(2):
         closed = desk.send(page, "/close", ending="answered", reason="Sent by post")
         assert re.search("Answered another way [^“]*By agent: “Sent by post”", text(closed))
     assert "already ended" in alert(desk.send(page, "/close", ending="refused"))
-    assert case not in desk.attention() and forms(closed) == {}
+    assert case not in desk.attention() and [*forms(closed)] == [f"{path}/assign", f"{path}/note"]
 
 
 @pytest.mark.parametrize(("ending", "status"), [("refused", 410), ("answered", 200)])

@@ -97,7 +97,9 @@ def test_forget_leaves_no_name_in_a_case_or_a_hold_and_keeps_the_counts(site, is
     site.sign_in("named-sub", [f"{kind}:named"], name="Named Person", email="named@example.com")
     export = site.queue(kind, "named", "named-sub")
     why = {"reason": "Named wrote"}
-    desk.send(f"/trail/cases/{desk.case_of(str(export))['id']}", "/extend", **why)
+    case_page = f"/trail/cases/{desk.case_of(str(export))['id']}"
+    desk.send(desk.send(case_page, "/extension", **why), "/extend", **why)
+    desk.send(case_page, "/note", **why)
     desk.send(desk.confirming("named-too", "NAMED", kind), "/request", case_only="on", **why)
     desk.hold("named-sub", **why)
     assert {"cases", "case_events", "requester_holds"} <= {*tables_with(site, "named")}
