@@ -29,7 +29,7 @@ from provibr.catalog.fields import (
 from provibr.catalog.fragments import enclose, is_constant
 from provibr.catalog.names import TableName, quote
 from provibr.catalog.reasons import Reason, Word, stock
-from provibr.catalog.show import Show, currencies
+from provibr.catalog.show import Show, Shows, currencies
 from provibr.config.forms import HttpUrl
 from provibr.config.settings import MAIN, MAX_VALUE_MB
 from provibr.errors import nearest
@@ -210,7 +210,7 @@ class Section(Listing):
     undecided: dict[str, list[str]] = {}
     mask: dict[str, Mask] = {}
     lookup: dict[str, Lookup] = {}
-    show: dict[str, Show] = {}
+    show: Shows = {}
     order_by: OrderBy = []
     attachments: Attachments = []
     oid: dict[str, Literal["large_object", "number"]] = {}

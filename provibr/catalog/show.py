@@ -1,10 +1,10 @@
 """What a stored value means: show.COLUMN, and the SQL that gives the shown value."""
 
 from functools import cache
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from babel.numbers import list_currencies
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from provibr.catalog.fields import Entry, Expression, Text
 from provibr.render import localise
@@ -24,7 +24,7 @@ _FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799
 class Show(Entry):
     """A value's meaning, exported beside the value."""
 
-    labels: dict[str, Text] | None = Field(None, min_length=1)
+    labels: dict[str, Text] | None = None
     cents: str | None = None
     unix: Literal["seconds", "milliseconds", "microseconds"] | None = None
     sql: Expression | None = None
@@ -56,6 +56,13 @@ class Show(Entry):
             )
             return f'CASE {value}::text COLLATE "C" {cases} ELSE {value}::text END'
         return str(self.sql)
+
+
+# An empty `labels` records that the codes are to stay as they are.
+Shows = Annotated[
+    dict[str, Show],
+    AfterValidator(lambda shows: {c: s for c, s in shows.items() if s.labels != {}}),
+]
 
 
 @cache

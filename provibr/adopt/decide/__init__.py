@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from provibr.adopt.audit import audit
 from provibr.adopt.check_sources import check_sources
+from provibr.adopt.decide.codes import code_questions
 from provibr.adopt.decide.columns import column_questions
 from provibr.adopt.decide.findings import finding_question
 from provibr.adopt.decide.further import further_questions
@@ -29,6 +30,7 @@ _ASKERS: list[Callable[[Editor, dict[str, str]], Iterable[Question]]] = [
     table_questions,
     further_questions,
     column_questions,
+    code_questions,
 ]
 
 

@@ -8,6 +8,7 @@ from provibr.adopt.decide.question import Answer, Question, Turn
 from provibr.adopt.decide.removal import forget_column
 from provibr.adopt.draft.columns import Verdict
 from provibr.adopt.draft.editor import Editor
+from provibr.formats.unreadable import REMEDY
 from provibr.schema.introspect import Relation
 from provibr.schema.secrecy import secret_evidence
 
@@ -23,6 +24,10 @@ _LIKE = {
     "about_others": "These {n} columns may be about other people. Leave them out?",
     "internal": "These {n} columns can hold anything. Leave them out?",
 }
+_ENCRYPTED = (
+    "These {n} columns are encrypted. Export them, with an open check until `show` or a fetched "
+    "section gives them in the clear?"
+)
 
 
 def column_questions(editor: Editor, _chosen: dict[str, str]) -> Iterator[Question]:
@@ -74,7 +79,8 @@ def _question(
     def evidence() -> list[str]:
         filled = survey.reader.filled(table, column)
         share = "no rows were seen" if filled is None else f"{filled:.0%} filled"
-        return [f"It is {table.columns[column].type_name}, and {share}.", f"It {said}."]
+        lines = [f"It is {table.columns[column].type_name}, and {share}.", f"It {said}."]
+        return lines + [REMEDY] * bool(verdict.unreadable)
 
     said = (doubt or "looks harmless").replace("opaque:", "is opaque:")
     said = said.replace("you chose", "may be another person's: you chose")
@@ -88,7 +94,9 @@ def _question(
         answer.apply(reason)
         editor.suggest(table, column)
 
-    recommended = why if doubt else "include"
+    # Ciphertext gives nothing away, and with it the export says that it is not complete.
+    is_encrypted = verdict.unreadable == "encrypted"
+    recommended = why if doubt and not is_encrypted else "include"
     place = f"{editor.prefix}{table.name}.{column}"
     return Question(
         id=f"column:{name}.{column}",
@@ -100,5 +108,5 @@ def _question(
         evidence=evidence,
         answers={key: a._replace(apply=partial(settling, a)) for key, a in answers.items()},
         recommended=recommended,
-        like=None if is_an_oid else _LIKE[recommended],
+        like=None if is_an_oid else _ENCRYPTED if is_encrypted else _LIKE[recommended],
     )

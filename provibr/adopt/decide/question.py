@@ -16,7 +16,8 @@ class Turn(IntEnum):
     WAITING_TABLES = 2
     REFERRED_TABLES = 3
     COLUMNS = 4
-    FINDINGS = 5
+    CODES = 5
+    FINDINGS = 6
 
 
 class Answer(NamedTuple):
@@ -26,6 +27,8 @@ class Answer(NamedTuple):
     takes_a_reason: bool = False
     # Set if the terminal is always to ask for a text, in these words.
     prompt: str | None = None
+    # Its text cannot serve several questions at once.
+    is_for_one: bool = False
 
 
 @dataclass
@@ -81,7 +84,11 @@ def _merged(parts: list[Question]) -> Question:
     first = parts[0]
     # An answer to it must not apply to tables that have joined it since it was shown.
     digest = sha256("\n".join(part.id for part in parts).encode()).hexdigest()[:8]
-    shared = [name for name in first.answers if all(name in part.answers for part in parts)]
+    shared = [
+        name
+        for name, answer in first.answers.items()
+        if all(name in part.answers for part in parts) and not answer.is_for_one
+    ]
     return Question(
         id=f"{first.id.partition(':')[0]}s:{digest}",
         turn=first.turn,

@@ -6,6 +6,7 @@ from provibr.adopt import lexicon
 from provibr.adopt.draft.claims import Claim
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.roles import Role, role
+from provibr.formats.unreadable import Sort
 from provibr.schema.introspect import Relation
 from provibr.schema.oids import is_plain_oid
 from provibr.schema.references import people
@@ -24,6 +25,8 @@ class Verdict:
     is_oid: bool = False
     # Both its name and its values say that it is a secret, so there is nothing to ask.
     is_proven: bool = False
+    # Set if only the application can read its values.
+    unreadable: Sort | None = None
 
 
 def judge_columns(graph: Graph, claims: list[tuple[Ownership, Claim]]) -> list[Verdict]:

@@ -7,7 +7,10 @@ from provibr.adopt.draft.sample.reader import Reader
 from provibr.schema import secret_words
 from provibr.schema.introspect import Relation
 from provibr.schema.references.reference import is_named_as_a_reference
-from provibr.schema.references.words import words
+from provibr.schema.references.words import vocabulary, words
+from provibr.schema.secrecy import secret_evidence
+
+_ENCRYPTED = vocabulary("encrypted crypted enc cipher ciphertext")
 
 
 def revise_columns(reader: Reader, table: Relation, verdicts: list[Verdict]) -> list[Verdict]:
@@ -18,6 +21,11 @@ def _revised(reader: Reader, table: Relation, verdict: Verdict) -> Verdict:
     column = verdict.column
     seen, name = reader.profile(table, column), words(column)
     is_a_hash = seen.is_unique_words and seen.secret == "a password hash"
+    is_a_secret = verdict.is_secret and not _is_only_encrypted(reader, table, column)
+    if not is_a_secret and (found := reader.unreadable(table, column)):
+        if verdict.doubt and not (verdict.is_secret or verdict.is_opaque):
+            return replace(verdict, doubt=f"{verdict.doubt}, and is {found}")
+        return Verdict(column, f"is {found}", is_opaque=True, unreadable=found.sort)
     if verdict.is_secret:
         is_named = bool(name and secret_words.BEYOND_DOUBT.search(name[-1]))
         return replace(verdict, is_proven=is_a_hash or (is_named and seen.is_unique_words))
@@ -30,6 +38,14 @@ def _revised(reader: Reader, table: Relation, verdict: Verdict) -> Verdict:
     # In a table of settings, it is the key beside a value that shows it to be a secret.
     is_keyed = any(other.names_a_secret for other in reader.profiles(table).values())
     return Verdict(column) if verdict.is_opaque and seen.is_plain and not is_keyed else verdict
+
+
+def _is_only_encrypted(reader: Reader, table: Relation, column: str) -> bool:
+    """Whether nothing makes it look secret but a word that says that it is encrypted."""
+    rest = [word for word in words(column) if word not in _ENCRYPTED]
+    renamed = replace(table.columns[column], name="_".join(rest) or "value")
+    is_renamed = len(rest) < len(words(column))
+    return is_renamed and not secret_evidence(table, renamed, reader.graph.type_of(table, column))
 
 
 def _key_before(reader: Reader, table: Relation, column: str) -> str | None:

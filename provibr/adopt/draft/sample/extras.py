@@ -6,6 +6,7 @@ from typing import Any
 from provibr.adopt import lexicon
 from provibr.adopt.draft.document import Place
 from provibr.adopt.draft.roles import Role, role
+from provibr.adopt.draft.sample.meanings import shown_values
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.draft.survey import Survey
 from provibr.catalog.sections import Lookup
@@ -45,7 +46,11 @@ def _lookups(survey: Survey, table: Relation, columns: list[str]) -> Keys:
 
 
 # Each is given the table and the columns that its section lists.
-_PROPOSERS: list[Callable[[Survey, Relation, list[str]], Keys]] = [_lookups, _attachments]
+_PROPOSERS: list[Callable[[Survey, Relation, list[str]], Keys]] = [
+    _lookups,
+    _attachments,
+    shown_values,
+]
 
 
 def extras(survey: Survey, table: Relation, columns: list[str]) -> dict[Place, Any]:

@@ -1,11 +1,13 @@
 """What the sampled values of one column are like."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
 from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
 from provibr.adopt.audit.scope import VALUE_CHARACTERS
+from provibr.formats.unreadable import Unreadable, unreadable
 from provibr.schema.references import people
 from provibr.schema.references.words import words
 from provibr.schema.secrecy import secret_word
@@ -37,6 +39,7 @@ class Profile:
     filled: int = 0
     # The form of a secret that some value holds.
     secret: str | None = None
+    unreadable: Unreadable | None = None
     # Long values with no space, each of them different.
     is_unique_words: bool = False
     is_random: bool = False
@@ -96,6 +99,10 @@ def _is_a_full_name(text: str) -> bool:
     return 2 <= len(text.split()) <= 3 and text.istitle() and not any(map(str.isdigit, text))
 
 
+def first_unreadable(values: Iterable[str]) -> Unreadable | None:
+    return min(filter(None, map(unreadable, values)), default=None)
+
+
 def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
     filled = [cell for cell in cells if cell is not None and cell.strip() not in _EMPTY]
     if not filled:
@@ -117,6 +124,7 @@ def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
     return Profile(
         filled=len(filled),
         secret=secret,
+        unreadable=first_unreadable(values),
         is_unique_words=is_words and len(values) > 1,
         is_random=is_words and not is_located and sum(map(_has_jumble, values)) > half,
         is_uuids=is_unique and all(map(_UUID.fullmatch, values)),

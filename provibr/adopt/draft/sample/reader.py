@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from provibr.adopt.audit.scope import as_text, may_hold_text
+from provibr.adopt.audit.scope import as_text, bytes_as_text, may_hold_text
 from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.conditions import Conditions
-from provibr.adopt.draft.sample.profile import Profile, profile
+from provibr.adopt.draft.sample.profile import Profile, first_unreadable, profile
 from provibr.adopt.sampling import Sampler, column_sql
 from provibr.catalog.names import quote
+from provibr.formats.unreadable import Unreadable
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.reference import Reference
 from provibr.schema.secrecy import opaque_evidence
 
 ROWS = 1_000
+_BINARY_ROWS = 20
 _ENOUGH = 3
 
 
@@ -76,6 +78,13 @@ class Reader:
                 for number, column in enumerate(columns)
             }
         return self._profiles[table]
+
+    def unreadable(self, table: Relation, column: str) -> Unreadable | None:
+        is_binary = table.columns[column].type_name == "bytea"
+        if not (is_binary and self.sampler.readable(table, [column])):
+            return self.profile(table, column).unreadable
+        rows = self.scan(table, [bytes_as_text(column_sql(table, column))], limit=_BINARY_ROWS)
+        return first_unreadable(text for (text,) in rows if text)
 
     def _is_opaque(self, table: Relation, column: str) -> bool:
         return bool(
