@@ -131,7 +131,7 @@ class Host:
         who, locale = form.get("who"), form["locale"]
         if locale not in LANGUAGE_NAMES:
             raise ProvibrError(f"Choose one of the languages: {', '.join(LANGUAGE_NAMES)}.")
-        if self.source and who != "support":
+        if self.source and not (who in CAST and CAST[who].role):
             kind, key = form.get("kind", ""), form.get("key", "")
             person = await asyncio.to_thread(self.source.requester, kind, key)
         elif who in CAST:

@@ -21,7 +21,8 @@ class Person:
     labels: tuple[str, ...] = ()
     organisation: int | None = None
     modules: tuple[str, ...] = ()
-    is_support: bool = False
+    # Only staff have one.
+    role: str | None = None
     locale: str = "en"
 
     def hand_off(self, secret: str) -> str:
@@ -39,8 +40,8 @@ class Person:
         }
         if self.organisation:
             claims["modules"] = {f"organisation:{self.organisation}": self.modules}
-        if self.is_support:
-            claims["role"] = "support"
+        if self.role:
+            claims["role"] = self.role
         return jwt.encode(claims, secret, algorithm="HS256")
 
 
@@ -52,7 +53,7 @@ SUPPORT = Person(
     "Support desk",
     "support@harbour.example",
     "Reads the trail of what was handed over. Never sees the data.",
-    is_support=True,
+    role="support",
 )
 CAST = {
     "owner": Person(
@@ -85,5 +86,29 @@ CAST = {
         organisation=2,
         modules=_ALL_MODULES,
     ),
+    "other-member": Person(
+        "user-4",
+        "Member of Boreal Books",
+        "member@boreal.example",
+        "Has a note that names a colleague, so their export waits for a review.",
+        subjects=("person:4",),
+        labels=("Member of Boreal Books",),
+        organisation=2,
+        modules=("servers", "automations"),
+    ),
     "support": SUPPORT,
+    "reviewer": Person(
+        "reviewer",
+        "Privacy officer",
+        "privacy@harbour.example",
+        "Reads the notes in an export, and strikes what is about others.",
+        role="reviewer",
+    ),
+    "auditor": Person(
+        "auditor",
+        "Auditor",
+        "audit@harbour.example",
+        "Reads the trail and the monthly report, and can change nothing.",
+        role="auditor",
+    ),
 }

@@ -67,11 +67,11 @@ class Spools:
     """Those that one source has in use."""
 
     def __init__(self, make_file: Callable[[], BinaryIO]) -> None:
-        self.make_file = make_file
+        self._make_file = make_file
         self._taken: list[Spool] = []
 
     def take(self) -> Spool:
-        self._taken.append(spool := Spool(self.make_file))
+        self._taken.append(spool := Spool(self._make_file))
         return spool
 
     def give_back(self, spool: Spool) -> None:

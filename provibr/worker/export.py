@@ -85,8 +85,8 @@ class Exporter:
 
             while True:
                 # 2 and 3. Each source's snapshot and rows, as the archive asks for them.
-                key, recorder = who.subject.key.value, None
-                record = Record(catalog.text, key, language, row_cap, settings.csv)
+                record = Record(catalog.text, who.subject, language, row_cap, settings.csv)
+                recorder = None
                 if any(section.review for section in who.catalog.all_sections_of(kind).values()):
                     marked = stack.enter_context(closing(Marked(who, scratch, attempt.check)))
                     recorder = Recorder(sources, self.uploads, record, marked)

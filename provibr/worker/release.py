@@ -39,7 +39,7 @@ def replaying(attempt: Attempt, kind: str, stores: Stores, renderer: Renderer) -
                 copy = stack.enter_context(scratch())
                 held = HeldArchive(archive, files["archive"]["sha256"], copy)
             replay = Replay(kind, dossier, held, strikes, reason_of, scratch, attempt.check)
-        yield stack.enter_context(closing(replay))
+        yield replay
 
 
 @contextmanager

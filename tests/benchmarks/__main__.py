@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import click
 
 from provibr.db.embedded import Cluster
-from tests.benchmarks import building, huge, serving, small, stores
+from tests.benchmarks import building, huge, reviewing, serving, small, stores
 from tests.benchmarks.harness import FULL_SIZE, Bench
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "small": small.small_account,
     "burst": small.burst,
     "audit": building.audit,
+    "review": reviewing.release,
     "trail": serving.long_trail,
     "download": serving.download,
     "stores": stores.each_store,
@@ -31,7 +32,7 @@ BENCHMARKS = {
     "--rows",
     default=FULL_SIZE,
     type=click.IntRange(1, FULL_SIZE),
-    help="Rows in each section, for a quick try of `stores`.",
+    help="Rows in each section, for a quick try of `stores` or `review`.",
 )
 @click.option("--server", metavar="URL", help="A Postgres that keeps the workloads between runs.")
 def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:

@@ -130,3 +130,16 @@ def test_awkward_values_and_attachments_arrive(capped):
     assert b"<iframe" not in archive.read("data/pages/server_notes.html")
     assert Decimal("-45.50") in [row["amount"] for row in archive.rows("invoice_lines")]
     assert len([name for name in archive.names if name.startswith("data/files/")]) == 3
+
+
+def test_a_note_that_names_a_colleague_waits_for_the_reviewer_and_the_auditor_sees_that(demo):
+    member, reviewer = demo.sign_in("other-member"), demo.sign_in("reviewer")
+    export = member.wait(member.ask("person", "4"), state="in_review")
+    path = f"/trail/{export['id']}"
+    assert "<mark>+33 1 99 00 12 34</mark>" in reviewer.get(f"{path}/review").text
+    reviewer.post(f"{path}/redact", {"text": "night-shift lead", "reason": "other_person"})
+    reviewer.post(f"{path}/release", {"reason": "Read."})
+    archive = download(member, member.wait(export))
+    assert b"night-shift" not in archive.everything() and archive.envelope["complete"]
+    assert [each["column"] for each in archive.envelope["redactions"]] == ["note", "topic"]
+    assert "Seen by a reviewer" in demo.sign_in("auditor").get(path).text

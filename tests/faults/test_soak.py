@@ -1,12 +1,14 @@
+import io
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from tests.soak import source
-from tests.soak.deliveries import Delivery, judge_rows
+from tests.soak.deliveries import Delivery, holds_struck_text, judge_rows
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,6 +27,7 @@ def test_a_short_soak_with_every_kind_of_fault_finds_no_breach(require):
         r"Faults that began: 28 .*during another",
         r"Files stored: .*directory .*postgres .*s3",
         r"Attempts repeated: .*worker_lost",
+        r"Reviews: .*ready",
         r"Racers on one link: 1000 \(got the transfer 1, refused 999\)",
     ):
         assert re.search(wanted, run.stdout), run.stdout
@@ -51,5 +54,19 @@ def test_the_audit_finds_what_is_wrong_with_a_file(spoil, finding):
     spoil(sections)
     origins = [{"name": name, "as_of": "2026-01-02T00:00Z"} for name in source.DATABASES]
     delivery = Delivery("", "account", "1", b"", b"", b"", tuple(source.DATABASES))
-    found = list(judge_rows(sections, {"open_checks": [], "sources": origins}, delivery))
+    found = list(
+        judge_rows(sections, {"open_checks": [], "sources": origins, "redactions": []}, delivery)
+    )
     assert [finding in sentence for sentence in found] == ([True] if finding else [])
+
+
+def test_the_audit_finds_struck_text_in_any_member():
+    def zipped(name, content):
+        with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, content)
+        return file.getvalue()
+
+    name = source.COLLEAGUE
+    assert holds_struck_text(zipped("a.html", name.upper())) and holds_struck_text(zipped(name, ""))
+    assert holds_struck_text(zipped("a.xlsx", zipped("sheet.xml", name * 9)))
+    assert not holds_struck_text(zipped("a.xlsx", zipped("sheet.xml", "Nobody")))

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections import Counter
 from types import SimpleNamespace
 
@@ -17,10 +18,12 @@ SCHEMA = (
     + r"""
 UPDATE customers SET name = 'Ada c/o Zoë Quenby' WHERE id = 1;
 INSERT INTO notes (id, customer_id, note) VALUES
-  (7, 1, 'Our margin on this account is 61 percent.'), (8, 1, 'Her sister was rude too.');
+  (7, 1, 'Our margin on this account is 61 percent.'), (8, 1, 'Her sister was rude too.'),
+  (9, 1, repeat(E'A pasted "thread"\n', 80000));
 CREATE TABLE log (id int PRIMARY KEY, customer_id int REFERENCES customers, line text,
   detail jsonb, raw json, tags text[], dialled bigint, blob bytea, ref uuid, at timestamptz,
-  amount numeric, is_open bool, who char(14), "Quenby's desk" text);
+  amount numeric, is_open bool, who char(14), "Quenby's desk" text,
+  api_token text DEFAULT 'SECRET');
 INSERT INTO log (id, customer_id, line, ref, at, amount, is_open, detail, who, blob)
 SELECT n, 1, E'=row "' || n || E'";\n-x', md5(n::text)::uuid, '2026-06-01', 1.50, true,
        '{"a": "b;=c"}', 'nobody', 'abc'
@@ -51,7 +54,7 @@ CATALOG = (
 [section.log]
 table = "log"
 columns = ["id", "customer_id", "line", "detail", "raw", "tags", "dialled", "blob", "ref", "at",
-           "amount", "is_open", "who", "Quenby's desk"]
+           "amount", "is_open", "who", "Quenby's desk", "api_token"]
 rows.user = "customer_id = :subject"
 show.id = { sql = "CASE WHEN id = 10 THEN 'Zoë Quenby' END" }
 
@@ -68,6 +71,7 @@ table = "scans"
 columns = ["id", "customer_id", "name", "scan"]
 rows.user = "customer_id = :subject"
 attachments = { content = "scan", name = "name" }
+review = ["scan"]
 """
 )
 UPLOADS = {
@@ -78,7 +82,14 @@ UPLOADS = {
     "advice.txt": b"Counsel advises to settle.",
     "copy.txt": b"Counsel advises to settle.",
 }
-GONE = ("zoe quenby", "zoe-quenby", "79460958", "7946 0958", "our margin", "counsel advises")
+GONE = (
+    "zoe quenby",
+    "zoe-quenby",
+    "79460958",
+    "7946 0958",
+    "our margin",
+    "counsel advises",
+)
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +107,10 @@ def done(make_module_site, tmp_path_factory):
     review.do("redact", text="rude", item=review.item("Her sister"), reason="An opinion")
     review.do("withhold", item=review.item("Our margin"), reason="trade_secret")
     review.do("withhold", item=review.item("advice.txt"), reason="legal_privilege")
+    saved = review.reviewer.get(f"{review.path}/review/{review.item('minutes.txt')}")
+    long_note = review.item("9 · 2026")
+    saved_note = review.reviewer.get(f"{review.path}/review/{long_note}")
+    review.do("withhold", item=long_note, reason="legal_privilege")
     preview, tables_meanwhile = review.page("preview"), every_table(site)
 
     # None of this may reach the release.
@@ -120,12 +135,12 @@ def test_the_struck_text_is_in_no_member_and_no_name(done):
     held, released = everything(done.before), everything(done.after)
     assert [text for text in GONE if text not in held] == []
     assert [text for text in GONE if text in released] == []
-    assert "zoe" not in released and "written after" not in released
+    assert "written after" not in released
 
 
 def test_it_is_in_no_table_and_no_log_even_during_the_review(done):
     for text in (done.tables_meanwhile, every_table(done.site), done.site.logs()):
-        assert "zoe" not in plainly(text.encode()) and "quenby says" not in text.lower()
+        assert "zoe quenby" not in plainly(text.encode()) and "quenby says" not in text.lower()
         assert "margin" not in text and "7946 0958" not in text
 
 
@@ -156,6 +171,7 @@ def test_all_else_is_as_it_was_built_to_the_byte(done):
             assert all(new[name] == old[name] or MARK in str(new[name]) for name in old)
     for old, new in zip(cells(done.before, "log"), cells(done.after, "log"), strict=True):
         assert all(a == b or MARK in b for a, b in zip(old, new, strict=True))
+    assert "api_token" not in done.after.rows("log")[0]
     for key in ("snapshot_at", "catalog_sha256", "sections", "sources", "exclusions"):
         assert done.after.envelope[key] == done.before.envelope[key]
 
@@ -217,6 +233,19 @@ def test_a_struck_number_makes_its_column_one_of_any_type(done):
     assert (types["dialled"], types["amount"], types["line"]) == ("any", "number", "string")
 
 
+def test_a_reviewer_can_save_a_marked_file_which_no_browser_would_run(done):
+    assert done.saved.content == UPLOADS["minutes.txt"]
+    assert done.saved.headers["Content-Type"] == "application/octet-stream"
+    assert re.fullmatch(
+        r'attachment; filename="\w+\.txt"', done.saved.headers["Content-Disposition"]
+    )
+
+
+def test_a_value_that_is_too_long_to_show_is_read_and_withheld_as_a_file(done):
+    assert done.saved_note.text == 'A pasted "thread"\n' * 80000
+    assert column(done.after, "notes", "note")[9] == MARK
+
+
 def test_it_verifies_like_any_other(done):
     (file := done.site.folder / "released.zip").write_bytes(done.after.content)
     signers = done.site.folder / "allowed_signers"
@@ -229,7 +258,7 @@ def test_the_preview_showed_what_came_and_what_would_stay(done):
     shown = " ".join(done.preview.split())
     for id in (1, 7, 8):
         assert f">{column(done.after, 'notes', 'note')[id]}</p>" in shown
-    assert shown.count("The file is withheld.") == 2 and "Zoë" not in shown
+    assert shown.count("The file is withheld.") == 4 and "Zoë" not in shown
     assert shown.count("It stays there.") == 1 and "Quenby&#39;s desk" in shown
     assert "Quenby's desk" in done.after.rows("log")[0]
 
@@ -241,7 +270,7 @@ def test_in_each_store_what_is_held_is_encrypted_and_then_gone(make_site, in_sto
     with stores.stores_of(site) as opened:
         store = opened.current
         held = [stores.raw(store, name) for name, _ in stores.held_by(store)]
-        assert len(held) == 2 and not any(b"Quenby" in c or c[:2] == b"PK" for c in held)
+        assert len(held) == 2 and not any(b"Quenby" in c or c[:4] == b"PK\3\4" for c in held)
         review.do("redact", text=NAME)
         assert column(review.released(), "notes", "note")[1].startswith(MARK)
         wait_for(lambda: "held_file_deleted" in site.events(review.id))

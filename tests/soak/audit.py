@@ -24,13 +24,16 @@ _SPARE_JOBS = 10
 _SECRET_END = 24
 
 
-def audit(deployment: Deployment, people: list[Experience]) -> Iterator[str]:
+def audit(
+    deployment: Deployment, people: list[Experience], reviewers: list[Experience]
+) -> Iterator[str]:
     yield from _endings(deployment, people)
     yield from _links(deployment, people)
     yield from _mail(deployment, people)
     yield from _leftovers(deployment)
     yield from _processes(deployment)
-    yield from _logs(deployment, people)
+    yield from _reviews(deployment, reviewers)
+    yield from _logs(deployment, people + reviewers)
 
 
 def _endings(deployment: Deployment, people: list[Experience]) -> Iterator[str]:
@@ -87,6 +90,21 @@ def _leftovers(deployment: Deployment) -> Iterator[str]:
         yield f"The queue still holds {jobs} jobs."
 
 
+def _reviews(deployment: Deployment, reviewers: list[Experience]) -> Iterator[str]:
+    for reviewer in reviewers:
+        yield from (f"{reviewer.name}: {complaint}" for complaint in set(reviewer.complaints))
+    for table in ("held_files", "strikes"):
+        if deployment.sql(f"SELECT 1 FROM provibr.{table} LIMIT 1"):
+            yield f"Table {table} still has rows."
+    for table in ("exports", "events", "procrastinate_jobs"):
+        holding = f"SELECT 1 FROM provibr.{table} t WHERE t::text ILIKE %s LIMIT 1"
+        if deployment.sql(holding, f"%{source.SURNAME}%"):
+            yield f"Table {table} holds struck text."
+    twice = "SELECT export_id FROM provibr.events WHERE kind = 'released' GROUP BY 1"
+    for row in deployment.sql(f"{twice} HAVING count(*) > 1"):
+        yield f"Export {row['export_id']} was released twice."
+
+
 def _processes(deployment: Deployment) -> Iterator[str]:
     for service in deployment.services:
         for process in service.history:
@@ -104,7 +122,7 @@ def _logs(deployment: Deployment, people: list[Experience]) -> Iterator[str]:
     }
     for service in (*deployment.workers, *deployment.webs):
         log = service.log
-        if source.VALUE_MARK in log:
+        if source.VALUE_MARK in log or source.SURNAME in log.lower():
             yield f"The log of {service.name} holds an exported value."
         if _holds_any(log, ends) or codes & set(re.findall(r"(?<![\w-])\d{8}(?![\w-])", log)):
             yield f"The log of {service.name} holds a token."

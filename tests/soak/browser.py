@@ -39,7 +39,10 @@ class Experience:
 
 
 class Browser:
-    def __init__(self, deployment: Deployment, clock: Clock, seen: Experience, number: int) -> None:
+    def __init__(
+        self, deployment: Deployment, clock: Clock, seen: Experience, number: int, role: str = ""
+    ) -> None:
+        self._role = role
         self._deployment = deployment
         self._clock = clock
         self._seen = seen
@@ -60,6 +63,7 @@ class Browser:
             "sub": self._seen.name,
             "exp": int(time.time()) + 120,
             "jti": str(uuid.uuid4()),
+            "role": self._role,
             "subjects": [f"{self._seen.kind}:{self._seen.subject}"],
         } | ({"email": self._seen.email} if self._seen.email else {})
         assertion = jwt.encode(claims, self._deployment.secret, "HS256")

@@ -61,6 +61,20 @@ def _faults(delivery: Delivery, signers: Path) -> Iterator[str]:
         yield "does not verify"
     else:
         yield from judge_rows(_sections(content), stated, delivery)
+    if holds_struck_text(content) or source.SURNAME.encode() in delivery.receipt.lower():
+        yield "holds struck text"
+
+
+def holds_struck_text(content: bytes) -> bool:
+    """In any member or name, and in the workbook's own."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            member = archive.read(name)
+            if source.SURNAME.encode() in (name.encode() + member).lower() or (
+                name.endswith(".xlsx") and holds_struck_text(member)
+            ):
+                return True
+    return False
 
 
 def _is_trusted(delivery: Delivery, signers: Path) -> bool:
@@ -103,6 +117,10 @@ def judge_rows(
     }.items():
         if name in sections and len(sections[name]) != count:
             yield f"has {len(sections[name])} rows of {name}"
+    if kind == "account":
+        is_named = int(subject) == source.REVIEWED and sections["accounts"][0]["version"] % 2 == 0
+        if (marks := sum(each["count"] for each in receipt["redactions"])) != 2 * is_named:
+            yield f"declares {marks} redactions"
     for origin in receipt["sources"]:
         names = source.DATABASES.get(origin["name"])
         if names and names[0] in sections:

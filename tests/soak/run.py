@@ -18,6 +18,7 @@ from tests.soak.host_request import HostRequest
 from tests.soak.processes import PROVIBR, Clock, OutOfTime, Process
 from tests.soak.race import Race
 from tests.soak.requester import Requester, World
+from tests.soak.reviewer import Reviewer
 from tests.soak.source import Writer
 from tests.soak.storm import Storm
 
@@ -35,6 +36,7 @@ _TALLIES = {
     " FROM provibr.exports",
     "Attempts repeated": "SELECT detail ->> 'code' AS name FROM provibr.events"
     " WHERE kind = 'retried'",
+    "Reviews": "SELECT state AS name FROM provibr.exports WHERE held_at IS NOT NULL",
     "Transfers": "SELECT transfer AS name FROM provibr.links WHERE transfer IS NOT NULL",
     "Damaged files replaced": "SELECT detail ->> 'why' AS name FROM provibr.events"
     " WHERE kind = 'file_damaged'",
@@ -71,6 +73,7 @@ class Soak:
         mishaps = self._faults.mishaps
         self._world = World(deployment, clock, seed, mishaps, endings, Deliveries(signers))
         self._requesters: list[Requester | HostRequest] = []
+        self._reviewers = [Reviewer(deployment, clock, number) for number in range(2)]
         self._running: list[Future[Any]] = []
 
     def run(self, plan: Plan) -> Result:
@@ -81,20 +84,25 @@ class Soak:
                     writer.start()
                     running.callback(writer.end)
                 self._world.endings.start()
-                pool = running.enter_context(ThreadPoolExecutor(_AT_ONCE))
+                pool = running.enter_context(ThreadPoolExecutor(_AT_ONCE + len(self._reviewers)))
                 running.callback(self._storm.close)
                 running.callback(self._clock.end)
+                reviewing = [pool.submit(reviewer.run) for reviewer in self._reviewers]
                 try:
                     self._weather(pool, plan)
                     self._calm_down()
                     # Before the race, whose export is nobody's delivery.
-                    result.findings += audit(self._deployment, [r.seen for r in self._requesters])
+                    people = [requester.seen for requester in self._requesters]
+                    reviewers = [reviewer.seen for reviewer in self._reviewers]
+                    result.findings += audit(self._deployment, people, reviewers)
                     self._tally(result)
                     race = Race(self._deployment, self._clock, Requester(self._world, -1))
                     result.findings += race.run(plan.racers)
                     result.tallies["Racers on one link"] = race.outcomes
                 except OutOfTime as error:
                     result.findings.append(str(error))
+            for reviewer in reviewing:
+                reviewer.result()
             result.findings += deliveries.findings()
         if not result.tallies:
             self._tally(result)

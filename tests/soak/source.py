@@ -15,6 +15,9 @@ GUESTS = 200
 LETTERS = 3
 # In every exported value, so that a search of the logs finds any of them.
 VALUE_MARK = "SOAKVALUE"
+# At each even version, this subject has a remark that names a colleague, whom an entry names too.
+REVIEWED, COLLEAGUE = SUBJECTS, "Zoë Soakley"
+SURNAME = "soakley"
 # Each database's sections: the first has a row for each subject, and all change together.
 DATABASES = {"main": ("accounts", "notes", "entries"), "desk": ("clients", "tickets", "replies")}
 
@@ -23,7 +26,8 @@ def schema(database: str) -> str:
     head, few, many = DATABASES[database]
     return f"""
 CREATE TABLE {head} (
-  account_id int PRIMARY KEY, version int, value text, written_at timestamptz, customer int UNIQUE);
+  account_id int PRIMARY KEY, version int, value text, written_at timestamptz, customer int UNIQUE,
+  remark text);
 CREATE TABLE {few} (account_id int, n int, version int, value text, PRIMARY KEY (account_id, n));
 CREATE TABLE {many} (LIKE {few} INCLUDING ALL, spare int);
 
@@ -40,6 +44,12 @@ BEGIN
   INSERT INTO {many}
   SELECT account, n, next, '{VALUE_MARK}-' || md5(random()::text)
   FROM generate_series(1, 20 + next % 7) n;
+  IF account = {REVIEWED} AND '{database}' = 'main' THEN
+    UPDATE {head} SET remark = CASE WHEN next % 2 = 0 THEN 'Ask {COLLEAGUE}.' END
+    WHERE account_id = account;
+    UPDATE {many} SET value = value || ' {COLLEAGUE.upper()}'
+    WHERE account_id = account AND n = 1 AND next % 2 = 0;
+  END IF;
 END $$;
 
 INSERT INTO {head}
@@ -81,7 +91,8 @@ def _sections(database: str) -> str:
 [section.{head}]
 source = "{database}"
 table = "{head}"
-columns = ["account_id", "version", "value", "written_at", "customer"]
+columns = ["account_id", "version", "value", "written_at", "customer", "remark"]
+review = ["remark"]
 rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep(0.05))"
 
 [section.{few}]

@@ -46,13 +46,13 @@ def reviewer(site, sub="reviewer", subjects=(), **claims):
 
 
 class Review:
-    """An export of user 1 that has come to be in review, with its requester and a reviewer."""
+    """An export that has come to be in review, with its requester and a reviewer."""
 
-    def __init__(self, site, id="1", **claims):
+    def __init__(self, site, kind="user", id="1", **claims):
         self.site, self.sub = site, str(uuid.uuid4())
-        self.owner = site.sign_in(self.sub, [f"user:{id}"], **claims)
+        self.owner = site.sign_in(self.sub, [f"{kind}:{id}"], **claims)
         self.reviewer = reviewer(site)
-        self.export = self.owner.ask("user", id)
+        self.export = self.owner.ask(kind, id)
         self.id, self.path = self.export["id"], f"/trail/{self.export['id']}"
         wait_for(lambda: self.state() not in ("queued", "collecting", "packaging"), 120)
         assert self.state() == "in_review", site.row(self.id)["reason"]

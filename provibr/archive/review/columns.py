@@ -24,7 +24,10 @@ def families(section: Collected) -> list[list[str]]:
 
 
 def marked_columns(section: Collected) -> list[str]:
-    marked = set(section.section.review)
+    listed, marked = section.section, set(section.section.review)
+    # A file's own name is read with it.
+    for each in listed.attachments if isinstance(listed, Section) else ():
+        marked |= {each.name} if each.name and each.column in marked else set()
     return [name for family in families(section) if marked & {*family} for name in family]
 
 

@@ -36,6 +36,8 @@ class Item(TypedDict):
     facts: list[str]
     # As JSON. A file has its name here, and a value that is too long to show has none.
     value: str
+    # Of a file: the name that someone gave it, or else its path.
+    file_name: NotRequired[str]
     # Where the file's content starts among the files', and its size.
     content: NotRequired[tuple[int, int]]
 

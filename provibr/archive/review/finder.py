@@ -35,8 +35,10 @@ _WINDOW = 256 * 1024
 _SPACES, _RUNS_OF_SPACES = re.compile(" +"), re.compile("  +")
 _ASCII = bytes(range(128))
 _GAPS_IN_LINES = ASCII_GAPS.replace(b"\n", b"")
+_JSON_BACKSLASH = re.compile(rb"\\\\")
 _JSON_GAP = re.compile(rb"\\[nrtbf]")
 _JSON_LETTER = re.compile(rb"\\u([0-9a-fA-F]{4})(?:(?<=[dD][89abAB]..)\\u([0-9a-fA-F]{4}))?")
+_ON_ONE_LINE = str.maketrans("\n\1\\", "  \1")
 _BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
@@ -106,8 +108,9 @@ class Finder:
         """The numbers of the JSON lines that `find` must look at. It costs no Python for a row."""
         if not self._numbers:
             return set()
-        forms = [lines := _unescaped(lines)]
-        if any(sign in lines for sign in ESCAPE_SIGNS):
+        forms = [lines := _without_json_letters(lines)]
+        if any(sign in lines for sign in (b"\1", *ESCAPE_SIGNS)):
+            lines = lines.replace(b"\\", b"").replace(b"\1", b"\\")
             _, *others = spellings(lines.decode(errors="replace"))
             forms += [other.text.encode(errors="replace") for other in others]
         found = set()
@@ -169,18 +172,16 @@ def _is_inside_word(folded: str, start: int, end: int) -> bool:
     return folded[start - 1 : start].isalnum() or folded[end : end + 1].isalnum()
 
 
-def _unescaped(lines: bytes) -> bytes:
-    """JSON's own escapes, read. Quotes count for nothing, and so need not be told from its own."""
+def _without_json_letters(lines: bytes) -> bytes:
+    """Reads the escapes of JSON's that have letters. A backslash of the text's own becomes 1."""
     if b"\\" not in lines:
         return lines
-    # No JSON holds this byte.
-    lines = _JSON_GAP.sub(b" ", lines.replace(b"\\\\", b"\1")).replace(b'\\"', b'"')
-    return _JSON_LETTER.sub(_letter, lines).replace(b"\\/", b"/").replace(b"\1", b"\\")
+    return _JSON_LETTER.sub(_letter, _JSON_GAP.sub(b" ", _JSON_BACKSLASH.sub(b"\1", lines)))
 
 
 def _letter(escape: re.Match[bytes]) -> bytes:
     units = bytes.fromhex(b"".join(filter(None, escape.groups())).decode())
-    return units.decode("utf-16-be", errors="ignore").replace("\n", " ").encode()
+    return units.decode("utf-16-be", errors="ignore").translate(_ON_ONE_LINE).encode()
 
 
 def _encoding_of(start: bytes) -> str | None:

@@ -13,6 +13,7 @@ from provibr.archive.bag import CHUNK_BYTES
 from provibr.archive.columns import in_words
 from provibr.archive.describe import title_of
 from provibr.archive.envelope import Envelope
+from provibr.archive.file_names import given_names
 from provibr.archive.review.columns import content_of, is_binary, marked_columns, naming_files
 from provibr.archive.review.contacts import contacts_in
 from provibr.archive.review.dossier import Cover, Item, Place, as_line
@@ -68,6 +69,7 @@ class Marked:
             )
             for name in marked
         ]
+        given = given_names(section)
         telling = [name for name in _telling_columns(section) if name not in marked]
         for number, row in self._rows(section, marked):
             facts = [_text(row[name])[:_FACT_CHARACTERS] for name in telling]
@@ -75,8 +77,8 @@ class Marked:
                 if isinstance(value, bytes) and _EMPTY.fullmatch(value):
                     continue
                 item = Item(id="", place=places[name], row=number + 1, facts=facts, value='""')
-                if name in files and isinstance(value, bytes):
-                    self._add_files(item, value, is_inside=files[name])
+                if name in files:
+                    self._add_files(item, b"".join(chunks_of(value)), given, is_inside=files[name])
                 elif self._is_new(item, self._seal.name(chunks_of(value))):
                     if isinstance(value, bytes) and not is_binary(section.types[name]):
                         item["value"] = value.decode()
@@ -122,12 +124,14 @@ class Marked:
             for _, row in self._rows(section, section.types):
                 self._own += [_text(value) for name, value in row.items() if name not in marked]
 
-    def _add_files(self, first: Item, value: bytes, *, is_inside: bool) -> None:
+    def _add_files(
+        self, first: Item, value: bytes, given: dict[str, str], *, is_inside: bool
+    ) -> None:
         # In a column of large objects, 0 stands for none.
         for name in (n for n in paths_in([value.decode()]) if not (is_inside and n == "0")):
             name, item = name.rstrip(" "), first.copy()
             if self._is_new(item, file_item(self._seal, name)):
-                item["value"] = as_json(name)
+                item["value"], item["file_name"] = as_json(name), given.get(name, name)
                 self._files[name] = item
 
     def _is_new(self, item: Item, name: str) -> bool:
@@ -154,9 +158,9 @@ def _telling_columns(section: Collected) -> list[str]:
     def first(*kinds: str) -> list[str]:
         return [name for name, type_ in section.types.items() if type_.table_schema in kinds][:1]
 
-    name = next(iter(section.types))
-    is_number = section.types[name].table_schema == "integer"
-    return [*[name] * is_number, *first("date", "datetime")]
+    name, type_ = next(iter(section.types.items()))
+    label = section.section.label or (name if type_.table_schema == "integer" else None)
+    return list(dict.fromkeys([*filter(None, [label]), *first("date", "datetime")]))
 
 
 def _text(value: RawValue) -> str:

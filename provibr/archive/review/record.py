@@ -17,6 +17,7 @@ from provibr.archive.envelope import Json
 from provibr.archive.review.marked import Marked
 from provibr.source.collected import Collected, LargeObject, Origin, Reading, Undecided
 from provibr.source.sources import AllSources
+from provibr.source.subject import FoundSubject
 from provibr.store.uploads import Found, Upload, Uploads
 
 
@@ -62,7 +63,7 @@ class ReadingRecord:
 class Record:
     # The file's text. By the time of the release, the file may say something else.
     catalog: str
-    key: str
+    subject: FoundSubject
     language: str
     row_cap: int | None
     csv: bool

@@ -1,7 +1,10 @@
 """The held archive as the source of the released one. No database and no upload is read."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice
 from typing import BinaryIO
 
 from provibr.archive.envelope import Json
@@ -19,11 +22,10 @@ from provibr.archive.review.record import (
 from provibr.archive.review.rows import Means, StruckSection
 from provibr.archive.review.strikes import Strikes, marked
 from provibr.catalog.load import parse_catalog
-from provibr.schema.binding import Key
 from provibr.source.collected import Collected, LargeObject, Origin, Reading, SourceDown
 from provibr.source.identity import Who
-from provibr.source.spool import Spools
-from provibr.source.subject import FoundSubject
+
+_AT_ONCE = 2
 
 
 class Replay:
@@ -40,7 +42,7 @@ class Replay:
         self.record: Record = adapter(Record).validate_json(dossier.record())
         self._held, self._strikes, self._reason_of = held, strikes, reason_of
         self.uploads = StruckFiles(self.record, held, strikes, dossier.seal, check)
-        self._means = Means(strikes, dossier.seal, self.uploads, Spools(scratch), check)
+        self._means = Means(strikes, dossier.seal, self.uploads, scratch, check)
         # It fills as the sections are taken.
         self.redactions: list[Json] = []
 
@@ -48,22 +50,37 @@ class Replay:
         label = label and marked(strikes.parts(label), reasons)
         self._count(None, Counter({(None, reason): n for reason, n in reasons.items()}))
         catalog = parse_catalog(self.record.catalog, "the catalog of the held export")
-        self.who = Who(catalog, kind, FoundSubject(Key(self.record.key, "text"), label))
+        self.who = Who(catalog, kind, replace(self.record.subject, label=label))
         self.down = {
             origin.name: SourceDown(self._origin(origin), cause)
             for origin, cause in self.record.down
         }
 
-    def close(self) -> None:
-        self._means.spools.close()
-
     def readings(self) -> Generator[tuple[Origin, Reading], None, None]:
         for record in self.record.readings:
             yield self._origin(record.origin), _Reading(self, record, self._strikes)
 
-    def section(self, record: SectionRecord) -> Collected:
-        """Its spools last until the next section is taken."""
-        self._means.spools.close()
+    def sections(self, records: list[SectionRecord]) -> Generator[Collected, None, None]:
+        """Struck in the background, a few ahead of the archive."""
+        waiting = map(self._held_section, records)
+        started: deque[tuple[StruckSection, Future[Collected]]] = deque()
+        try:
+            with ThreadPoolExecutor(_AT_ONCE) as pool:
+                while True:
+                    for each in islice(waiting, _AT_ONCE + 1 - len(started)):
+                        started.append((each, pool.submit(each.collected)))
+                    if not started:
+                        return
+                    struck, striking = started[0]
+                    section = striking.result()
+                    self._count(section.name, struck.marks)
+                    yield section
+                    started.popleft()[0].close()
+        finally:
+            for struck, _ in started:
+                struck.close()
+
+    def _held_section(self, record: SectionRecord) -> StruckSection:
         known = section_facts()
         facts = {n: known[n].validate_python(v) for n, v in record.facts.items() if n in known}
         listed = self.who.catalog.all_sections[facts["name"]]
@@ -72,10 +89,7 @@ class Replay:
             spools=[self._held.member(sha256) for sha256 in record.spools],
             **facts,
         )
-        struck = StruckSection(held, self._means)
-        section = struck.collected()
-        self._count(section.name, struck.marks)
-        return section
+        return StruckSection(held, self._means)
 
     def _origin(self, record: OriginRecord) -> Origin:
         sections = self.who.catalog.all_sections
@@ -105,7 +119,7 @@ class _Reading:
             ]
 
     def sections(self) -> Generator[Collected, None, None]:
-        yield from map(self._replay.section, self._record.sections)
+        return self._replay.sections(self._record.sections)
 
     def large_objects(self) -> Iterator[LargeObject]:
         return self._replay.uploads.large_objects(self._record.large_objects)

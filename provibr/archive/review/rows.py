@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import BinaryIO
 
 from provibr.archive.review.columns import (
     content_of,
@@ -30,18 +31,19 @@ class Means:
     strikes: Strikes
     seal: Seal
     files: StruckFiles
-    spools: Spools
+    scratch: Callable[[], BinaryIO]
     check: Callable[[], None]
 
 
 class StruckSection:
     def __init__(self, held: Collected, means: Means) -> None:
-        self._held, self._means = held, means
+        self._held, self._means, self._spools = held, means, Spools(means.scratch)
+        self._files = naming_files(held)
         self._marked = marked_columns(held) if means.strikes.name_items else []
         self._families = [family for family in families(held) if len(family) > 1]
         self._renamings = {
             column: means.files.inside if is_inside else means.files.attached
-            for column, is_inside in naming_files(held).items()
+            for column, is_inside in self._files.items()
         }
         self._binary = [
             name
@@ -51,6 +53,9 @@ class StruckSection:
         # By column and reason.
         self.marks = Counter[tuple[str, str]]()
 
+    def close(self) -> None:
+        self._spools.close()
+
     def collected(self) -> Collected:
         """With new spools only if something is struck in it."""
         held, changes = self._held, self._changed_rows()
@@ -58,7 +63,7 @@ class StruckSection:
             held = replace(held, attachment_paths=self._means.files.paths(held.attachment_paths))
         if not (first := next(changes, None)):
             return held
-        spools = [self._means.spools.take() for _ in held.spools]
+        spools = [self._spools.take() for _ in held.spools]
         writer, done = RowWriter(held.types, spools), 0
         old = [RowCutter(each.chunks(), is_csv=bool(n)) for n, each in enumerate(held.spools)]
         for csv in old[1:]:
@@ -93,7 +98,7 @@ class StruckSection:
             return means.strikes.finder.suspects(lines) | with_value(lines)
 
         chunks = self._held.spools[0].chunks()
-        for number, values in sifted_rows(chunks, sieve, means.spools.make_file):
+        for number, values in sifted_rows(chunks, sieve, means.scratch):
             row, struck = dict(zip(names, values, strict=True)), dict[str, Counter[str]]()
             for name, value in row.items():
                 row[name] = self._struck(name, value, reasons := Counter[str]())
@@ -108,6 +113,11 @@ class StruckSection:
         strikes = self._means.strikes
         if value == b"null":
             return value
+        if name in self._files:
+            text = _renamed(b"".join(chunks_of(value)).decode(), self._renamings[name], reasons)
+            # What stands for a file in the database is a number or a hash, and says nothing.
+            text = text if self._files[name] else strikes.in_json(text, None, reasons)
+            return text.encode(errors="backslashreplace")
         item = self._means.seal.name(chunks_of(value)) if name in self._marked else None
         if not isinstance(value, bytes) or name in self._binary:
             content = content_of(value, self._held.types[name])
@@ -115,8 +125,7 @@ class StruckSection:
                 return value
             reasons[strike.reason] += 1
             return _MARK
-        text = _renamed(value.decode(), self._renamings.get(name, {}), reasons)
-        return strikes.in_json(text, item, reasons).encode(errors="backslashreplace")
+        return strikes.in_json(value.decode(), item, reasons).encode(errors="backslashreplace")
 
     def _strike_kin(self, row: _Row, struck: dict[str, Counter[str]]) -> None:
         """A stored value and the one shown for it say the same, in forms that may share no text."""

@@ -72,7 +72,8 @@ _ESCAPES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
     # Quoted-printable, as in a mail that was stored as it came.
     (re.compile(r"=(?:[C-F][0-9A-F](?:=[89AB][0-9A-F]){1,3}|[0-9A-F]{2}|\r?\n)"), _from_hex),
 ]
-ESCAPE_SIGNS = (b"\\", b"%", b"&", b"=")
+# But for the backslash.
+ESCAPE_SIGNS = (b"%", b"&", b"=")
 _DEPTH = 3
 
 

@@ -135,6 +135,21 @@ SELECT id, person_id,
        at, CASE WHEN n < 11 THEN at + interval '3 hours' END
 FROM rows_for_people(12);
 
+-- Only the notes about person 4 are filled in, so everyone else's export needs no review.
+CREATE TABLE support_call (
+    id bigint PRIMARY KEY, person_id bigint NOT NULL REFERENCES person,
+    topic text, at timestamptz, note text
+);
+INSERT INTO support_call
+SELECT id, person_id,
+       CASE WHEN person_id = 4 AND n = 3 THEN 'Call back from the night-shift lead'
+            ELSE pick(n, 'Lost phone', 'Slow restore', 'Question on an invoice') END, at,
+       CASE WHEN person_id = 4 THEN pick(n,
+           'Reset the second factor after a video call.',
+           'The night-shift lead missed the alert, being off sick. Reach them on +33 1 99 00 12 34.',
+           'Explained the invoice. We would go down to 40% off before losing this account.') END
+FROM rows_for_people(3);
+
 CREATE TABLE password_reset (
     id bigint PRIMARY KEY, person_id bigint NOT NULL REFERENCES person, token text
 );

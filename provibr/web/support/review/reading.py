@@ -8,7 +8,7 @@ from typing import Any
 from aiohttp import web
 from cryptography.fernet import InvalidToken
 
-from provibr.archive.review.strikes import MARK, marked, readable
+from provibr.archive.review.strikes import MARK, marked
 from provibr.web import pages, urls
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem, not_found
@@ -111,7 +111,7 @@ async def file(request: web.Request) -> web.StreamResponse:
             raise not_found()
         await review.call("view_review", what="file")
         # Someone else made this file, so no browser may take it for a page of ours.
-        suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z|\Z", readable(item["value"]))
+        suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z|\Z", item.get("file_name", ""))
         response = web.StreamResponse(
             headers=pages.attachment(f"{item['id']}{suffix and suffix[0]}")
         )
