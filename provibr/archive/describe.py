@@ -5,8 +5,9 @@ from datetime import datetime
 from provibr.archive.datapackage import Field
 from provibr.archive.envelope import Json
 from provibr.archive.unreadable import unreadable_columns
+from provibr.catalog.listing import Listing
 from provibr.catalog.model import Catalog
-from provibr.catalog.sections import Listing, Section
+from provibr.catalog.sections import Section
 from provibr.config.settings import MAIN
 from provibr.render import localise
 from provibr.source.collected import Collected, Origin, Undecided

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import BinaryIO, Literal, NamedTuple, Protocol
 
-from provibr.catalog.sections import Listing
+from provibr.catalog.listing import Listing
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.schema.ownership.outcome import Tested

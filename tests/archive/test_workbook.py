@@ -25,7 +25,7 @@ from provibr.archive.workbook.lengths import bounded_values
 from provibr.archive.workbook.scratch import prepare_for_workbooks, sweep_scratch_folders
 from provibr.archive.workbook.sheet_names import SheetNames
 from provibr.archive.workbook.text import needs_runs
-from provibr.catalog.sections import Listing
+from provibr.catalog.listing import Listing
 from provibr.errors import ExportFailure, SettingsError
 from provibr.source.collected import Collected, ColumnType
 from provibr.source.spool import Spool
