@@ -14,7 +14,8 @@ HOST_FUNCTIONS = ("request_export", "forget", "sign_out")
 WEB_FUNCTIONS = (
     *("request_in_person", "request_on_behalf", "cancel_export", "ask_deletion"),
     *("stop_export", "open_case", "correct_case", "extend_case", "close_case"),
-    *("undo_entry", "export_again", "assign_case", "note_case", "record_told", "case_recipient"),
+    *("undo_entry", "export_again", "assign_case", "note_case", "name_case"),
+    *("record_told", "case_recipient"),
     *("hold_on", "place_hold", "lift_hold"),
     *("search_words", "words_query", "ask_lookup"),
     *("spend_link", "renew_link", "issue_link", "revoke_link"),

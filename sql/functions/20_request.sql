@@ -126,6 +126,9 @@ BEGIN
   IF FOUND THEN
     PERFORM refuse_on_hold(requester), lock_export(export);
     PERFORM repeat_act(export, 'requested', actor, reason);
+    -- A colleague's letter may be the earlier one.
+    PERFORM open_case(kind, id, requester, actor, reason, received, channel) FROM cases c
+    WHERE (c.requester, c.kind, c.subject_id) = (requester, kind, id) AND c.ended_at IS NULL;
     RETURN export;
   END IF;
 

@@ -1,4 +1,4 @@
--- Owners and notes. They change nothing that is counted, and answer as the acts do.
+-- Owners, notes and names. They change nothing that is counted.
 
 -- `was` is the owner that the form showed.
 CREATE OR REPLACE FUNCTION provibr.assign_case(case_id uuid, actor text, owner text, was text)
@@ -33,3 +33,13 @@ BEGIN
       AND v.at > now() - interval '10 minutes');
   RETURN 'done';
 END $$;
+
+-- Someone who has never been handed off has only the name that support gives their open case. It is
+-- stored as a note is, and so is searched and forgotten.
+CREATE OR REPLACE FUNCTION provibr.name_case(kind text, id text, requester text, actor text, name text)
+RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
+  SELECT lock_subject($1, $2);
+  SELECT record_on_case(c.id, 'named', $4, $5) FROM case_status c
+  WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3) AND c.ended_at IS NULL
+    AND c.requester_name IS DISTINCT FROM $5
+$$;

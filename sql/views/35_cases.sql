@@ -22,7 +22,9 @@ FROM provibr.cases;
 -- `standing` is that of the export that can answer the case, or else of the latest try.
 CREATE OR REPLACE VIEW provibr.case_status AS
 SELECT c.*, t.id AS export_id,
-       coalesce(t.requester_name, p.name) AS requester_name,
+       coalesce(t.requester_name, p.name, (
+         SELECT detail ->> 'reason' FROM provibr.case_events
+         WHERE case_id = c.id AND kind = 'named' ORDER BY id DESC LIMIT 1)) AS requester_name,
        coalesce(t.requester_email, p.email) AS requester_email,
        coalesce(t.subject_label, p.labels ->> (c.kind || ':' || c.subject_id)) AS subject_label,
        CASE WHEN c.ending IS NOT NULL THEN NULL

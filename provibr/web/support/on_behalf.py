@@ -162,6 +162,10 @@ async def confirm(request: web.Request) -> web.Response:
     except Problem as problem:
         return await _picking_page(request, Typed(form, problem))
     try:
-        return forms.done(request, *await _start(request, whom, form))
+        page, what = await _start(request, whom, form)
     except Problem as problem:
         return await _confirming_page(request, whom, Typed(form, problem))
+    if name := " ".join(form.get("name", "")[: forms.MAX_REASON].split()):
+        actor = request[PERSON].sub
+        await request.app[CONTEXT].call("name_case", **asdict(whom), actor=actor, name=name)
+    return forms.done(request, page, what)

@@ -77,7 +77,7 @@ class Listing:
             yield ("owner IS NULL", []) if owner == _NOBODY else ("owner = %s", [owner])
 
     def statement(
-        self, limit: int, *more: search.Reading, columns: str = "*", start: str | None = None
+        self, limit: int, *more: search.Reading, start: str | None = None
     ) -> search.Reading:
         view, direction, sign = ("case_status c", "DESC", "<")
         if self.name == "attention":
@@ -86,7 +86,7 @@ class Listing:
             more += ((f"({self.order}, id) {sign} (%s, %s)", list(paging.parse_cursor(start))),)
         condition, values = search.all_of([*self._conditions(), *more])
         return (
-            f"SELECT {columns} FROM provibr.{view} WHERE {condition}"
+            f"SELECT * FROM provibr.{view} WHERE {condition}"
             f" ORDER BY {self.order} {direction}, id {direction} LIMIT {limit}",
             values,
         )
@@ -99,7 +99,8 @@ async def _counts(request: web.Request, listing: Listing) -> Counter[str]:
     """Of each status, under the other filters. With no name, of all."""
     columns = ", ".join(f'{condition} AS "{name}"' for name, condition in _STATUSES.items())
     whole = Listing(listing.name, {**listing.fields, "status": ""})
-    rows = await request.app[CONTEXT].fetch(*whole.statement(COUNTED + 1, columns=columns))
+    listed, values = whole.statement(COUNTED + 1)
+    rows = await request.app[CONTEXT].fetch(f"SELECT {columns} FROM ({listed}) c", values)
     return Counter(name for row in rows for name in ("", *filter(row.get, row)))
 
 

@@ -129,6 +129,13 @@ def test_of_two_agents_at_once_the_second_is_told_that_nothing_was_done(
     assert len(re.findall("By (agent|colleague)", text(desk.get(path)))) == 2
 
 
+def test_a_second_agents_earlier_letter_starts_the_clock_though_it_builds_nothing(desk, colleague):
+    page = colleague.confirming((client := desk.customer()).sub)
+    export = desk.request(client.sub)
+    assert export in colleague.send(page, "/request", received=desk.days_ago(9)).url
+    assert desk.case_of(export)["received_on"] == desk.days_ago(9)
+
+
 def test_a_form_drawn_before_a_new_export_does_not_delete_it(desk):
     page = desk.get(f"/trail/cases/{letter(desk, client := desk.customer())}")
     export = client.ready("user", "2")

@@ -105,3 +105,12 @@ def test_all_are_exported_again_or_closed_at_once_but_for_those_that_changed(des
     for _ in range(2):
         assert "The cases were closed." in text(desk.send(refused, ours, ending="answered"))
     assert [desk.case(case)["ending"] for case in (*cases, letter)] == [*["answered"] * 3, None]
+
+
+def test_a_writer_who_has_never_signed_in_is_listed_by_the_name_that_support_gives(desk):
+    for _ in range(2):
+        case = desk.request("never-seen", name=" Ottla  Unseen ", case_only="on", checked="on")
+    assert [row["person"] for row in saved(desk, q="unseen")] == ["Ottla Unseen"]
+    assert text(desk.get(f"/trail/cases/{case}")).count("Their name") == 1
+    desk.site.sql("SELECT provibr.forget('user', '', 'never-seen')")
+    assert "Ottla" not in desk.get(f"/trail/cases/{case}").text
