@@ -44,7 +44,7 @@ def test_a_state_database_that_is_not_utf_8_is_named(new_database, database, mak
     site.catalog.write_text(shop.CATALOG.replace("Il tuo account", "Ваш запис"))
     refused = site.run("worker")
     assert (refused.returncode, "ENCODING 'UTF8'" in refused.stderr) == (1, True)
-    site.catalog.write_text(shop.CATALOG.replace("I tuoi ordini", "Замовлення"))
+    site.catalog.write_text(shop.CATALOG.replace("A credential.", "Пароль."))
     assert site.build()["reason"]["code"] == "state_encoding"
     site.start_web()
     form = {"assertion": assertion(labels={"user:1": "Олена"})}

@@ -54,7 +54,7 @@ async def _chosen(context: Context, requester: str) -> Row:
 
 async def _choices(context: Context, text: str) -> dict[str, object]:
     """Those whom we know, and the ids that the text could be of someone who has not come yet."""
-    unseen = [] if await _is_mistaken_address(context, text) else [text]
+    unseen = [] if " " in text or await _is_mistaken_address(context, text) else [text]
     if context.settings.public_kinds and (address := typed_address(text)):
         unseen.append(REQUESTER_PREFIX + address)
     unseen = [sub for sub in unseen if not await context.row("contact", sub)]

@@ -49,6 +49,7 @@ async def _page(request: web.Request, typed: Typed, rows: list[Row]) -> web.Resp
         policy=await context.row("policy"),
         letters=letters,
         checksum=pasted.checksum_beside(text),
+        named=(ids := pasted.id_range(text)) and ids[0],
     )
 
 

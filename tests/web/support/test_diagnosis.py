@@ -75,6 +75,7 @@ def test_an_export_that_is_stuck_in_mid_collection(desk, client):
         assert advice(desk, export) == ("stuck", ["cancel"])
 
 
+@pytest.mark.long
 def test_each_reason_to_stay_in_the_queue(site):
     site.start_web()
     desk, export = Desk(site), {"id": (export_id := site.queue())}
@@ -98,6 +99,7 @@ def test_each_reason_to_stay_in_the_queue(site):
     assert "cause below. It is away." in text(desk.get(f"/trail/{export_id}"))
 
 
+@pytest.mark.long
 def test_a_mail_that_was_refused_or_put_off(make_site):
     with closing(Mailbox()) as mailbox:
         site = make_site(smtp_url=f"smtp://127.0.0.1:{mailbox.port}", mail_from="a@shop.example")

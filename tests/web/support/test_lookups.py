@@ -110,6 +110,7 @@ def test_an_answer_is_the_askers_alone_and_goes_with_forget_or_with_time(desk):
     wait_for(lambda: site.sql("SELECT count(*) FROM provibr.lookups") == [{"count": 0}])
 
 
+@pytest.mark.long
 def test_without_a_worker_it_says_so_and_what_is_stored_is_bounded(make_site):
     site = make_site(SCHEMA, CATALOG)
     site.start_web()
@@ -130,6 +131,7 @@ def test_without_a_worker_it_says_so_and_what_is_stored_is_bounded(make_site):
         ("upper(email)", "searched", ["9000"]),
     ],
 )
+@pytest.mark.long
 def test_a_large_table_is_read_by_an_index_or_not_at_all(make_site, index, how, ids):
     site = make_site(SCHEMA, CATALOG)
     # Dear pages make a small table stand for a large one.

@@ -83,6 +83,8 @@ def test_a_checksum_that_is_pasted_with_its_files_name_is_compared(history):
         page = support.get("/trail", params={"q": pasted})
         assert listed(page) == [export["id"]], pasted
         assert re.findall("The checksum (matches|differs)", page.text) == verdict, pasted
+    swapped = support.get("/trail", params={"q": f"{other['sha256']}  {name}"})
+    assert "differs" in alert(swapped) and other["id"] in alert(swapped)
 
 
 def test_a_letters_reference_finds_its_case_with_or_without_an_export(desk):
