@@ -144,7 +144,7 @@ def test_a_card_that_fails_stays_where_it_stands_and_links_to_support(page, shop
 def test_an_export_that_we_are_retrying_does_not_wait_for_its_turn(page, shop, visitor):
     visitor.open()
     with shop.gate() as reached:
-        export = visitor.client.ask()
+        export = visitor.client.wait(visitor.client.ask(), state="collecting")
         reached()
         end_attempt(shop, "retry_export", export, ", '10 min', lost => false")
         expect_state(cards(page), "delayed")
