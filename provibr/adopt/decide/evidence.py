@@ -37,6 +37,9 @@ def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
         for step in path.claim.steps[:1]
         if not (step.reference.declared or step.upward)
     ]
+    if editor.paths.names_staff(path):
+        _, named, subjects = editor.survey.reader.spread(path.claim.steps[0].reference)
+        lines += [f"  It names {named:,} of {subjects:,} sampled, as if staff."] * bool(named)
     lines += [f"  In doubt: {path.doubt}."] if path.doubt else []
     if path.claim.address and path.kind in editor.catalog.table_subjects:
         ties = editor.paths.ties
@@ -46,7 +49,7 @@ def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
             if confirmed
             else "  No column says that the address was confirmed. Do you confirm each?"
         ]
-        if tenant and f"s.{editor.survey.conditions.name(tenant.column)} " not in str(
+        if tenant and f"s.{editor.survey.conditions.name(tenant.column)} FROM" not in str(
             path.claim.sql
         ):
             lines += [f"  No key leads to {tenant.target.name}, so it matches in every tenant."]
@@ -54,21 +57,19 @@ def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
 
 
 def _gain(editor: Editor, path: Path, id: str | None) -> str:
-    """For the subject `id`, or else for the first that the sample has."""
+    """For the subject `id`, or else for one amid the sample: the first is mostly staff."""
     survey, table, kind = editor.survey, path.claim.table, path.kind
-    root, type_name = survey.owner(kind).root, "text"
+    root, type_name, who = survey.owner(kind).root, "text", f"{kind} {id}"
     if kind in editor.catalog.table_subjects and root.key:
         type_name = root.table.columns[root.key].type_name
-        first = (
-            f"SELECT {column_sql(root.table, root.key)}::text FROM {root.table.name.sql} LIMIT 1"
-        )
-        is_plain = survey.graph.type_of(root.table, root.key).family != "text"
-        if not id and (rows := survey.reader.sampler.rows(str(root.table.name), first)):
-            id, who = rows[0][0], f"{kind} {rows[0][0]}" if is_plain else f"the first {kind}"
-        else:
-            who = f"{kind} {id}"
-    else:
-        id, who = id if editor.catalog.subjects[kind].address else None, f"{kind} {id}"
+        keys = survey.reader.recall(root.table, f"{column_sql(root.table, root.key)}::text")
+        if keys and not id:
+            (id,) = keys[len(keys) // 2]
+            # A key that is text can tell who it is.
+            is_text = survey.graph.type_of(root.table, root.key).family == "text"
+            who = f"one {kind}" if is_text else f"{kind} {id}"
+    elif not editor.catalog.subjects[kind].address:
+        return ""
     if not id or survey.reader.filled(table, path.column) is None:
         return ""
     held = [f"({survey.conditions.of(c)}) IS NOT TRUE" for c in editor.held.claims[table, kind]]

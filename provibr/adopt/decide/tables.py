@@ -144,10 +144,10 @@ class _Table:
         lines = [f"{self._sign[0].upper()}{self._sign[1:]}."] if self._sign else []
         for path in self._paths:
             lines += evidence.in_full(self._editor, path, self._chosen)
-        if self._paths and (parts := self._reach.parts(self._paths[0])):
-            lines += [f"Its parts come with it: {', '.join(str(r.table.name) for r in parts)}."]
-        if self._hanging:
-            lines += [f"Reached only through it: {', '.join(str(t.name) for t in self._hanging)}."]
+        parts = [each.table for path in self._paths[:1] for each in self._reach.parts(path)]
+        rest = [table for table in self._hanging if table not in parts]
+        for words, tables in (("Its parts come with it", parts), ("Only it leads to", rest)):
+            lines += [f"{words}: {', '.join(str(each.name) for each in tables)}."] * bool(tables)
         return lines or [f"No path leads to a {self._whom}."]
 
     def _as_tenant(self, question: Question) -> Question:

@@ -71,11 +71,12 @@ def converse(decisions: Decisions, text: str) -> Round:
             if name == _REASON
             else question.answers[name].prompt
         ):
-            if not (reason := (questionary.text(prompt).ask(kbi_msg="") or "").strip()):
+            reason = questionary.text(prompt).ask(kbi_msg="")
+            if reason is None or (name == _REASON and not reason.strip()):
                 continue
             name = _for_a_reason(question) if name == _REASON else name
         try:
-            answered = decisions.answer(round, question, name, reason)
+            answered = decisions.answer(round, question, name, (reason or "").strip() or None)
         except ProvibrError as error:
             click.secho(str(error), fg="red")
             continue

@@ -40,6 +40,8 @@ class _Judge:
         self._graph, self._table = graph, claim.table
         references = [step.reference for step in claim.steps]
         self._followed = {column for step in claim.steps for column in step.own} | {claim.key}
+        if claim.address and graph.type_of(claim.table, claim.address).family == "text":
+            self._followed.add(claim.address)
         joins_selves = {
             step.reference for known in ownership.selves.values() for step in known.steps
         }

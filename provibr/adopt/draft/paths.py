@@ -61,12 +61,15 @@ class Paths:
         table, steps = path.claim.table, path.claim.steps
         filled = self._reader.filled(*path.source)
         is_guess = any(step.reference.doubt for step in steps)
-        is_far = (not steps and not self._catalog.subjects[path.kind].address) or path.claim.upward
+        is_far = not steps or path.claim.upward
         is_optional = not table.columns[path.column].not_null
         return (
-            *(path.is_side, is_guess, filled == 0, is_far, path.is_firm),
+            *(path.is_side, is_guess, filled == 0, self.names_staff(path), is_far, path.is_firm),
             *(not path.is_direct, bool(path.doubt), is_optional, -(filled or 0)),
         )
+
+    def names_staff(self, path: Path) -> bool:
+        return path.is_direct and self._survey.names_staff(path.claim.steps[0].reference)
 
     def _by_key(self, table: Relation, kind: str) -> Iterator[Path]:
         """All the types of a polymorphic pair are one path, as are one table's ways up."""

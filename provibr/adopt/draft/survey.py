@@ -8,6 +8,7 @@ from provibr.adopt.databases import connector, other_views
 from provibr.adopt.draft.claims import Rulings
 from provibr.adopt.draft.conditions import Conditions
 from provibr.adopt.draft.ownership import MAX_HOPS, Ownership
+from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.sample.addresses import Addresses
 from provibr.adopt.draft.sample.polymorphic import resolve_types
 from provibr.adopt.draft.sample.reader import Reader
@@ -22,6 +23,7 @@ from provibr.db import Connection, query
 from provibr.errors import CatalogError
 from provibr.schema.drift import vanished
 from provibr.schema.introspect import Relation, introspect
+from provibr.schema.references.reference import Reference
 from provibr.schema.references.ties import graph_and_homes
 
 
@@ -73,6 +75,12 @@ class Survey:
     def owner(self, kind: str) -> Ownership:
         """A kind with no table sees the schema's people as the first that has one does."""
         return self.owners.get((kind, None)) or next(iter(self.owners.values()))
+
+    def names_staff(self, reference: Reference) -> bool:
+        """By its name, or because a few of those whom it refers to are on all the rows."""
+        referring, referred, people = self.reader.spread(reference)
+        is_few = 0 < 4 * referred <= min(referring, people)
+        return role(reference) is Role.ACTOR or (is_few and role(reference) is not Role.PLAIN)
 
     def view(self, catalog: Catalog) -> Catalog:
         types = {k: getattr(s, "key_types", {}) for k, s in self.first.subjects.items()}

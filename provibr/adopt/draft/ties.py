@@ -1,9 +1,12 @@
 """Conditions for rows that only an e-mail address ties to a subject, such as a guest's orders."""
 
+from functools import cached_property
+
 from provibr.adopt.draft.claims import Claim
 from provibr.adopt.draft.survey import Survey
 from provibr.catalog.model import Catalog
 from provibr.schema.introspect import Relation
+from provibr.schema.judge.accounts import Accounts
 from provibr.schema.references.people import address_columns
 from provibr.schema.references.reference import Reference
 from provibr.schema.references.words import words
@@ -16,6 +19,10 @@ class Ties:
     def __init__(self, survey: Survey, catalog: Catalog) -> None:
         self._survey, self._catalog = survey, catalog
         self._graph, self._name = survey.graph, survey.conditions.name
+
+    @cached_property
+    def _accounts(self) -> Accounts:
+        return Accounts(self._survey.connection, self._catalog, self._survey.schema)
 
     def columns(self, table: Relation, kind: str) -> list[str]:
         """By their values, or by their names where there are no values to go by."""
@@ -42,15 +49,20 @@ class Ties:
         return self._survey.addresses.column_of(table) or next(named, None)
 
     def compared(self, table: Relation, column: str) -> str:
+        return f"lower({self._address(table, column)})"
+
+    def _address(self, table: Relation, column: str) -> str:
         """Of a list, such as a mail's recipients, only the first."""
-        item = "[1]" if self._graph.type_of(table, column).is_array else " ->> 0"
         value = f"{self._name(table.name.name)}.{self._name(column)}"
-        return f"lower({value}{'' if self._is_text(table, column) else item})"
+        if self._graph.type_of(table, column).is_array:
+            return f"{value}[1]"
+        return value if self._is_text(table, column) else f"({value} ->> 0)"
 
     def of_unowned(self, table: Relation, column: str, kind: str, own: list[str]) -> str | None:
         """For the rows that name nobody by a key. None if the sample shows that there are none."""
         people = self._survey.owner(kind).cast.person_references(table)
         is_guest = self._catalog.subjects[kind].address
+        people = [reference for reference in people if not self._survey.names_staff(reference)]
         keys = [*own, *(r.column for r in people if not r.doubt and r.column != column)]
         optional = [k for k in keys if k in table.columns and not table.columns[k].not_null]
         prefix = self._name(table.name.name)
@@ -60,6 +72,7 @@ class Ties:
         if own and reader.profile(table, column).filled and not reader.scan(table, ["1"], where):
             return None
         if is_guest:
+            terms += self._accounts.ruling_out(table)
             return " AND ".join([f"{self.compared(table, column)} = :subject", *terms])
         return " AND ".join([*terms, self._same_address(table, column, kind)])
 
@@ -78,13 +91,14 @@ class Ties:
         if confirmed := self.confirmation(kind):
             is_flag = root.table.columns[confirmed].type_name == "boolean"
             terms.append(f"s.{self._name(confirmed)}{'' if is_flag else ' IS NOT NULL'}")
-        source = f"FROM {self._survey.conditions.table(root.table)} s WHERE {' AND '.join(terms)}"
-        sql = f"{self.compared(table, column)} = (SELECT lower({own}) {source})"
+        # The first can use an index. The second keeps a locale from taking İ for i.
+        forms = ("lower({})", 'lower({} COLLATE "C")')
+        pairs = {form.format(self._address(table, column)): form.format(own) for form in forms}
         tenant = self.tenant(kind)
         if tenant and (theirs := self._tenant_of(table, self._name(table.name.name), tenant)):
-            sql += f" AND {theirs} = (SELECT s.{self._name(tenant.column)} FROM"
-            sql += f" {self._survey.conditions.table(root.table)} s WHERE {terms[0]})"
-        return sql
+            pairs[theirs] = f"s.{self._name(tenant.column)}"
+        source = f"{self._survey.conditions.table(root.table)} s WHERE {' AND '.join(terms)}"
+        return f"({', '.join(pairs)}) = (SELECT {', '.join(pairs.values())} FROM {source})"
 
     def confirmation(self, kind: str) -> str | None:
         """The column of the subject's row that says that its address was confirmed."""

@@ -49,6 +49,10 @@ class Accounts:
             )
             yield Finding("reaches_account", message)
 
+    def ruling_out(self, table: Relation) -> list[str]:
+        """The conditions that keep out the rows which a parent gives to an account."""
+        return [_ruling_out(path) for path in self._paths(table) if path[1:]]
+
     def _remedy(self, table: Relation, tree: Node) -> str | None:
         negated = {
             inside for node in tree.walk() if node.word("boolop") == "not" for inside in node.walk()

@@ -30,11 +30,13 @@ CREATE TABLE orders (user_id int REFERENCES users, shop_id int REFERENCES shops,
   body text);
 CREATE TABLE waits (event_id int NOT NULL REFERENCES events, email text, body text);
 INSERT INTO users VALUES (1, 1, 'a@example.com', true), (2, 2, 'a@example.com', true),
+  (4, 1, 'İ@example.com', true),
   (3, 1, 'b@example.com', false);
 INSERT INTO events VALUES (1, 1), (2, 2);
 INSERT INTO orders VALUES (1, 1, 'a@example.com', 'own'), (NULL, 1, 'A@example.com', 'as a guest'),
   (NULL, 2, 'a@example.com', 'elsewhere'), (NULL, 1, 'b@example.com', 'unconfirmed');
-INSERT INTO waits VALUES (1, 'a@example.com', 'here'), (2, 'a@example.com', 'elsewhere');
+INSERT INTO waits VALUES (1, 'a@example.com', 'here'), (2, 'a@example.com', 'elsewhere'),
+  (1, 'i@example.com', 'another mailbox');
 """
 
 
@@ -90,7 +92,7 @@ def test_rows_tied_by_address_stay_in_the_tenant_and_need_a_confirmed_one(host):
         text = session.answer("row:orders.user.email", "include")
     assert parse_catalog(text).subjects["user"].tenant == "shop_id"
     assert bodies(host.rows(text)) == {"orders": ["own", "as a guest"], "waits": ["here"]}
-    assert bodies(host.rows(text, id="3")) == {}
+    assert bodies(host.rows(text, id="3")) == bodies(host.rows(text, id="4")) == {}
 
 
 def test_a_suggestion_fails_the_check_and_opens_the_export_until_it_is_answered(make_site):
@@ -154,3 +156,28 @@ def test_the_findings_of_the_audit_are_mended_by_their_recommended_answers(host)
         assert session.round.report.errors == []
     assert host.counts(text) == {"users": 1, "posts": 1}
     assert set(map(str, parse_catalog(text).exclusions)) == {"orders", "order_lines"}
+
+
+def test_a_path_that_names_a_few_people_on_all_rows_comes_after_their_address(host):
+    host.execute("""
+        CREATE TABLE aa (k int PRIMARY KEY, mm text);
+        CREATE TABLE bb (pp int REFERENCES aa, nn text, body text);
+        INSERT INTO aa SELECT n, n || '@example.com' FROM generate_series(1, 8) n;
+        INSERT INTO bb SELECT 1, mm, k FROM aa""")
+    with deciding(host.url, host.draft("user=aa", sample=True)) as session:
+        assert "  It names 1 of 8 sampled, as if staff." in session.about("bb")["evidence"]
+        assert bodies(host.rows(session.answer("table:bb", "include"))) == {"bb": ["1"]}
+
+
+def test_a_guest_is_offered_no_row_of_an_accounts_order(host):
+    host.execute(f"""{USERS}
+        CREATE TABLE orders (id int PRIMARY KEY, user_id int REFERENCES users);
+        CREATE TABLE order_seats (order_id int NOT NULL REFERENCES orders, email text, body text);
+        INSERT INTO orders VALUES (1, 1), (2, NULL);
+        INSERT INTO order_seats VALUES (1, 'g@example.com', 'STRANGER'),
+          (2, 'g@example.com', 'g')""")
+    with deciding(host.url, host.draft("user=users", "guest=@")) as session:
+        for _kind in ("user", "guest"):
+            text = session.answer("table:order_seats", "include")
+    assert "reaches_account" not in {error.kind for error in host.check(text).errors}
+    assert bodies(host.rows(text, "guest", "g@example.com")) == {"order_seats": ["g"]}
