@@ -156,10 +156,11 @@ def time_answers(host):
     )
     times = []
     with deciding(host.url, host.draft("user=users", sample=True)) as session:
-        while session.round.questions[0].turn < Turn.COLUMNS:
+        # The last answer is followed by `check` and `audit`, which take their own time.
+        while len(session.round.questions) > 1:
             started = time.perf_counter(), time.process_time()
             question = session.round.questions[0]
-            session.answer(question.id, "include")
+            session.answer(question.id, question.recommended if question.parts else "include")
             with session.decisions.reading():
                 session.round.questions[0].evidence()
             times.append((time.perf_counter() - started[0], time.process_time() - started[1]))

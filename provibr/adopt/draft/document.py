@@ -6,6 +6,7 @@ tomlkit changes a statement that has a layout of its own. On a whole catalog it 
 import json
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +14,7 @@ from typing import Any
 
 import tomlkit
 
-# The keys that lead to a value. An [[accept]] has its number among them.
+# The keys that lead to a value.
 Place = tuple[str, ...]
 
 _WIDTH = 100
@@ -77,7 +78,7 @@ class _Statement:
 
 def _statements(text: str) -> Iterator[_Statement]:
     header: Place = ()
-    start = nesting = entries = 0
+    start = nesting = 0
     for token in _TOKEN.finditer(text):
         nesting += (token[0] in "[{") - (token[0] in "]}")
         if token[0] == "\n" and not nesting:
@@ -88,8 +89,7 @@ def _statements(text: str) -> Iterator[_Statement]:
                 for key in _KEY.findall(keys)
             )
             if brackets:
-                header, place = place + (str(entries),) * (brackets == "[["), ()
-                entries += brackets == "[["
+                header, place = place, ()
             yield _Statement(line, header + place if brackets or place else (), len(header))
 
 
@@ -97,6 +97,13 @@ class Document:
     def __init__(self, text: str) -> None:
         """`text` is valid TOML."""
         self._all = list(_statements(text if text.endswith("\n") or not text else text + "\n"))
+        # By the first two keys, as an answer may change hundreds of entries.
+        self._entries: dict[Place, list[_Statement]] = defaultdict(list)
+        self._index(self._all)
+
+    def _index(self, statements: list[_Statement]) -> None:
+        for statement in statements:
+            self._entries[statement.place[:2]].append(statement)
 
     def __str__(self) -> str:
         return "".join(statement.text for statement in self._all)
@@ -110,13 +117,12 @@ class Document:
         while at and not (self._all[at - 1].place[:1] == entry[:1] and self._all[at - 1].depth):
             at -= 1
         added = list(_statements("\n" * bool(self._all) + "".join(lines)))
-        for statement in added if not entry[1:] else ():
-            # No later edit is to take it for the first of its sort.
-            statement.place = statement.place and (*entry, "new", *statement.key)
+        self._index(added)
         self._all[at or len(self._all) : at or len(self._all)] = added
 
     def _holder(self, place: Place) -> _Statement | None:
-        return next((s for s in self._all if s.key and place[: len(s.place)] == s.place), None)
+        near = (*self._entries[place[:1]], *self._entries[place[:2]])
+        return next((s for s in near if s.key and place[: len(s.place)] == s.place), None)
 
     def get(self, place: Place) -> Any:
         holder = self._holder(place)
@@ -124,21 +130,22 @@ class Document:
 
     def put(self, place: Place, value: Any) -> None:
         """Sets a key of an entry that exists. A value that is empty removes the key."""
-        if holder := self._holder(place):
-            if value or holder.place != place:
-                return self._change(holder, place[holder.depth :], value)
-            return self._all.remove(holder)
-        if not value:
-            self._all = [s for s in self._all if s.place[: len(place)] != place]
-            return None
+        holder, entry = self._holder(place), self._entries[place[:2]]
 
         def nearness(statement: _Statement) -> int:
             shared = max(n for n in range(len(place)) if statement.place[:n] == place[:n])
             return shared if shared >= statement.depth else 0
 
-        last = max(reversed(self._all), key=nearness)
-        new = _Statement(_line(place[last.depth :], value), place, last.depth)
-        return self._all.insert(self._all.index(last) + 1, new)
+        if holder and (value or holder.place != place):
+            self._change(holder, place[holder.depth :], value)
+        elif value:
+            last = max(reversed(entry), key=nearness)
+            entry.append(_Statement(_line(place[last.depth :], value), place, last.depth))
+            self._all.insert(self._all.index(last) + 1, entry[-1])
+        else:
+            for statement in [each for each in entry if each.place[: len(place)] == place]:
+                entry.remove(statement)
+                self._all.remove(statement)
 
     def _change(self, holder: _Statement, place: Place, value: Any) -> None:
         if holder.text == _line(place, old := _at(tomllib.loads(holder.text), place) or ""):

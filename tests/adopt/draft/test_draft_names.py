@@ -1,5 +1,7 @@
 """Names as frameworks write them, and odd ones. STRANGER and SECRET must not come out."""
 
+from provibr.catalog.load import parse_catalog
+
 
 def test_prisma_names(host):
     host.execute("""
@@ -52,3 +54,12 @@ def test_odd_identifiers(host):
     assert host.counts(text, id="0") == {"user": 1, "order": 1, "Order": 0, "замовлення": 0}
     sampled = host.draft('user="My App".user', sample=True)
     assert host.counts(sampled, id="0") == host.counts(text, id="0")
+
+
+def test_titles_drop_the_prefix_that_a_framework_gives_its_tables(host):
+    host.execute(
+        "CREATE TABLE mdl_user (id int PRIMARY KEY);"
+        + "".join(f"CREATE TABLE mdl_{n} (user_id int);" for n in ("badge", "event", "user_goal"))
+    )
+    titles = [s.title for s in parse_catalog(host.draft("user=mdl_user")).sections.values()]
+    assert titles == ["Your account", "Badges", "Events", "User goals"]

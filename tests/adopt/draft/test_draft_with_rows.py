@@ -187,3 +187,14 @@ def test_only_a_sample_reads_rows_and_it_says_what_it_could_not_read(host):
         text, (unread,) = draft(connection, ["user=users"], sample=True)
     assert re.search("Judged by names alone, because the role lacks a grant.*orders, users", unread)
     assert host.counts(text) == {"users": 1, "orders": 1}
+
+
+def test_staff_are_seen_among_customers_and_on_rows_that_only_an_address_ties(host):
+    schema = """
+        CREATE TABLE cases (id int PRIMARY KEY, contact text);
+        INSERT INTO cases SELECT id, email FROM users WHERE id < 9;
+        CREATE TABLE entries (case_id int NOT NULL REFERENCES cases, user_id int REFERENCES users);
+        INSERT INTO entries SELECT n, n FROM eight UNION SELECT n, 9 FROM eight"""
+    text = drafted(host, schema)
+    assert "entries" not in host.counts(text, id="9")
+    assert "as if staff" in str(host.about(text, "entries", sample=True))

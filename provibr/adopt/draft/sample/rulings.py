@@ -69,16 +69,31 @@ class _Judge:
             if table in owner.selves or claim.upward:
                 continue
             step = claim.steps[0]
-            for other in self._beside(step) if step.parent.table in owner.selves else ():
-                parent = owner.sure.get(other.target)
-                if parent and other.target not in owner.selves and not parent.upward:
-                    pairs = [pair for pair in self._compare(step, other, parent) if all(pair)]
-                    few, many = {mine for mine, _ in pairs}, {theirs for _, theirs in pairs}
-                    is_apart = sum(mine != theirs for mine, theirs in pairs) >= 0.8 * len(pairs)
-                    if is_apart and len(many - few) >= max(_ENOUGH_SUBJECTS, 2 * len(few)):
-                        whose = f"many other subjects' rows of {other.target.name}"
-                        yield step.reference, f"it names a few people, as if staff, on {whose}"
-                        break
+            is_direct = step.parent.table in owner.selves
+            for other in self._reader.graph.references[table] if is_direct else ():
+                pairs = [pair for pair in self._owners(step, other) if all(pair)]
+                apart = [(mine, theirs) for mine, theirs in pairs if mine != theirs]
+                few, many = {mine for mine, _ in apart}, {theirs for _, theirs in apart}
+                is_common = 3 * len(apart) >= len(pairs)
+                if is_common and len(many - few) >= max(_ENOUGH_SUBJECTS, 2 * len(few)):
+                    whose = f"many other subjects' rows of {other.target.name}"
+                    yield step.reference, f"it names a few people, as if staff, on {whose}"
+                    break
+
+    def _owners(self, step: Step, other: Reference) -> list[tuple[str | None, ...]]:
+        """Whom a row names, and whose the row is that it hangs on: by a key, or else by address."""
+        owner, row, column_of = self._owner, step.table.name.sql, self._addresses.column_of
+        if other.target in (step.table, *owner.selves):
+            return []
+        if parent := owner.sure.get(other.target):
+            return [] if parent.upward else self._compare(step, other, parent)
+        own = other.target in self._reader.graph.references and column_of(owner.root.table)
+        if not (own and (theirs := column_of(other.target))) or other.target in owner.cast.people:
+            return []
+        steps = ((step, own), (Step(other, Claim(other.target, theirs)), theirs))
+        return self._reader.scan(
+            step.table, [f"lower({self._reader.owner_by(s, row, column)})" for s, column in steps]
+        )
 
     def further(self, step: Step) -> Ruling | None:
         """On a further way to a table. Where a row has both ways, they must agree."""
