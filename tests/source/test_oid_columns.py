@@ -54,12 +54,8 @@ def test_decide_asks_for_a_new_catalog_and_once_for_an_earlier_one(site):
     for text in (host.draft("user=users"), CATALOG):
         assert parse_catalog(text).sections["users"].oid == {}
         with deciding(host.url, text) as session:
-            done = session.finish(lambda question: "number")
-        assert {*parse_catalog(done).sections["users"].oid} - {"photo"} == {
-            "scan",
-            "scans",
-            "other",
-        }
+            done = session.finish(lambda q: "number" if "number" in q.answers else "include")
+        assert [*parse_catalog(done).sections["users"].oid] == ["scan", "scans", "other"]
     with deciding(host.url, CATALOG + SAID) as session:
         assert session.questions == []
 

@@ -64,11 +64,6 @@ def _question(
 ) -> Question:
     column, survey = verdict.column, editor.survey
 
-    is_an_oid = survey.graph.type_of(table, column).holds_oids
-    doubt = doubt or (
-        "is an oid: a number, or a large object that can hold anything" if is_an_oid else None
-    )
-
     def export(oid: str | None, reason: str | None) -> None:
         editor.document.extend(("section", name, "columns"), [column])
         if secret_evidence(table, table.columns[column], survey.graph.type_of(table, column)):
@@ -85,9 +80,11 @@ def _question(
     said = (doubt or "looks harmless").replace("opaque:", "is opaque:")
     said = said.replace("you chose", "may be another person's: you chose")
     why = "secret" if verdict.is_secret else "about_others"
-    why = "internal" if verdict.is_opaque or is_an_oid else why
-    exports = _AS_OID if is_an_oid else {"include": "Export"}
-    answers = {k: Answer(v, partial(export, k if is_an_oid else None)) for k, v in exports.items()}
+    why = "internal" if verdict.is_opaque or verdict.is_oid else why
+    exports = _AS_OID if verdict.is_oid else {"include": "Export"}
+    answers = {
+        k: Answer(v, partial(export, k if verdict.is_oid else None)) for k, v in exports.items()
+    }
     answers |= omitting(editor, name, column)
 
     def settling(answer: Answer, reason: str | None) -> None:
@@ -108,5 +105,5 @@ def _question(
         evidence=evidence,
         answers={key: a._replace(apply=partial(settling, a)) for key, a in answers.items()},
         recommended=recommended,
-        like=None if is_an_oid else _ENCRYPTED if is_encrypted else _LIKE[recommended],
+        like=None if verdict.is_oid else _ENCRYPTED if is_encrypted else _LIKE[recommended],
     )

@@ -86,7 +86,7 @@ class _Judge:
             return Verdict(column, f"looks secret: {secret}", is_secret=True)
         data_type = self._graph.type_of(self._table, column)
         if is_plain_oid(self._table.columns[column], data_type):
-            return Verdict(column, "an oid: say below what it holds", is_oid=True)
+            return Verdict(column, "is an oid: a number, or a large object", is_oid=True)
         if column in self._followed:
             return Verdict(column)
         opaque = opaque_evidence(self._table, self._table.columns[column], data_type)

@@ -55,7 +55,7 @@ class Paths:
         # Up to a row that has an owner of its own, as from a refund to its order, is no path.
         if any(not path.claim.upward for path in paths):
             paths = [path for path in paths if not (path.claim.upward and path.is_firm)]
-        return sorted(paths, key=self.rank)
+        return sorted(paths, key=self.rank) if paths[1:] else paths
 
     def rank(self, path: Path) -> tuple[object, ...]:
         table, steps = path.claim.table, path.claim.steps
