@@ -1,12 +1,11 @@
 """What a reference's name says of the person that it points at."""
 
-import re
 from enum import Enum
 
 from provibr.adopt import lexicon
 from provibr.schema.references import nouns
 from provibr.schema.references.people import PERSON_NOUNS, noun
-from provibr.schema.references.reference import Reference, column_prefix, stem
+from provibr.schema.references.reference import Reference, column_prefix, is_a_code, stem
 from provibr.schema.references.words import is_same_word, table_words
 
 
@@ -20,8 +19,6 @@ class Role(Enum):
     THING = "what the row is attached to"
 
 
-# As c17: what is left of it without its number is the same in every column.
-_CODE = re.compile(r"\D*\d+|[^\W\d]")
 OWNING = (Role.PLAIN, Role.OWNER, Role.AUTHOR)
 _KNOWN = PERSON_NOUNS | nouns.TARGET | nouns.AUTHOR | nouns.RECIPIENT | lexicon.AFTERWARDS
 
@@ -30,8 +27,7 @@ def qualifier(reference: Reference) -> set[str]:
     """What the reference's name has beyond its target's: {"billing"} in `billing_address_id`."""
     name, target = stem(reference.column), table_words(reference.target.name.name)
     key = reference.target_columns[reference.columns.index(reference.column)]
-    is_a_code = _CODE.fullmatch(reference.column) and reference.column != key
-    if is_a_code and name in ((), stem(key)):
+    if is_a_code(reference.column) and reference.column != key and name in ((), stem(key)):
         return {reference.column}
     if name == stem(key) or "".join(target).endswith("".join(name)):
         return set()

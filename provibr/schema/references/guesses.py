@@ -13,6 +13,7 @@ from provibr.schema.references.reference import (
     ROLE_WORDS,
     Reference,
     column_prefix,
+    is_a_code,
     is_named_as_a_reference,
     stem,
 )
@@ -144,6 +145,8 @@ class _Guesser:
                     spelled = usual_spellings(reference.target)
                     typed = replace(reference, type_column=type_column, type_values=spelled)
                     references[references.index(reference)] = typed
+            elif is_a_code(column):
+                continue
             elif generic := _content_type_beside(column, references):
                 references += self._generic(table, column, generic)
             # Ids of different tables collide, so a unique column is not polymorphic.

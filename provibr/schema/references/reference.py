@@ -96,6 +96,12 @@ def stem(column: str) -> tuple[str, ...]:
     return tuple(parts)
 
 
+def is_a_code(column: str) -> bool:
+    """As c17: what is left of it without its number is the same in every column."""
+    is_plain = ROLE_WORDS.isdisjoint(words(column)) and not is_named_as_a_reference(column)
+    return is_plain and bool(re.fullmatch(r"\D*\d+|[^\W\d]", column))
+
+
 def is_named_as_a_reference(column: str) -> bool:
     parts = words(column)
     return bool(stem(column)) and (stem(column) != parts or parts[-1] == "by")

@@ -46,7 +46,7 @@ def test_a_labelled_schema_by_its_recommended_answers_and_with_nonsense_names(cl
         found = score_labels(labels, session.finish())
     assert (found.secrets, found.foreign) == ([], [])
 
-    exported, reached, _ = adopt_nonsense(host, labels)
+    exported, reached, _ = adopt_nonsense(host, labels, numbered=name == "openstreetmap")
     assert exported >= 0.9 * reached
 
 
