@@ -13,7 +13,9 @@ _STRING = rb'"(?:[^"\\]++|\\.?)*+"?'
 _FIELD = re.compile(rb"\s*[{,]\s*%s:\s*(?:([\[{])|(%s|[^\s,}]*))" % (_STRING, _STRING))
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|%s)*+(?:([\[{])|[\]}])?' % _STRING)
 _SCALAR = rb'("(?:[^"\\]++|\\.)*+"|[^\s,}"\[{]++)'
-_FLAT_FIELD = re.compile((rb"[{,]%s:(?:%s|)" % (_STRING, _SCALAR)).decode())
+_SHALLOW = rb'[\[{](?:[^"\[\]{}]++|%s)*+[\]}]' % _STRING
+# Its value is empty if it nests more than once.
+_SHALLOW_FIELD = re.compile((rb"[{,]%s:(%s|%s|)" % (_STRING, _SCALAR[1:-1], _SHALLOW)).decode())
 _WHOLE_CHARACTERS = re.compile(r'(?:[^"\\]++|\\u....|\\[^u])*+')
 
 
@@ -41,7 +43,7 @@ def column_of(lines: list[bytes], name: str, place: int) -> list[bytes]:
 
 def columns_in(lines: list[bytes], width: int) -> list[list[str]]:
     """All values of lines that each have `width`, by place and then by line."""
-    found: list[str] = _FLAT_FIELD.findall(b"\n".join(lines).decode())
+    found: list[str] = _SHALLOW_FIELD.findall(b"\n".join(lines).decode())
     if "" in found or len(found) != len(lines) * width:
         found = [value.decode() for line in lines for value in values_of(line)]
     return [found[place::width] for place in range(width)]

@@ -1,5 +1,6 @@
 """Which section holds the row that a child refers to, and what people call that row."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,21 +34,29 @@ class Parents:
         # By section and its columns, then by their values. None if several rows have those.
         self._labels: dict[tuple[str, ...], dict[str, str | None]] = {}
         self._partly_known: set[str] = set()
-        self._room = {True: _MOST, False: _MOST}
+        self._noted = Counter[str]()
+        self._noted_on_pages = 0
+
+    def wants(self, section: Collected) -> bool:
+        """Whether to note its next rows."""
+        if not section.kin.referred:
+            return False
+        if self._noted[section.name] >= MOST_OF_A_SECTION or self._noted.total() >= _MOST:
+            self._partly_known.add(section.name)
+        return section.name not in self._partly_known
 
     def note(
         self, section: Collected, columns: list[Column], lines: list[bytes], *, on_page: bool
     ) -> None:
         """Takes a section's rows as they pass, and then those of its page."""
+        if not on_page:
+            self._noted[section.name] += len(lines)
+        elif section.name in self._partly_known and self._noted_on_pages < _MOST:
+            self._noted_on_pages += len(lines)
+        else:
+            return
         for to in section.kin.referred:
             labels = self._labels.setdefault((section.name, *to), {})
-            is_full = not on_page and len(labels) >= MOST_OF_A_SECTION
-            if on_page and section.name not in self._partly_known:
-                continue
-            if is_full or self._room[on_page] <= 0:
-                self._partly_known.add(section.name)
-                continue
-            self._room[on_page] -= len(lines)
             keys = map(key_of, zip(*(_values(section, lines, name) for name in to), strict=True))
             for key, label in zip(keys, _labels(section, columns[0], lines), strict=True):
                 if key is not None:

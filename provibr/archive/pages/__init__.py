@@ -14,7 +14,7 @@ import re
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import BinaryIO
 
 from markupsafe import Markup
@@ -27,7 +27,7 @@ from provibr.archive.member_names import page_path
 from provibr.archive.pages.files import file_columns, links_in
 from provibr.archive.pages.page import Page, Rows
 from provibr.archive.pages.plain_table import MOST_PLAIN_ROWS, plain_rows
-from provibr.archive.pages.rows import MOST_BYTES, MOST_ROWS, Newest
+from provibr.archive.pages.rows import MOST_BYTES, MOST_ROWS, Newest, whole_lines
 from provibr.archive.pages.times import time_column
 from provibr.archive.parents import Parents
 from provibr.catalog.sections import Section
@@ -35,6 +35,14 @@ from provibr.source.collected import Collected
 from provibr.source.spool import Spool, Spools
 
 _SEARCH = "data/search.html"
+_HEAD, _ROWS = Markup("<!--head-->"), Markup("<!--rows-->")
+_SHARED = {
+    "head": _HEAD,
+    "rows": _ROWS,
+    "most_rows": MOST_ROWS,
+    "most_plain_rows": MOST_PLAIN_ROWS,
+    "most_bytes": MOST_BYTES,
+}
 # The rows of a larger page wait compressed, and beyond a spool's memory on the disk.
 _SMALL_BYTES = 32_000
 # Of the rows that belong to a record, these are what it mainly consists of.
@@ -59,12 +67,14 @@ class Pages:
     def read(self, collected: Collected, described: Json, language: str) -> Page:
         names, columns = list(collected.types), columns_of(collected, language)
         newest, time = Newest(names), None
-        for number, lines in enumerate(newest.read(self._chunks(collected))):
-            if not number and (time := time_column(columns, lines[0])):
+        for number, text in enumerate(whole_lines(self._chunks(collected))):
+            if not number and (time := time_column(columns, newest.lines(text)[0])):
                 newest.time_place = time["place"]
-            self._parents.note(collected, columns, lines, on_page=False)
+            if self._parents.wants(collected):
+                self._parents.note(collected, columns, newest.lines(text), on_page=False)
+            newest.add(text)
         rows, section = newest.rows(), collected.section
-        if rows.count < collected.rows:
+        if collected.kin.referred:
             self._parents.note(collected, columns, rows.lines.split(b"\n"), on_page=True)
         is_ordered = isinstance(section, Section) and bool(section.order_by)
         return Page(described, names, columns, rows, time, is_ordered, file_columns(collected))
@@ -96,9 +106,9 @@ class Pages:
             yield self._member(page, checks, included, entries, children[name])
             page.rows.lines = b""
         if pages:
-            layout = _as_data(to_json({"pass": self._pass, "sections": [*entries.values()]}))
-            html = self._render("archive/search.html", **self._shared, layout=layout)
-            yield Member.of(_SEARCH, html)
+            layout = _as_data({"pass": self._pass, "sections": [*entries.values()]})
+            html = self._render("archive/search.html", **_SHARED, layout=layout)
+            yield self._whole(_SEARCH, html)
 
     def close(self) -> None:
         self._spools.close()
@@ -134,15 +144,21 @@ class Pages:
         }
         html = self._render(
             "archive/page.html",
-            **self._shared,
+            **_SHARED,
             section=section,
             page=page,
             open_checks=checks,
             plain_rows=plain_rows(page.columns, rows.first(), self._plain_words),
-            layout=_as_data(to_json(layout)),
-            rows=_as_data(page.rows.lines),
+            layout=_as_data(layout),
         )
-        return Member.of(page_path(section["name"]), html)
+        return self._whole(page_path(section["name"]), html, page.rows.lines)
+
+    def _whole(self, path: str, html: str, rows: bytes = b"") -> Member:
+        """What is long joins a page as bytes: as text, it would be copied several times."""
+        start, _, rest = html.encode().partition(_HEAD.encode())
+        middle, _, end = rest.partition(_ROWS.encode())
+        content = b"".join([start, self._head, middle, _escaped(rows), end])
+        return Member(path, len(content), [content])
 
     @cached_property
     def _words(self) -> dict[str, str]:
@@ -154,25 +170,28 @@ class Pages:
         return {"true": self._words["true"], "false": self._words["false"], "null": ""}
 
     @cached_property
-    def _shared(self) -> Json:
+    def _head(self) -> bytes:
         """Each page has its own script and style, as a phone may open a file without its folder."""
         script = _compact(self._render("archive/page.js"))
-        return {
-            "script": Markup(script),
-            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            "style": Markup(_compact(self._render("archive/page.css"))),
-            "words": _as_data(to_json(self._words)),
-            "most_rows": MOST_ROWS,
-            "most_plain_rows": MOST_PLAIN_ROWS,
-            "most_bytes": MOST_BYTES,
-        }
+        return self._render(
+            "archive/head.html",
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            style=Markup(_compact(self._render("archive/page.css"))),
+            words=_as_data(self._words),
+        ).encode()
 
 
+@lru_cache(maxsize=4)
 def _compact(code: str) -> str:
     lines = (line.strip() for line in code.splitlines())
     return "\n".join(line for line in lines if line and not line.startswith("//"))
 
 
-def _as_data(text: bytes) -> Markup:
-    """JSON for a <script> element, which nothing without a < can end."""
-    return Markup(text.replace(b"<", b"\\u003c").decode())
+def _as_data(value: object) -> Markup:
+    return Markup(_escaped(to_json(value)).decode())
+
+
+def _escaped(json_text: bytes) -> bytes:
+    """For a <script> element, which nothing without a < can end."""
+    return json_text.replace(b"<", b"\\u003c")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 from provibr.archive.json_values import column_of, encoded, text_of, values_of
 
@@ -27,61 +28,92 @@ class PageRows:
     covers: tuple[str, str] | None = None
 
 
+class _Block(NamedTuple):
+    """Whole lines, and dates between which all of theirs are."""
+
+    text: bytes
+    rows: int
+    oldest: bytes
+    newest: bytes
+
+
 class Newest:
-    """Takes a section's lines in any order, and holds no more than a few pages' worth."""
+    """Takes a section's lines in any order, and holds no more than a few pages' worth.
+
+    Most sections come in order of time, and then it looks at single lines only at the end.
+    """
 
     def __init__(self, names: list[str]) -> None:
         self._names = names
         # The place of the date to go by. With none, the later line is the newer.
         self.time_place: int | None = None
-        self._lines: list[bytes] = []
-        self._size = 0
+        self._blocks: list[_Block] = []
         self._shortened: dict[bytes, list[int]] = {}
         # The date of the newest row that was left off.
         self._floor: bytes | None = None
 
-    def read(self, chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
-        """Yields all lines, shortened, some at a time."""
-        for lines in _lines(chunks):
-            if max(map(len, lines)) > _LARGE_ROW_BYTES:
-                lines = [*map(self._fitted, lines)]
-            yield lines
-            self._lines += lines
-            self._size += sum(map(len, lines))
-            if len(self._lines) > 8 * MOST_ROWS or self._size > 3 * MOST_BYTES:
-                self._trim()
+    def add(self, text: bytes) -> None:
+        block, blocks = self._measured(text), self._blocks
+        if block.newest < (self._floor or b""):
+            return
+        blocks.append(block)
+        while sum(each.rows for each in blocks[1:]) >= MOST_ROWS:
+            if blocks[0].newest > min(each.oldest for each in blocks[1:]):
+                break
+            self._floor = max(self._floor or b"", blocks.pop(0).newest)
+        if sum(len(each.text) for each in blocks) > 1.5 * MOST_BYTES:
+            self._blocks = [self._measured(b"\n".join(self._kept()))]
 
     def rows(self) -> PageRows:
-        if self._floor is not None or len(self._lines) > MOST_ROWS or self._size > MOST_BYTES:
-            self._trim()
-        lines, cut = self._lines, self._shortened
+        lines, cut = self._kept(), self._shortened
         shortened = {n: cut[line] for n, line in enumerate(lines) if line in cut} if cut else {}
-        dates = [] if self._floor is None else sorted(filter(_DATED.fullmatch, self._dates()))
+        dates = [] if self._floor is None else sorted(filter(_DATED.fullmatch, self._dates(lines)))
         covers = (dates[0][1:-1].decode(), dates[-1][1:-1].decode()) if dates else None
         return PageRows(len(lines), b"\n".join(lines), shortened, covers)
 
-    def _dates(self) -> list[bytes]:
+    def lines(self, text: bytes) -> list[bytes]:
+        """With large rows shortened."""
+        lines = text.split(b"\n")
+        return [*map(self._fitted, lines)] if max(map(len, lines)) > _LARGE_ROW_BYTES else lines
+
+    def _measured(self, text: bytes) -> _Block:
+        # Faster than count().
+        rows = len(text) - len(text.replace(b"\n", b"")) + 1
+        if self.time_place is None:
+            return _Block(text, rows, b"", b"")
+        # The name may also stand inside a value of JSON, which only widens the bounds.
+        after = text.split(encoded(self._names[self.time_place]) + b":")[1:]
+        oldest, newest = min(after, default=b""), max(after, default=b"")
+        if not (len(after) >= rows and _is_dated(oldest) and _is_dated(newest)):
+            oldest, newest = b"", max(filter(_is_dated, after), default=b"")
+        bounds = (date[: date.find(b'"', 1) + 1] for date in (oldest, newest))
+        return _Block(text, rows, *bounds)
+
+    def _dates(self, lines: list[bytes]) -> list[bytes]:
         """ISO dates sort as text. A row with none counts as the oldest."""
         if self.time_place is None:
-            return [b""] * len(self._lines)
-        values = column_of(self._lines, self._names[self.time_place], self.time_place)
-        return [value if b'"0' <= value < b'":' else b"" for value in values]
+            return [b""] * len(lines)
+        values = column_of(lines, self._names[self.time_place], self.time_place)
+        return [value if _is_dated(value) else b"" for value in values]
 
-    def _trim(self) -> None:
-        lines, dates, kept, room = self._lines, self._dates(), list[int](), MOST_BYTES
-        floor = self._floor or b""
+    def _kept(self) -> list[bytes]:
+        lines = [line for block in self._blocks for line in self.lines(block.text)]
+        if self._floor is None and len(lines) <= MOST_ROWS and sum(map(len, lines)) <= MOST_BYTES:
+            return lines
+        dates, kept, room, floor = self._dates(lines), list[int](), MOST_BYTES, self._floor or b""
         for n in sorted(range(len(lines)), key=dates.__getitem__)[::-1]:
             if kept and (len(kept) == MOST_ROWS or len(lines[n]) > room or dates[n] < floor):
                 self._floor = max(floor, dates[n])
                 break
             kept.append(n)
             room -= len(lines[n])
-        self._lines, self._size = [lines[n] for n in sorted(kept)], MOST_BYTES - room
+        lines = [lines[n] for n in sorted(kept)]
         if cut := self._shortened:
-            self._shortened = {line: cut[line] for line in self._lines if line in cut}
+            self._shortened = {line: cut[line] for line in lines if line in cut}
+        return lines
 
     def _fitted(self, line: bytes) -> bytes:
-        if len(line) <= _LARGE_ROW_BYTES:
+        if len(line) <= _LARGE_ROW_BYTES or line in self._shortened:
             return line
         values, places, pairs = list(values_of(line)), [], []
         whole = len(values) - (len(line) >= _ROW_READ_BYTES)
@@ -98,14 +130,17 @@ class Newest:
         return fitted
 
 
-def _lines(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
-    """A chunk's lines at a time. A huge line comes without its end."""
+def _is_dated(json_text: bytes) -> bool:
+    return b'"0' <= json_text < b'":'
+
+
+def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """A chunk's lines at a time, with no break after the last. A huge one comes without its end."""
     begun = bytearray()
     for chunk in chunks:
-        *lines, rest = chunk.split(b"\n")
-        if lines:
-            lines[0] = bytes(begun + lines[0])[:_ROW_READ_BYTES]
-            yield lines
+        first, last = chunk.find(b"\n"), chunk.rfind(b"\n")
+        if first >= 0:
+            yield bytes(begun + chunk[:first])[:_ROW_READ_BYTES] + chunk[first:last]
             begun.clear()
         if len(begun) < _ROW_READ_BYTES:
-            begun += rest
+            begun += chunk[last + 1 :]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from provibr.archive.columns import in_words
 from provibr.archive.json_values import column_of, columns_in, values_of
 from provibr.archive.pages.files import links_in
-from provibr.archive.pages.rows import MOST_BYTES, Newest
+from provibr.archive.pages.rows import MOST_BYTES, Newest, whole_lines
 
 COLUMNS = ["id", "body", "after"]
 AWKWARD = st.text('"\\,:{}[] aя😀\n')
@@ -33,8 +33,8 @@ def chunked(content, size=512 * 1024):
 def page_rows(chunks, time_place=None):
     newest = Newest(COLUMNS)
     newest.time_place = time_place
-    for _ in newest.read(chunks):
-        pass
+    for text in whole_lines(chunks):
+        newest.add(text)
     return newest.rows()
 
 
