@@ -66,6 +66,9 @@ OPINION = nouns.JUDGEMENT | vocabulary("score reason remark memo")
 # Best first: what gives a row a readable name.
 PERSON_LABELS = ("email", "email address", "username", "user name", "login", "name", "display name")
 THING_LABELS = ("name", "title", "display name", "label")
+RECORD_LABELS = ("number", "no", "reference", "subject", "topic", "code")
+# What people know by its id, if it has no other number.
+NUMBERED = vocabulary("order invoice booking reservation ticket")
 UNCOUNTABLE = vocabulary("""
     data metadata info information history feedback activity media progress usage content staff
     equipment presence

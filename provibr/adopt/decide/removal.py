@@ -10,6 +10,8 @@ def forget_column(editor: Editor, name: str, column: str, _reason: str | None = 
         editor.document.discard(("section", name, key), column)
     for key in ("omit", "mask", "lookup", "describe", "heading", "show", "oid"):
         editor.document.put(("section", name, key, column), None)
+    if editor.document.get(label := ("section", name, "label")) == column:
+        editor.document.put(label, None)
 
 
 def drop_rows(editor: Editor, name: str, kinds: list[str], reason: str | None) -> None:

@@ -2,8 +2,10 @@
 
 import re
 
+from provibr.adopt.decide.removal import forget_column
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
+from tests.support.deciding import deciding
 from tests.support.drafting import Host, bodies
 
 SHOP = """
@@ -128,6 +130,21 @@ def test_attachments_and_lookups_into_tables_about_no_person(host):
     orders = parse_catalog(text).sections["orders"]
     assert (orders.paths, list(orders.lookup)) == (["bill"], ["product_id"])
     assert host.rows(text)["orders"][0]["product_name"] == "Teapot"
+
+
+def test_a_parent_gets_the_label_that_people_know_it_by(host):
+    schema = """
+        CREATE TABLE invoices (id int PRIMARY KEY, user_id int REFERENCES users, invoice_no text);
+        CREATE TABLE lines (
+          id int PRIMARY KEY, name text, order_id int NOT NULL REFERENCES orders,
+          invoice_id int REFERENCES invoices)"""
+    sections = parse_catalog(text := drafted(host, schema)).sections
+    labels = {name: section.label for name, section in sections.items() if section.label}
+    assert labels == {"invoices": "invoice_no", "orders": "id"}
+    with deciding(host.url, text) as session:
+        editor = session.round.editors[0]
+        forget_column(editor, "invoices", "invoice_no")
+        assert parse_catalog(str(editor.document)).sections["invoices"].label is None
 
 
 def test_attachments_in_several_columns_and_in_lists(host):

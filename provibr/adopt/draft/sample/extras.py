@@ -45,8 +45,22 @@ def _lookups(survey: Survey, table: Relation, columns: list[str]) -> Keys:
                 yield ("lookup", reference.column), entry
 
 
+def _known_by(survey: Survey, table: Relation, columns: list[str]) -> Keys:
+    """Only for a parent, since it is children that would otherwise show an id."""
+    if table in survey.graph.subjects or not survey.graph.incoming.get(table):
+        return
+    noun = people.noun(table)
+    named = {" ".join(words(column)).removeprefix(f"{noun} "): column for column in columns}
+    names = [*lexicon.RECORD_LABELS, *lexicon.THING_LABELS, *["id"] * (noun in lexicon.NUMBERED)]
+    for column in (named[name] for name in names if name in named):
+        if survey.graph.type_of(table, column).family in ("text", "number"):
+            yield ("label",), column
+            return
+
+
 # Each is given the table and the columns that its section lists.
 _PROPOSERS: list[Callable[[Survey, Relation, list[str]], Keys]] = [
+    _known_by,
     _lookups,
     _attachments,
     shown_values,
