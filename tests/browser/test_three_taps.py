@@ -67,8 +67,8 @@ def test_the_demo(make_site, tap, tmp_path):
 
 def test_the_shop(make_site, tap):
     site = make_site(*((EXAMPLES / name).read_text("utf-8") for name in ("shop.sql", "shop.toml")))
-    page = tap(site.export("customer", "1"), "Your orders", "#1")
-    lines = children(page, "The items in your orders").locator("tbody tr")
+    page = tap(site.export("customer", "1"), "Orders", "#1")
+    lines = children(page, "Order lines").locator("tbody tr")
     assert [line.split() for line in lines.all_inner_texts()] == [
         ["Teapot", "1", "24.00"],
         ["Green", "tea", "2", "6.50"],

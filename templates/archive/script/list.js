@@ -22,8 +22,8 @@ function ranked(section) {
     else if (NAMING.test(name) || (column.is_lookup && !isNumber && !all((cell) => cell.day) && !TELLING.test(name))) weight = 6;
     else if (column.references || column.stored_place !== undefined || TELLING.test(name)) weight = 5;
     else if (all((cell) => cell.day)) weight = 1.5;
-    const isSame = sample.length > 1 && cells.length === sample.length && all((cell) => cell.stored === cells[0].stored);
-    const score = (weight * (isSame ? 0.3 : 1) * cells.length) / sample.length;
+    const isSame = sample.length > 1 && section.rows.every(({ values }) => values[column.place] === sample[0].values[column.place]);
+    const score = (weight * (isSame ? 0.35 : 1) * cells.length) / sample.length;
     const isDate = all((cell) => cell.day), isProse = cells.some((cell) => cell.text.length > 60);
     return { column, score, weight, isAmount, isNumber, isDate, isProse, names: weight === 100 || (weight === 6 && !isNumber) };
   }).sort((a, b) => b.score - a.score));
