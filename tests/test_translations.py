@@ -17,7 +17,7 @@ from tests.support.archive import Archive
 
 FOLDER = TEMPLATES / "translations"
 OTHERS = [language for language in LANGUAGES if language != "en"]
-PLURAL_FORMS = {"it": 2, "fr": 2, "uk": 3}
+PLURAL_FORMS = {"de": 2, "es": 2, "it": 2, "fr": 2, "uk": 3}
 
 
 def forms(value):
@@ -94,6 +94,8 @@ def test_the_header_says_who_wrote_them_and_no_comment_names_a_line(catalog, mes
     ("language", "expected"),
     [
         ("en", "0 bytes|1 byte|999 bytes|1.5 kB|1 MB|4.3 GB"),
+        ("de", "0 Byte|1 Byte|999 Byte|1,5 kB|1 MB|4,3 GB"),
+        ("es", "0 bytes|1 byte|999 bytes|1,5 kB|1 MB|4,3 GB"),
         ("it", "0 byte|1 byte|999 byte|1,5 kB|1 MB|4,3 GB"),
         ("fr", "0 octet|1 octet|999 octets|1,5 ko|1 Mo|4,3 Go"),
         ("uk", "0 байтів|1 байт|999 байтів|1,5 кБ|1 МБ|4,3 ГБ"),
@@ -121,6 +123,18 @@ EXPECTED = {
         "everywhere": [r"Your orders: 12,011 of 12,345 rows are included\."],
         "receipt": [r"Decided on 15 Jan 2026\.", r"\(\d+,\d{3} bytes\)"],
         "readme": [r" 1 row ", r" 22 rows ", r" 12,011 rows ", r"15 Jan 2026\."],
+    },
+    "de": {
+        "drawer": [r"bis zum 04\.03\.2099, 05:06 UTC\.", r"Herunterladen \(\d+(,\d)? kB\)"],
+        "everywhere": [r"Your orders: Der Export enthält 12\.011 von 12\.345 Zeilen\."],
+        "receipt": [r"Entschieden am 15\.01\.2026\.", r"\(\d+\.\d{3} Byte\)"],
+        "readme": [r" 1 Zeile ", r" 22 Zeilen ", r" 12\.011 Zeilen ", r"15\.01\.2026\."],
+    },
+    "es": {
+        "drawer": [r"hasta el 4 mar 2099, 05:06 UTC\.", r"Descargar \(\d+(,\d)? kB\)"],
+        "everywhere": [r"Your orders: la exportación incluye 12\.011 de 12\.345 filas\."],
+        "receipt": [r"Decidido el 15 ene 2026\.", r"\(\d+\.\d{3} bytes\)"],
+        "readme": [r" 1 fila ", r" 22 filas ", r" 12\.011 filas ", r"15 ene 2026\."],
     },
     "it": {
         "drawer": [r"fino al 4 mar 2099, 05:06 UTC\.", r"Scarica \(\d+(,\d)? kB\)"],
@@ -164,8 +178,10 @@ def test_real_pages_have_the_languages_plurals_dates_and_sizes(shop, language):
     ("accepted", "title"),
     [
         ("uk-UA,uk;q=0.9", "Перевірити ваш експорт"),
-        ("de,fr-CH;q=0.8", "Vérifier votre export"),
-        ("de", "Check your export"),
+        ("de-AT,en;q=0.8", "Ihren Export prüfen"),
+        ("es-419", "Comprobar su exportación"),
+        ("ja,fr-CH;q=0.8", "Vérifier votre export"),
+        ("ja", "Check your export"),
     ],
 )
 def test_without_a_hand_off_the_browser_chooses(shop, accepted, title):

@@ -4,7 +4,7 @@ import logging
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -43,7 +43,8 @@ MAX_VALUE_MB = 500
 SET_PUBLIC_URL = (
     "Set PROVIBR_PUBLIC_URL to the address that browsers use, such as https://example.com/privacy."
 )
-LANGUAGES = ("en", "it", "fr", "uk")
+Language = Literal["en", "de", "es", "fr", "it", "uk"]
+LANGUAGES: tuple[str, ...] = get_args(Language)
 
 
 def origin_of(url: str) -> str:
@@ -116,7 +117,7 @@ class Settings(BaseSettings):
     logo: FilePath | None = None
     colour: Annotated[str, AfterValidator(forms.valid_colour)] = "#1f5fbf"
     templates: DirectoryPath | None = None
-    locale: Literal["en", "it", "fr", "uk"] = "en"
+    locale: Language = "en"
 
     smtp_url: Annotated[SmtpUrl | None, BeforeValidator(forms.or_off)] = Field(None, repr=False)
     mail_from: Annotated[str, AfterValidator(forms.valid_mail_address)] | None = None

@@ -5,8 +5,11 @@ import time
 from dataclasses import dataclass
 
 import jwt
+from babel import Locale
 
-LANGUAGE_NAMES = {"en": "English", "it": "Italiano", "fr": "Français", "uk": "Українська"}
+from provibr.config.settings import LANGUAGES
+
+LANGUAGE_NAMES = {tag: Locale(tag).languages[tag].capitalize() for tag in LANGUAGES}
 # The longest that Provibr accepts is five minutes; the rest allows for a slow click.
 _HAND_OFF_SECONDS = 240
 

@@ -27,8 +27,8 @@ def read(browser, folder):
     """Opens a section's page or the README. Anything but a load from the folder fails the test."""
     contexts, requests, complaints = [], [], []
 
-    def open_page(section=None, address="", **options):
-        context = browser.new_context(locale="en-GB", timezone_id="Europe/Rome", **options)
+    def open_page(section=None, address="", locale="en-GB", **options):
+        context = browser.new_context(locale=locale, timezone_id="Europe/Rome", **options)
         contexts.append(context)
         context.on("request", lambda request: requests.append(request.url))
         context.on("console", lambda message: complaints.append(message.text))
@@ -207,6 +207,21 @@ def test_search_takes_what_people_type(read):
     for query, found in [("100005", ["Door", "Depot"]), ("July 2026", ["Door"])]:
         page.get_by_label("Search").fill(query)
         assert [row[-1] for row in rows(page)] == found
+
+
+@long
+@pytest.mark.parametrize(
+    ("locale", "queries"),
+    [
+        ("de-DE", ["Januar 2026", "6. Januar 2026", "6. Jan. 2026"]),
+        ("es-ES", ["enero de 2026", "6 de enero de 2026", "6º de enero del 2026", "6 ene 2026"]),
+    ],
+)
+def test_search_takes_a_date_in_the_readers_language(read, locale, queries):
+    page = read("parcels", locale=locale)
+    for query in queries:
+        page.get_by_label("Search").fill(query)
+        assert column(page, 1).locator("a").all_inner_texts() == ["2026-100002"], query
 
 
 @long

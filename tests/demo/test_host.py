@@ -73,7 +73,7 @@ def test_mail_is_shown_to_its_recipient_alone(demo):
 
 
 def test_the_sign_in_starts_from_the_browsers_language(demo):
-    page = Client(demo.url).get("/", headers={"Accept-Language": "de,fr-FR;q=0.9"}).text
+    page = Client(demo.url).get("/", headers={"Accept-Language": "ja,fr-FR;q=0.9"}).text
     assert re.findall(r'value="(\w+)" lang="\w+" selected', page) == ["fr"]
 
 

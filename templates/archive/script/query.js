@@ -50,7 +50,7 @@ function queryOf(typed) {
   const onDays = (text, days) => days.length && ((cell) => (cell.day
     ? days.some((day) => day.every((part, at) => !part || part === cell.day[at]))
     : cell.folded.includes(text)));
-  const DAY = String.raw`(\d\d?)(?:st|nd|rd|th|er|\.)?`, YEAR = String.raw`(?:,? (\d{4})(?: р\.?)?)?`;
+  const DAY = String.raw`(\d\d?)(?:st|nd|rd|th|er|\.?[º°]|\.)?`, YEAR = String.raw`(?:,? (?:del? )?(\d{4})(?: р\.?)?)?`;
 
   take(String.raw`(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)`, (text, one, _, other, year) => {
     const days = daysOf(year, [other, one], [one, other]), readings = daysOf(year, [other, one]).slice(-1).concat(daysOf(year, [one, other]).slice(-1));
@@ -61,7 +61,7 @@ function queryOf(typed) {
   take(String.raw`(\d{4})[/.-](\d\d?)[/.-](\d\d?)`, (text, year, m, day) => onDays(text, daysOf(year, [m, day])));
   take(String.raw`(\d{4})[/-](\d\d)`, (text, year, m) => onDays(text, daysOf(year, [m])));
   take(String.raw`(\d\d?)/(\d{4})`, (text, m, year) => onDays(text, daysOf(year, [m])));
-  take(`${DAY} ${month}${YEAR}`, (text, day, name, year) => onDays(text, daysOf(year, [months.get(name), day])));
+  take(`${DAY} (?:de )?${month}${YEAR}`, (text, day, name, year) => onDays(text, daysOf(year, [months.get(name), day])));
   take(`${month} ${DAY}${YEAR}`, (text, name, day, year) => onDays(text, daysOf(year, [months.get(name), day])));
   take(`${month}${YEAR}`, (text, name, year) => onDays(text, daysOf(year, [months.get(name)])));
   take(`(?:#|№) ?([^ ]+)`, (_, number) => {
