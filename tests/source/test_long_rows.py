@@ -23,7 +23,7 @@ from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 from provibr.source.spool import Spools
 from provibr.source.values import render
-from tests.source.test_values import CASES, TYPES
+from tests.source.test_values import CASES, TYPES, all_rows_of
 
 AWKWARD = ["".join(each) for each in itertools.product(';\t\n"\\ =+aé\x01😀', repeat=3)]
 IN_EVERY_FORM = """
@@ -51,6 +51,7 @@ def read(url, *, csv=True, row_cap=None, condition="id >= :subject", without=(),
         columns = [column.name for column in described if column.name not in without]
         section = {"table": "t", "columns": columns, "rows": {"who": condition}}
         catalog = {"subject": {"who": {"table": "t", "key": "id"}}, "section": {"t": section}}
+        catalog["accept"] = [all_rows_of("t")]
         plan = plan_export(reader, parse_catalog(tomlkit.dumps(catalog)), "who", "1")
         (query,), key, spools = plan.queries, plan.subject.key, Spools(tempfile.TemporaryFile)
         collected = query.to_collect([spools.take() for _ in range(1 + csv)])

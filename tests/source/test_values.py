@@ -86,6 +86,11 @@ text = st.text(st.characters(codec="utf-8", exclude_characters="\0"))
 identifier = text.filter(lambda name: 0 < len(name.encode()) <= 63)
 
 
+def all_rows_of(table):
+    """For a table of samples that is its own subjects' table too."""
+    return {"kind": "others_rows", "table": table, "column": "id", "reason": "They are samples."}
+
+
 def catalog_of(table, key, columns, condition=None, **more):
     rows = {"who": condition or f"{quote(key)} = :subject"}
     section = {"table": str(table), "columns": list(columns), "rows": rows, **more}
@@ -194,7 +199,8 @@ def test_no_text_starts_a_formula_under_any_separator(site):
         texts,
     )
     columns = ["id", "text", "other", "list", "jsonb", "json"]
-    site.catalog.write_text(catalog_of("formulas", "id", columns, "id >= :subject"))
+    accepted = tomlkit.dumps({"accept": [all_rows_of("formulas")]})
+    site.catalog.write_text(catalog_of("formulas", "id", columns, "id >= :subject") + accepted)
     archive = site.export("who", 1, full=True)
 
     lines = archive.csv("data")[1:]
