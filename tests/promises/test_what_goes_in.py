@@ -1,4 +1,4 @@
-"""Promises 5 to 9. tests/catalog/test_values.py has promise 10."""
+"""Promises 5 to 9. tests/source/test_values.py has promise 10."""
 
 import hashlib
 import json
