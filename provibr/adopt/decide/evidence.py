@@ -33,7 +33,7 @@ def brief(editor: Editor, path: Path) -> str:
 def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
     lines = [f"Path: {brief(editor, path)}.{_gain(editor, path, chosen.get(path.kind))}"]
     lines += [
-        f"  It {step.evidence.partition(' ')[2]}."
+        f"  It {step.reference.evidence.partition(' ')[2]}."
         for step in path.claim.steps[:1]
         if not (step.reference.declared or step.upward)
     ]

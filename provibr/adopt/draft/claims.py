@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from provibr.schema.introspect import Relation
 from provibr.schema.references.reference import Reference
@@ -36,14 +35,6 @@ class Step:
     @property
     def holds_the_key(self) -> bool:
         return self.theirs == (self.parent.key,)
-
-    @property
-    def evidence(self) -> str:
-        return (
-            f"{self.reference.table.name}.{self.reference.evidence}"
-            if self.upward
-            else self.reference.evidence
-        )
 
 
 @dataclass(eq=False)
@@ -80,12 +71,6 @@ class Claim:
             yield from step.parent.tables()
 
 
-class Ruling(NamedTuple):
-    """What a sample of rows says of a step. It ranks above what the names say."""
-
-    is_theirs: bool
-    evidence: str
-
-
-# By reference, and whether it is followed upward.
-Rulings = dict[tuple[Reference, bool], Ruling]
+# By reference, and whether it is followed upward: what a sample of rows has against the step.
+# None if it bears the step out. Either ranks above what the names leave open.
+Rulings = dict[tuple[Reference, bool], str | None]

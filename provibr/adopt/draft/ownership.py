@@ -47,8 +47,7 @@ class Ownership:
         return (reference, False) in self._rulings
 
     def refutation(self, reference: Reference) -> str | None:
-        ruling = self._rulings.get((reference, False))
-        return ruling.evidence if ruling and not ruling.is_theirs else None
+        return self._rulings.get((reference, False))
 
     def doubts(self, step: Step) -> tuple[str | None, str | None]:
         """The firm and the weak doubt about a step. A ruling settles the weak one."""
@@ -57,10 +56,9 @@ class Ownership:
             return None, None
         is_direct = reference.target in self.selves
         rules = self._upward if step.upward else self._direct if is_direct else self._downward
-        firm, ruling = rules.firm(reference), self._rulings.get((reference, step.upward))
-        if ruling:
-            return firm or (None if ruling.is_theirs else ruling.evidence), None
-        return firm, rules.weak(reference)
+        if (reference, step.upward) in self._rulings:
+            return rules.firm(reference) or self._rulings[reference, step.upward], None
+        return rules.firm(reference), rules.weak(reference)
 
     def is_only_tie(self, reference: Reference) -> bool:
         """By the keys alone: each row needs this reference, and no other leads to a person."""
@@ -121,8 +119,8 @@ class Ownership:
                 step = Step(reference, parent, unless=taken)
                 if not self._downward.firm(reference, beside=first):
                     self.further_steps.append(step)
-                    ruling = self._rulings.get((reference, False))
-                    if ruling.is_theirs if ruling else reference.is_unique:
+                    is_shown = reference.is_unique or self.is_ruled(reference)
+                    if is_shown and not self.refutation(reference):
                         claim.steps.append(step)
 
     def _claim_parents(self) -> None:

@@ -66,7 +66,7 @@ class Survey:
         rulings: Rulings = {}
         owner = Ownership(self.graph, kind, table, key)
         for _ in range(MAX_HOPS + 1):
-            if not (new := dict(rule(self.reader, self.addresses, owner))):
+            if not (new := rule(self.reader, self.addresses, owner)):
                 break
             rulings |= new
             owner = Ownership(self.graph, kind, table, key, rulings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from provibr.adopt import lexicon
 from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS
-from provibr.adopt.draft.claims import Claim, Ruling, Step
+from provibr.adopt.draft.claims import Claim, Rulings, Step
 from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.sample.addresses import Addresses
 from provibr.adopt.draft.sample.reader import Reader
@@ -20,26 +20,24 @@ _ENOUGH_SUBJECTS = 3
 _ENOUGH_ROWS = 5
 
 
-def rule(
-    reader: Reader, addresses: Addresses, owner: Ownership
-) -> Iterator[tuple[tuple[Reference, bool], Ruling]]:
+def rule(reader: Reader, addresses: Addresses, owner: Ownership) -> Rulings:
     judge = _Judge(reader, addresses, owner)
-    if refuted := list(judge.staff_references()):
+    rulings: Rulings = {(reference, False): why for reference, why in judge.staff_references()}
+    if rulings:
         # Nothing is built on a table until it is known to be the subject's.
-        yield from (((reference, False), Ruling(False, why)) for reference, why in refuted)
-        return
+        return rulings
     for step in owner.further_steps:
-        if not owner.is_ruled(step.reference) and (ruling := judge.further(step)):
-            yield (step.reference, False), ruling
+        if not owner.is_ruled(step.reference):
+            rulings |= judge.further(step)
     parents: dict[Relation, list[Step]] = defaultdict(list)
     for step in owner.open_steps:
         if step.upward:
             parents[step.table].append(step)
-        elif step.table not in owner.sure and (evidence := judge.belongs(step)):
-            yield (step.reference, False), Ruling(True, evidence)
+        elif step.table not in owner.sure and judge.belongs(step):
+            rulings[step.reference, False] = None
     for steps in parents.values():
-        for step in judge.unshared(steps):
-            yield (step.reference, True), Ruling(True, "no two sampled subjects share such a row")
+        rulings |= {(step.reference, True): None for step in judge.unshared(steps)}
+    return rulings
 
 
 class _Judge:
@@ -95,21 +93,20 @@ class _Judge:
             step.table, [f"lower({self._reader.owner_by(s, row, column)})" for s, column in steps]
         )
 
-    def further(self, step: Step) -> Ruling | None:
+    def further(self, step: Step) -> Rulings:
         """On a further way to a table. Where a row has both ways, they must agree."""
         row, first = step.table.name.sql, self._owner.sure[step.table].steps[0]
         pairs = self._reader.scan(
             step.table, [self._reader.owner_by(s, row) for s in (first, step)]
         )
         if any(one and other and one != other for one, other in pairs):
-            return Ruling(False, "in some sampled rows the two ways lead to different subjects")
+            why = "in some sampled rows the two ways lead to different subjects"
+            return {(step.reference, False): why}
         alone = {other for one, other in pairs if other and not one}
-        if len(alone) >= _ENOUGH_SUBJECTS:
-            return Ruling(True, "the sampled rows lead to no other subject")
-        return None
+        return {(step.reference, False): None} if len(alone) >= _ENOUGH_SUBJECTS else {}
 
-    def belongs(self, step: Step) -> str | None:
-        """Evidence that a row is the subject's whom the step leads to, and nobody else's."""
+    def belongs(self, step: Step) -> bool:
+        """Whether a row is the subject's whom the step leads to, and nobody else's."""
         table, owner = step.table, self._owner
         is_direct = step.parent.table in owner.selves
         people = [
@@ -122,23 +119,20 @@ class _Judge:
         rows = self._reader.scan(table, [self._reader.owner_by(step, table.name.sql), *columns])
         subjects = {row[0] for row in rows} - {None}
         if len(subjects) < 2 or self._addresses.lists_strangers(owner, step):
-            return None
+            return False
         if not all(
             self._agrees(step, reference)
             for reference in self._beside(step)
             if reference not in people
         ):
-            return None
+            return False
         if not is_direct:
-            is_always = all(row[1] is not None for row in rows)
-            return "each sampled row has it and leads to no other subject" if is_always else None
+            return all(row[1] is not None for row in rows)
         # Staff are few. Those who are served are many.
         root = owner.root.table
         possible = min(len(rows), len(self._reader.scan(root, ["true"])))
         rivals = [len({row[2 + number] for row in rows} - {None}) for number in range(len(people))]
-        if len(subjects) >= max([possible / 4, *(2 * rival for rival in rivals)]):
-            return "the sampled rows are spread over the subjects and lead to no other"
-        return None
+        return len(subjects) >= max([possible / 4, *(2 * rival for rival in rivals)])
 
     def _agrees(self, step: Step, other: Reference) -> bool:
         parent = self._owner.best(other.target)
