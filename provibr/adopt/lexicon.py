@@ -35,7 +35,7 @@ OPERATION_AT_THE_END = vocabulary("merge purge takedown broadcast")
 AUDIT = vocabulary("audit auditlog log logentry history revision version changelog")
 COPY = vocabulary("name label str repr description change old new before after snapshot")
 SHUT_OUT = vocabulary("blocked banned quarantined suspended")
-# A report with such a column is computed from the database. It is no complaint.
+# A report with such a column is computed from the database.
 COMPUTED = vocabulary("query sql result output file filter format csv parameter")
 ACCUSED = vocabulary("reported reportable flagged flaggable accused offender")
 COMPLAINT = vocabulary("report flag complaint")
@@ -50,12 +50,8 @@ MEETING_PLACE = vocabulary("""
     community repository repo meeting game document
 """)
 STRUCTURE = vocabulary("field question option choice setting tag label translation page")
-# Strangers visit these, so what hangs on one is its owner's only if it describes it.
+# Strangers visit these, so what hangs on one may be theirs.
 ON_SHOW = vocabulary("listing advert advertisement vacancy site website")
-DESCRIPTION = STRUCTURE - {"question"} | vocabulary("""
-    image photo picture video media file attachment price amenity feature attribute detail category
-    location address domain goal theme config configuration version revision availability
-""")
 REFERENCE_DATA = vocabulary("category tag label type upload image file theme template role plan")
 
 # Sorts of columns.

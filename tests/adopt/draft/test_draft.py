@@ -5,6 +5,7 @@ import pytest
 
 from provibr.catalog.load import parse_catalog
 from provibr.errors import ProvibrError
+from tests.support.deciding import deciding
 from tests.support.drafting import USERS, counts
 
 ORDERS = """
@@ -117,7 +118,10 @@ def test_what_others_enter_in_the_subjects_form_stays_out(host):
         CREATE TABLE form_entries (form_id int REFERENCES forms, body text);
         INSERT INTO forms VALUES (1, 1); INSERT INTO form_fields VALUES (1, 'mine');
         INSERT INTO form_entries VALUES (1, 'STRANGER')"""
-    assert counts(host, schema) == {"forms": 1, "form_fields": 1}
+    assert counts(host, schema) == {"forms": 1}
+    with deciding(host.url, host.draft("user=users"), sample=False) as session:
+        session.answer("table:form_fields", "include")
+        assert host.counts(session.finish()) == {"users": 1, "forms": 1, "form_fields": 1}
 
 
 def test_no_walk_through_an_actor_a_shared_row_or_a_mere_reference(host):
@@ -214,13 +218,26 @@ def test_a_person_and_an_organisation_at_once(host):
 
 
 @pytest.mark.parametrize("spelling", ["User", "user", r"App\Models\User"])
-@pytest.mark.parametrize("pair", ["owner", "record", "notifiable"])
+@pytest.mark.parametrize("pair", ["owner", "notifiable"])
 def test_a_polymorphic_id_counts_only_with_its_type(host, pair, spelling):
     table = "notifications" if pair == "notifiable" else "attachments"
     schema = f"""
         CREATE TABLE {table} ({pair}_type text, {pair}_id bigint, name text);
         INSERT INTO {table} VALUES ('{spelling}', 1, 'mine'), ('Team', 1, 'STRANGER')"""
     assert counts(host, schema) == {table: 1}
+
+
+@pytest.mark.parametrize("spelling", ["User", "user", r"App\Models\User"])
+def test_what_may_be_attached_to_anything_is_a_question_until_a_row_shows_its_type(host, spelling):
+    schema = f"""
+        CREATE TABLE attachments (record_type text, record_id bigint, name text);
+        INSERT INTO attachments VALUES ('{spelling}', 1, 'mine'), ('Team', 1, 'STRANGER')"""
+    assert counts(host, schema) == {}
+    with deciding(host.url, host.draft("user=users"), sample=False) as session:
+        assert session.about("attachments")["recommended"] == "exclude"
+        answered = session.answer("table:attachments", "include")
+    for text in (answered, host.draft("user=users", sample=True)):
+        assert host.counts(text) == {"users": 1, "attachments": 1}
 
 
 def test_composite_keys(host):

@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from tests.support.deciding import deciding
 from tests.support.drafting import USERS, bodies
 
 
@@ -60,7 +61,11 @@ def test_what_operators_changed_and_visitors_left_stays_out(host):
         INSERT INTO site_sessions VALUES (1, 'STRANGER');
         INSERT INTO site_images VALUES (1, 'mine');
         INSERT INTO calls VALUES (1, 'STRANGER', 'STRANGER', 'mine')"""
-    assert bodies(exported(host, schema)) == {"site_images": ["mine"], "calls": ["mine"]}
+    assert bodies(exported(host, schema)) == {"calls": ["mine"]}
+    with deciding(host.url, host.draft("user=users"), sample=False) as session:
+        session.answer("table:site_images", "include")
+        text = session.finish()
+    assert host.counts(text) == {"users": 1, "sites": 1, "site_images": 1, "calls": 1}
 
 
 def test_secrets_that_only_their_neighbours_give_away(host):

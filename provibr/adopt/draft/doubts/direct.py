@@ -34,7 +34,8 @@ class Direct:
         if not cast.is_organisation and (doubt := operator_evidence(self._graph, table)):
             return doubt
         if part is Role.THING:
-            return held_for_others(cast, reference) or self._plainer_way(reference)
+            guess = "no row shows that the type is ever the subject's"
+            return guess if reference.basis is Basis.NAME else held_for_others(cast, reference)
         is_inbox = part is Role.RECIPIENT and noun(table) in lexicon.INBOX
         if not (part in OWNING or is_inbox or self._is_unexplained(reference)):
             return f"the name means {part.value}"
@@ -48,17 +49,6 @@ class Direct:
         for other in self._cast.others(reference):
             if self._is_a_peer(other, reference):
                 return f"{other.column} has as good a claim"
-        return None
-
-    def _plainer_way(self, reference: Reference) -> str | None:
-        """A payment's `source` could be a user, but it is `order_id` that says whose it is."""
-        for other in (
-            self._graph.references[reference.table] if reference.basis is Basis.NAME else ()
-        ):
-            is_for_anyone = noun(other.target) in lexicon.REFERENCE_DATA | lexicon.STORED_FILE
-            is_plain = not (other.type_column or other.doubt or other.target is reference.table)
-            if is_plain and not is_for_anyone and other.target in self._cast.personal:
-                return f"the type is a guess, and {other.column} may say whose row it is"
         return None
 
     def _is_unexplained(self, reference: Reference) -> bool:

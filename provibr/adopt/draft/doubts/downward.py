@@ -13,20 +13,13 @@ from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns, people
 from provibr.schema.references.people import noun
 from provibr.schema.references.reference import Reference, stem
-from provibr.schema.references.words import table_words, unglue
+from provibr.schema.references.words import table_words
 
 
 def is_named_after(table: Relation, parent: Relation) -> bool:
     """As `invoice_line` is after `invoice`, and `shop_orderitem` after `shop_order`."""
     name, theirs = table_words(table.name.name), table_words(parent.name.name)
     return name != theirs and ("".join(name).startswith("".join(theirs)) or name[0] == theirs[-1])
-
-
-def _is_left_by_others(table: Relation, parent: Relation) -> bool:
-    """As a form's entries and a site's sessions are, and its fields and pages are not."""
-    own = lexicon.DESCRIPTION if noun(parent) in lexicon.ON_SHOW else lexicon.STRUCTURE
-    collects = noun(parent) in nouns.FILLED_BY_OTHERS | lexicon.ON_SHOW
-    return collects and unglue(noun(table), own)[-1] not in own
 
 
 def held_for_others(
@@ -85,7 +78,8 @@ class Downward:
             doubt := audit_evidence(self._graph, table)
         ):
             return doubt
-        if _is_left_by_others(table, parent) and not self._cast.is_organisation:
+        collects = noun(parent) in nouns.FILLED_BY_OTHERS | lexicon.ON_SHOW
+        if collects and not self._cast.is_organisation:
             return f"what is in a {noun(parent)} often comes from someone else"
         if reference.type_column and role(reference) in (Role.TARGET, Role.ACTOR):
             return "the name suggests that it only mentions that row"
@@ -93,10 +87,7 @@ class Downward:
         for other in others:
             if other.target in self._cast.selves and not other.type_column and other is not beside:
                 return f"{other.column} decides whose row it is"
-        # Rows with no key of their own and nothing else to belong to are the parent's content.
-        is_content = reference.declared and not (others or table.primary_key or table.unique_keys)
-        is_part = is_named_after(table, parent) or (is_content and noun(parent) == "file")
-        if noun(parent) in lexicon.REFERENCE_DATA and not is_part:
+        if noun(parent) in lexicon.REFERENCE_DATA and not is_named_after(table, parent):
             return f"anyone's rows can use a {noun(parent)}"
         return None
 

@@ -15,12 +15,6 @@ def is_operation(table: Relation) -> bool:
     return last in lexicon.OPERATION_AT_THE_END or not lexicon.OPERATION.isdisjoint(name)
 
 
-def is_a_complaint(table: Relation) -> bool:
-    """A report of someone's conduct, as opposed to one of sales."""
-    signs = lexicon.ACCUSED | {"reporter", "reason"}
-    return noun(table) in lexicon.COMPLAINT and not signs.isdisjoint(column_words(table))
-
-
 def audit_evidence(graph: Graph, table: Relation) -> str | None:
     """A log of changes repeats the rows that were changed, whoever's they are."""
     *first, last = table_words(table.name.name)
@@ -44,8 +38,7 @@ def operator_evidence(graph: Graph, table: Relation) -> str | None:
         return "its name suggests an operator's work on other people's data"
     if name[0] in lexicon.SHUT_OUT and head in lexicon.MEETING_PLACE | {"ip"}:
         return f"such rows are mostly {name[0]} by a moderator"
-    telling = lexicon.COMPUTED & column_words(table)
-    if head == "report" and telling and not is_a_complaint(table):
+    if head == "report" and (telling := lexicon.COMPUTED & column_words(table)):
         return f"with '{min(telling)}', a report may be computed from other people's data"
     if head in nouns.JUDGEMENT - lexicon.COMPLAINT:
         for reference in graph.references[table]:
