@@ -18,6 +18,7 @@ from provibr.source.connecting import connect_source
 from tests.support import shop
 from tests.support.faults import QUICK, published_once, retries
 from tests.support.roles import grant_roles, url_of
+from tests.support.site import PROVIBR
 from tests.support.sources import make_shop, payments_handler, run_in, whole
 from tests.support.waiting import wait_for
 
@@ -77,7 +78,8 @@ def kilobytes(pid, name):
 def test_a_large_value_takes_under_three_times_its_size(make_site, value, megabytes, key):
     content = f"SELECT 1 AS id, {value} AS content FROM repeat({NOISE}, {megabytes}) t"
     site = make_site(f"{shop.SCHEMA} CREATE TABLE files AS {content}; {key}", shop.CATALOG + FILES)
-    role = start_with_least_privilege(site)
+    # A forked worker would carry all of web and adopt in its memory.
+    role = start_with_least_privilege(site, command=PROVIBR)
 
     def largest_backend():
         # Shared buffers count towards the peak of each process that touches them.
