@@ -116,8 +116,9 @@ async function glance() {
   if (html) return show(html);
   const state = isRefused(answer) ? await checkSession() : "unreachable";
   offline.hidden = !["unreachable", "failed"].includes(state);
-  // The host either hands off again at once or asks who is there.
-  if (state === "ran-out" && !isLeaving) {
+  // The host either hands off again at once or asks who is there. A pressed button leads there too,
+  // and loading the page now would lose the press.
+  if (state === "ran-out" && !isLeaving && !drawer.querySelector("button[aria-disabled=true]")) {
     isLeaving = true;
     location.reload();
   }

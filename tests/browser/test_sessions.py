@@ -46,6 +46,18 @@ def run_out(shop, visitor):
     shop.sql("UPDATE provibr.sessions SET expires_at = now() WHERE sub = %s", visitor.sub)
 
 
+@pytest.fixture
+def unaware(page):
+    """A drawer that finds its session gone loads itself again, and would race the test's click."""
+    page.add_init_script("""{
+      const real = fetch, never = new Promise(() => {});
+      window.fetch = async (url, options) => {
+        const answer = await real(url, options);
+        return answer.status === 401 && String(url).includes("/cards?") ? never : answer;
+      };
+    }""")
+
+
 def link(page, name):
     return page.get_by_role("link", name=name, exact=True)
 
@@ -152,6 +164,7 @@ def test_times_and_days_are_the_readers_own_on_every_page(browser, shop):
         expect(page.locator("tbody tr")).to_contain_text([export["id"]])
 
 
+@pytest.mark.usefixtures("unaware")
 def test_every_link_survives_a_session_that_ran_out(page, shop, host, visitor, export):
     """Each leads where it would have led: to the same address and heading, or the same file."""
     one = export["id"]
@@ -195,6 +208,7 @@ def test_every_link_survives_a_session_that_ran_out(page, shop, host, visitor, e
     assert {"/", "/exports//receipt.json.sig", "/trail.csv?q=", "/trail/request"} <= tried
 
 
+@pytest.mark.usefixtures("unaware")
 def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
     def press(name, scope=page):
         target = button(scope, name).first
