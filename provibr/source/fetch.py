@@ -14,6 +14,7 @@ from http import HTTPStatus
 import aiohttp
 
 from provibr.catalog.sections import FetchedSection
+from provibr.db.cancelling import cancel_all
 from provibr.formats.webhooks import post_signed
 from provibr.source.answer import Answer, NotWhole
 from provibr.source.collected import (
@@ -82,13 +83,17 @@ class Fetch:
     async def _unless_stopped(self, section: Collected, answer: Answer, at: datetime) -> None:
         asking, cut_at = asyncio.create_task(self._ask(answer, at)), None
         counting = self._order.settings.count_timeout.total_seconds()
-        while not asking.done():
-            await asyncio.wait([asking], timeout=_CHECK_SECONDS)
-            self._order.work.check()
-            # Past the row cap, the rest is only counted, and not for long.
-            cut_at = cut_at or (time.monotonic() if section.is_cut else None)
-            if cut_at and time.monotonic() - cut_at > counting and asking.cancel():
-                return
+        try:
+            while not asking.done():
+                await asyncio.wait([asking], timeout=_CHECK_SECONDS)
+                self._order.work.check()
+                # Past the row cap, the rest is only counted, and not for long.
+                cut_at = cut_at or (time.monotonic() if section.is_cut else None)
+                if cut_at and time.monotonic() - cut_at > counting and asking.cancel():
+                    return
+        finally:
+            # If it failed as the work was stopped, asyncio would log its stack.
+            await cancel_all([asking])
         try:
             asking.result()
         except SourceDown:

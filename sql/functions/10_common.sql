@@ -2,6 +2,7 @@
 -- queue into the tables of a host that has its own. SECURITY DEFINER lets the web and host roles
 -- change state through these functions alone. Each locks requester, subject and export, in that
 -- order, and then the rest. Those that every export calls are in PL/pgSQL, which keeps its plans.
+-- A backslash goes in an E'' string, which reads the same under any standard_conforming_strings.
 
 CREATE OR REPLACE FUNCTION provibr.enqueue(
   queue text, task text, arguments jsonb, delay interval DEFAULT NULL, priority integer DEFAULT 0,

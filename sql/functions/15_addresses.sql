@@ -52,17 +52,17 @@ $$;
 CREATE OR REPLACE FUNCTION provibr.address_key(address text)
 RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT SET search_path = provibr, pg_temp AS $$
 DECLARE
-  key text := lower(regexp_replace(address COLLATE "C", '^\s+|\s+$', '', 'g'));
-  letter text := '[a-z\u00c0-\u02af\u0386-\u052f\u1e00-\u1fff]';
-  between_letters text := '[.''\u0300-\u036f]*';
+  key text := lower(regexp_replace(address COLLATE "C", E'^\\s+|\\s+$', '', 'g'));
+  letter text := E'[a-z\\u00c0-\\u02af\\u0386-\\u052f\\u1e00-\\u1fff]';
+  between_letters text := E'[.''\\u0300-\\u036f]*';
 BEGIN
-  IF key COLLATE "C" !~ '[^\x01-\x7f]' OR getdatabaseencoding() <> 'UTF8' THEN
+  IF key COLLATE "C" !~ E'[^\\x01-\\x7f]' OR getdatabaseencoding() <> 'UTF8' THEN
     RETURN lower(key);
   END IF;
   -- A capital I with a dot keeps its dot, and a capital sigma ends a word in a form of its own.
   key := regexp_replace(
     replace(key, chr(304), 'i' || chr(775)) COLLATE "C",
-    format('(?<=%1$s%2$s)\u03a3(?!%2$s%1$s)', letter, between_letters), chr(962), 'g');
+    format(E'(?<=%1$s%2$s)\\u03a3(?!%2$s%1$s)', letter, between_letters), chr(962), 'g');
   RETURN (SELECT normalize(string_agg(chr(small_letter(ascii(c))), '' ORDER BY place), NFC)
           FROM unnest(string_to_array(key, NULL)) WITH ORDINALITY letters (c, place));
 END $$;

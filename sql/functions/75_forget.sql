@@ -3,7 +3,7 @@
 CREATE OR REPLACE FUNCTION provibr.plain_key(form text, id text)
 RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
   SELECT CASE
-    WHEN form = 'number' AND id ~ '^\s*[+-]?[0-9]+(_[0-9]+)*(\.[0-9]*)?\s*$'
+    WHEN form = 'number' AND id ~ E'^\\s*[+-]?[0-9]+(_[0-9]+)*(\\.[0-9]*)?\\s*$'
       THEN trim_scale(replace(id, '_', '')::numeric)::text
     WHEN form = 'uuid' AND translate(id, '{}-', '') ~* '^[0-9a-f]{32}$'
       THEN translate(id, '{}-', '')::uuid::text

@@ -5,10 +5,10 @@ SET search_path = provibr, pg_temp AS $$
 DECLARE
   letter record;
 BEGIN
-  IF words COLLATE "C" !~ '[^\x01-\x7f]' OR getdatabaseencoding() <> 'UTF8' THEN
+  IF words COLLATE "C" !~ E'[^\\x01-\\x7f]' OR getdatabaseencoding() <> 'UTF8' THEN
     RETURN words;
   END IF;
-  words := normalize(regexp_replace(normalize(words, NFKD), '[\u0300-\u036f]', '', 'g'), NFC);
+  words := normalize(regexp_replace(normalize(words, NFKD), E'[\\u0300-\\u036f]', '', 'g'), NFC);
   -- Letters that Unicode does not take apart, such as the sharp s and the slashed o.
   FOR letter IN SELECT * FROM (VALUES
     (223,'ss'), (7838,'ss'), (198,'ae'), (230,'ae'), (338,'oe'), (339,'oe'), (216,'o'), (248,'o'),
@@ -26,11 +26,11 @@ CREATE FUNCTION provibr.search_words(words text)
 RETURNS tsvector LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SECURITY DEFINER COST 1000
 SET search_path = provibr, pg_temp AS $$
 DECLARE
-  apostrophe text := '[''`\u00b4\u02bb\u02bc\u2018\u2019]';
+  apostrophe text := E'[''`\\u00b4\\u02bb\\u02bc\\u2018\\u2019]';
 BEGIN
   words := left(words, 3000);
   IF getdatabaseencoding() = 'UTF8' THEN
-    words := concat_ws(' ', words, regexp_replace(normalize(words, NFD), '\u0308', 'e', 'g'));
+    words := concat_ws(' ', words, regexp_replace(normalize(words, NFD), E'\\u0308', 'e', 'g'));
   END IF;
   words := concat_ws(' ', regexp_replace(words, apostrophe, ' ', 'g'),
                      regexp_replace(words, apostrophe, '', 'g'));

@@ -26,7 +26,7 @@ def tap(browser, tmp_path):
             expect(page.locator(".menu > *").first).to_be_in_viewport()
             for text in texts:
                 page.locator(f"a:text-is('{text}'), summary :text-is('{text}')").tap()
-            expect(page.locator("#record")).to_have_attribute("aria-busy", "false")
+            expect(page.locator("#record[aria-busy=false] h1")).to_be_visible()
             assert overflow(page) == 0
             return page
 
@@ -41,6 +41,7 @@ def children(page, title):
 
 def ids(page, title):
     links = children(page, title).locator("tbody td:first-child a")
+    expect(links.first).to_be_visible()
     return sorted(
         int(id_) for id_ in links.evaluate_all("(all) => all.map((a) => a.hash.slice(4))")
     )
@@ -69,6 +70,7 @@ def test_the_shop(make_site, tap):
     site = make_site(*((EXAMPLES / name).read_text("utf-8") for name in ("shop.sql", "shop.toml")))
     page = tap(site.export("customer", "1"), "Orders", "#1")
     lines = children(page, "Order lines").locator("tbody tr")
+    expect(lines).to_have_count(2)
     assert [line.split() for line in lines.all_inner_texts()] == [
         ["Teapot", "1", "24.00"],
         ["Green", "tea", "2", "6.50"],

@@ -97,7 +97,10 @@ def test_another_database_is_watched_too(make_site, database):
     with site.gate(database) as reached:
         export = site.queue()
         reached()
-        copies = (f"CREATE TABLE app.{t} AS TABLE {t};" for t in ("tickets", "replies", "calls"))
+        copies = (
+            f"CREATE TABLE app.{t} (LIKE {t} INCLUDING INDEXES); INSERT INTO app.{t} TABLE {t};"
+            for t in ("tickets", "replies", "calls")
+        )
         run_in(
             database,
             f"""CREATE SCHEMA app; {"".join(copies)} ALTER FUNCTION gate SET SCHEMA app;
