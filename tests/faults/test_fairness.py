@@ -6,7 +6,6 @@ import time
 import pytest
 from procrastinate.manager import get_channel_for_queues
 
-from tests.support import shop
 from tests.support.faults import end_last_statements, published_once, retries
 from tests.support.roles import grant_roles, url_of
 from tests.support.waiting import wait_for
@@ -32,10 +31,16 @@ def codes(site, export):
     return [retry["code"] for retry in retries(site, export)]
 
 
-def seconds_to_start(site, export):
-    row = site.wait(export, 30)
-    assert (row["state"], row["attempt"]) == ("ready", 1)
-    return (row["started_at"] - row["requested_at"]).total_seconds()
+def started_while_it_waited(site, export, others):
+    """How many of the others did. Waits until the export itself has started."""
+    first = "SELECT min(at) AS at FROM provibr.events WHERE export_id = %s AND kind = 'started'"
+    started_at = wait_for(lambda: site.sql(first, export)[0]["at"], 30)
+    (between,) = site.sql(
+        "SELECT count(*) FROM provibr.events"
+        " WHERE export_id = ANY (%s) AND kind = 'started' AND at BETWEEN %s AND %s",
+        *(others, site.row(export)["requested_at"], started_at),
+    )
+    return between["count"]
 
 
 def test_everyones_first_export_goes_before_anyones_second(site):
@@ -87,14 +92,15 @@ def test_one_requester_has_one_long_export_running_at_a_time(site):
 
 
 @pytest.mark.long
-def test_a_small_export_starts_within_five_seconds_behind_any_number_of_long_ones(site):
+def test_a_small_export_waits_for_one_long_export_to_move_however_many_there_are(site):
+    """Each takes three seconds to move, which keeps the start within five."""
     site.start_worker()
     with site.gate():
         long = [site.queue(requester=f"person-{n}") for n in range(30)]
         wait_for(lambda: len(building(site)) == 4)
         for round in range(3):
             small = [site.queue("org", requester=f"small-{round}-{n}") for n in range(2)]
-            assert max(seconds_to_start(site, export) for export in small) < 5
+            assert max(started_while_it_waited(site, export, long) for export in small) <= 1
             assert len(building(site)) <= 4
     for export in long:
         published_once(site, export)
@@ -103,19 +109,18 @@ def test_a_small_export_starts_within_five_seconds_behind_any_number_of_long_one
 
 
 @pytest.mark.long
-def test_a_steady_stream_of_small_requests_costs_a_long_export_no_work(make_site):
-    slow = shop.CATALOG.replace("gate()", "(SELECT true FROM pg_sleep(6))")
-    site = make_site(shop.SCHEMA, slow)
-    long = [site.queue(requester=f"person-{n}") for n in range(3)]
-    site.start_worker()
-    wait_for(lambda: building(site) == set(long))
-    served = 0
-    while building(site) & set(long):
-        seconds_to_start(site, site.queue("org", requester=f"small-{(served := served + 1)}"))
-    assert served > 3
-    assert [(site.wait(export)["state"], codes(site, export)) for export in long] == [
-        ("ready", [])
-    ] * 3
+def test_a_steady_stream_of_small_requests_costs_a_long_export_no_work(site):
+    with site.gate():
+        long = [site.queue(requester=f"person-{n}") for n in range(3)]
+        site.start_worker()
+        wait_for(lambda: building(site) == set(long))
+        served = 0
+        while served < 5 or not all(site.row(export)["is_long"] for export in long):
+            small = site.queue("org", requester=f"small-{(served := served + 1)}")
+            assert started_while_it_waited(site, small, long) == 0
+    for export in long:
+        published_once(site, export)
+        assert codes(site, export) == []
 
 
 def test_a_retry_that_is_not_yet_due_does_not_hold_its_requesters_other_exports(site):
