@@ -13,6 +13,8 @@ from tests.support.demo import RunningDemo
 from tests.support.site import free_port
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 SAMPLE = ["--catalog", CATALOG, "--attachments", "."]
 
 
@@ -54,7 +56,6 @@ def test_it_runs_real_processes_on_loopback_until_ctrl_c(tmp_path):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-@pytest.mark.long
 def test_other_signals_leave_nothing_even_during_an_export(tmp_path, number):
     with RunningDemo(tmp_path, "--port", 0) as demo:
         demo.ready().sign_in().ask("organisation", "1")
@@ -62,7 +63,6 @@ def test_other_signals_leave_nothing_even_during_an_export(tmp_path, number):
         assert_nothing_is_left(demo)
 
 
-@pytest.mark.long
 def test_ctrl_c_while_it_starts_leaves_nothing(tmp_path):
     with RunningDemo(tmp_path, "--port", 0) as demo:
         wait_for(lambda: list(demo.temporary.glob("provibr-pg-*/data")))
@@ -70,7 +70,6 @@ def test_ctrl_c_while_it_starts_leaves_nothing(tmp_path):
         assert_nothing_is_left(demo)
 
 
-@pytest.mark.long
 def test_it_takes_a_free_port_and_stops_if_the_worker_dies(tmp_path):
     with ExitStack() as stack:
         # If something else holds the default port, that serves as well.

@@ -9,6 +9,8 @@ from tests.support import shop
 from tests.support.faults import jobs_ever, published_once, retries
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 # Valid, but for the line that takes the key out of the settings.
 MASK = next(line for line in shop.CATALOG.splitlines() if line.startswith("mask.settings"))
 PROFILE = shop.CATALOG[shop.CATALOG.index("[section.profile]") : shop.CATALOG.index(MASK)]
@@ -133,7 +135,6 @@ def test_a_read_only_state_is_an_outage_like_any_other(site):
     assert (site.worker.poll(), site.web.poll()) == (None, None)
 
 
-@pytest.mark.long
 def test_the_tick_and_the_sweep_go_on_when_the_clock_is_set_back(site):
     is_set_back = site.folder / "set back"
     program = (

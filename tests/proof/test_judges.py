@@ -14,6 +14,8 @@ from provibr.proof.signature import SigningKey
 from tests.support.proof import Bag, Download, frictionless_errors
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def platform(make_module_site, tmp_path_factory):
@@ -89,7 +91,6 @@ def test_bagit_accepts_the_bag(unpacked):
     assert bag.validate()
 
 
-@pytest.mark.long
 def test_frictionless_accepts_every_section(unpacked):
     assert len(list(unpacked.glob("data/json/*"))) > 50
     assert frictionless_errors(unpacked) == []
@@ -149,7 +150,6 @@ def test_changing_any_byte_of_what_was_handed_over_fails(small, scratch, name, d
     assert download.verify("--receipt", download.receipt, "--no-signer").exit_code == 1
 
 
-@pytest.mark.long
 def test_rotated_keys_and_each_worker_s_own_key_stay_trusted(site):
     site.start_web()
     keys = [site.folder / name for name in ("retired", "first", "second")]

@@ -22,6 +22,8 @@ from tests.support.site import PROVIBR
 from tests.support.sources import make_shop, payments_handler, run_in, whole
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 FILES = """
 [section.files]
 table = "files"
@@ -67,7 +69,6 @@ def kilobytes(pid, name):
     return int(re.findall(rf"{name}:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0])
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     "key", ["", "ALTER TABLE files ADD PRIMARY KEY (id)"], ids=["no key", "key"]
 )
@@ -131,7 +132,6 @@ def test_an_export_gives_way_to_a_concurrent_index_at_no_cost(make_site, migrati
     assert site.sql("SELECT 1 FROM pg_index WHERE NOT indisvalid") == []
 
 
-@pytest.mark.long
 def test_an_export_that_waits_for_a_lock_gives_way_too(make_site):
     site = make_site(**QUICK)
     start_with_least_privilege(site)
@@ -158,7 +158,6 @@ def test_exports_share_few_connections_and_lose_no_attempt(make_site, limit):
         assert site.row(export)["attempts_lost"] == 0
 
 
-@pytest.mark.long
 def test_an_export_loses_no_attempt_while_another_workers_export_has_the_connections(make_site):
     site = make_site(max_attempts=1, concurrency=1)
     start_with_least_privilege(site, 3)
@@ -183,7 +182,6 @@ def test_a_command_waits_for_a_connection_that_is_still_closing(site):
         assert connection.execute("SELECT current_user").fetchone() == {"current_user": role}
 
 
-@pytest.mark.long
 def test_a_large_export_gives_up_its_further_connections_to_one_that_waits(make_site):
     slow = '[section.slow_{}]\ntable = "orgs"\ncolumns = ["id", "name"]\n'
     slow += 'rows.org = "id = :subject AND pause()"\n'
@@ -196,14 +194,12 @@ def test_a_large_export_gives_up_its_further_connections_to_one_that_waits(make_
     assert site.row(large)["state"] == "collecting"
 
 
-@pytest.mark.long
 def test_a_limit_that_allows_no_export_is_named_by_the_failure(make_site):
     site = make_site(max_attempts=1)
     start_with_least_privilege(site, 1)
     assert "because of the CONNECTION LIMIT of its role" in site.build()["reason"]["message"]
 
 
-@pytest.mark.long
 def test_an_export_that_got_one_connection_goes_on_once_it_can_have_two(make_site):
     site = make_site(**QUICK)
     role = start_with_least_privilege(site, 1)
@@ -232,7 +228,6 @@ def test_a_small_export_opens_two_connections(database, make_site):
     assert any(for_one_export() == 2 for _ in range(10))
 
 
-@pytest.mark.long
 def test_scratch_and_the_unfinished_file_stay_within_twice_the_archive(make_site):
     orders = """
         INSERT INTO orders SELECT n, 1, 'Item ' || n % 977, n % 1000 * 1.1, '2026-01-01Z'
@@ -251,7 +246,6 @@ def open_bytes(site):
     return sum(descriptor.stat().st_size for descriptor in ours)
 
 
-@pytest.mark.long
 def test_a_fetched_section_stays_within_twice_the_archive_too(make_site):
     lines = (b'{"id": "payment %d", "amount": %d.50}\n' % (n, n % 977) for n in range(300_000))
     with payments_handler() as handler:
@@ -264,7 +258,6 @@ def test_a_fetched_section_stays_within_twice_the_archive_too(make_site):
     assert row["size"] / 4 < max(sizes) <= 2 * row["size"]
 
 
-@pytest.mark.long
 def test_another_database_is_treated_as_gently(make_site, database):
     site = make_shop(make_site, database, max_attempts=3)
     own = "customer_number = :subject"

@@ -25,6 +25,8 @@ from provibr.source.spool import Spools
 from provibr.source.values import render
 from tests.source.test_values import CASES, TYPES, all_rows_of
 
+pytestmark = pytest.mark.long
+
 AWKWARD = ["".join(each) for each in itertools.product(';\t\n"\\ =+aé\x01😀', repeat=3)]
 IN_EVERY_FORM = """
 SELECT id, t AS text, t::bpchar AS other, ARRAY[t] AS list, to_jsonb(t) AS jsonb,
@@ -154,7 +156,6 @@ def test_the_shortcut_for_plain_text_changes_no_byte(database):
     assert ours[0] == theirs[0]
 
 
-@pytest.mark.long
 def test_a_table_of_1500_texts(database):
     texts = ", ".join(f"repeat('=', id * id) AS c{number}" for number in range(1500))
     create(database, f"CREATE TABLE t AS SELECT id, {texts} FROM generate_series(1, 2) id")

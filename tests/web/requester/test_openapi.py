@@ -7,6 +7,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
@@ -159,6 +160,7 @@ def call_every_operation(client, export_id, threads):
     return dict(zip(private, threads.map(call, *zip(*private, strict=True)), strict=True))
 
 
+@pytest.mark.long
 def test_every_documented_response_occurs_and_validates(make_site, cluster, tmp_path):
     settings = {"row_cap": 4, "daily_limit": 2, "attachment_dir": tmp_path}
     site, witness = make_site(shop.SCHEMA + UNTIDY, shop.WITH_ATTACHMENTS, **settings), Witness()
