@@ -31,7 +31,9 @@ _SUSPECT = _suspects()
 
 def unreadable_columns(collected: Collected) -> list[str]:
     section, columns, found = collected.section, [*collected.types], set()
-    for end in _ends(collected.spools[0].chunks()):
+    spool = collected.spools[0]
+    # Two stretches have more than is searched, and the last may be short.
+    for end in _ends(spool.chunks(without=spool.stretches[2:-3])):
         for line in islice(_suspect_lines(end), _MOST_ROWS):
             for column, (start, stop) in zip(columns, spans_of(line), strict=False):
                 if column not in found and _SUSPECT.match(line, start - 2):

@@ -27,6 +27,10 @@ class Deflater:
         self._sha256.update(chunk)
         return self._compressor.compress(chunk)
 
+    def start_afresh(self) -> bytes:
+        """What follows these bytes can be inflated without them."""
+        return self._compressor.flush(isal_zlib.Z_FULL_FLUSH)
+
     def end(self) -> bytes:
         rest = self._compressor.flush()
         del self._compressor

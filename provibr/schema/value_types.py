@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, cached_property
 
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
@@ -20,7 +20,7 @@ _TABLE_SCHEMA = {
 
 
 class Form(StrEnum):
-    """How a value's text becomes its JSON and its CSV field, in Postgres and in Python."""
+    """How a value's text becomes its JSON and its CSV field."""
 
     BARE = auto()
     UUID = auto()
@@ -57,11 +57,11 @@ class ValueType:
     spatial: str | None = None
     schema: str = ""
 
-    @property
+    @cached_property
     def table_schema(self) -> str:
         return _TABLE_SCHEMA.get(self.builtin or "", "any")
 
-    @property
+    @cached_property
     def form(self) -> Form:
         if self.table_schema in ("integer", "boolean", "number", "date", "datetime"):
             return Form.BARE

@@ -1,18 +1,22 @@
 """Reads one section's rows into its spools.
 
-One cursor has every row, as lines that Postgres has rendered, or null where the row is long. A
-second is opened at the first null, and has the long rows' values in slices. They see one snapshot
-in one order, so each null stands for the second cursor's next row.
+One cursor has every row, but only a mark where the row is long. A second is opened at the first
+mark, and has the long rows' values in slices. They see one snapshot in one order, so each mark
+stands for the second cursor's next row.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import groupby, repeat
-from typing import cast
+from itertools import groupby
+
+from psycopg.adapt import Transformer
+from psycopg.postgres import types
+from psycopg.pq import Format
 
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.schema.binding import Key, run, run_bare, send
 from provibr.source.collected import Collected, Order
+from provibr.source.columns import Column
 from provibr.source.encoding import RowWriter, Value, decoded
 from provibr.source.queries import SLICE_BYTES, SectionQuery
 from provibr.source.row_tests import refuse_strangers
@@ -20,40 +24,41 @@ from provibr.source.sizes import SHORT_BYTES
 
 # Every reader has it, from before its first section.
 SAVEPOINT = "reading"
-_MOST_ROWS = 1000
-# What one fetch may bring in one format. Escapes can make it more.
+# What one fetch may bring. Each value costs some 250 bytes more while it is encoded.
 _FETCH_BYTES = 4_000_000
-# With the punctuation around its name.
-_LONGEST_SHORT_VALUE = 44
+_FETCH_VALUES = 16_000
+_LONGEST_FIXED_VALUE = 44
+# Its loader hands a value over as it came.
+_BYTEA = types["bytea"].oid
 
 
 def read_section(
     reader: Connection, query: SectionQuery, key: Key, order: Order, section: Collected
 ) -> None:
     cap, writer = order.row_cap, RowWriter(query.types, section.spools)
-    rendering, rows = query.lines(_limit(order), csv=order.settings.csv)
-    run_bare(reader, rows, key, SAVEPOINT, start=f"DECLARE lines NO SCROLL CURSOR FOR {rendering}")
-    longest = SHORT_BYTES + sum(len(name) + _LONGEST_SHORT_VALUE for name in query.types)
-    step, long_rows = min(_MOST_ROWS, _FETCH_BYTES // longest), None
+    printing, rows = query.printed(_limit(order))
+    run_bare(reader, rows, key, SAVEPOINT, start=f"DECLARE lines NO SCROLL CURSOR FOR {printing}")
+    longest = SHORT_BYTES + len(query.types) * _LONGEST_FIXED_VALUE
+    step, long_rows = min(_FETCH_VALUES // len(query.types), _FETCH_BYTES // longest), None
     fetched = step
     while fetched == step and not section.is_cut:
         order.work.check()
-        columns = _fetch(reader, "lines", step)
+        columns = _fetch(reader, "lines", step, Format.TEXT)
         fetched = len(columns[0])
         if cap and section.rows + fetched > cap:
             section.is_cut, columns = True, [each[: cap - section.rows] for each in columns]
-        if query.strangers.sql:
-            refuse_strangers(query.strangers, columns.pop())
-        section.rows += len(columns[0])
-        start = 0
-        for is_rendered, rows_alike in groupby(columns[0], bool):
+        refuse_strangers(query.strangers, columns.pop())
+        marks, start = columns.pop(), 0
+        section.rows += len(marks)
+        for is_long, rows_alike in groupby(marks):
             end = start + len(list(rows_alike))
-            if is_rendered:
-                writer.copy(b"".join(cast(list[bytes], each[start:end])) for each in columns)
-            else:
+            if is_long:
                 long_rows = long_rows or _LongRows(reader, query, key, order, section)
                 for _ in range(start, end):
                     writer.write(long_rows.next_values())
+            else:
+                typed = zip(query.types.values(), columns, strict=True)
+                writer.write_short([Column(type_, each[start:end]) for type_, each in typed])
             start = end
     writer.flush()
     if long_rows:
@@ -68,11 +73,16 @@ def _limit(order: Order) -> int | None:
     return order.row_cap and order.row_cap + 1
 
 
-def _fetch(reader: Connection, cursor: str, count: int) -> list[list[bytes | None]]:
-    """By column, straight from libpq's result: a tuple a row costs more."""
-    result = send(reader, f"FETCH {count} FROM {cursor}")
-    rows = range(result.ntuples)
-    return [list(map(result.get_value, rows, repeat(n))) for n in range(result.nfields)]
+def _fetch(
+    reader: Connection, cursor: str, count: int, format_: Format
+) -> list[list[bytes | None]]:
+    """By column."""
+    result, loader = send(reader, f"FETCH {count} FROM {cursor}", format_=format_), Transformer()
+    loader.set_pgresult(result, set_loaders=False)
+    loader.set_loader_types([_BYTEA] * (width := result.nfields), Format.BINARY)
+    values: list[bytes | None] = []
+    loader.load_rows(0, result.ntuples, values.extend)
+    return [values[place::width] for place in range(width)]
 
 
 class _LongRows:
@@ -80,18 +90,18 @@ class _LongRows:
         self, reader: Connection, query: SectionQuery, key: Key, order: Order, section: Collected
     ) -> None:
         self._reader, self._section = reader, section
-        self._forms = {column: type_.form for column, type_ in query.types.items()}
+        self._types = query.types
         slices = query.slices(_limit(order), order.settings.max_value_mb * 1_000_000)
         run(reader, f"DECLARE slices NO SCROLL CURSOR FOR {slices}", key, keep=True)
         self._slices = self._all_slices(order.work.check)
 
     def next_values(self) -> Iterator[Value]:
         """Each must be read to its end before the next is taken."""
-        for column, form in self._forms.items():
+        for column, type_ in self._types.items():
             first, is_too_large = self._next_slice()
             if is_too_large:
                 self._section.oversized[column] += 1
-            yield None if first is None else (form, decoded(form, self._value(first)))
+            yield None if first is None else (type_.form, decoded(type_, self._value(first)))
 
     def close(self) -> None:
         if not self._section.is_cut and next(self._slices, None):
@@ -113,7 +123,7 @@ class _LongRows:
         fetched = step = _FETCH_BYTES // 2 // SLICE_BYTES
         while fetched == step:
             check()
-            columns = _fetch(self._reader, "slices", step)
+            columns = _fetch(self._reader, "slices", step, Format.BINARY)
             fetched = len(columns[0])
             yield from zip(*columns, strict=True)
 

@@ -3,20 +3,16 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from psycopg import sql
-
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
 from provibr.schema.introspect import Relation
 from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership.strangers import StrangerTest
-from provibr.schema.value_types import Form, ValueType
+from provibr.schema.value_types import ValueType
 from provibr.source.collected import Collected, ColumnType, Kin, Order
-from provibr.source.encoding import csv_null, json_keys
-from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
+from provibr.source.sizes import is_long, is_too_large, raw, short_text, sort_key
 from provibr.source.spool import Spool
-from provibr.source.values import Rendering, render, with_json_at_hand
 
 # A multiple of three, so that each slice has its own base64.
 SLICE_BYTES = 16_383
@@ -87,41 +83,33 @@ class SectionQuery:
             terms += keys if fits else [f"ROW({', '.join(keys)})"]
         return ", ".join(terms)
 
-    def lines(self, limit: int | None, *, csv: bool) -> tuple[str, str]:
-        """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead.
+    def printed(self, limit: int | None) -> tuple[str, str]:
+        """Each row's values, whether it is long, and its test for a stranger.
 
-        A last column has the row's test for a stranger, if there is one.
+        A long row is without its large values. `slices` has them.
         The statement comes in two parts, and only the second holds `:subject`.
         """
-        # OFFSET 0 keeps Postgres from rendering a text once for each mention.
-        rows = f"({self.rows(limit, tested=True)}) r OFFSET 0) t"
-        return self._as_both if csv else self._as_json, rows
+        # OFFSET 0 keeps Postgres from working a value out once for each mention.
+        return self._printing, f"({self.rows(limit, tested=True)}) r OFFSET 0) t OFFSET 0) m"
 
     @cached_property
-    def _as_json(self) -> str:
-        return self._rendered(csv=False)
-
-    @cached_property
-    def _as_both(self) -> str:
-        return self._rendered(csv=True)
-
-    def _rendered(self, *, csv: bool) -> str:
-        values, texts, names = [], [], []
+    def _printing(self) -> str:
+        texts, names, results = [], [], []
         for number, (column, type_) in enumerate(self.types.items()):
-            value = f"r.{quote(column)}"
-            rendering = render(value, type_, name := f"t.c{number}")
-            if csv and type_.form is Form.TEXT and 2 * len(self.types) < _MOST_COLUMNS:
-                texts.append(f"{short_json(rendering.text)} AS j{number}")
-                rendering = with_json_at_hand(rendering, name, f"t.j{number}")
-            values.append(rendering)
-            texts.append(f"{short_text(value, type_, rendering.text)} AS c{number}")
-            names.append((name, type_))
-        lines = [self._json(values), *([self._csv(values)] if csv else [])]
-        result = ", ".join(f"CASE WHEN NOT {is_long(names)} THEN {line} END" for line in lines)
+            texts.append(f"{short_text(f'r.{quote(column)}', type_)} AS c{number}")
+            names.append((f"t.c{number}", type_))
+            value = f"m.c{number}"
+            results.append(
+                value if type_.has_fixed_size else f"CASE WHEN m.is_short THEN {value} END"
+            )
         if self.strangers.sql:
             texts.append("r.provibr_stranger")
-            result += ", t.provibr_stranger"
-        return f"SELECT {result} FROM (SELECT {', '.join(texts)} FROM "
+        stranger = "m.provibr_stranger" if self.strangers.sql else "NULL"
+        return (
+            f"SELECT {', '.join(results)}, nullif(m.is_short, true), {stranger}"
+            f" FROM (SELECT t.*, NOT {is_long(names)} AS is_short"
+            f" FROM (SELECT {', '.join(texts)} FROM "
+        )
 
     def slices(self, limit: int | None, most_bytes: int) -> str:
         """Each value of the long rows: slices up to a short one, and whether it is too large.
@@ -131,7 +119,7 @@ class SectionQuery:
         texts, raws, excesses, columns = [], "", "", ""
         for number, (column, type_) in enumerate(self.types.items()):
             value, held = f"r.{quote(column)}", f"v.c{number}"
-            texts.append((short_text(value, type_, render(value, type_, "").text), type_))
+            texts.append((short_text(value, type_), type_))
             columns += f"{value} AS c{number}, "
             raws += f" WHEN {number} THEN {raw(held, type_)}"
             excesses += f" WHEN {number} THEN {is_too_large(held, type_, most_bytes)}"
@@ -146,17 +134,6 @@ class SectionQuery:
             f"SELECT substr(w.bytes, {starts}, {SLICE_BYTES}), w.is_excess"
             f" FROM (SELECT {whole} AS bytes, v.is_excess FROM ({judged} OFFSET 0) v OFFSET 0) w"
         )
-
-    def _json(self, values: list[Rendering]) -> str:
-        parts: list[str] = []
-        for key, value in zip(json_keys(self.types), values, strict=True):
-            parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]
-        return _concatenate([*parts, "E'}\\n'"])
-
-    def _csv(self, values: list[Rendering]) -> str:
-        null = f"'{csv_null(self.types)}'"
-        parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
-        return _concatenate([*parts[:-1], "E'\\r\\n'"])
 
     def lock(self) -> str:
         """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
@@ -210,18 +187,6 @@ class SectionQuery:
             f"SELECT DISTINCT held.value FROM ({self.rows(limit)}) r,"
             f" LATERAL (VALUES {', '.join(values)}) held (value) WHERE held.value IS NOT NULL"
         )
-
-
-def _concatenate(parts: list[str]) -> str:
-    """Joins parts that are never null.
-
-    In `a || b || c || d`, Postgres copies the text so far at each step. Pairing the parts as
-    `(a || b) || (c || d)` copies far less, and is faster than concat().
-    """
-    if len(parts) == 1:
-        return parts[0]
-    half = len(parts) // 2
-    return f"({_concatenate(parts[:half])} || {_concatenate(parts[half:])})"
 
 
 def exported_value(section: Section, column: str) -> str:

@@ -1,7 +1,8 @@
-"""The worker encodes long and fetched rows to the very bytes that Postgres renders."""
+"""Short, long and fetched rows come out as the same bytes, with values as to_json has them."""
 
 import itertools
 import json
+import re
 import tempfile
 from types import SimpleNamespace
 
@@ -16,13 +17,14 @@ from provibr.catalog.names import quote
 from provibr.config.settings import Settings
 from provibr.errors import ExportFailure
 from provibr.schema.binding import run
+from provibr.schema.value_types import Form
 from provibr.source import lines, queries, sizes
 from provibr.source.answer import Answer
 from provibr.source.collected import Collected, Order
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
 from provibr.source.spool import Spools
-from provibr.source.values import render
+from provibr.source.values import exact
 from tests.source.test_values import CASES, TYPES, all_rows_of
 
 pytestmark = pytest.mark.long
@@ -46,7 +48,7 @@ def create(url, statement, *values):
 
 
 def read(url, *, csv=True, row_cap=None, condition="id >= :subject", without=(), **settings):
-    """The section of table t, what it came out as, and what Postgres alone makes of it."""
+    """The section of table t, what it came out as, and what it should."""
     settings = Settings(database_url=url, csv=csv, **settings)
     with connect_source(settings) as reader:
         described = reader.execute("SELECT * FROM t LIMIT 0").description
@@ -66,24 +68,45 @@ def read(url, *, csv=True, row_cap=None, condition="id >= :subject", without=(),
             spools.close()
         ours[1:] = [text.partition("\r\n")[2] for text in ours[1:]]
 
-        values = []
-        for name, type_ in query.types.items():
-            text = render(value := f"r.{quote(name)}", type_, "").text
-            values.append(render(value, type_, f"({text})"))
-        both = f"SELECT {query._json(values)}, {query._csv(values)} FROM ({query.rows(row_cap)}) r"
-        theirs = ["".join(each) for each in zip(*run(reader, both, key), strict=True)]
+        types = query.types
+        values = [f"to_json({exact(f'r.{quote(name)}', types[name])})::text" for name in types]
+        rows = run(reader, f"SELECT {', '.join(values)} FROM ({query.rows(row_cap)}) r", key)
+        both = [lines_of(row, types) for row in rows]
+        theirs = ["".join(each) for each in zip(*both, strict=True)]
     return collected, ours, theirs[: 1 + csv]
 
 
-@pytest.fixture(params=[3, queries.SLICE_BYTES], ids=["tiny slices", "whole values"])
-def all_rows_long(request, monkeypatch):
-    monkeypatch.setattr(sizes, "SHORT_BYTES", -1)
-    for module in (queries, lines):
+def lines_of(row, types):
+    row = [re.sub("[\r\n]", " ", value or "null") for value in row]
+    pairs = (f"{json.dumps(name)}:{value}" for name, value in zip(types, row, strict=True))
+    fields = (field_of(value, type_.form) for value, type_ in zip(row, types.values(), strict=True))
+    return "{" + ",".join(pairs) + "}\n", (",".join(fields) or '""') + "\r\n"
+
+
+def field_of(value, form):
+    """The CSV's rules, in the plainest way. The tests' JSON is never null itself."""
+    if form in (Form.JSON, Form.JSONB) and value != "null":
+        text = re.sub(r';(?=[ "]*[-+=@])', r"\\u003b", value.replace("\t", " "))
+    elif value == "null":
+        return ""
+    elif form in (Form.BARE, Form.UUID):
+        return value.strip('"') if form is Form.UUID else value
+    else:
+        text = json.loads(value) if value.startswith('"') else value
+        text = re.sub(r'(^|[;\t\r\n])(?=[ "]*[-+=@])', r"\1'", text)
+        text = "'" * text.startswith(("\t", "\r", "\n")) + text
+    return '"' + text.replace('"', '""') + '"'
+
+
+@pytest.fixture(params=[None, 3, queries.SLICE_BYTES], ids=["short", "tiny slices", "whole values"])
+def each_way(request, monkeypatch):
+    monkeypatch.setattr(sizes, "SHORT_BYTES", -1 if request.param else 1_000_000)
+    for module in (queries, lines) if request.param else ():
         monkeypatch.setattr(module, "SLICE_BYTES", request.param)
 
 
 @pytest.mark.parametrize("encoding", ["UTF8", pytest.param("LATIN1", marks=pytest.mark.long)])
-def test_every_type(new_database, all_rows_long, encoding):
+def test_every_type(new_database, each_way, encoding):
     url = new_database(f"TEMPLATE template0 ENCODING '{encoding}'") + "&client_encoding=UTF8"
     values = ", ".join(f"{value} AS c{number}" for number, value in enumerate(CASES))
     create(url, f"{TYPES} CREATE TABLE t AS SELECT 1 AS id, {values}; INSERT INTO t VALUES (2)")
@@ -93,7 +116,7 @@ def test_every_type(new_database, all_rows_long, encoding):
     new_database.drop(url)
 
 
-def test_escapes_and_formulas_wherever_a_slice_ends(database, all_rows_long):
+def test_escapes_and_formulas_wherever_a_slice_ends(database, each_way):
     texts = [*AWKWARD, *(f'{start}  " "   "{end}' for start in ("", ";", "a") for end in "=a;")]
     create(database, f"CREATE TABLE t AS {IN_EVERY_FORM}", [*texts, "", "\r\x7f\x08\x0c\x1f", None])
     _, ours, theirs = read(database)
@@ -124,7 +147,7 @@ def fetched(section, answer):
     return [json_lines, csv.partition("\r\n")[2]]
 
 
-def test_short_long_and_fetched_rows_come_out_as_the_same_bytes(database, all_rows_long):
+def test_short_long_and_fetched_rows_come_out_as_the_same_bytes(database, each_way):
     create(database, "CREATE TABLE t (id int, text text, number numeric, flag bool, list json)")
 
     @given(st.lists(ROWS, min_size=8), st.booleans())
@@ -142,18 +165,28 @@ def test_short_long_and_fetched_rows_come_out_as_the_same_bytes(database, all_ro
     compare()
 
 
-def test_a_type_with_its_own_cast_to_json_alone_in_its_row(database, all_rows_long):
+def test_a_type_with_its_own_cast_to_json_alone_in_its_row(database, each_way):
     shapes = "unnest(enum_range(NULL::shape) || NULL::shape) WITH ORDINALITY each (shape, id)"
     create(database, f"{CAST_TO_JSON} CREATE TABLE t AS SELECT * FROM {shapes}")
     _, ours, theirs = read(database, without=["id"])
     assert ours == theirs
 
 
-def test_the_shortcut_for_plain_text_changes_no_byte(database):
-    create(database, f"CREATE TABLE t AS {IN_EVERY_FORM}", [*AWKWARD, "", "1;=", "-1", "@", None])
+@pytest.mark.parametrize("type_", ["timestamptz", "timestamp", "date"])
+def test_dates_of_any_age(database, each_way, type_):
+    dates = ["2025-03-04 05:06:07.5+05:30", "0044-03-15 12:00 BC", "12345-01-01", None]
+    rows = f"unnest(%s::text[]::{type_}[]) WITH ORDINALITY each (at, id)"
+    create(database, f"CREATE TABLE t AS SELECT * FROM {rows}", [*dates, "infinity", "-infinity"])
     _, ours, theirs = read(database)
-    assert ours[1].split("\r\n") == theirs[1].split("\r\n")
-    assert ours[0] == theirs[0]
+    assert ours == theirs
+
+
+def test_a_text_alone_in_its_column_is_guarded_as_among_others(database):
+    texts = [*AWKWARD, "", "1;=", "-1", "@", "\\u0000", "ÿ", None]
+    columns = ", ".join(f"%s::text AS c{number}" for number in range(len(texts[::2])))
+    create(database, f"CREATE TABLE t AS SELECT 1 AS id, {columns}", *texts[::2])
+    _, ours, theirs = read(database)
+    assert ours == theirs
 
 
 def test_a_table_of_1500_texts(database):

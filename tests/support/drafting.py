@@ -10,11 +10,10 @@ from provibr.adopt.decide.question import Turn
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
 from provibr.config.settings import Settings
-from provibr.schema.binding import run
 from provibr.source.connecting import connect_source
 from provibr.source.plan import plan_export
-from provibr.source.row_tests import refuse_strangers
 from tests.support.deciding import deciding, including_paths
+from tests.support.own_rows import tested_rows
 
 USERS = """
 CREATE TABLE users (id int PRIMARY KEY, name text, email text, password_digest text);
@@ -83,10 +82,8 @@ class Host:
             plan = plan_export(connection, catalog, kind, id)
             key = plan.subject.key
             for section in plan.queries:
-                rows = run(connection, "".join(section.lines(None, csv=False)), key).fetchall()
-                refuse_strangers(section.strangers, [each for row in rows for each in row[1:]])
-                lines = [row[0] for row in rows]
-                found.setdefault(section.relation.name.name, []).extend(map(json.loads, lines))
+                rows = tested_rows(connection, section, key)
+                found.setdefault(section.relation.name.name, []).extend(rows)
         return found
 
     def counts(self, text, kind="user", id="1"):

@@ -28,14 +28,19 @@ def accept(kind, table, column, reason="It is meant."):
     return f'[[accept]]\nkind = "{kind}"\n{place}\nreason = "{reason}"\n'
 
 
+def tested_rows(connection, query, key):
+    found = run(connection, f"SELECT to_json(r.*) FROM ({query.rows(None, tested=True)}) r", key)
+    rows = [row for (row,) in found]
+    refuse_strangers(query.strangers, [row.pop("provibr_stranger", None) for row in rows])
+    return rows
+
+
 def examine(connection, catalog, kind="user", id="1"):
     """Each section's ids and tests. Raises the failure that an export would end with."""
     plan = plan_export(connection, catalog, kind, id, take_risks=True)
     searcher, key, found = Searcher(plan.tests), plan.subject.key, {}
     for query in plan.queries:
-        rows = run(connection, "".join(query.lines(None, csv=False)), key).fetchall()
-        refuse_strangers(query.strangers, [each for row in rows for each in row[1:]])
-        ids = [json.loads(row[0])["id"] for row in rows]
+        ids = [row["id"] for row in tested_rows(connection, query, key)]
         found[query.name] = ids, searcher.tested(connection, query.name, key)
     return found
 

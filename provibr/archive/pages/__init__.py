@@ -13,8 +13,9 @@ import json
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import BinaryIO
 
 from markupsafe import Markup
@@ -33,6 +34,7 @@ from provibr.archive.parents import Parents
 from provibr.catalog.sections import Section
 from provibr.source.collected import Collected
 from provibr.source.spool import Spool, Spools
+from provibr.source.stretches import Stretch
 
 _SEARCH = "data/search.html"
 _HEAD, _ROWS = Markup("<!--head-->"), Markup("<!--rows-->")
@@ -66,12 +68,15 @@ class Pages:
 
     def read(self, collected: Collected, described: Json, language: str) -> Page:
         names, columns = list(collected.types), columns_of(collected, language)
-        newest, time = Newest(names), None
-        for number, text in enumerate(whole_lines(self._chunks(collected))):
-            if not number and (time := time_column(columns, newest.lines(text)[0])):
-                newest.time_place = time["place"]
-            if self._parents.wants(collected):
-                self._parents.note(collected, columns, newest.lines(text), on_page=False)
+        newest, texts = Newest(names), self._texts(collected)
+        first = next(texts)
+        if time := time_column(columns, newest.lines(first.partition(b"\n")[0])[0]):
+            newest.time_place = time["place"]
+        for text in chain([first], texts) if collected.kin.referred else ():
+            if not self._parents.wants(collected):
+                break
+            self._parents.note(collected, columns, newest.lines(text), on_page=False)
+        for text in self._texts(collected, newest.too_old(collected.spools[0].stretches)):
             newest.add(text)
         rows, section = newest.rows(), collected.section
         if collected.kin.referred:
@@ -113,10 +118,13 @@ class Pages:
     def close(self) -> None:
         self._spools.close()
 
-    def _chunks(self, collected: Collected) -> Iterator[bytes]:
-        for chunk in collected.spools[0].chunks():
-            self._check()
-            yield chunk
+    def _texts(self, collected: Collected, without: Collection[Stretch] = ()) -> Iterator[bytes]:
+        def checked() -> Iterator[bytes]:
+            for chunk in collected.spools[0].chunks(without):
+                self._check()
+                yield chunk
+
+        return whole_lines(checked())
 
     def _member(
         self,

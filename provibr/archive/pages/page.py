@@ -46,7 +46,8 @@ class Rows:
         for column in self._page.columns:
             for reference in column.get("references", ()):
                 places, row = reference["places"], ["null"] * len(self._page.names)
-                for own in {*zip(*(self._column(self._lines, n) for n in places), strict=True)}:
+                for each in {*zip(*(self._column(self._lines, n) for n in places), strict=True)}:
+                    own = [value.decode() for value in each]
                     for place, value in zip(places, own, strict=True):
                         row[place] = value
                     if (key := key_of(own)) and (parent := self._parents.find(column, row)):
@@ -57,7 +58,9 @@ class Rows:
         """The values with which the list begins, as JSON and by place, with parents' labels."""
         page, lines = self._page, self._lines
         if page.time and not page.is_ordered:
-            dates = [d.replace("null", "") for d in self._column(lines, page.time["place"])]
+            dates = self._column(lines, page.time["place"])
+            if b"null" in dates:
+                dates = [date.replace(b"null", b"") for date in dates]
             order = sorted(range(len(lines)), key=dates.__getitem__, reverse=True)
             lines = [lines[n] for n in order[:MOST_PLAIN_ROWS]]
         stored = columns_in(lines[:MOST_PLAIN_ROWS], len(page.names))
@@ -71,5 +74,5 @@ class Rows:
                 ]
         return shown
 
-    def _column(self, lines: list[bytes], place: int) -> list[str]:
-        return [value.decode() for value in column_of(lines, self._page.names[place], place)]
+    def _column(self, lines: list[bytes], place: int) -> list[bytes]:
+        return column_of(lines, self._page.names[place], place)

@@ -1,12 +1,14 @@
 """The rows that a section's page holds: its newest, bounded in number and in bytes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from provibr.archive.json_values import column_of, encoded, text_of, values_of
+from provibr.source.stretches import Stretch
 
 MOST_ROWS = 2000
 MOST_BYTES = 2_000_000
@@ -52,6 +54,20 @@ class Newest:
         # The date of the newest row that was left off.
         self._floor: bytes | None = None
 
+    def too_old(self, stretches: Sequence[Stretch]) -> list[Stretch]:
+        """Those that need not be added, as enough rows of the others are newer."""
+        place = self.time_place
+        ranges = [(b"", b"") if place is None else each.dates.get(place) for each in stretches]
+        known = [(both, n) for n, both in enumerate(ranges) if both]
+        by_age = sorted(((oldest, n) for (oldest, _), n in known), reverse=True)
+        enough = bisect_left([*accumulate(stretches[n].rows for _, n in by_age)], MOST_ROWS)
+        if enough == len(by_age):
+            return []
+        old = [(newest, n) for (_, newest), n in known if (newest, n) < by_age[enough]]
+        if old:
+            self._floor = (newest := max(old)[0]) and b'"%b"' % newest
+        return [stretches[n] for _, n in old]
+
     def add(self, text: bytes) -> None:
         block, blocks = self._measured(text), self._blocks
         if block.newest < (self._floor or b""):
@@ -62,13 +78,13 @@ class Newest:
                 break
             self._floor = max(self._floor or b"", blocks.pop(0).newest)
         if sum(len(each.text) for each in blocks) > 1.5 * MOST_BYTES:
-            self._blocks = [self._measured(b"\n".join(self._kept()))]
+            self._blocks = [self._measured(b"\n".join(self._kept()[0]))]
 
     def rows(self) -> PageRows:
-        lines, cut = self._kept(), self._shortened
+        (lines, dates), cut = self._kept(), self._shortened
         shortened = {n: cut[line] for n, line in enumerate(lines) if line in cut} if cut else {}
-        dates = [] if self._floor is None else sorted(filter(_DATED.fullmatch, self._dates(lines)))
-        covers = (dates[0][1:-1].decode(), dates[-1][1:-1].decode()) if dates else None
+        oldest, newest = (next(filter(_DATED.fullmatch, d), None) for d in (dates, dates[::-1]))
+        covers = (oldest[1:-1].decode(), newest[1:-1].decode()) if oldest and newest else None
         return PageRows(len(lines), b"\n".join(lines), shortened, covers)
 
     def lines(self, text: bytes) -> list[bytes]:
@@ -94,23 +110,27 @@ class Newest:
         if self.time_place is None:
             return [b""] * len(lines)
         values = column_of(lines, self._names[self.time_place], self.time_place)
+        if _is_dated(min(values)) and _is_dated(max(values)):
+            return values
         return [value if _is_dated(value) else b"" for value in values]
 
-    def _kept(self) -> list[bytes]:
+    def _kept(self) -> tuple[list[bytes], list[bytes]]:
+        """The lines in their order. If any were left off, also their dates, from the oldest."""
         lines = [line for block in self._blocks for line in self.lines(block.text)]
         if self._floor is None and len(lines) <= MOST_ROWS and sum(map(len, lines)) <= MOST_BYTES:
-            return lines
-        dates, kept, room, floor = self._dates(lines), list[int](), MOST_BYTES, self._floor or b""
-        for n in sorted(range(len(lines)), key=dates.__getitem__)[::-1]:
-            if kept and (len(kept) == MOST_ROWS or len(lines[n]) > room or dates[n] < floor):
-                self._floor = max(floor, dates[n])
-                break
-            kept.append(n)
-            room -= len(lines[n])
-        lines = [lines[n] for n in sorted(kept)]
+            return lines, []
+        dates, floor = self._dates(lines), self._floor or b""
+        by_age = sorted(range(len(lines)), key=dates.__getitem__)[::-1]
+        sizes = accumulate(map(len, map(lines.__getitem__, by_age[:MOST_ROWS])))
+        new_enough = bisect_right(by_age, False, key=lambda n: dates[n] < floor)
+        count = max(min(bisect_right([*sizes], MOST_BYTES), new_enough), 1)
+        if count < len(lines):
+            self._floor = max(floor, dates[by_age[count]])
+        kept = by_age[count - 1 :: -1]
+        lines = [*map(lines.__getitem__, sorted(kept))]
         if cut := self._shortened:
             self._shortened = {line: cut[line] for line in lines if line in cut}
-        return lines
+        return lines, [] if self._floor is None else [*map(dates.__getitem__, kept)]
 
     def _fitted(self, line: bytes) -> bytes:
         if len(line) <= _LARGE_ROW_BYTES or line in self._shortened:
