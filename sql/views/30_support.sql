@@ -34,9 +34,11 @@ WHERE v.kind = 'refused' AND NOT EXISTS (
   WHERE later.export_id = v.export_id AND later.id > v.id
     AND later.kind IN ('link_issued', 'link_renewed'));
 
+-- All that an export is found by. Unlike `trail`, it reads no other table.
 CREATE OR REPLACE VIEW provibr.export_names AS
 SELECT id, requester,
-       provibr.search_words(coalesce(requester_name, '') || ' ' || coalesce(subject_label, '')) AS words
+       provibr.search_words(coalesce(requester_name, '') || ' ' || coalesce(subject_label, '')) AS words,
+       kind, subject_id, subject_key, requester_email, sha256, case_id, requested_at
 FROM provibr.exports WHERE (trail_expires_at <= now()) IS NOT TRUE;
 
 CREATE OR REPLACE VIEW provibr.export_reasons AS

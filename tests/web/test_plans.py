@@ -30,6 +30,11 @@ def state(make_module_site):
         yield connection
 
 
+def plan_of(state, statement, values):
+    (result,) = state.execute(f"EXPLAIN (ANALYZE, FORMAT JSON)\n{statement}", values)
+    return result["QUERY PLAN"][0]["Plan"]
+
+
 def rows_read(node):
     own = node["Actual Rows"] + node.get("Rows Removed by Filter", 0)
     return max([own * node["Actual Loops"], *map(rows_read, node.get("Plans", []))])
@@ -77,7 +82,27 @@ STATEMENTS = {
 
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_a_page_reads_few_rows(state, name):
-    statement, values = STATEMENTS[name]
-    (result,) = state.execute(f"EXPLAIN (ANALYZE, FORMAT JSON)\n{statement}", values)
-    plan = result["QUERY PLAN"][0]["Plan"]
+    plan = plan_of(state, *STATEMENTS[name])
     assert rows_read(plan) < EXPORTS / 10, json.dumps(plan, indent=1)
+
+
+def nodes(plan):
+    return [plan, *(node for child in plan.get("Plans", []) for node in nodes(child))]
+
+
+EVERYONE = {
+    "by name": search(q="Person"),
+    "by domain": search(q="@example.com"),
+    "cases with no export": cases_without_export("Person", 10),
+    "cases": Listing("cases", {"q": "Person"}).statement(51),
+    "attention": Listing("attention", {"q": "@example.com"}).statement(51),
+    "people": people.statement("Person", ["user"]),
+}
+
+
+@pytest.mark.parametrize("name", EVERYONE)
+def test_a_search_that_everyone_fits_reads_in_full_only_what_it_shows(state, name):
+    plan = plan_of(state, *EVERYONE[name])
+    links = [node["Actual Loops"] for node in nodes(plan) if node.get("Relation Name") == "links"]
+    split = [rows_read(node) for node in nodes(plan) if "search_words" in node.get("Filter", "")]
+    assert sum(links + split) < EXPORTS / 10, json.dumps(plan, indent=1)

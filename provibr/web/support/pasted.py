@@ -81,9 +81,10 @@ def checksum_beside(text: str) -> str | None:
 
 
 def case_number(text: str) -> int | None:
-    found = re.fullmatch(r"(?:[^\W\d]+[ .:]*){0,2}?[#№]\s*([0-9]{1,15})\.?", text) or re.fullmatch(
-        r"(?i:case|caso|pratica|dossier|fall|vorgang|справа|no|nr|n°)?[ .:]*([0-9]{1,15})", text
-    )
+    """Bare, or as a page or a notice gives it in any language."""
+    sign = r"(?:[^\W\d]+[ .:]*){0,2}?(?:[#№]|\bn(?:[or]|\.?[°º])?)"
+    word = "case|caso|pratica|dossier|fall|vorgang|expediente|справа|звернення"
+    found = re.fullmatch(rf"(?i)(?:{sign}|{word})?[ .:]*([0-9]{{1,15}})\.?", text)
     return int(found[1]) if found else None
 
 

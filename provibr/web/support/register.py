@@ -63,8 +63,6 @@ class Listing:
         return "after" if self.name == "attention" else "before"
 
     def _conditions(self) -> Iterator[search.Reading]:
-        if text := pasted.plain(self.fields.get("q", "")):
-            yield search.of_cases(text)
         if typed := self.fields.get("month"):
             try:
                 month = report.parse_month(typed)
@@ -84,12 +82,10 @@ class Listing:
             view, direction, sign = ("attention c", "ASC", ">")
         if start:
             more += ((f"({self.order}, id) {sign} (%s, %s)", list(paging.parse_cursor(start))),)
-        condition, values = search.all_of([*self._conditions(), *more])
-        return (
-            f"SELECT * FROM provibr.{view} WHERE {condition}"
-            f" ORDER BY {self.order} {direction}, id {direction} LIMIT {limit}",
-            values,
-        )
+        text = pasted.plain(self.fields.get("q", ""))
+        found = search.cases_found(text, self.order) if text else None
+        conditions = *self._conditions(), *more
+        return search.first_rows(view, (self.order, direction), limit, conditions, found)
 
     def query(self, **changed: str) -> str:
         return paging.query_string({**self.fields, **changed})

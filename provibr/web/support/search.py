@@ -26,21 +26,46 @@ OUTCOMES = {
     "cancelled": "state = 'cancelled'",
     "incomplete": "open_checks <> '[]'",
 }
-_NAMED = "words @@ provibr.words_query(%s)"
+# Hidden in a subquery: for a common word the planner would skip the index and split every name.
+_NAMED = "words @@ (SELECT provibr.words_query(%s))"
+
+
+def _union(columns: str, view: str, readings: Iterable[Reading]) -> Reading:
+    """So that each reading uses its own index."""
+    selects = [(f"SELECT {columns} FROM provibr.{view} WHERE {c}", more) for c, more in readings]
+    return " UNION ALL ".join(s for s, _ in selects), [v for _, more in selects for v in more]
 
 
 def any_of(column: str, view: str, readings: Iterable[Reading], *, as_: str = "") -> Reading:
     """That `as_`, or else `column`, is that of a row of the view which fits one of the readings."""
-    readings = list(readings)
-    # A union, so that each reading uses its own index.
-    union = " UNION ".join(f"SELECT {column} FROM provibr.{view} WHERE {c}" for c, _ in readings)
-    values = [value for _, more in readings for value in more]
+    union, values = _union(column, view, readings)
     return f"{as_ or column} = ANY (ARRAY({union}))", values
 
 
 def all_of(readings: Iterable[Reading]) -> Reading:
     readings = [("true", []), *readings]
     return " AND ".join(c for c, _ in readings), [value for _, more in readings for value in more]
+
+
+def first_rows(
+    view: str,
+    order: tuple[str, str],
+    limit: int,
+    conditions: Iterable[Reading],
+    found: Reading | None = None,
+) -> Reading:
+    """`order` is a column and a direction. `found` selects that column and the ids to list."""
+    condition, values = all_of(conditions)
+    (column, direction), rows = order, f"SELECT * FROM provibr.{view} WHERE {condition}"
+    if not found:
+        return f"{rows} ORDER BY {column} {direction}, id {direction} LIMIT {limit}", values
+    # A name may match every row. Sorted first, only those that are shown are read in full.
+    in_order = f"ORDER BY found.{column} {direction}, found.id {direction}"
+    return (
+        f"SELECT shown.* FROM (SELECT DISTINCT * FROM ({found[0]}) found {in_order}) found,"
+        f" LATERAL ({rows} AND id = found.id OFFSET 0) shown {in_order} LIMIT {limit}",
+        [*found[1], *values],
+    )
 
 
 def _address_readings(text: str, column: str) -> Iterator[Reading]:
@@ -70,50 +95,55 @@ def _subject_readings(text: str, condition: str) -> Iterator[Reading]:
         yield f"lower(kind) = lower(%s) AND {condition}", list(named.groups())
 
 
-def request_readings(text: str) -> Iterator[Reading]:
+def _request_readings(text: str) -> Iterator[Reading]:
     """What the text could mean for an export and for a case alike."""
     yield "requester = %s", [text]
     yield from _subject_readings(text, "subject_id = %s")
     for address in pasted.addresses(text):
         yield "subject_id = %s", [as_key(address)]
-    if ids := pasted.id_range(text):
-        yield "id BETWEEN %s AND %s", list(ids)
     if people := list(people_readings(text)):
         yield any_of("sub", "contacts", people, as_="requester")
 
 
-def export_readings(text: str) -> Iterator[Reading]:
-    yield from request_readings(text)
+def _export_readings(text: str) -> Iterator[Reading]:
+    """What an export has, and its case has not."""
     yield from _subject_readings(text, "subject_key = %s AND subject_key <> subject_id")
     if ids := pasted.id_range(text):
-        yield "case_id BETWEEN %s AND %s", list(ids)
+        yield "id BETWEEN %s AND %s OR case_id BETWEEN %s AND %s", [*ids, *ids]
     if checksum := pasted.checksum(text):
         yield 'sha256 COLLATE "C" BETWEEN %s AND %s', [checksum, checksum + "g"]
     yield from _address_readings(text, "requester_email")
     if names := pasted.name_query(text):
-        yield any_of("id", "export_names", [(_NAMED, [names])])
+        yield _NAMED, [names]
     if reference := pasted.reference_query(text):
         yield any_of("export_id", "export_reasons", [(_NAMED, [reference])], as_="id")
-    yield from _register_readings(text, "case_id")
 
 
-def _case_readings(text: str) -> list[Reading]:
-    return [*request_readings(text), *_register_readings(text, "id")]
+def _case_readings(text: str) -> Iterator[Reading]:
+    yield from _request_readings(text)
+    yield from _register_readings(text, "id")
+    if ids := pasted.id_range(text):
+        yield "id BETWEEN %s AND %s", list(ids)
 
 
-def of_cases(text: str) -> Reading:
-    by_export = any_of("case_id", "trail", export_readings(text), as_="id")
-    return any_of("id", "case_facts", [*_case_readings(text), by_export])
+def _exports_found(text: str) -> Reading:
+    of_case = *_request_readings(text), *_register_readings(text, "case_id")
+    return _union("requested_at, id", "export_names", [*of_case, *_export_readings(text)])
+
+
+def cases_found(text: str, order: str) -> Reading:
+    by_export = any_of("case_id", "export_names", _export_readings(text), as_="id")
+    return _union(f"{order}, id", "case_facts", [*_case_readings(text), by_export])
 
 
 def cases_without_export(text: str, limit: int) -> Reading:
     """A letter that was only recorded is in no export's trail."""
-    condition, values = any_of("id", "case_facts", _case_readings(text))
-    return (
-        f"SELECT * FROM provibr.case_status WHERE {condition} AND export_id IS NULL"
-        f" ORDER BY received_at DESC LIMIT {limit}",
-        values,
+    union, values = _union("received_at, id", "case_facts", _case_readings(text))
+    found = (
+        f"SELECT * FROM ({union}) c"
+        " WHERE NOT EXISTS (SELECT FROM provibr.export_names WHERE case_id = c.id)"
     )
+    return first_rows("case_status", ("received_at", "DESC"), limit, [], (found, values))
 
 
 def _day(query: Mapping[str, str], name: str) -> date | None:
@@ -152,8 +182,6 @@ class Search:
         return search
 
     def _conditions(self, before: str | None) -> Iterator[Reading]:
-        if self.text:
-            yield any_of("id", "trail", export_readings(self.text))
         if self.first_day:
             yield "requested_at >= %s", [datetime.combine(self.first_day, time(), self.zones[0])]
         if self.last_day:
@@ -165,9 +193,5 @@ class Search:
             yield "(requested_at, id) < (%s, %s)", list(parse_cursor(before))
 
     def statement(self, limit: int, before: str | None = None) -> Reading:
-        condition, values = all_of(self._conditions(before))
-        return (
-            f"SELECT * FROM provibr.trail WHERE {condition}"
-            f" ORDER BY requested_at DESC, id DESC LIMIT {limit}",
-            values,
-        )
+        found = _exports_found(self.text) if self.text else None
+        return first_rows("trail", ("requested_at", "DESC"), limit, self._conditions(before), found)

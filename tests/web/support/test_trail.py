@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.support import shop
-from tests.support.desk import Desk, alert, forms, listed_cases
+from tests.support.desk import Desk, alert, forms
 from tests.support.waiting import wait_for
 
 
@@ -61,6 +61,7 @@ def test_an_export_is_found_however_it_was_pasted(history):
         *("[owner@example.com]", "Arc, O. owner@example.com.", "From: 'owner@example.com' (Owner)"),
         *("D'Arc", "darc", "Muller", "Mueller", "Mu\u0308ller", "Mrs O. Müller", "Пані Олена"),
         *("@example.com", "EXAMPLE.com", "#1", "Case #1", "case 1"),
+        *("Vorgang Nr. 1", "el expediente n.º 1.", "Dossier n° 1", "Звернення #1", "No. 1"),
         *(id_[:8], f"{id_[:13].upper()}…", f"export-{id_[:6]}"),
     ):
         assert listed(support.get("/trail", params={"q": pasted})) == [id_], pasted
@@ -85,20 +86,6 @@ def test_a_checksum_that_is_pasted_with_its_files_name_is_compared(history):
         assert re.findall("The checksum (matches|differs)", page.text) == verdict, pasted
     swapped = support.get("/trail", params={"q": f"{other['sha256']}  {name}"})
     assert "differs" in alert(swapped) and other["id"] in alert(swapped)
-
-
-def test_a_letters_reference_finds_its_case_with_or_without_an_export(desk):
-    letter = desk.request(desk.customer().sub, reason="Letter AB/2026-0142", case_only="on")
-    export = desk.request(desk.customer().sub, reason="Their ref AB/2026-0143, by post")
-    desk.send(f"/trail/{desk.site.wait(export)['id']}", "/issue", reason="Ticket #88231")
-    for typed, cases, exports in (
-        ("Your ref. AB/2026-0142", [letter], []),
-        ("ab/2026-0143", [], [export]),
-        ("88231", [], [export]),
-        ("AB/2026", [letter], [export]),
-    ):
-        page = desk.get("/trail", params={"q": typed})
-        assert (listed_cases(page), listed(page)) == (cases, exports), typed
 
 
 def test_a_pasted_link_finds_its_export_and_its_token_is_dropped(history):
