@@ -50,8 +50,9 @@ def card_of(export: Row) -> Card:
 
 
 def _unfinished(export: Row) -> Card:
-    state = export["state"]
-    if state == "queued" and export["retried_because"] not in _UNTROUBLED:
+    state, obstacle = export["state"], export["why_none_starts"]
+    cannot_start = obstacle == "catalog_invalid" or export["retried_because"] not in _UNTROUBLED
+    if (state == "queued" and cannot_start) or (state != "in_review" and obstacle == "no_worker"):
         state = "delayed"
     return Card(state, state, "cancel")
 

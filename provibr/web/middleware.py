@@ -24,7 +24,7 @@ from provibr.errors import (
 )
 from provibr.formats.hosts import is_loopback
 from provibr.state.serving import StateUnfit
-from provibr.web import awaited, pages, returning, tenants
+from provibr.web import awaited, cookies, pages, returning, tenants
 from provibr.web.context import CONTEXT
 from provibr.web.pages import Problem
 
@@ -177,9 +177,12 @@ async def _refuse(request: web.Request, problem: Problem) -> web.Response:
             if is_anothers:
                 awaited.remember(request, response)
         elif request.method in ("GET", "HEAD") and not _is_from_our_page(request):
-            return web.Response(status=303, headers={"Location": sign_in})
+            response = web.Response(status=303, headers={"Location": sign_in})
         else:
             response = pages.page(request, "onward.html", 401, url=sign_in, is_leaving=False)
+        # A mounting host sends no hand-off to replace the guest's session, so they would go round.
+        if "needs_account" in problem.values and request.app[CONTEXT].identify:
+            cookies.write(request, response, cookies.SESSION, None)
     else:
         sentence = pages.render(request, "problems.html", **values)
         body = {
@@ -198,7 +201,7 @@ async def _refuse(request: web.Request, problem: Problem) -> web.Response:
     if lifts_at := problem.values.get("lifts_at"):
         seconds = math.ceil((lifts_at - datetime.now(UTC)).total_seconds())
         response.headers["Retry-After"] = str(max(seconds, 1))
-    if problem.status == 401:
+    if response.status == 401:
         response.headers["WWW-Authenticate"] = 'Bearer realm="provibr"'
     if isinstance(refusal := request.match_info.http_exception, web.HTTPMethodNotAllowed):
         response.headers["Allow"] = refusal.headers["Allow"]

@@ -61,6 +61,7 @@ class Offers:
             "subject_label": export["subject_label"] or person.labels.get(subject),
             "is_only_of_kind": has_right and is_only_of_kind(person, export["kind"]),
             "contact": export["contact"] or self.policy["contact"],
+            "why_none_starts": self.policy["why_none_starts"],
         }
         if not may_read(person, export):
             export |= {"subject_label": None, "sha256": None, "open_checks": []}

@@ -6,7 +6,9 @@ SELECT * FROM provibr.known_sessions WHERE cookie_hash = %s;
 
 -- name: policy
 SELECT kind_titles, kind_contents, contact, daily_limit, key_forms, mail,
-       now() - trail_ttl AS reaches_back_to
+       now() - trail_ttl AS reaches_back_to,
+       (SELECT CASE count(*) WHEN 0 THEN 'no_worker' WHEN count(waits_for) THEN max(waits_for) END
+        FROM provibr.live_workers) AS why_none_starts
 FROM provibr.policy;
 
 -- name: drawers

@@ -164,6 +164,8 @@ async def _slowest_update(site: Site, runs: int) -> list[float]:
 def open_drawers(bench: Bench) -> None:
     with bench.site(bench.workload()) as site:
         site.worker.stop()
+        # With no worker, every card would say only that it is delayed.
+        site.sql("INSERT INTO provibr.workers (id, seen_at) VALUES (gen_random_uuid(), 'infinity')")
         site.start_web()
         times = asyncio.run(_slowest_update(site, bench.runs))
         detail = f"worst run {max(times):.2f} s"

@@ -66,11 +66,15 @@ def _drawer(offers: Offers, person: Person, view: View, rows: list[Row]) -> dict
         kind, subject_id = subject.split(":", 1)
         own = [e for e in exports if (e["kind"], e["subject_id"]) == (kind, subject_id)]
         labels = [person.labels.get(subject), *(export["subject_label"] for export in own)]
+        label = next(filter(None, labels), None)
+        # Only a built export has a name for its subject, and no card should call it otherwise.
+        for export in own:
+            export["subject_label"] = export["subject_label"] or label
         subjects[subject] = {
             "kind": kind,
             "subject_id": subject_id,
             "kind_title": offers.policy["kind_titles"].get(kind),
-            "subject_label": next(filter(None, labels), None),
+            "subject_label": label,
             "is_only_of_kind": is_only_of_kind(person, kind),
             "contents": offers.policy["kind_contents"].get(kind, []),
             "newest": own[0] if own else None,

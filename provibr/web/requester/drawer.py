@@ -9,10 +9,9 @@ from provibr.web import awaited, pages, urls
 from provibr.web.context import CONTEXT, Person
 from provibr.web.identity import identify
 from provibr.web.offers import with_offers
-from provibr.web.pages import Problem
 from provibr.web.requester import actions, contents
 from provibr.web.requester.operations import OPERATIONS
-from provibr.web.strangers import record_stranger
+from provibr.web.strangers import turn_away
 
 routes = web.RouteTableDef()
 
@@ -44,8 +43,7 @@ async def show(request: web.Request) -> web.Response:
     else:
         drawer = await _load(request, person, view)
         if view.only and not drawer["exports"]:
-            await record_stranger(request)
-            raise Problem(404, "not_found", is_anothers=True)
+            raise await turn_away(request)
         response = pages.page(request, "drawer/page.html", **drawer)
     if is_awaited:
         awaited.forget(request, response)

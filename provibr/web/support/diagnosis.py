@@ -34,8 +34,8 @@ class Diagnosis:
     remedy: str | None
     # A later export of the same request, where this one can no longer help.
     newer: Row | None
-    # The event that last made or ended the link, and what became of the mail since.
-    link_event: Row | None
+    revoking: Row | None
+    # What became of the mail about the newest link.
     mail: Row | None
     retry: Row | None
 
@@ -63,6 +63,12 @@ def _last(timeline: list[Row], *kinds: str) -> Row | None:
     return next((event for event in reversed(timeline) if event["kind"] in kinds), None)
 
 
+def revoking(timeline: list[Row]) -> Row | None:
+    """Unless a link was made since. It leaves a used link as it is, so only its event tells."""
+    event = _last(timeline, *_LINK_NEWS)
+    return event if event and event["kind"] == "link_revoked" else None
+
+
 def _mail(timeline: list[Row]) -> Row | None:
     """Of the newest link. One that the requester took themselves is not mailed."""
     mails = [event for event in timeline if event["detail"].get("channel") != "webhook"]
@@ -83,8 +89,8 @@ async def diagnose(
     remedy, newer = _REMEDIES.get(code), None
     if remedy in ("issue", "fresh") or code in ("cancelled", "stopped"):
         newer = await context.row("newer_export", export["id"])
-    link_event, retry = _last(timeline, *_LINK_NEWS), _retry(export, timeline)
-    return Diagnosis(code, None if newer else remedy, newer, link_event, _mail(timeline), retry)
+    evidence = revoking(timeline), _mail(timeline), _retry(export, timeline)
+    return Diagnosis(code, None if newer else remedy, newer, *evidence)
 
 
 async def _obstacle(context: Context, export: Row, timeline: list[Row], hold: Row | None) -> str:
@@ -107,7 +113,8 @@ async def _obstacle(context: Context, export: Row, timeline: list[Row], hold: Ro
     if export["state"] == "in_review":
         return "in_review"
     if not export["ended_at"]:
-        return _of_unfinished(export, timeline, await context.rows("live_workers"))
+        (policy,) = await context.rows("policy")
+        return _of_unfinished(export, timeline, policy["why_none_starts"])
     if export["state"] != "ready":
         return str(export["state"])
     if export["file"] != "present":
@@ -115,22 +122,20 @@ async def _obstacle(context: Context, export: Row, timeline: list[Row], hold: Ro
     return _of_link(export, timeline, await file_trouble(context, export))
 
 
-def _of_unfinished(export: Row, timeline: list[Row], workers: list[Row]) -> str:
-    if not workers:
-        return "no_worker"
+def _of_unfinished(export: Row, timeline: list[Row], why_none_starts: str | None) -> str:
+    if why_none_starts == "no_worker":
+        return why_none_starts
     if export["state"] != "queued":
         return "stuck" if export["is_stuck"] else "in_progress"
-    if all(worker["waits_for"] for worker in workers):
-        return str(max(worker["waits_for"] for worker in workers))
+    if why_none_starts:
+        return why_none_starts
     if _retry(export, timeline):
         return "retrying"
     return "stuck_in_queue" if export["is_stuck"] else "queued"
 
 
 def _of_link(export: Row, timeline: list[Row], file_trouble: str | None) -> str:
-    event = _last(timeline, *_LINK_NEWS)
-    # Revoking leaves a link that was used as it is, and must still count.
-    if event and event["kind"] == "link_revoked":
+    if revoking(timeline):
         return "revoked"
     if file_trouble:
         return file_trouble

@@ -1,5 +1,7 @@
 """One export as support sees it, and what support can do. Each act has a recorded reason."""
 
+from collections.abc import Mapping
+
 from aiohttp import web
 
 from provibr.db import Row
@@ -7,11 +9,11 @@ from provibr.errors import OnHold
 from provibr.render import choose_language
 from provibr.state import requests
 from provibr.web import pages, urls
-from provibr.web.context import CONTEXT
+from provibr.web.context import CONTEXT, Context
 from provibr.web.identity import identify_reader, identify_support
 from provibr.web.pages import Problem, not_found
 from provibr.web.support import forms
-from provibr.web.support.diagnosis import diagnose, file_trouble, reply
+from provibr.web.support.diagnosis import diagnose, file_trouble, reply, revoking
 from provibr.web.support.forms import Typed
 
 routes = web.RouteTableDef()
@@ -53,6 +55,20 @@ async def show(request: web.Request) -> web.Response:
     return await _page(request, Typed.unsent(request))
 
 
+async def _allow_new_link(context: Context, export: Row, form: Mapping[str, str]) -> int:
+    """Returns the last event that was weighed, so that a revoking after it is not undone."""
+    timeline = await context.rows("timeline", export["id"])
+    try:
+        after = int(form.get("after") or timeline[-1]["id"])
+    except ValueError:
+        raise Problem(400, "unreadable") from None
+    if await file_trouble(context, export) == "file_gone":
+        raise Problem(409, "overtaken")
+    if (revoked := revoking(timeline)) and revoked["id"] <= after and "checked" not in form:
+        raise Problem(409, "was_revoked")
+    return after
+
+
 @routes.post(f"/trail/{urls.ID}/{{action:{'|'.join(_FUNCTIONS)}}}")
 async def act(request: web.Request) -> web.Response:
     agent, export = await identify_support(request), await _export(request)
@@ -61,9 +77,7 @@ async def act(request: web.Request) -> web.Response:
     try:
         arguments = {"export": export["id"], "actor": agent.sub, "reason": forms.reason(form)}
         if action == "issue":
-            arguments["after"] = form.get("after") or None
-            if await file_trouble(context, export) == "file_gone":
-                raise Problem(409, "overtaken")
+            arguments["after"] = await _allow_new_link(context, export, form)
         with requests.refusals():
             if not (answer := await context.call(_FUNCTIONS[action], **arguments)):
                 raise Problem(409, "overtaken")

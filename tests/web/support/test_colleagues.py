@@ -84,3 +84,11 @@ def test_an_address_puts_nobody_on_hold_even_with_the_tick(desk):
         assert "none was placed" in alert(page)
         assert (f"?requester={client.sub}" in page.text) == (typed != "unseen@example.com")
     assert not desk.site.sql("SELECT 1 FROM provibr.requester_holds WHERE requester ~ '@'")
+
+
+def test_a_revoked_link_is_replaced_only_with_the_tick_whatever_the_diagnosis(desk, client, path):
+    desk.send(path, "/revoke", reason="Stolen")
+    desk.site.sign_in(client.sub, [])
+    assert 'name="checked"' in desk.get(path).text
+    assert "tick the box" in alert(desk.post(f"{path}/issue", data={"reason": "No page"}))
+    assert done(desk.send(path, "/issue", checked="on")) == "issue"
