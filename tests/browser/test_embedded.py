@@ -5,7 +5,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.site import assertion
-from tests.support.stub_host import stub_host
 from tests.support.visitor import barriers, button, cards, expect_state, overflow, visiting
 from tests.support.waiting import wait_for
 
@@ -19,13 +18,6 @@ WATCH_WARNINGS = """() => {
     observer.observe(note, { attributes: true });
   }
 }"""
-
-
-@pytest.fixture(scope="module")
-def host():
-    """On another origin of the same site."""
-    with stub_host() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

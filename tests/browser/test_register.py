@@ -1,11 +1,13 @@
 """Support works through cases in a browser, with Back, double clicks and a colleague."""
 
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.desk import Desk
+from tests.support.receivers import Mailbox
 from tests.support.visitor import barriers, button, overflow, reason, visiting
 
 pytestmark = pytest.mark.long
@@ -13,7 +15,12 @@ pytestmark = pytest.mark.long
 
 @pytest.fixture(scope="module")
 def desk(make_module_site):
-    return Desk(make_module_site(row_cap=4).start(), "colleague", name="Carl Colleague")
+    with closing(Mailbox()) as mailbox:
+        mailbox.start()
+        mail = {"smtp_url": f"smtp://127.0.0.1:{mailbox.port}", "mail_from": "a@shop.example"}
+        site = make_module_site(row_cap=4, **mail)
+        site.settings["public_url"], site.mailbox = site.url, mailbox
+        yield Desk(site.start(), "colleague", name="Carl Colleague")
 
 
 @pytest.fixture
@@ -120,3 +127,52 @@ def test_from_a_count_to_exporting_them_all_again(page, desk, agent):
     page.go_back()
     expect(page.get_by_role("checkbox")).to_have_count(1)
     assert [len(client.get("/api/exports").json()) for client in clients] == [1, 2, 2]
+
+
+def test_a_refusal_is_mailed_as_its_preview_shows_it(page, desk, agent):
+    client = desk.customer(name="Rita Roth", email="rita@example.com", locale="de")
+    agent.open(f"/trail/cases/{desk.request(client.sub, case_only='on')}")
+    form(page, "Refuse the request").get_by_role("textbox").fill("Die zehnte Anfrage im Mai")
+    button(form(page, "Refuse the request"), "Preview").click()
+    expect(page.locator(".letter[lang=de]")).to_contain_text("Beschwerde")
+    shown = page.inner_text(".letter")
+    button(page, "Refuse").click()
+    expect(page.locator("#done")).to_have_text("The case was closed.")
+    mail = desk.site.mailbox.latest("rita@example.com", "zehnte")
+    assert f"{mail['Subject']} {mail.get_body('plain').get_content()}".split() == shown.split()
+
+
+def test_what_is_urgent_looks_it_and_all_that_a_search_lists_are_closed(page, desk, agent):
+    for days in (3, 26, 40):
+        client = desk.customer(name=f"Ulla Urgent {days}")
+        desk.request(client.sub, received=desk.days_ago(days), channel="letter", case_only="on")
+    agent.open("/trail/attention").get_by_role("searchbox").fill("Urgent")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    rows = page.locator("tbody tr")
+    expect(rows).to_contain_text([re.compile(r"^\s*#\d+.*Ulla Urgent 40", re.DOTALL), "26", "3"])
+    expect(rows).to_contain_text(["Check who is asking, then start the export."] * 3)
+    marks = rows.locator("td:first-child").evaluate_all(
+        "all => all.map((each) => getComputedStyle(each).boxShadow)"
+    )
+    assert len(set(marks)) == 3 and marks[-1] == "none"
+
+    page.get_by_role("link", name="Overdue 1").click()
+    page.get_by_role("link", name="Close them all").click()
+    page.get_by_label("How it ended").select_option(label="Answered another way")
+    page.get_by_label("Reason, for the trail").fill("Sent by post")
+    button(page, "Close them all").click()
+    expect(page.locator("#done")).to_have_text("The cases were closed.")
+    agent.open("/trail/cases?q=Urgent")
+    expect(rows).to_contain_text(["No export", "No export", "Answered another way"])
+    expect(rows.last).to_contain_text("Overdue")
+
+
+def test_a_preview_that_was_opened_in_time_extends_no_missed_deadline(page, desk, agent):
+    case = desk.request(desk.customer().sub, case_only="on")
+    agent.open(desk.send(f"/trail/cases/{case}", "/extension").url)
+    desk.age(case, 64)
+    agent.tolerate("status of 409")
+    button(page, "Extend by two months").click()
+    expect(page.get_by_role("alert")).to_contain_text("can no longer be extended")
+    expect(page.locator(".facts")).to_contain_text(re.compile(r"3\d days overdue"))

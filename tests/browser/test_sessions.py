@@ -6,16 +6,9 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.stub_host import stub_host
 from tests.support.visitor import button, cards, expect_state, reason, visiting
 
 pytestmark = pytest.mark.long
-
-
-@pytest.fixture(scope="module")
-def host():
-    with stub_host() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.desk import Desk
 from tests.support.visitor import button, cards, expect_state, reason, visiting
 from tests.support.waiting import wait_for
 
@@ -148,3 +149,41 @@ def test_a_refused_request_keeps_what_was_typed(page, agent):
     button(page, "Continue").click()
     expect(page.get_by_role("alert")).to_contain_text("Support cannot be the requester.")
     expect(page.get_by_label("Subject’s ID")).to_have_value("1")
+
+
+def test_search_reads_a_name_a_domain_and_a_reference_as_people_write_them(page, shop, agent):
+    desk = Desk(shop, "colleague")
+    names = ("Seán D’Arcy", "Jörg Müller", "Anna Rossi")
+    darcy, muller, rossi = (
+        desk.request(client.sub, reason=f"Their ref AB/2026-014{number}, by post")
+        for number, name in enumerate(names)
+        for client in [desk.customer(name=name, email=f"{number}@aurora.example")]
+    )
+    desk.send(f"/trail/{shop.wait(rossi)['id']}", "/issue", reason="Ticket #88231")
+    letter = desk.customer(name="Lotte Letter").sub
+    desk.request(letter, reason="Letter AB/2026-0149", case_only="on")
+    agent.open("/trail")
+    for typed, exports, letters in (
+        ("D'Arcy", [darcy], 0),
+        ("Muller", [muller], 0),
+        ("Mrs Anna Rossi", [rossi], 0),
+        ("@aurora.example", [rossi, muller, darcy], 0),
+        (f"#{desk.case_of(muller)['number']}", [muller], 0),
+        ("ab/2026-0141", [muller], 0),
+        ("88231", [rossi], 0),
+        ("Your ref. AB/2026-0149", [], 1),
+        ("AB/2026", [rossi, muller, darcy], 1),
+    ):
+        expect(search(page, typed).locator("td:first-child code")).to_have_text(exports)
+        expect(page.locator("#letters li")).to_contain_text(["Lotte Letter"] * letters)
+
+
+def test_an_operators_copy_is_on_the_trail_and_in_no_case(page, shop, agent, customer):
+    command = ("request", "user", "2", f"--requester={customer.sub}", "--wait", "--output=copy.zip")
+    assert shop.run(*command).returncode == 0
+    search(agent.open("/trail"), customer.sub).get_by_role("link").click()
+    expect(page.locator(".timeline")).to_contain_text("Copied at the command line")
+    expect(page.get_by_text("Due on")).to_have_count(0)
+    page.get_by_role("link", name="Cases").click()
+    search(page, customer.sub)
+    expect(page.get_by_text("No case matches.")).to_be_visible()

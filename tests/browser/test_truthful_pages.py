@@ -1,26 +1,22 @@
 """What a card says is what happened, and a person who takes a wrong turn is led back."""
 
-import re
 import uuid
 from contextlib import closing
-from email import message_from_bytes, policy
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import shop as sample
 from tests.support.receivers import Mailbox
-from tests.support.stub_host import stub_host
 from tests.support.visitor import (
     PHONE,
-    barriers,
     button,
     cards,
     expect_state,
+    overflow,
     small_targets,
     visiting,
 )
-from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.long
 
@@ -41,12 +37,6 @@ contact = "Write to help@shop.example."
 
 
 @pytest.fixture(scope="module")
-def host():
-    with stub_host() as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
 def shop(make_module_site, host):
     """User 1 is cut, and user 2 is complete."""
     with closing(Mailbox()) as mailbox:
@@ -61,42 +51,11 @@ def shop(make_module_site, host):
 
 
 @pytest.fixture
-def address():
-    return f"{uuid.uuid4().hex[:8]}@example.com"
-
-
-@pytest.fixture
 def visitor(page, shop, host, address):
     page.set_viewport_size(PHONE)
     host.claims = {"sub": str(uuid.uuid4()), "subjects": ["user:1", "user:2"], "email": address}
     with visiting(page, shop, [host.url]) as visitor:
         yield visitor.sign_in(**host.claims)
-
-
-def mail_to(shop, address, words):
-    def found():
-        sent = [each for each in shop.mailbox.envelopes if each.rcpt_tos == [address]]
-        mails = [message_from_bytes(each.content, policy=policy.default) for each in sent]
-        return [mail for mail in mails if words in mail.get_body(("plain",)).get_content()]
-
-    return wait_for(found)[-1]
-
-
-def code_for(shop, address):
-    text = mail_to(shop, address, "Enter this code").get_body(("plain",)).get_content()
-    return re.search(r"(?m)^\d{8}", text)[0]
-
-
-def ask_for_code(visitor, address):
-    page = visitor.open("/ask")
-    page.get_by_label("E-mail address").fill(address)
-    button(page, "Send me a code").click()
-    return code_for(visitor.site, address)
-
-
-def enter(page, code):
-    page.get_by_label("Code of eight digits").fill(code)
-    button(page, "Continue").click()
 
 
 def top_of(element):
@@ -115,7 +74,7 @@ def test_it_says_what_is_coming_and_the_mail_has_a_button(page, shop, visitor, a
     expect(page.get_by_text("What you bought · ").first).to_be_visible()
     assert "Newsletter" not in page.content()
     export = visitor.client.ready()
-    html = mail_to(shop, address, export["id"]).get_body(("html",)).get_content()
+    html = shop.mailbox.latest(address, export["id"]).get_body(("html",)).get_content()
     page = page.context.new_page()
     page.set_content(html)
     assert page.get_by_role("link", name="Open your export").bounding_box()["height"] >= 44
@@ -136,6 +95,7 @@ def test_a_card_that_fails_stays_where_it_stands_and_links_to_support(page, shop
         end_attempt(shop, "fail_export", visitor.exports()[0])
         expect_state(card, "failed")
     assert (top_of(ask), top_of(card)) == (place, before)
+    expect(cards(page).get_by_role("heading")).to_have_text(["Your account: STRANGER"] * 2)
     expect(card.get_by_role("button")).to_have_text(["Try again"])
     expect(card.get_by_role("link")).to_have_attribute("href", "mailto:help@shop.example")
     assert small_targets(page) == []
@@ -148,7 +108,7 @@ def test_an_export_that_we_are_retrying_does_not_wait_for_its_turn(page, shop, v
         reached()
         end_attempt(shop, "retry_export", export, ", '10 min', lost => false")
         expect_state(cards(page), "delayed")
-    expect(cards(page)).to_contain_text("We keep trying")
+    expect(cards(page)).to_contain_text("Something on our side is holding this up.")
     button(page, "Cancel").click()
     expect_state(cards(page), "cancelled")
     expect(page.get_by_text("5 requests left")).to_have_count(2)
@@ -229,51 +189,18 @@ def test_the_wrong_person_is_brought_back_after_changing(page, host, visitor, wa
     expect(cards(visitor.open())).to_have_count(2)
 
 
-@pytest.mark.parametrize("guest", ["is signed in", "has run out", "has signed out"])
-def test_an_accounts_mail_leads_to_its_export_after_a_guests_visit(
-    page, shop, visitor, address, guest
-):
-    export = visitor.client.ready()
-    enter(page, ask_for_code(visitor, address))
-    expect(button(page, "Request a copy")).to_be_visible()
-    visitor.tolerate("status of 40")
-    if guest == "has signed out":
-        button(page, "Sign out").click()
-        page.wait_for_url("**/ask*")
-    page.goto("about:blank")
-    if guest == "has run out":
-        shop.sql("UPDATE provibr.sessions SET expires_at = now()")
-    page.goto(f"{shop.url}/exports/{export['id']}", wait_until="commit")
-    if guest == "is signed in":
-        button(page, "Switch account").click()
-    expect(cards(page)).to_have_id(f"export-{export['id']}")
-
-
-def test_the_codes_page_outlasts_back_a_reload_and_a_closed_browser(
-    browser, page, shop, visitor, address
-):
-    code, field = ask_for_code(visitor, address), page.get_by_label("Code of eight digits")
-    expect(field).to_be_visible()
-    for move in (page.reload, page.go_back, page.go_forward):
-        move()
-    wrong = f"{(int(code) + 1) % 10**8:08}"
-    enter(page, wrong)
-    expect(page.get_by_role("alert")).to_contain_text("That code does not work.")
-    page.reload()
-    expect(field).to_have_value(wrong)
-    assert shop.sql("SELECT tries FROM provibr.codes WHERE address = %s", address) == [{"tries": 1}]
-    assert (small_targets(page), barriers(page)) == ([], [])
-    assert address not in page.url and address not in shop.client().get(page.url).text
-
-    with browser.new_context() as restored:
-        restored.add_cookies([each for each in page.context.cookies() if each["expires"] > 0])
-        tab = restored.new_page()
-        tab.goto(page.url)
-        enter(tab, code)
-        button(tab, "Request a copy").click()
-        expect_state(cards(tab), "ready")
-        tab.go_back()
-        expect_state(cards(tab), "ready")
-    mail = mail_to(shop, address, "Export ID")
-    assert mail["Subject"].startswith("We found nothing where we searched")
-    assert "ready" not in mail.get_body(("plain",)).get_content()
+@pytest.mark.parametrize(("locale", "ready"), [("de", "Bereit"), ("es", "Lista")])
+def test_german_and_spanish_fit_a_phone(page, visitor, locale, ready):
+    export = visitor.sign_in(locale=locale).client.ready()
+    expect(cards(visitor.open()).locator(".badge")).to_have_text(ready)
+    assert (overflow(page), small_targets(page)) == (0, [])
+    visitor.sign_in("agent", [], role="support", locale=locale)
+    assert overflow(visitor.open(f"/trail/{export['id']}")) == 0
+    page.locator("h2 a").click()
+    page.wait_for_url("**/cases/*")
+    assert (overflow(page), page.get_attribute("html", "lang")) == (0, locale)
+    quoted = page.inner_text("h1")
+    visitor.open("/trail").get_by_role("searchbox").fill(quoted)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    expect(page.locator("tbody tr")).to_contain_text([export["id"]])

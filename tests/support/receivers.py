@@ -61,6 +61,16 @@ class Mailbox:
         content = self.envelopes[count - 1].content
         return email.message_from_bytes(content, policy=email.policy.default)
 
+    def latest(self, address, words):
+        """Waits for a mail to this address with these words."""
+
+        def found():
+            sent = [n for n, each in enumerate(self.envelopes, 1) if each.rcpt_tos == [address]]
+            mails = map(self.wait, sent)
+            return [mail for mail in mails if words in mail.get_body(("plain",)).get_content()]
+
+        return wait_for(found)[-1]
+
 
 def serving_tls(certificate, key):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)

@@ -88,6 +88,12 @@ def reason(page, act):
     return page.get_by_role("form", name=act).get_by_label("Reason, for the trail")
 
 
+def advice(page):
+    """The diagnosis's code, and the acts that stand beside it."""
+    acts = page.locator("#advice .act").locator("button, a").all_inner_texts()
+    return page.get_attribute("#diagnosis", "data-diagnosis"), acts
+
+
 def cards(scope):
     return scope.locator("article[id^=export-]")
 

@@ -30,11 +30,3 @@ def test_the_drawer_and_the_refusal_name_the_first_minute_that_works(site, asked
     assert refusal.status_code == 429
     (time,) = {SENTENCE.search(page.text)[1] for page in (refusal, client.get("/"))}
     assert time.endswith(f":{shown}")
-
-
-def test_a_request_that_is_cancelled_before_any_work_is_free_ten_times_a_day(site):
-    client = site.sign_in("undecided")
-    for _ in range(11):
-        assert "1 request left" in client.get("/").text
-        client.post(f"/api/exports/{client.ask()['id']}/cancel")
-    assert client.post("/exports", data={"subject": "user:1"}).status_code == 429

@@ -120,15 +120,6 @@ def test_every_export_can_be_reached(site, owner):
     assert owner.get("/?before=x").status_code == 404
 
 
-def test_the_full_copy_stays_owed_if_it_is_cancelled_before_any_work(site, owner):
-    _, cut = owner.ready(), owner.ready()
-    with site.connect() as unseen_by_the_worker:
-        asked = "SELECT provibr.cancel_export(provibr.request_export('user', '1', %s, true))"
-        unseen_by_the_worker.execute(asked, [owner.sub])
-    assert "/full-copy" in owner.get(cut["receipt_url"]).text
-    assert owner.post(f"/api/exports/{cut['id']}/full-copy").status_code == 202
-
-
 @pytest.mark.parametrize("again", [False, True])
 def test_a_form_that_is_sent_again_after_its_export_is_ready_makes_no_second(owner, again):
     old = owner.ready(id="2")

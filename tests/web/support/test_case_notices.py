@@ -5,6 +5,7 @@ import re
 import pytest
 from markupsafe import Markup
 
+from tests.support.copies import clone, copy_site
 from tests.support.desk import Desk, alert, text
 from tests.support.receivers import Mailbox
 from tests.support.roles import grant_roles, url_of
@@ -107,3 +108,26 @@ def test_forget_drops_a_notice_that_waits(desk, mailbox):
     desk.site.sql("SELECT provibr.forget('user', '', %s)", client.sub)
     assert desk.site.sql("SELECT id FROM provibr.notices WHERE case_id = %s", case) == []
     assert case not in desk.attention()
+
+
+@pytest.mark.long
+def test_a_restore_drops_a_notice_that_waits_and_leaves_it_to_support(
+    make_site, new_database, mailbox
+):
+    mail = {"smtp_url": f"smtp://127.0.0.1:{mailbox.port}", "mail_from": "privacy@shop.example"}
+    site = make_site(**mail)
+    site.settings["public_url"] = site.url
+    assert site.run("worker", "--drain").returncode == 0
+    site.start_web()
+    _, case = letter(desk := Desk(site), email="restored@example.com")
+    desk.send(desk.send(f"/trail/cases/{case}", "/refusal"), "/close")
+    assert desk.case(case)["is_mailing"]
+    site.web.stop()
+
+    copy = copy_site(site, make_site, clone(site, new_database))
+    assert copy.run("worker", "--drain").returncode == 0
+    copy.start_web()
+    page = text((desk := Desk(copy)).get(f"/trail/cases/{case}"))
+    assert re.search("have not been told.*Notice not sent .* the database was restored", page)
+    assert desk.attention() == [case]
+    assert ["restored@example.com"] not in [each.rcpt_tos for each in mailbox.envelopes]

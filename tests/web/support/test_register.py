@@ -114,3 +114,22 @@ def test_a_writer_who_has_never_signed_in_is_listed_by_the_name_that_support_giv
     assert text(desk.get(f"/trail/cases/{case}")).count("Their name") == 1
     desk.site.sql("SELECT provibr.forget('user', '', 'never-seen')")
     assert "Ottla" not in desk.get(f"/trail/cases/{case}").text
+
+
+def test_a_cases_notes_and_owner_go_when_it_expires(desk):
+    owner = Desk(desk.site, "expiring-owner")
+    path = f"/trail/cases/{(case := desk.request(desk.customer().sub, case_only='on'))}"
+    owner.send(path, "/note", reason="Rang Expiring Edna")
+    owner.send(path, "/assign", owner="expiring-owner")
+    desk.send(path, "/close", ending="answered")
+    kept = "SELECT v.id FROM provibr.case_events v WHERE v::text ~* 'expiring'"
+    for days, cases, events in ((89, [case], 2), (91, [], 0)):
+        desk.site.sql(
+            "UPDATE provibr.cases SET ended_at = now() - %s * interval '1 day' WHERE id = %s",
+            *(days, case),
+        )
+        for query in ({"q": "Edna"}, {"owner": "expiring-owner"}):
+            assert listed_cases(desk.get("/trail/cases", params=query)) == cases
+        desk.site.sql("SELECT provibr.expire_cases()")
+        assert len(desk.site.sql(kept)) == events
+    assert desk.get(path).status_code == 404
