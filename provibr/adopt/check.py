@@ -7,10 +7,11 @@ from provibr.catalog.model import Acceptance, Catalog
 from provibr.db import Connection, one
 from provibr.schema.compiler import Compiler, condition_statement
 from provibr.schema.findings import Finding, Report, unused
-from provibr.schema.introspect import Schema, introspect
+from provibr.schema.introspect import Schema
 from provibr.schema.judge import judge
 from provibr.schema.judge.rules import ADVICE, RISKS, WARNINGS
 from provibr.schema.judge.sql import key_types
+from provibr.schema.reach import touched_schema
 
 # Nothing more is known of a table that has one of these.
 _UNJUDGED = ("not_compiled", "does_not_compile")
@@ -18,7 +19,7 @@ _UNJUDGED = ("not_compiled", "does_not_compile")
 
 def check(connection: Connection, catalog: Catalog) -> Report:
     """The judge's findings, and those that change no export."""
-    schema, compiler = introspect(connection), Compiler(connection)
+    schema, compiler = touched_schema(connection, catalog), Compiler(connection)
     found = judge(connection, catalog, schema).findings
     unjudged = [each for each in found if each.kind in _UNJUDGED]
     slow, has_every_plan = _unindexed(connection, compiler, catalog, schema, unjudged)

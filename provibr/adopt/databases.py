@@ -6,7 +6,7 @@ from provibr.catalog.model import Catalog
 from provibr.config.settings import Settings
 from provibr.db import Connection
 from provibr.errors import ProvibrError
-from provibr.schema.introspect import introspect
+from provibr.schema.reach import tables_named
 from provibr.source.connecting import connect_source
 from provibr.source.identity import key_types
 
@@ -21,7 +21,8 @@ def connector(settings: Settings) -> Connect:
 def other_views(main: Connection, catalog: Catalog, also: Iterable[str] = ()) -> list[Catalog]:
     """The catalog as each other database sees it, with the types that keys have in the main one."""
     names = dict.fromkeys([*catalog.other_databases, *also])
-    types = key_types(main, catalog, introspect(main)) if names else {}
+    tables = [subject.table for subject in catalog.table_subjects.values()]
+    types = key_types(main, catalog, tables_named(main, tables)) if names else {}
     return [catalog.of_database(name, types) for name in names]
 
 

@@ -9,12 +9,13 @@ from provibr.catalog.model import Catalog
 from provibr.catalog.names import quote
 from provibr.config.settings import MAIN, source_variable
 from provibr.db import Connection
-from provibr.schema.introspect import Relation, introspect
+from provibr.schema.introspect import Relation
+from provibr.schema.reach import touched_schema
 from provibr.state.roles import comment, create_role, do_block
 
 
 def source_grants(connection: Connection, role: str, catalog: Catalog) -> Iterator[str]:
-    schema = introspect(connection)
+    schema = touched_schema(connection, catalog)
     reads = columns_read(connection, catalog, schema)
     is_main = catalog.database == MAIN
     variable = "PROVIBR_SOURCE_URL" if is_main else source_variable(catalog.database)

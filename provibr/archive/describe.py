@@ -108,7 +108,7 @@ def describe_skipped(catalog: Catalog, kind: str) -> list[Json]:
 
 def tables_elsewhere(undecided: list[Undecided]) -> list[str]:
     """The undecided tables that only support may see by name."""
-    return sorted({each.table for each in undecided if not each.may_be_named})
+    return sorted({each.table for each in undecided if not each.may_be_named} - {""})
 
 
 def drift_checks(origin: Origin, undecided: list[Undecided]) -> list[Json]:
@@ -117,8 +117,8 @@ def drift_checks(origin: Origin, undecided: list[Undecided]) -> list[Json]:
         for each in undecided
         if each.may_be_named
     ]
-    if unnamed := tables_elsewhere(undecided):
-        checks.append({"kind": "undecided_elsewhere", "tables": len(unnamed)})
+    if unnamed := {each.table: each.tables for each in undecided if not each.may_be_named}:
+        checks.append({"kind": "undecided_elsewhere", "tables": sum(unnamed.values())})
     source = _unless_main(origin.name)
     return [{key: value for key, value in check.items() if value} | source for check in checks]
 

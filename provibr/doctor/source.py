@@ -15,8 +15,8 @@ from provibr.doctor.database import route, verdict_on_rights
 from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
 from provibr.doctor.observation import Observation, reported
-from provibr.schema.introspect import introspect
 from provibr.schema.judge.rules import OF_THE_ROLE
+from provibr.schema.reach import touched_schema
 from provibr.source.connecting import connect_source
 
 _SHOWN = 10
@@ -92,7 +92,7 @@ def _first_few(observations: list[Observation]) -> Iterator[Observation]:
 def _grants(
     settings: Settings, connection: db.Connection, loaded: Catalog
 ) -> Iterator[Observation]:
-    schema, missing = introspect(connection), []
+    schema, missing = touched_schema(connection, loaded), []
     for table, columns in columns_read(connection, loaded, schema).items():
         if not table.schema_usable:
             missing.append(f"USAGE on schema {table.name.schema}")

@@ -116,6 +116,22 @@ def prepare(connection: Connection, sql: str, name: str = "") -> None:
         _checked(connection, connection.pgconn.prepare(name.encode(), sql.encode()))
 
 
+def storable(connection: Connection, texts: set[str]) -> set[str]:
+    """Those that the database's encoding can hold."""
+    if connection.info.parameter_status("server_encoding") == "UTF8":
+        return texts
+
+    def is_storable(text: str) -> bool:
+        try:
+            with connection.transaction():
+                connection.execute("SELECT %s::text", [text])
+        except psycopg.errors.UntranslatableCharacter:
+            return False
+        return True
+
+    return {text for text in texts if text.isascii() or is_storable(text)}
+
+
 def _checked(connection: Connection, result: PGresult) -> PGresult:
     if result.status not in (ExecStatus.COMMAND_OK, ExecStatus.TUPLES_OK):
         if connection.broken:

@@ -9,6 +9,7 @@ from provibr.errors import nearest
 from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation, Schema
 from provibr.schema.oids import undecided_oids
+from provibr.schema.reach import other_tables
 from provibr.schema.references.ties import tied_tables
 
 
@@ -33,14 +34,7 @@ def without_children_read_elsewhere(relation: Relation, decided: set[TableName])
 
 def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:
     decided = decided_tables(catalog)
-    for table, relation in schema.items():
-        if catalog.schemas and table.schema not in catalog.named_schemas:
-            continue
-        follows = relation.is_partition or any(up.name in decided for up in relation.ancestors())
-        if not (table in decided or follows or relation.is_view or relation.from_extension):
-            message = f"Table {table} is undecided. Give it a [section] or an [exclude] entry."
-            yield Finding("undecided_table", message, str(table))
-
+    yield from _undecided_tables(connection, catalog, schema, decided)
     for name, section in catalog.sections.items():
         if section.table not in schema:
             continue
@@ -66,6 +60,27 @@ def undecided(connection: Connection, catalog: Catalog, schema: Schema) -> Itera
 
     yield from undecided_oids(connection, catalog, schema)
     yield from _undecided_kinds(connection, catalog, schema)
+
+
+def _undecided_tables(
+    connection: Connection, catalog: Catalog, schema: Schema, decided: set[TableName]
+) -> Iterator[Finding]:
+    tables, more = ([], 0) if catalog.schemas else other_tables(connection, schema)
+    for table, relation in schema.items():
+        if catalog.schemas and table.schema not in catalog.named_schemas:
+            continue
+        follows = relation.is_partition or any(up.name in decided for up in relation.ancestors())
+        if not (table in decided or follows or relation.is_view or relation.from_extension):
+            tables.append(table)
+    for table in sorted(tables):
+        message = f"Table {table} is undecided. Give it a [section] or an [exclude] entry."
+        yield Finding("undecided_table", message, str(table))
+    if more:
+        message = (
+            f"{more:,} more of the tables in schemas that the catalog never mentions are "
+            "undecided. If those are other tenants', list only this one's in schemas."
+        )
+        yield Finding("undecided_table", message, tables=more)
 
 
 def _undecided_kinds(connection: Connection, catalog: Catalog, schema: Schema) -> Iterator[Finding]:

@@ -25,6 +25,8 @@ class Finding:
     is_certain: bool = False
     # Where it is Postgres that refuses.
     sqlstate: str | None = None
+    # How many it stands for, where there are too many to name each.
+    tables: int = 1
     # For `audit --keys`: a few of its rows, each as the columns and values of its primary key.
     keys: tuple[tuple[tuple[str, str], ...], ...] | None = None
 

@@ -1,7 +1,9 @@
 """What the source database holds: tables, columns, keys and indexes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from provibr.catalog.names import TableName
 from provibr.db import Connection, query
@@ -75,9 +77,9 @@ def _distributed_tables(connection: Connection) -> set[int]:
     return {row["oid"] for row in connection.execute(query("source_citus_tables"))}
 
 
-def introspect(connection: Connection, only: TableName | None = None) -> Schema:
-    found = connection.execute(query("source_relations"))
-    rows = [row for row in found if only in (None, (row["schema"], row["name"]))]
+def introspect(connection: Connection, only: list[int] | None = None) -> Schema:
+    """The relations with these oids, or all."""
+    rows = connection.execute(query("source_relations"), {"only": only}).fetchall()
     distributed = _distributed_tables(connection)
     relations = {
         row["oid"]: Relation(
@@ -100,14 +102,16 @@ def introspect(connection: Connection, only: TableName | None = None) -> Schema:
             parent.children.append(relations[row["oid"]])
 
     oids = [list(relations)]
-    names: dict[tuple[int, int], str] = {}
+    names: dict[int, dict[int, str]] = defaultdict(dict)
+    # Thousands of partitions have the same columns.
+    column_of = cache(Column)
     for row in connection.execute(query("source_columns"), oids):
         oid, number = row.pop("relation"), row.pop("number")
-        names[oid, number] = row["name"]
-        relations[oid].columns[row["name"]] = Column(**row)
+        column = column_of(**row)
+        names[oid][number], relations[oid].columns[column.name] = column.name, column
 
     def named(oid: int, numbers: list[int]) -> tuple[str, ...]:
-        found = [names.get((oid, number), "") for number in numbers]
+        found = [names[oid].get(number, "") for number in numbers]
         return tuple(found[: [*found, ""].index("")])
 
     for row in connection.execute(query("source_indexes"), oids):

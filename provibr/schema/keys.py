@@ -7,7 +7,8 @@ from provibr.catalog.subjects import AddressSubject, AnySubject, Subject, Subjec
 from provibr.db import Connection, one
 from provibr.schema.binding import Key, run
 from provibr.schema.failures import reading
-from provibr.schema.introspect import Schema, introspect
+from provibr.schema.introspect import Schema
+from provibr.schema.reach import tables_named
 from provibr.schema.value_types import load_types
 
 ADDRESS_TYPE = '"pg_catalog"."text"'
@@ -50,7 +51,7 @@ def key_form(connection: Connection, subject: AnySubject) -> str | None:
     if not isinstance(subject, Subject):
         return "address"
     with reading():
-        schema = introspect(connection, only=subject.table)
+        schema = tables_named(connection, [subject.table])
         column = schema[subject.table].columns.get(subject.key) if schema else None
         if not column:
             return None

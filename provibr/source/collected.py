@@ -103,6 +103,8 @@ class Undecided(NamedTuple):
     column: str | None
     # False where the name could be another tenant's.
     may_be_named: bool = True
+    # One with no `table` stands for several that are only counted.
+    tables: int = 1
 
 
 @dataclass(frozen=True)

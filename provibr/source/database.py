@@ -54,7 +54,7 @@ class MainDatabase:
     def key_form(self) -> str | None:
         first, subject = self._connection(), self._catalog.subject(self._kind)
         with reading():
-            known = definitions_of(first)
+            known = definitions_of(first, self._catalog)
         return known.answer(subject, "key form", lambda: key_form(first, subject))
 
     def identify(self, subject_id: str) -> Identity:
@@ -175,7 +175,9 @@ def _undecided(gap: Finding, catalog: Catalog) -> Undecided:
     if gap.kind == "looks_secret":
         # A fetched section stands for its own table.
         return Undecided(kind, gap.table or gap.section or "", gap.section, gap.column)
-    table = TableName.parse(gap.table or "")
+    if not gap.table:
+        return Undecided(kind, "", None, None, may_be_named=False, tables=gap.tables)
+    table = TableName.parse(gap.table)
     return Undecided(
         kind, str(table), gap.section, gap.column, table.schema in catalog.named_schemas
     )

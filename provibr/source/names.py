@@ -14,8 +14,7 @@ from provibr.source.plan import Plan
 
 def require_same_names(plan: Plan, before: Connection, after: Connection) -> None:
     """`before` took its snapshot before the tables were locked, and `after` has a new one."""
-    versions = (one(each.execute(query("source_definitions"))) for each in (before, after))
-    if len({version["objects"] for version in versions}) == 1:
+    if plan.definitions.hold_for(after):
         return
     security = plan.catalog.subjects[plan.kind].row_security
     texts = [
@@ -24,7 +23,7 @@ def require_same_names(plan: Plan, before: Connection, after: Connection) -> Non
         *(text for each in plan.queries for text in (each.lock(), *each.section.order_by)),
     ]
     words = list({"", *map(str.lower, re.findall(r"(?a)\w+", " ".join(texts)))})
-    named = query("source_named_objects")
-    if before.execute(named, [words]).fetchall() != after.execute(named, [words]).fetchall():
+    named, given = query("source_named_objects"), vars(plan.definitions.reach) | {"words": words}
+    if before.execute(named, given).fetchall() != after.execute(named, given).fetchall():
         message = "A schema, table, view or function that the export reads was replaced."
         raise ExportFailure("source_changing", message, transient=True)

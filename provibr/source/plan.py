@@ -13,7 +13,7 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.schema.addresses.rewriting import exactly
 from provibr.schema.binding import Key, run
-from provibr.schema.definitions import definitions_of, version_of
+from provibr.schema.definitions import Definitions, definitions_of
 from provibr.schema.drift import decided_tables, without_children_read_elsewhere
 from provibr.schema.failures import reading
 from provibr.schema.findings import Finding
@@ -46,6 +46,7 @@ class Plan:
     # By section, where a column of the subject's row stands in for the subject's key.
     other_keys: dict[str, Key]
     tests: RowTests
+    definitions: Definitions
 
     def key_of(self, section: str) -> Key:
         return self.other_keys.get(section, self.subject.key)
@@ -69,15 +70,16 @@ def plan_export(
 
     Any database but the main one needs the `identity` that the main one gave. With `take_risks`, it
     goes on as if all were accepted that can be, so that an audit can show what that would let out.
+    Its schema is then the whole database's, as an audit searches every table.
     """
     with reading():
         _require_sound_server(connection)
-        known = definitions_of(connection)
-    schema, listed = known.schema, catalog.subject(kind)
+        known = definitions_of(connection, catalog, is_whole=take_risks)
+    listed = catalog.subject(kind)
     subject = resolve_subject(
         connection,
         catalog,
-        schema,
+        known.schema,
         kind,
         subject_id,
         lambda *asked: known.answer(catalog, (kind, "key"), lambda: key_type(*asked)),
@@ -90,16 +92,18 @@ def plan_export(
         for name, section in sections.items()
         if identity and identity.value(section.key_column(kind)) is None
     )
-    with reading():
-        # The subject's settings may have changed the role or the search path.
-        session = version_of(connection) if listed.row_security else None
+    if listed.row_security:
+        with reading():
+            # The subject's settings may have changed the role or the search path.
+            known = definitions_of(connection, catalog, is_whole=take_risks)
+    schema = known.schema
     # Another database's view of the catalog is made anew for each export, from these.
     whole, view = (identity.catalog, repr(identity.types)) if identity else (catalog, None)
     types = tuple(key.sql_type for key in keys.values())
     variant = _Variant(keyless, subject.can_use_index, take_risks)
     layout = known.answer(
         whole,
-        (catalog.database, view, kind, session, types, variant),
+        (catalog.database, view, kind, types, variant),
         lambda: _lay_out(connection, catalog, schema, kind, keys, variant),
     )
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
@@ -107,7 +111,9 @@ def plan_export(
     if tenant_row:
         with reading():
             subject = replace(subject, tenant=tenant_row.read(connection, subject.key))
-    return Plan(catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys, tests)
+    return Plan(
+        catalog, schema, kind, subject, queries, gaps, outside_snapshot, other_keys, tests, known
+    )
 
 
 class _Variant(NamedTuple):

@@ -174,7 +174,8 @@ class Searcher:
 def _large_tables(connection: Connection, tests: RowTests) -> set[tuple[str, str]]:
     """Many small partitions make one large table."""
     tables = {table.oid: table for search in tests.all_searches for table in search.tables}
-    rows = connection.execute(query("source_table_sizes"), [list(tables), _LARGE_BYTES]).fetchall()
+    given = [list(tables), tests.table_oids, _LARGE_BYTES]
+    rows = connection.execute(query("source_table_sizes"), given).fetchall()
     roots = {row["oid"]: row["oid"] for row in rows}
     roots |= {oid: table.partition_root.oid for oid, table in tables.items()}
     sizes: Counter[int] = Counter()

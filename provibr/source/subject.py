@@ -16,9 +16,10 @@ from provibr.schema.addresses.spellings import spellings_of
 from provibr.schema.binding import Key, run
 from provibr.schema.drift import vanished
 from provibr.schema.failures import reading
-from provibr.schema.introspect import Schema, introspect
+from provibr.schema.introspect import Schema
 from provibr.schema.keys import ADDRESS_TYPE, key_type
 from provibr.schema.policies import policy_problem, rows_hidden
+from provibr.schema.reach import touched_schema
 
 
 @dataclass(frozen=True)
@@ -118,4 +119,5 @@ def _resolve_address(
 def find_subject(connection: Connection, catalog: Catalog, kind: str, value: str) -> FoundSubject:
     """For a caller that checks a subject and plans no export."""
     with reading():
-        return resolve_subject(connection, catalog, introspect(connection), kind, value)
+        schema = touched_schema(connection, catalog)
+        return resolve_subject(connection, catalog, schema, kind, value)

@@ -6,14 +6,14 @@ WHERE attrelid = ANY (%s::oid[]) AND attnum > 0 AND NOT attisdropped
 GROUP BY attrelid;
 
 -- name: source_table_sizes
--- Of the given tables, and of the others that were large when they were last analysed.
+-- Of the first list's tables, and of the second's that were large when they were last analysed.
 SELECT c.oid, n.nspname AS schema, c.relname AS name,
        coalesce(pg_catalog.pg_relation_size(given.oid), guess) AS bytes
 FROM pg_catalog.pg_class c
 JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 LEFT JOIN unnest(%s::oid[]) given (oid) ON given.oid = c.oid,
 LATERAL (SELECT c.relpages * current_setting('block_size')::bigint) pages (guess)
-WHERE c.relkind IN ('r', 'm') AND (given.oid IS NOT NULL OR guess > %s);
+WHERE c.oid = ANY (%s::oid[]) AND c.relkind IN ('r', 'm') AND (given.oid IS NOT NULL OR guess > %s);
 
 -- name: source_bound_search
 -- Without sequential scans a plan looks so costly that Postgres would compile it.

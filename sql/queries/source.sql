@@ -28,7 +28,7 @@ SELECT set_config('search_path', array_to_string(ARRAY(
        set_config('lock_timeout', %(lock_timeout)s, true);
 
 -- name: source_relations
--- pg_catalog, because information_schema hides what the role has no grant on.
+-- The given ones, or all. pg_catalog, because information_schema hides what the role has no grant on.
 SELECT c.oid, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
        c.relispartition AS is_partition, c.relrowsecurity AS has_row_security,
        c.relrowsecurity AND pg_catalog.row_security_active(c.oid) AS row_security_applies,
@@ -47,6 +47,7 @@ JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 LEFT JOIN pg_catalog.pg_description d
   ON d.objoid = c.oid AND d.classoid = 'pg_catalog.pg_class'::regclass AND d.objsubid = 0
 WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm')
+  AND (%(only)s::oid[] IS NULL OR c.oid = ANY (%(only)s::oid[]))
   AND n.nspname NOT IN ('information_schema', 'provibr') AND n.nspname !~ '^pg_'
 ORDER BY n.nspname, c.relname;
 
@@ -183,46 +184,26 @@ SELECT set_config('debug_print_rewritten', 'on', true),
        set_config('debug_pretty_print', 'off', true),
        set_config('client_min_messages', 'log', true);
 
--- name: source_definitions
--- Changes with everything that a plan is made from.
--- A changed row of the system catalogs has a new xmin. Objects below 16384 are Postgres's own.
-SELECT concat_ws(' ', current_database(), current_user, current_schemas(false),
-                 current_setting('row_security'), extract(epoch FROM pg_postmaster_start_time()),
-                 ARRAY(SELECT (oid, rolsuper, rolbypassrls) FROM pg_catalog.pg_roles
-                       WHERE pg_catalog.pg_has_role(oid, 'USAGE') ORDER BY oid)) AS session,
-       count(*) || ' ' || sum(xmin::text::bigint) AS objects
-FROM (SELECT xmin FROM pg_catalog.pg_rewrite WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_proc WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_operator WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_cast WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_inherits
-      UNION ALL SELECT xmin FROM pg_catalog.pg_policy
-      UNION ALL SELECT xmin FROM pg_catalog.pg_namespace
-      UNION ALL SELECT xmin FROM pg_catalog.pg_class WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_attribute WHERE attrelid >= 16384 AND attnum > 0
-      UNION ALL SELECT xmin FROM pg_catalog.pg_index WHERE indrelid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_constraint WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_type WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_enum
-      UNION ALL SELECT xmin FROM pg_catalog.pg_subscription_rel
-      UNION ALL SELECT xmin FROM pg_catalog.pg_collation WHERE oid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_description WHERE objoid >= 16384
-      UNION ALL SELECT xmin FROM pg_catalog.pg_depend
-                WHERE refclassid = 'pg_catalog.pg_extension'::regclass) defined;
-
 -- name: source_named_objects
 -- The tables, views and functions that SQL with these words could reach by name, also through the
 -- text of functions. A name counts by its first word, so a few too many may be listed.
-WITH RECURSIVE named AS (
+-- It looks only at a catalog's reach, and at what has since come into the schemas that it names.
+WITH RECURSIVE members AS (
+  SELECT objid FROM pg_catalog.pg_depend
+  WHERE refclassid = 'pg_catalog.pg_namespace'::regclass AND refobjid = ANY (ARRAY(
+    SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = ANY (%(names)s::name[])))
+), named AS (
   SELECT *, coalesce(substring(lower(name COLLATE "C") FROM '[a-z0-9_]+'), '') AS word
   FROM (SELECT true, oid, relnamespace, relname::text, relfilenode::text, ''
-        FROM pg_catalog.pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'f', 'v', 'm')
+        FROM pg_catalog.pg_class
+        WHERE oid = ANY (%(relations)s::oid[] || ARRAY(TABLE members))
+          AND relkind IN ('r', 'p', 'f', 'v', 'm')
         UNION ALL
         SELECT false, oid, pronamespace, proname::text, xmin::text, concat(prosrc, ' ', proconfig)
-        FROM pg_catalog.pg_proc WHERE oid >= 16384
+        FROM pg_catalog.pg_proc WHERE oid = ANY (%(functions)s::oid[] || ARRAY(TABLE members))
        ) objects (is_relation, oid, schema, name, version, body)
 ), reached (word) AS (
-  SELECT unnest(%s::text[]) COLLATE "C"
+  SELECT unnest(%(words)s::text[]) COLLATE "C"
   UNION
   SELECT regexp_split_to_table(lower(concat(body, ' ', ARRAY(
            -- What a view, a policy or a function's parsed body is bound to.

@@ -5,8 +5,9 @@ import pytest
 
 from provibr.catalog.load import parse_catalog
 from provibr.config.settings import Settings
+from provibr.db import connect
 from provibr.errors import ExportFailure
-from provibr.schema.definitions import version_of
+from provibr.schema.definitions import definitions_of
 from provibr.source.connecting import connect_source
 from provibr.source.identity import identify
 from provibr.source.plan import plan_export
@@ -62,14 +63,15 @@ def plan(url, catalog, key="1"):
 
 def test_each_change_of_a_definition_shows_and_no_change_of_rows_does(database):
     change(database, shop.SCHEMA + MORE)
-    with psycopg.connect(database, autocommit=True, row_factory=psycopg.rows.dict_row) as host:
+    catalog = parse_catalog('schemas = ["public"]' + shop.CATALOG)
+    with connect(database, "") as host:
         for statement in CHANGES:
-            before = version_of(host)
+            before = definitions_of(host, catalog)
             host.execute(statement)
-            assert version_of(host) != before, statement
-        before = version_of(host)
+            assert definitions_of(host, catalog) is not before, statement
+        before = definitions_of(host, catalog)
         host.execute("UPDATE users SET name = 'NEW'; ANALYZE users")
-        assert version_of(host) == before
+        assert definitions_of(host, catalog) is before
 
 
 def test_another_subject_gets_the_same_queries_until_a_table_changes(database):

@@ -81,6 +81,20 @@ def test_the_export_starts_again_and_loses_no_attempt(site, change):
     assert export_during(site, objects("next") + change) == (["source_changing"], 0)
 
 
+@pytest.mark.long
+def test_a_schema_that_only_a_function_names_is_watched_too(site):
+    site.sql("CREATE SCHEMA far; CREATE TABLE far.ids AS SELECT generate_series(1, 3) id")
+    site.sql(f"DROP SCHEMA IF EXISTS app, next CASCADE; {objects('app')}")
+    site.sql("""CREATE OR REPLACE FUNCTION app.is_shown(int) RETURNS bool LANGUAGE plpgsql STABLE
+        AS 'BEGIN RETURN $1 IN (TABLE far.ids); END'""")
+    with site.gate() as reached:
+        export = site.queue(requester=uuid.uuid4().hex)
+        reached()
+        site.sql("TRUNCATE far.ids; INSERT INTO far.ids SELECT generate_series(1, 3)")
+    assert len(published_once(site, export).rows("items")) == 3
+    assert [retry["code"] for retry in retries(site, export)] == ["source_changing"]
+
+
 def test_what_the_export_does_not_read_may_change(site):
     another_tenant = "CREATE SCHEMA next; CREATE TABLE next.items (id int);"
     probes = "DROP TABLE probes; CREATE TABLE probes (id int PRIMARY KEY);"

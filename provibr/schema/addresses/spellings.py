@@ -12,6 +12,7 @@ import psycopg
 from provibr.db import Connection
 from provibr.formats.addresses import as_key, domain_spellings, with_ascii_domain
 from provibr.schema.addresses import LOWERED, PATTERN
+from provibr.schema.binding import storable
 from provibr.schema.introspect import Schema
 
 # Each is one look-up in an index. Only many letters that lower() leaves alone come to more.
@@ -31,7 +32,7 @@ class Spellings:
 
 def spellings_of(connection: Connection, schema: Schema, key: str) -> Spellings:
     written = [_letters(address) for address in domain_spellings(key)]
-    ways = _storable(connection, {way for each in written for letter in each for way in letter})
+    ways = storable(connection, {way for each in written for letter in each for way in letter})
     written = [[[way for way in letter if way in ways] for letter in each] for each in written]
     written = [each for each in written if all(each)]
     pattern = "|".join("".join(map(_any_of, letters)) for letters in written)
@@ -87,21 +88,6 @@ def _ways(letter: str) -> Iterator[str]:
 def _any_of(ways: list[str]) -> str:
     escaped = (re.sub(r"(?a)[^\w\x80-\U0010ffff]", r"\\\g<0>", way) for way in ways)
     return f"(?:{'|'.join(escaped)})"
-
-
-def _storable(connection: Connection, ways: set[str]) -> set[str]:
-    if connection.info.parameter_status("server_encoding") == "UTF8":
-        return ways
-
-    def is_storable(way: str) -> bool:
-        try:
-            with connection.transaction():
-                connection.execute("SELECT %s::text", [way])
-        except psycopg.errors.UntranslatableCharacter:
-            return False
-        return True
-
-    return {way for way in ways if way.isascii() or is_storable(way)}
 
 
 def _lowerings(

@@ -39,7 +39,7 @@ def judge(
             *drift.vanished(catalog, schema),
             *unreadable_tenants(connection, catalog, schema),
             *drift.undecided(connection, catalog, schema),
-            *uncovered(catalog, schema),
+            *uncovered(connection, catalog, schema),
             *_row_security(catalog, schema),
             *loose_joins(catalog, schema),
             *crossings(connection, catalog, schema),

@@ -40,6 +40,8 @@ class RowTests:
     strangers: dict[str, StrangerTest] = field(default_factory=dict)
     searches: dict[str, Search] = field(default_factory=dict)
     merges: Merges | None = None
+    # The oids of all that a search could read, through views and functions too.
+    table_oids: list[int] = field(default_factory=list)
 
     @property
     def all_searches(self) -> list[Search]:
@@ -89,6 +91,7 @@ def _tests(
 ) -> RowTests:
     graph, homes = graph_and_homes(connection, catalog, schema)
     database, tests = Database(catalog, schema, graph, homes, may_read), RowTests({}, conditions)
+    tests.table_oids = [table.oid for table in schema.values()]
     for name, section in catalog.sections_of(kind).items():
         owners = database.owners(kind, section.key_column(kind), key_types[name])
         # A subject who lacks the section's key gets no row, and no row can refer to them.
