@@ -27,6 +27,7 @@ from provibr.source.connecting import connect_source
 from provibr.source.connections import Connections
 from provibr.source.identity import Identity, MainFailure, identify, key_values
 from provibr.source.large_objects import LargeObjects
+from provibr.source.names import doubting
 from provibr.source.plan import Plan, plan_export
 from provibr.source.replicas import Behind, Request, open_current
 from provibr.source.rows import Collector
@@ -60,9 +61,9 @@ class MainDatabase:
     def identify(self, subject_id: str) -> Identity:
         """Plans in full, so that no other source is troubled for an export that must fail."""
         first, catalog, kind = self._connection(), self._catalog, self._kind
-        planning = partial(plan_export, first, catalog, kind, subject_id)
+        planning = partial(plan_export, catalog=catalog, kind=kind, subject_id=subject_id)
         try:
-            self._plan = plan = waiting_for_locks(self._connections, first, planning)
+            self._plan = plan = _planned(self._connections, first, planning)
         except ExportFailure as failure:
             if self._behind and failure.reason["code"] == "unknown_subject":
                 message = "The source is a replica that is behind, and lacks this subject so far."
@@ -82,7 +83,7 @@ class MainDatabase:
     def read(self) -> Iterator[Reading]:
         is_reopened, first = self._first is None, self._connection()
         if is_reopened:
-            self._plan = waiting_for_locks(self._connections, first, partial(self._plan_on, first))
+            self._plan = _planned(self._connections, first, self._plan_on)
         with _reading(
             self._order, self._connections, first, self._plan, self._plan_on, self._behind
         ) as read:
@@ -125,7 +126,7 @@ class OtherDatabase:
             self._work.stopping_if_frozen(connections),
         ):
             first, behind = open_current(connections, self._request)
-            plan = waiting_for_locks(connections, first, partial(self._plan_on, first))
+            plan = _planned(connections, first, self._plan_on)
             with _reading(
                 self._order, connections, first, plan, self._plan_on, behind, self._as_down
             ) as read:
@@ -151,6 +152,13 @@ class OtherDatabase:
             raise cause from None
 
 
+def _planned(
+    connections: Connections, first: Connection, plan_on: Callable[[Connection], Plan]
+) -> Plan:
+    planning = partial(waiting_for_locks, connections, first, partial(plan_on, first))
+    return doubting(connections, first, planning)
+
+
 @contextmanager
 def _reading(
     order: Order,
@@ -164,7 +172,8 @@ def _reading(
     # Lock the plan's tables, and let several readers see one instant.
     with Snapshot(connections, first, plan) as snapshot:
         # A migration may have come between the plan and the locks.
-        yield _DatabaseReading(order, snapshot, plan_on(snapshot.reader), behind, watching)
+        plan = doubting(connections, snapshot.reader, partial(plan_on, snapshot.reader))
+        yield _DatabaseReading(order, snapshot, plan, behind, watching)
         snapshot.release()
 
 

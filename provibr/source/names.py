@@ -6,10 +6,29 @@ another object, often as empty.
 """
 
 import re
+from collections.abc import Callable
 
 from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure
+from provibr.source.connections import Connections
 from provibr.source.plan import Plan
+
+
+def _replaced() -> ExportFailure:
+    message = "A schema, table, view or function that the export reads was replaced."
+    return ExportFailure("source_changing", message, transient=True)
+
+
+def doubting(connections: Connections, planner: Connection, planning: Callable[[], Plan]) -> Plan:
+    """A failure is final only if a new snapshot shows it too. The subject may just look absent."""
+    try:
+        return planning()
+    except ExportFailure as failure:
+        if failure.transient:
+            raise
+    connections.renew(planner)
+    planning()
+    raise _replaced()
 
 
 def require_same_names(plan: Plan, before: Connection, after: Connection) -> None:
@@ -25,5 +44,4 @@ def require_same_names(plan: Plan, before: Connection, after: Connection) -> Non
     words = list({"", *map(str.lower, re.findall(r"(?a)\w+", " ".join(texts)))})
     named, given = query("source_named_objects"), vars(plan.definitions.reach) | {"words": words}
     if before.execute(named, given).fetchall() != after.execute(named, given).fetchall():
-        message = "A schema, table, view or function that the export reads was replaced."
-        raise ExportFailure("source_changing", message, transient=True)
+        raise _replaced()

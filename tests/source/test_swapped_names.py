@@ -2,11 +2,13 @@
 
 import uuid
 
+import psycopg
 import pytest
 
 from tests.support import shop
 from tests.support.faults import published_once, retries
 from tests.support.sources import make_shop, run_in
+from tests.support.waiting import wait_for
 
 
 def objects(schema):
@@ -38,6 +40,9 @@ decided = 2026-01-15
 """
 SWAP_SCHEMAS = """
 ALTER SCHEMA app RENAME TO old; ALTER SCHEMA next RENAME TO app; ALTER SCHEMA old RENAME TO next;
+"""
+WAITS_FOR_PEOPLE = """
+SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'
 """
 SWAPS = {
     "a schema": SWAP_SCHEMAS,
@@ -93,6 +98,31 @@ def test_a_schema_that_only_a_function_names_is_watched_too(site):
         site.sql("TRUNCATE far.ids; INSERT INTO far.ids SELECT generate_series(1, 3)")
     assert len(published_once(site, export).rows("items")) == 3
     assert [retry["code"] for retry in retries(site, export)] == ["source_changing"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "change",
+    [
+        "ALTER TABLE people RENAME TO old; CREATE TABLE people (LIKE old INCLUDING ALL);"
+        "INSERT INTO people TABLE old; DROP TABLE old",
+        "TRUNCATE people; INSERT INTO people VALUES (1)",
+    ],
+    ids=["swapped", "refilled"],
+)
+def test_a_subject_whose_table_is_replaced_before_it_is_looked_up_is_not_unknown(make_site, change):
+    schema = "CREATE TABLE people (id int PRIMARY KEY); INSERT INTO people VALUES (1)"
+    catalog = """subject.user = { table = "people", key = "id" }
+    section.people = { table = "people", columns = ["id"], rows.user = "id = :subject" }"""
+    site = make_site(schema, catalog, retry_delay="1s")
+    site.start_worker()
+    with psycopg.connect(site.database_url) as host:
+        host.execute("LOCK people")
+        export = site.queue()
+        wait_for(lambda: site.sql(WAITS_FOR_PEOPLE))
+        host.execute(change)
+    assert published_once(site, export).rows("people") == [{"id": 1}]
+    assert site.row(export)["attempts_lost"] == 0
 
 
 def test_what_the_export_does_not_read_may_change(site):
