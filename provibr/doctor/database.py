@@ -91,7 +91,8 @@ def workers(state: db.Connection) -> Iterator[Observation]:
     if figures["catalog_changing"]:
         message = (
             f"Exports wait. Workers whose catalog is changing: {figures['catalog_changing']}. "
-            "They go on once it has stayed the same for a few seconds."
+            "They go on once it has stayed the same for a few seconds, or for five minutes if it "
+            "has lost its end. Check that it is whole."
         )
         yield Observation("warning", "worker", message)
     if figures["queue_age"] > _LONG_WAIT_SECONDS:

@@ -124,11 +124,11 @@ class Client(requests.Session):
 
 
 class Settled(type(Path())):
-    """Written as if a minute ago, or a worker would wait for the file to stop changing."""
+    """Written as if an hour ago, or a worker would wait for the file to stop changing."""
 
     def write_text(self, *arguments, **options):
         super().write_text(*arguments, **options)
-        os.utime(self, (time.time() - 60,) * 2)
+        os.utime(self, (time.time() - 3600,) * 2)
 
 
 class Site:
