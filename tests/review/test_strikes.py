@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from provibr.archive.review.contacts import contacts_in
 from provibr.archive.review.finder import Finder
 from provibr.archive.review.lines import RowCutter, _spans
+from provibr.archive.review.sieve import Sieve
+from provibr.archive.review.spelling import spellings, words
 from provibr.archive.review.strikes import MARK, Strike, Strikes, marked
 
 CASES = [
@@ -22,6 +24,8 @@ CASES = [
     ("Zoë Quenby", "<b>Zo&euml;&nbsp;Quenby</b> Zo&#235; Quenby", "<b>#</b> #"),
     ("Zoë Quenby", "?q=Zo%C3%AB+Quenby&next=Zo%25C3%25AB%2520Quenby%20x", "?q=#&next=#%20x"),
     ("Zoë Quenby", "From: Zo=C3=AB Quen=\r\nby", "From: #"),
+    ("Zoë", "from zo=C3=\r\n=AB.", "from #."),
+    ("Tom", "to t=\nom.", "to #."),
     ("Adam Smith", "100%Adam\nSmith", "100%#"),
     ("Nora Webb", r"C:\nora webb", "C:\\#"),
     ("Олена Коваль", "дзвонила ОЛЕНА коваль.", "дзвонила #."),
@@ -32,6 +36,9 @@ CASES = [
     ("+39 333 1234567", "+39 333 1234567 or 39-333-123 4567", "# or #"),
     ("Ann", "ANN cannot see Anne's ann.", "# cannot see #e's #."),
     ("Rossi", "across it, mrossi", "across it, m#"),
+    ("Zoë Quenby", '<b>Zoë</b> <a href="/u/7">Quenby</a>', "<b>#</a>"),
+    ("Zoë", "Z<i>o&euml;</i> and <zoe@x.example>", "#</i> and <#@x.example>"),
+    ("Tom", "café ©tom", "café ©#"),
     ("aba", "ababa", "#"),
 ]
 
@@ -42,12 +49,12 @@ def test_a_text_is_struck_in_any_spelling_and_its_row_is_found(text, value, rele
     assert marked(strikes.parts(value)) == released.replace("#", MARK)
     for is_ascii in (False, True):
         line = json.dumps({"a": value}, ensure_ascii=is_ascii).encode()
-        assert strikes.finder.suspects(b'{"a":"x\\ny"}\n%s\n{"a":"%%0A"}' % line) == {1}
+        assert strikes.sieve().suspects(b'{"a":"x\\ny"}\n%s\n{"a":"%%0A"}' % line) == {1}
 
 
 def test_rows_with_many_letters_to_fold_are_found():
     letters = "абвгдежзиклмнопрстуфхцчшщыэюя"
-    assert Finder([letters]).suspects(f'{{}}\n{{"a":"{letters.upper()}"}}'.encode()) == {1}
+    assert Sieve([letters]).suspects(f'{{}}\n{{"a":"{letters.upper()}"}}'.encode()) == {1}
 
 
 PIECES = st.sampled_from([*'aAbé e\u0301\n"\\%&;=ß😀', "%41", "&#98;", "\\u0061", "\\n"])
@@ -62,7 +69,35 @@ def test_no_struck_text_is_left_and_no_row_with_one_is_missed(middle, around, da
     parts = strikes.parts(value)
     assert "".join(part.text for part in parts) == value
     assert text not in marked(parts)
-    assert strikes.finder.suspects(json.dumps({"a": value}).encode()) == {0}
+    assert strikes.sieve().suspects(json.dumps({"a": value}).encode()) == {0}
+
+
+LETTERS = [*"abABéÉàß©ЩщР’…\u00a0\u0301\u200b😀€ -\n"]
+SPELLED = st.sampled_from(
+    [*LETTERS, *'"\\<>', "<i>", "%41", "&#98;", "&amp;#98;", "\\u0061", "=\n"]
+)
+
+
+@given(st.data(), st.booleans())
+def test_the_sieve_picks_every_row_in_which_something_is_struck(data, is_ascii):
+    values = data.draw(
+        st.lists(st.lists(SPELLED, max_size=14).map("".join), min_size=1, max_size=4)
+    )
+    plain = [each.text for value in values for each in spellings(value)]
+    texts = []
+    for _ in range(data.draw(st.integers(1, 3))):
+        start, length = data.draw(st.integers(0, 6)), data.draw(st.integers(1, 12))
+        written = data.draw(st.sampled_from([str, str.swapcase, words]))
+        texts.append(written(data.draw(st.sampled_from(plain))[start : start + length]))
+    lines = "\n".join(json.dumps(value, ensure_ascii=is_ascii) for value in values)
+    struck = {number for number, value in enumerate(values) if any(Finder(texts).find(value))}
+    assert struck <= Sieve(texts).suspects(lines.encode())
+
+
+def test_a_short_name_does_not_pick_the_rows_that_only_have_its_letters():
+    notes = ["restarted", "to me", "Café tomorrow", "ask TED", "xTom", "across it", "mrossi"]
+    lines = "\n".join(json.dumps({"customer": 1, "created_at": note}) for note in notes)
+    assert Sieve(["Ted", "Tom", "Rossi", "Zoë Quenby"]).suspects(lines.encode()) == {3, 4, 6}
 
 
 def test_strikes_that_overlap_make_one_mark_that_counts_for_each_reason():

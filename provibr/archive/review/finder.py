@@ -1,44 +1,30 @@
-"""Finds any of many texts, however it is spelled: in a value, in rows, and in a file."""
+"""Finds any of many texts, however it is spelled: in a value and in a file."""
 
 import codecs
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from typing import Protocol
 
-from provibr.archive.review.spelling import (
-    ASCII_GAPS,
-    ESCAPE_SIGNS,
-    LOWER_ASCII,
-    Spelling,
-    fold,
-    spellings,
-    words,
-)
+from provibr.archive.review.spelling import Spelling, fold, spellings, words
 
 # "Ann" is not in "cannot", so inside a longer word a shorter text counts only as it was written.
-_SHORT_LETTERS = 5
+SHORT_LETTERS = 5
 # "Rossi" is not in "across it". From this length on, spaces may be anywhere, as in a phone number.
-_LONG_LETTERS = 8
+LONG_LETTERS = 8
 # A shorter run of bytes would be in many a photo by chance.
 _LEAST_BINARY_BYTES = 5
 # The automaton knows each text by its start. This bounds its memory.
 _START_BYTES = 24
-# Beyond this many, one slow pass over the rows beats a quick one for each letter.
-_MOST_REPLACEMENTS = 24
+# Of all starts together. The quickest automaton takes up to 512 bytes for each.
+_MOST_QUICK_BYTES = 16_000
 _WINDOW = 256 * 1024
 
 _SPACES, _RUNS_OF_SPACES = re.compile(" +"), re.compile("  +")
-_ASCII = bytes(range(128))
-_GAPS_IN_LINES = ASCII_GAPS.replace(b"\n", b"")
-_JSON_BACKSLASH = re.compile(rb"\\\\")
-_JSON_GAP = re.compile(rb"\\[nrtbf]")
-_JSON_LETTER = re.compile(rb"\\u([0-9a-fA-F]{4})(?:(?<=[dD][89abAB]..)\\u([0-9a-fA-F]{4}))?")
-_ON_ONE_LINE = str.maketrans("\n\1\\", "  \1")
 _BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
@@ -47,31 +33,35 @@ def letters(text: str) -> bytes:
     return fold(text).replace(" ", "").encode()
 
 
-class _Automaton(Protocol):
+def start_of(text: str) -> bytes:
+    return letters(text)[:_START_BYTES]
+
+
+class Automaton(Protocol):
     def find_matches_as_indexes(
         self, haystack: bytes, overlapping: bool = False
     ) -> list[tuple[int, int, int]]: ...
 
 
-def _automaton(patterns: Iterable[bytes], *, is_quick: bool = False) -> _Automaton:
+def automaton(patterns: Collection[bytes], *, is_for_rows: bool = False) -> Automaton:
     # Only now, so that a process with nothing to review does not load it.
     from ahocorasick_rs import BytesAhoCorasick, Implementation
 
+    is_quick = is_for_rows and sum(map(len, patterns)) <= _MOST_QUICK_BYTES
     kind = Implementation.DFA if is_quick else Implementation.ContiguousNFA
-    automaton: _Automaton = BytesAhoCorasick(list(patterns), implementation=kind)
-    return automaton
+    made: Automaton = BytesAhoCorasick(list(patterns), implementation=kind)
+    return made
 
 
 class Finder:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts, self._words = texts, [words(text) for text in texts]
-        self._alphabet = set("".join(self._words)) - {" "}
         by_start = defaultdict(list)
         for number, text in enumerate(self._words):
-            if start := letters(text)[:_START_BYTES]:
+            if start := start_of(text):
                 by_start[start].append(number)
         self._numbers = list(by_start.values())
-        self._starts = _automaton(by_start, is_quick=True)
+        self._starts = automaton(by_start)
 
     def find(self, text: str) -> Iterator[tuple[int, int, int]]:
         """Start, end and the text's number. They may overlap, and repeat."""
@@ -92,7 +82,7 @@ class Finder:
     ) -> Iterator[tuple[int, int, int]]:
         sought, written = self._words[number], self._texts[number]
         length, within = len(bare := sought.replace(" ", "")), spaced
-        if length >= _LONG_LETTERS:
+        if length >= LONG_LETTERS:
             sought, within = bare, packed
         at = -1
         while (at := within.text.find(sought, at + 1)) >= 0:
@@ -101,39 +91,8 @@ class Finder:
             exact = text.find(written, max(start + 1 - len(written), 0), start + len(written))
             if exact >= 0:
                 yield min(exact, start), max(exact + len(written), end), number
-            elif length >= _SHORT_LETTERS or not _is_inside_word(within.text, at, after):
+            elif length >= SHORT_LETTERS or not _is_inside_word(within.text, at, after):
                 yield start, end, number
-
-    def suspects(self, lines: bytes) -> set[int]:
-        """The numbers of the JSON lines that `find` must look at. It costs no Python for a row."""
-        if not self._numbers:
-            return set()
-        forms = [lines := _without_json_letters(lines)]
-        if any(sign in lines for sign in (b"\1", *ESCAPE_SIGNS)):
-            lines = lines.replace(b"\\", b"").replace(b"\1", b"\\")
-            _, *others = spellings(lines.decode(errors="replace"))
-            forms += [other.text.encode(errors="replace") for other in others]
-        found = set()
-        for form in map(self._letters_of_lines, forms):
-            line = counted = 0
-            for _, start, _ in self._starts.find_matches_as_indexes(form):
-                line, counted = line + form.count(b"\n", counted, start), start
-                found.add(line)
-        return found
-
-    def _letters_of_lines(self, lines: bytes) -> bytes:
-        """Like `letters`, but it leaves line ends, and letters that are in none of the texts."""
-        changes = {}
-        for letter in set(lines.translate(None, _ASCII).decode(errors="ignore")):
-            plain = fold(letter).replace(" ", "")
-            if plain != letter and not (plain and self._alphabet.isdisjoint(plain)):
-                changes[letter] = plain
-        if len(changes) > _MOST_REPLACEMENTS:
-            lines = lines.decode(errors="ignore").translate(str.maketrans(changes)).encode()
-        else:
-            for letter, plain in changes.items():
-                lines = lines.replace(letter.encode(), plain.encode())
-        return lines.translate(LOWER_ASCII, _GAPS_IN_LINES)
 
     def in_file(self, chunks: Iterable[bytes]) -> int | None:
         """The number of a text that the file holds. Nothing is unpacked, and no picture is read."""
@@ -145,8 +104,8 @@ class Finder:
         overlap, earlier = min(6 * max(map(len, self._texts), default=0) + 1000, _WINDOW), ""
         for chunk in chain([first], chunks):
             for window in (chunk[at : at + _WINDOW] for at in range(0, len(chunk), _WINDOW)):
-                automaton, numbers = self._encoded
-                for found, _, _ in automaton.find_matches_as_indexes((before + window).lower()):
+                encoded, numbers = self._encoded
+                for found, _, _ in encoded.find_matches_as_indexes((before + window).lower()):
                     return numbers[found]
                 before = (before + window)[-overlap:]
                 if encoding:
@@ -156,7 +115,7 @@ class Finder:
         return None
 
     @cached_property
-    def _encoded(self) -> tuple[_Automaton, list[int]]:
+    def _encoded(self) -> tuple[Automaton, list[int]]:
         """For a file that is not text throughout."""
         numbers = {}
         for number, text in enumerate(self._texts):
@@ -165,23 +124,11 @@ class Finder:
                     with suppress(UnicodeEncodeError):
                         if len(form.encode()) >= _LEAST_BINARY_BYTES:
                             numbers[form[:200].encode(encoding).lower()] = number
-        return _automaton(numbers), list(numbers.values())
+        return automaton(numbers), list(numbers.values())
 
 
 def _is_inside_word(folded: str, start: int, end: int) -> bool:
     return folded[start - 1 : start].isalnum() or folded[end : end + 1].isalnum()
-
-
-def _without_json_letters(lines: bytes) -> bytes:
-    """Reads the escapes of JSON's that have letters. A backslash of the text's own becomes 1."""
-    if b"\\" not in lines:
-        return lines
-    return _JSON_LETTER.sub(_letter, _JSON_GAP.sub(b" ", _JSON_BACKSLASH.sub(b"\1", lines)))
-
-
-def _letter(escape: re.Match[bytes]) -> bytes:
-    units = bytes.fromhex(b"".join(filter(None, escape.groups())).decode())
-    return units.decode("utf-16-be", errors="ignore").translate(_ON_ONE_LINE).encode()
 
 
 def _encoding_of(start: bytes) -> str | None:

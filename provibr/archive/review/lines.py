@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, compress, count
+from itertools import chain, islice
 from typing import BinaryIO
 
 from provibr.archive.json_values import values_of
@@ -14,6 +14,7 @@ from provibr.source.encoding import json_keys
 LONGEST_VALUE = 1_000_000
 _CHUNK_BYTES = 256 * 1024
 _IN_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
+_PLAIN_IN_CSV = bytes(range(256)).translate(None, b'"\n')
 _SIGN = re.compile(rb'["\[\]{},:]')
 
 
@@ -31,33 +32,41 @@ class LongValue:
 
 RawValue = bytes | LongValue
 # Of several lines, the numbers of those that are worth splitting.
-Sieve = Callable[[bytes], set[int]]
+Pick = Callable[[bytes], set[int]]
 
 
 def chunks_of(value: RawValue) -> Iterable[bytes]:
     return value.chunks() if isinstance(value, LongValue) else [value]
 
 
-def with_value_in(columns: Iterable[str]) -> Sieve:
+def line_numbers(lines: bytes, places: Iterable[int]) -> set[int]:
+    numbers, line, counted = set(), 0, 0
+    for place in sorted(places):
+        line, counted = line + lines.count(b"\n", counted, place), place
+        numbers.add(line)
+    return numbers
+
+
+def line_ends(lines: bytes) -> int:
+    # Several times as fast as count().
+    return len(lines) - len(lines.replace(b"\n", b""))
+
+
+def with_value_in(columns: Iterable[str]) -> Pick:
     """A key inside another value can only add a line."""
     patterns = [
         re.compile(re.escape(key[1:].encode()) + rb"(?!null)") for key in json_keys(columns)
     ]
 
     def sieve(lines: bytes) -> set[int]:
-        numbers = set()
-        for pattern in patterns:
-            line = counted = 0
-            for found in pattern.finditer(lines):
-                line, counted = line + lines.count(b"\n", counted, found.start()), found.start()
-                numbers.add(line)
-        return numbers
+        starts = (found.start() for pattern in patterns for found in pattern.finditer(lines))
+        return line_numbers(lines, starts)
 
     return sieve
 
 
 def sifted_rows(
-    chunks: Iterator[bytes], sieve: Sieve, scratch: Callable[[], BinaryIO]
+    chunks: Iterator[bytes], sieve: Pick, scratch: Callable[[], BinaryIO]
 ) -> Iterator[tuple[int, list[RawValue]]]:
     """By number, the rows that the sieve picks, and every long one."""
     row, rest = 0, b""
@@ -72,7 +81,7 @@ def sifted_rows(
                         yield row + number, list(values_of(lines[number]))
                     else:
                         yield from _long_row(row + number, [lines[number]], scratch)
-            row += whole.count(b"\n") + 1
+            row += line_ends(whole) + 1
         if len(rest) > LONGEST_VALUE:
             yield from _long_row(row, _to_line_end(chain([rest], chunks), after_long_row), scratch)
             row, rest = row + 1, b""
@@ -125,28 +134,38 @@ class RowCutter:
 
     def __init__(self, chunks: Iterator[bytes], *, is_csv: bool) -> None:
         self._chunks, self._is_csv = chunks, is_csv
-        self._chunk, self._at, self._quotes = b"", 0, 0
-        self._ends: list[int] = []
+        self._chunk, self._at = b"", 0
+        # How many rows still end in the chunk, and whether it stops inside quotes.
+        self._rows, self._is_quoted = 0, False
+        self._ends: Iterator[int] = iter(())
 
     def take(self, rows: int) -> Iterator[bytes]:
-        while rows > len(self._ends):
-            rows -= len(self._ends)
+        while rows > self._rows:
+            rows -= self._rows
             yield self._chunk[self._at :]
             self._advance()
         if rows:
-            start, self._at = self._at, self._ends[rows - 1]
-            del self._ends[:rows]
+            self._rows -= rows
+            start, self._at = self._at, next(islice(self._ends, rows - 1, None))
             yield self._chunk[start : self._at]
 
     def rest(self) -> Iterator[bytes]:
         return chain([self._chunk[self._at :]], self._chunks)
 
     def _advance(self) -> None:
-        self._chunk, self._at = next(self._chunks), 0
-        *lines, last = self._chunk.split(b"\n")
-        ends: Iterable[int] = map(sum, zip(accumulate(map(len, lines)), count(1)))
+        """Most chunks pass whole, so their rows are only counted."""
+        self._chunk = unquoted = next(self._chunks)
+        self._at, self._ends = 0, self._row_ends(self._chunk, self._is_quoted)
         if self._is_csv:
-            quotes = list(accumulate((line.count(b'"') for line in lines), initial=self._quotes))
-            self._quotes = quotes[-1] + last.count(b'"')
-            ends = compress(ends, (not each % 2 for each in quotes[1:]))
-        self._ends = list(ends)
+            parts = self._chunk.translate(None, _PLAIN_IN_CSV).replace(b'""', b"").split(b'"')
+            unquoted = b"".join(parts[self._is_quoted :: 2])
+            self._is_quoted ^= len(parts) % 2 == 0
+        self._rows = line_ends(unquoted)
+
+    def _row_ends(self, chunk: bytes, is_quoted: bool) -> Iterator[int]:
+        end = 0
+        for line in chunk.split(b"\n")[:-1]:
+            end += len(line) + 1
+            is_quoted ^= self._is_csv and line.count(b'"') % 2 == 1
+            if not is_quoted:
+                yield end

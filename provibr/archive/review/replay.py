@@ -42,7 +42,7 @@ class Replay:
         self.record: Record = adapter(Record).validate_json(dossier.record())
         self._held, self._strikes, self._reason_of = held, strikes, reason_of
         self.uploads = StruckFiles(self.record, held, strikes, dossier.seal, check)
-        self._means = Means(strikes, dossier.seal, self.uploads, scratch, check)
+        self._means = Means(strikes, strikes.sieve(), dossier.seal, self.uploads, scratch, check)
         # It fills as the sections are taken.
         self.redactions: list[Json] = []
 

@@ -15,11 +15,19 @@ from provibr.archive.review.columns import (
     texts_of,
 )
 from provibr.archive.review.files import Renaming, StruckFiles
-from provibr.archive.review.lines import RawValue, RowCutter, chunks_of, sifted_rows, with_value_in
+from provibr.archive.review.lines import (
+    RawValue,
+    RowCutter,
+    chunks_of,
+    line_ends,
+    sifted_rows,
+    with_value_in,
+)
+from provibr.archive.review.sieve import Sieve
 from provibr.archive.review.strikes import MARK, Seal, Strikes, with_leaves
 from provibr.schema.value_types import Form
 from provibr.source.collected import Collected, ColumnType
-from provibr.source.encoding import RowWriter, Value
+from provibr.source.encoding import RowWriter, Value, json_keys
 from provibr.source.spool import Spools
 
 _MARK = f'"{MARK}"'.encode()
@@ -29,6 +37,7 @@ _Row = dict[str, RawValue]
 @dataclass(frozen=True)
 class Means:
     strikes: Strikes
+    sieve: Sieve
     seal: Seal
     files: StruckFiles
     scratch: Callable[[], BinaryIO]
@@ -93,15 +102,20 @@ class StruckSection:
         renamed = [column for column, renamings in self._renamings.items() if renamings]
         with_value = with_value_in({*self._marked, *self._binary, *renamed})
 
+        # A column's name stays, and would have every row looked at.
+        keys = [key for key in map(str.encode, json_keys(names)) if means.sieve.has_letters_in(key)]
+
         def sieve(lines: bytes) -> set[int]:
             means.check()
-            return means.strikes.finder.suspects(lines) | with_value(lines)
+            return means.sieve.suspects(_without(keys, lines)) | with_value(lines)
 
         chunks = self._held.spools[0].chunks()
         for number, values in sifted_rows(chunks, sieve, means.scratch):
             row, struck = dict(zip(names, values, strict=True)), dict[str, Counter[str]]()
-            for name, value in row.items():
-                row[name] = self._struck(name, value, reasons := Counter[str]())
+            short = (value if isinstance(value, bytes) else b"" for value in values)
+            suspects = means.sieve.suspects(b"\n".join(short))
+            for place, (name, value) in enumerate(row.items()):
+                row[name] = self._struck(name, value, reasons := Counter[str](), place in suspects)
                 if reasons:
                     struck[name] = reasons
             if struck:
@@ -109,7 +123,9 @@ class StruckSection:
                 self.marks.update({(c, r): n for c in struck for r, n in struck[c].items()})
                 yield number, row
 
-    def _struck(self, name: str, value: RawValue, reasons: Counter[str]) -> RawValue:
+    def _struck(
+        self, name: str, value: RawValue, reasons: Counter[str], is_suspect: bool
+    ) -> RawValue:
         strikes = self._means.strikes
         if value == b"null":
             return value
@@ -125,6 +141,8 @@ class StruckSection:
                 return value
             reasons[strike.reason] += 1
             return _MARK
+        if not (is_suspect or strikes.name_item(item)):
+            return value
         return strikes.in_json(value.decode(), item, reasons).encode(errors="backslashreplace")
 
     def _strike_kin(self, row: _Row, struck: dict[str, Counter[str]]) -> None:
@@ -134,6 +152,14 @@ class StruckSection:
                 for name in family:
                     if name not in struck and row[name] != b"null":
                         row[name], struck[name] = _MARK, Counter(reasons)
+
+
+def _without(keys: list[bytes], lines: bytes) -> bytes:
+    """A key that is also inside a value is data there, so it is left in."""
+    for key in keys:
+        if lines.count(key) == line_ends(lines) + 1:
+            lines = lines.replace(key, b",")
+    return lines
 
 
 def _renamed(value: str, renamings: Mapping[str, Renaming], reasons: Counter[str]) -> str:

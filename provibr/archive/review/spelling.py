@@ -34,7 +34,6 @@ def _kept(character: str) -> str:
 
 
 _FOLDS = _Folds()
-LOWER_ASCII = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 ASCII_GAPS = "".join(each for each in _ASCII if _kept(each) == " ").encode()
 
 
@@ -53,15 +52,18 @@ def _from_backslashes(escapes: str) -> str:
 
 
 def _from_hex(escapes: str) -> str:
-    content = bytes.fromhex(re.sub(r"[%=\r\n]", "", escapes))
+    content = bytes.fromhex(re.sub("[%=]", "", escapes))
     try:
         return content.decode()
     except UnicodeDecodeError:
         return content.decode("cp1252", errors="replace")
 
 
+# Where several rows are read at once, this stands for a line break inside one.
+BREAK_IN_ROW = "\2"
+_BREAK = f"\n{BREAK_IN_ROW}"
 _HEX = "[0-9A-Fa-f]"
-# Each match is one character. Each pattern starts with a fixed one, which is quickly searched for.
+# A match is at most one character. Each pattern starts with a fixed one, which is quickly found.
 _ESCAPES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
     (
         re.compile(rf'\\(?:u[dD][89abAB]{_HEX}{{2}}\\u{_HEX}{{4}}|u{_HEX}{{4}}|["\\/bfnrt])'),
@@ -69,11 +71,14 @@ _ESCAPES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
     ),
     (re.compile(rf"%(?:[c-fC-F]{_HEX}(?:%[89abAB]{_HEX}){{1,3}}|{_HEX}{{2}})"), _from_hex),
     (re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{2,31});"), html.unescape),
-    # Quoted-printable, as in a mail that was stored as it came.
-    (re.compile(r"=(?:[C-F][0-9A-F](?:=[89AB][0-9A-F]){1,3}|[0-9A-F]{2}|\r?\n)"), _from_hex),
+    # Quoted-printable, as in a mail that was stored as it came. A line may break inside a letter.
+    (re.compile(rf"=\r?[{_BREAK}]"), lambda _: ""),
+    (re.compile(r"=(?:[C-F][0-9A-F](?:=[89AB][0-9A-F]){1,3}|[0-9A-F]{2})"), _from_hex),
 ]
+# In rich text, half a name may be bold, or a link.
+_TAG = re.compile(rf"</?[A-Za-z][\w:-]*+(?:[ /][^<>{_BREAK}]*+)?>")
 # But for the backslash.
-ESCAPE_SIGNS = (b"%", b"&", b"=")
+ESCAPE_SIGNS = (b"%", b"&", b"=", b"<")
 _DEPTH = 3
 
 
@@ -130,7 +135,7 @@ class _Edit:
 
 
 def spellings(text: str) -> Iterator[Spelling]:
-    """The text, and the text after each kind of escape is read, even one inside another."""
+    """The text, then after each kind of escape is read, even one inside another, and untagged."""
     yield (now := Spelling(text))
     for _ in range(_DEPTH):
         before = now
@@ -138,7 +143,9 @@ def spellings(text: str) -> Iterator[Spelling]:
             if (unescaped := now.rewritten(pattern, _on_one_line(read))) is not now:
                 yield (now := unescaped)
         if now is before:
-            return
+            break
+    if (untagged := now.rewritten(_TAG, lambda _: "")) is not now:
+        yield untagged
 
 
 def _on_one_line(read: Callable[[str], str]) -> Callable[[str], str]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from cryptography.fernet import Fernet
 
 from provibr.archive.review.finder import Finder
+from provibr.archive.review.sieve import Sieve
 
 # No language's word, so it can hold no struck text. Its length tells nothing of the text's.
 MARK = "█████"
@@ -74,7 +75,7 @@ class Strikes:
             for strike in self.all
             if not strike.item or (strike.is_whole and len(strike.text) >= _LEAST_COPY)
         ]
-        self.finder = Finder([strike.text for strike in self._everywhere])
+        self._finder = Finder([strike.text for strike in self._everywhere])
         self._in_items: dict[str | None, list[Strike]] = defaultdict(list)
         for strike in self.all:
             if strike.item and not strike.is_whole:
@@ -84,15 +85,21 @@ class Strikes:
     def name_items(self) -> bool:
         return bool(self.withheld or self._in_items)
 
+    def name_item(self, item: str | None) -> bool:
+        return item in self.withheld or item in self._in_items
+
+    def sieve(self) -> Sieve:
+        return Sieve([strike.text for strike in self._everywhere])
+
     def in_file(self, chunks: Iterable[bytes]) -> Strike | None:
         """A file cannot be struck in, so one that holds a struck text is withheld."""
-        number = self.finder.in_file(chunks)
+        number = self._finder.in_file(chunks)
         return None if number is None else self._everywhere[number]
 
     def parts(self, text: str, item: str | None = None) -> list[Part]:
         if item in self.withheld:
             return [Part(text, (self.withheld[item],))]
-        found = [(start, end, self._everywhere[n]) for start, end, n in self.finder.find(text)]
+        found = [(start, end, self._everywhere[n]) for start, end, n in self._finder.find(text)]
         if own := self._in_items.get(item):
             finder = Finder([strike.text for strike in own])
             found += [(start, end, own[n]) for start, end, n in finder.find(text)]
