@@ -8,7 +8,6 @@ from provibr.archive.review.dossier import Dossier
 from provibr.archive.review.held import HeldArchive
 from provibr.archive.review.replay import Replay
 from provibr.archive.review.strikes import LISTED_REASONS, Strikes
-from provibr.config.settings import LANGUAGES
 from provibr.db import query
 from provibr.errors import CatalogError, ExportFailure
 from provibr.render import Renderer
@@ -26,11 +25,12 @@ def replaying(attempt: Attempt, kind: str, stores: Stores, renderer: Renderer) -
     # A cancel takes both away.
     attempt.require_current()
 
-    def reason_of(reason: str) -> str | dict[str, str]:
+    def reason_of(reason: str, language: str) -> str | dict[str, str]:
         if reason not in LISTED_REASONS:
             return strikes.in_words(reason)
-        words = {each: renderer.render("review/reasons.json", each) for each in LANGUAGES}
-        return {language: json.loads(text)[reason] for language, text in words.items()}
+        # A page in another language translates the English, so that a worker need not load all.
+        words = {each: renderer.render("review/reasons.json", each) for each in ("en", language)}
+        return {each: json.loads(text)[reason] for each, text in words.items()}
 
     with ExitStack() as stack:
         with _explained(), closing(Dossier(stores, files["dossier"])) as dossier:

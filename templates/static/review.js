@@ -6,15 +6,17 @@ const values = document.getElementById("values");
 const form = document.getElementById("strike");
 const said = document.getElementById("said");
 const { text, reason, words } = form.elements;
-const PLACE = `provibr-review ${new URL(review.dataset.changes, location).pathname}`;
+const here = new URL(review.dataset.changes, location);
+const PLACE = `provibr-review ${here.pathname}`;
 
 let current = null;
 let sending = Promise.resolve();
 
-// Neither is a struck text: a value's id is an HMAC.
+// None is a struck text: a value's id is an HMAC.
 function remember() {
+  const from = here.searchParams.has("search") ? null : here.searchParams.get("from");
   try {
-    localStorage.setItem(PLACE, JSON.stringify({ id: current?.id, reason: reason.value }));
+    localStorage.setItem(PLACE, JSON.stringify({ id: current?.id, from, reason: reason.value }));
   } catch {
     // Where storage is blocked, the browser's own scrolling must do.
   }
@@ -84,7 +86,7 @@ function say(sentence, isRefusal = false) {
 }
 
 async function showChanges() {
-  const url = new URL(review.dataset.changes, location);
+  const url = new URL(here);
   url.searchParams.set("changes", "");
   const answer = await ask(url);
   if (!answer?.ok) return false;
@@ -136,24 +138,33 @@ review.addEventListener("submit", (event) => {
 
 function showWords() {
   document.getElementById("words").hidden = words.disabled = reason.value !== "";
-  remember();
 }
 
 function nextReason() {
   reason.selectedIndex = (reason.selectedIndex + 1) % reason.length;
   showWords();
+  remember();
   say(reason.selectedOptions[0].text);
 }
 
 const press = (selector, within) => within?.querySelector(selector)?.click();
+// Once the strikes on their way have arrived.
+const pressLater = (selector) => sending.then(() => press(selector, review));
+
+function goOn() {
+  const next = current ? current.nextElementSibling : values.firstElementChild;
+  if (next) goTo(next);
+  else pressLater("[rel=next]");
+}
+
 const KEYS = {
-  j: () => goTo(current?.nextElementSibling ?? current ?? values.firstElementChild),
+  j: goOn,
   k: () => goTo(current?.previousElementSibling ?? current),
   n: selectNextHighlight,
   s: () => press("[data-key=s]", current),
   w: () => press("[data-key=w]", current),
   e: () => press("[data-key=e]", form),
-  u: () => press("[form=undo]:last-child", current),
+  u: () => pressLater("#strikes [data-own] button"),
   r: nextReason,
   "/": () => document.querySelector("#search [name=q]").focus(),
 };
@@ -180,10 +191,14 @@ values.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("selectionchange", () => document.activeElement === text || takeSelection());
 reason.addEventListener("change", showWords);
+reason.addEventListener("change", remember);
 
 const before = remembered();
 const isTyped = Boolean(text.value || words.value);
 if (!isTyped && before.reason) reason.value = before.reason;
+if (Number(before.from) && !here.search && !isTyped && location.pathname === here.pathname) {
+  location.replace(`${here.pathname}?${new URLSearchParams({ from: before.from })}`);
+}
 const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
 goTo(document.getElementById(before.id), isReload ? null : "center");
 showWords();

@@ -101,6 +101,44 @@ def test_by_mouse_with_a_reason_of_ones_own_and_after_the_review_has_ended(page,
     expect(page.get_by_role("status")).to_contain_text("not in review")
 
 
+def test_undo_takes_back_ones_own_last_strike_wherever_the_cursor_is(page, visitor, review):
+    struck = page.locator("#strikes li > bdi")
+    page.keyboard.press("n")
+    page.keyboard.press("s")
+    expect(struck).to_have_count(1)
+    page.get_by_label("Text to strike").fill("Quenby")
+    page.keyboard.press("Enter")
+    expect(struck).to_have_count(2)
+    review.do("redact", text="Urgent")
+    page.reload()
+    expect(page.locator("#keys")).to_be_visible()
+    page.keyboard.press("u")
+    expect(struck).to_have_text(["Urgent", "zq@example.org"])
+
+
+def test_the_keys_lead_on_to_the_next_page_and_the_place_is_kept_there(page, desk):
+    desk.sql(
+        "INSERT INTO notes (id, customer_id, note)"
+        " SELECT n + 1000, 2, 'Note ' || n FROM generate_series(1, 502) n"
+    )
+    review, values = Review(desk, id="2"), page.locator(".value .text")
+    with visiting(page, desk) as visitor:
+        visitor.sign_in("rita", [], role="reviewer").open(f"{review.path}/review")
+        expect(page.locator("#keys")).to_be_visible()
+        expect(page.get_by_text("Not all values are on this page.")).to_be_visible()
+        values.last.click()
+        page.keyboard.press("j")
+        expect(values).to_have_text(["Note 501", "Note 502"])
+        expect(page.locator("#keys")).to_be_visible()
+        values.last.click()
+        page.get_by_role("link", name="Preview and release").first.click()
+        expect(page.get_by_text("Not all values are on this page.")).to_be_visible()
+        page.get_by_role("link", name="Back to the review").click()
+        expect(page.get_by_role("textbox").filter(has_text="Note 502")).to_be_focused()
+        page.get_by_role("link", name="First page").click()
+        expect(values).to_have_count(500)
+
+
 def test_without_scripts(browser, desk, review):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()

@@ -37,6 +37,8 @@ UPDATE log SET blob = convert_to('to Zoë Quenby', 'UTF8') WHERE id = 6;
 UPDATE log SET line = repeat('long ', 300000) || 'Zoë Quenby' WHERE id = 7;
 UPDATE log SET line = repeat(E'kept "\n', 200000), who = 'Zoë Quenby' WHERE id = 8;
 UPDATE log SET line = 'Was: Our margin on this account is 61 percent.' WHERE id = 9;
+UPDATE log SET raw = '{"a":1,"Quenby''s desk":2}' WHERE id = 11;
+UPDATE log SET line = '<b>Zoë</b> Quenby' WHERE id = 12;
 CREATE TABLE files (id int PRIMARY KEY, customer_id int REFERENCES customers, path text,
   more text, scan oid);
 INSERT INTO files VALUES
@@ -108,7 +110,7 @@ def done(make_module_site, tmp_path_factory):
     review.do("withhold", item=review.item("Our margin"), reason="trade_secret")
     review.do("withhold", item=review.item("advice.txt"), reason="legal_privilege")
     saved = review.reviewer.get(f"{review.path}/review/{review.item('minutes.txt')}")
-    long_note = review.item("9 · 2026")
+    long_note = review.item("9 · 1 Jun 2026")
     saved_note = review.reviewer.get(f"{review.path}/review/{long_note}")
     review.do("withhold", item=long_note, reason="legal_privilege")
     preview, tables_meanwhile = review.page("preview"), every_table(site)
@@ -156,6 +158,7 @@ def test_a_mark_stands_where_text_was(done):
     assert (log[6]["blob"], base64.b64decode(log[5]["blob"])) == (MARK, b"abc")
     assert (log[7]["line"], log[8]["line"]) == (MARK, 'kept "\n' * 200000)
     assert log[9]["line"] == f"Was: {MARK}"
+    assert (log[11]["raw"], log[12]["line"]) == ({"a": 1, MARK: 2}, f"<b>{MARK}")
     # The stored value goes with the one that is shown for it.
     assert MARK in log and 10 not in log
     assert done.after.envelope["subject"]["label"] == f"Ada c/o {MARK}"
@@ -224,6 +227,9 @@ def test_the_envelope_and_the_receipt_count_the_marks(done):
     page = done.review.owner.get(f"/exports/{done.review.id}/receipt").text
     for text in (page, done.after.read("README.html").decode()):
         assert "Removed after review" in text and "A trade secret" in text
+    owner = done.site.sign_in(done.review.sub, ["user:1"], locale="de")
+    page = owner.get(f"/exports/{done.review.id}/receipt").text
+    assert "Geschäftsgeheimnis" in page and "An opinion" in page
 
 
 def test_a_struck_number_makes_its_column_one_of_any_type(done):

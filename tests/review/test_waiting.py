@@ -71,7 +71,7 @@ def test_the_command_line_does_not_get_round_it(desk):
 
 def test_a_reviewer_sees_the_marked_values_once_each_and_nothing_else(desk, review):
     page = review.page()
-    assert page.count("Paid on time.") == 1 and "2 places" in page and "2026-06-01" in page
+    assert page.count("Paid on time.") == 1 and "2 places" in page and "1 Jun 2026" in page
     assert "unmarked topic" not in page
     assert re.findall("<mark>(.*?)</mark>", page) == ["zq@example.org", "020 7946 0958"]
     assert review.id in review.reviewer.get("/trail/reviews").text
@@ -137,6 +137,15 @@ def test_bad_input_is_refused_and_kept(review):
     form = {"act": "strike", "text": "<b>", "reason": "", "words": "Mine"}
     page = review.reviewer.post(f"{review.path}/redact", form, headers={"Accept": "text/html"}).text
     assert 'value="&lt;b&gt;"' in page and 'value="Mine"' in page and "Nothing is struck" in page
+
+
+def test_a_strike_that_finds_no_marked_value_says_so(review):
+    review.do("redact", text=NAME)
+    # The name is in a value that this page does not show.
+    assert "in no marked value" not in review.page("review?from=1")
+    review.do("redact", text="Zoë Quimby")
+    for name in ("review", "preview"):
+        assert len(re.findall(r"Quimby(?:(?!Quenby).)*in no marked", review.page(name), re.S)) == 1
 
 
 def test_each_kind_of_strike_can_be_undone(review):

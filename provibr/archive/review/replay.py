@@ -35,7 +35,7 @@ class Replay:
         dossier: Dossier,
         held: HeldArchive,
         strikes: Strikes,
-        reason_of: Callable[[str], str | dict[str, str]],
+        reason_of: Callable[[str, str], str | dict[str, str]],
         scratch: Callable[[], BinaryIO],
         check: Callable[[], None],
     ) -> None:
@@ -100,10 +100,11 @@ class Replay:
     def _count(
         self, section: str | None, marks: Counter[tuple[str, str]] | Counter[tuple[None, str]]
     ) -> None:
-        self.redactions += [
-            {"section": section, "column": column, "count": n, "reason": self._reason_of(reason)}
-            for (column, reason), n in marks.items()
-        ]
+        for (column, reason), count in marks.items():
+            said = self._reason_of(reason, self.record.language)
+            self.redactions.append(
+                {"section": section, "column": column, "count": count, "reason": said}
+            )
 
 
 class _Reading:

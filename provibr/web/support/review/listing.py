@@ -1,17 +1,23 @@
 """The marked values as a page shows them: struck, highlighted, searched and a page at a time."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
 from provibr.archive.review.contacts import contacts_in
 from provibr.archive.review.dossier import Item
 from provibr.archive.review.spelling import words
-from provibr.archive.review.strikes import Strike, readable
+from provibr.archive.review.strikes import MARK, Strike, Strikes, marked, readable
 from provibr.web.support.review.opening import Review
 
 MOST_ITEMS = 500
 _MOST_CHARACTERS = 1_000_000
+# Years that every time zone can show.
+_DATE = re.compile(r"[1-8]\d{3}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?([+-]\d\d:\d\d|Z)?)?", re.ASCII)
 
 
 class Piece(NamedTuple):
@@ -23,6 +29,9 @@ class Piece(NamedTuple):
 @dataclass
 class Shown:
     item: Item
+    # What tells its row from others, as it will be released.
+    facts: list[str | datetime]
+    version: str
     pieces: list[Piece]
     # The names of those that strike in it.
     strikes: list[str]
@@ -72,6 +81,27 @@ def in_wording(review: Review) -> set[Strike]:
     return {strike for part in parts for strike in part.strikes}
 
 
+def in_no_value(review: Review, found: Listing) -> set[Strike]:
+    """Those for the whole export that strike in no marked value, as a misspelt name would."""
+    seen = {name for shown in found.items for name in shown.strikes}
+    left = {each for name, each in review.by_name.items() if not each.item and name not in seen}
+    values = (item["value"] for item in review.dossier.items())
+    strikes = Strikes(left)
+    sieve = strikes.sieve()
+    while left and (some := list(islice(values, MOST_ITEMS))):
+        for number in sieve.suspects("\n".join(some).encode(errors="backslashreplace")):
+            left -= {each for part in strikes.parts_of_json(some[number]) for each in part.strikes}
+    return left
+
+
+def _fact(review: Review, text: str) -> str | datetime:
+    """A label may hold a struck text, and a preview must not seem to release that."""
+    if _DATE.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    return marked(review.strikes.parts(text)).encode(errors="replace").decode()
+
+
 def _mentions(item: Item, sought: str) -> bool:
     text = " ".join([*item["facts"], readable(item["value"])])
     return sought in words(text) or sought in text
@@ -84,7 +114,10 @@ def _shown(review: Review, item: Item, names: dict[Strike, str], own: set[str]) 
         text = text.encode(errors="replace").decode()
         pieces += [Piece(text, "struck")] if struck_by else _highlighted(text, own)
         strikes |= dict.fromkeys(names[strike] for strike in struck_by)
-    return Shown(item, pieces, list(strikes), item["id"] in review.strikes.withheld)
+    facts = [_fact(review, text) for text in item["facts"] if text]
+    # The page's script draws a value again when this changes.
+    version = " ".join([*strikes, *(str(str(fact).count(MARK)) for fact in facts)])
+    return Shown(item, facts, version, pieces, list(strikes), item["id"] in review.strikes.withheld)
 
 
 def _highlighted(text: str, own: set[str]) -> Iterator[Piece]:

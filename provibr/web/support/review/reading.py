@@ -59,6 +59,8 @@ def _values(request: web.Request, review: Review, *, is_preview: bool) -> dict[s
         "search": search,
         "only": only,
         "in_wording": listing.in_wording(review),
+        "in_no_value": listing.in_no_value(review, found),
+        "first": start.strip("0") and paging.query_string(kept | {"from": "0"}),
         "mark": MARK,
         "max_text": MAX_TEXT,
     }
