@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from provibr.archive.json_values import values_of
+from provibr.archive.review.sieve import line_numbers
 from provibr.source.encoding import json_keys
 
 # Of JSON. A longer value is treated as a file: a reviewer saves it, and it is withheld whole.
@@ -37,14 +38,6 @@ Pick = Callable[[bytes], set[int]]
 
 def chunks_of(value: RawValue) -> Iterable[bytes]:
     return value.chunks() if isinstance(value, LongValue) else [value]
-
-
-def line_numbers(lines: bytes, places: Iterable[int]) -> set[int]:
-    numbers, line, counted = set(), 0, 0
-    for place in sorted(places):
-        line, counted = line + lines.count(b"\n", counted, place), place
-        numbers.add(line)
-    return numbers
 
 
 def line_ends(lines: bytes) -> int:

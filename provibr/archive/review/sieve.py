@@ -15,7 +15,6 @@ from provibr.archive.review.finder import (
     automaton,
     start_of,
 )
-from provibr.archive.review.lines import line_numbers
 from provibr.archive.review.spelling import (
     ASCII_GAPS,
     BREAK_IN_ROW,
@@ -120,6 +119,14 @@ class Sieve:
             table[byte : byte + len(fate)] = fate
         gone = bytes(byte for byte, fate in fates.items() if not fate)
         return _replaced(lines, rest).translate(table, _GAPS + gone)
+
+
+def line_numbers(lines: bytes, places: Iterable[int]) -> set[int]:
+    numbers, line, counted = set(), 0, 0
+    for place in sorted(places):
+        line, counted = line + lines.count(b"\n", counted, place), place
+        numbers.add(line)
+    return numbers
 
 
 def _lines_with(texts: Automaton, lines: bytes) -> set[int]:
