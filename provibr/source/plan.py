@@ -13,6 +13,7 @@ from provibr.db import Connection, query
 from provibr.errors import ExportFailure
 from provibr.schema.addresses.rewriting import exactly
 from provibr.schema.binding import Key, run
+from provibr.schema.branching import by_branches
 from provibr.schema.definitions import Definitions, definitions_of
 from provibr.schema.drift import decided_tables, without_children_read_elsewhere
 from provibr.schema.failures import reading
@@ -158,6 +159,7 @@ def _lay_out(
         twin_tests += [(name, each) for each in precautions]
         if casts := dict(each.cast for each in precautions if each.cast):
             conditions[name] = cast_subjects(conditions[name], casts)
+        conditions[name] = by_branches(schema[section.table], conditions[name])
     if catalog.subjects[kind].address:
         rewrite = partial(exactly, are_listed=variant.can_use_index)
         conditions = {name: rewrite(sql) for name, sql in conditions.items()}

@@ -1,13 +1,11 @@
 """Rewrites the catalog's comparisons with an address, so that they follow `spellings`."""
 
 import re
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from provibr.catalog.fragments import uncommented
+from provibr.catalog.brackets import OPERATOR, Brackets, Item, has, parse, solid, text, word
 from provibr.schema.addresses import LOWERED, PATTERN
 
-_OPERATOR = set("+-*/<>=~!@#%^&|`?")
 _EQUALITIES = ("=", "<>", "!=")
 _COMPARISONS = (*_EQUALITIES, "<", ">", "<=", ">=")
 # No operand of = reaches across one of these.
@@ -22,29 +20,6 @@ _PATTERN = f"current_setting('{PATTERN}')"
 _LOWERED = f"SELECT json_array_elements_text(current_setting('{LOWERED}')::json)"
 
 
-@dataclass
-class _Brackets:
-    opening: str
-    items: list["_Item"]
-    closing: str = ""
-
-    def __str__(self) -> str:
-        return self.opening + _text(self.items) + self.closing
-
-
-@dataclass
-class _Done:
-    """A comparison that is exact."""
-
-    sql: str
-
-    def __str__(self) -> str:
-        return self.sql
-
-
-_Item = str | _Brackets | _Done
-
-
 def as_mailbox(value: str) -> str:
     """SQL for the text in lower case, in which only the subject's own address becomes their key."""
     return (
@@ -54,59 +29,31 @@ def as_mailbox(value: str) -> str:
 
 def exactly(fragment: str, *, are_listed: bool) -> str:
     """With `are_listed`, `lower(email) = :subject` still uses an index on lower(email)."""
-    items = _with_comparisons(_parse(fragment), are_listed)
+    items = _with_comparisons(parse(fragment), are_listed)
     # Any other use, as in a list of addresses, may meet any lower().
-    return _text(_with_lowers(items) if _has(items, ":subject") else items)
+    return text(_with_lowers(items) if has(items, ":subject") else items)
 
 
-def _parse(fragment: str) -> list[_Item]:
-    open_ = [_Brackets("", [])]
-    for is_operator, tokens in groupby(uncommented(fragment), _OPERATOR.__contains__):
-        for token in ["".join(tokens)] if is_operator else tokens:
-            if token in ("(", "["):
-                open_[-1].items.append(inner := _Brackets(token, []))
-                open_.append(inner)
-            elif token in (")", "]"):
-                open_.pop().closing = token
-            else:
-                open_[-1].items.append(token)
-    return open_[0].items
+def _done(sql: str) -> Brackets:
+    """A comparison that is exact, and so is not looked into again."""
+    return Brackets("", [sql])
 
 
-def _text(items: list[_Item]) -> str:
-    return "".join(map(str, items))
-
-
-def _word(item: _Item) -> str:
-    return item.lower() if isinstance(item, str) else ""
-
-
-def _solid(items: list[_Item]) -> list[_Item]:
-    return [item for item in items if not _word(item).isspace()]
-
-
-def _has(items: list[_Item], *words: str) -> bool:
-    return any(
-        _has(item.items, *words) if isinstance(item, _Brackets) else _word(item) in words
-        for item in items
-    )
-
-
-def _with_comparisons(items: list[_Item], are_listed: bool) -> list[_Item]:
-    result: list[_Item] = []
-    for is_bound, run in groupby(items, lambda item: _word(item) in _BOUNDS):
+def _with_comparisons(items: list[Item], are_listed: bool) -> list[Item]:
+    result: list[Item] = []
+    for is_bound, run in groupby(items, lambda item: word(item) in _BOUNDS):
         term = list(run)
         if not is_bound and (sql := _comparison(term, are_listed)):
-            result.append(_Done(f" ({sql}) "))
+            result.append(_done(f" ({sql}) "))
             continue
         for item in term:
-            if isinstance(item, _Brackets):
+            if isinstance(item, Brackets):
                 item.items = _with_comparisons(item.items, are_listed)
         result += term
     return result
 
 
-def _comparison(term: list[_Item], are_listed: bool) -> str | None:
+def _comparison(term: list[Item], are_listed: bool) -> str | None:
     places = [place for place, item in enumerate(term) if item in _COMPARISONS]
     if len(places) != 1 or (operator := term[places[0]]) not in _EQUALITIES:
         return None
@@ -119,64 +66,64 @@ def _comparison(term: list[_Item], are_listed: bool) -> str | None:
         exact = f"{as_mailbox(stored)} {operator} :subject::text"
         if operator != "=" or not are_listed:
             return exact
-        return f"({_text(value)}) = ANY (ARRAY({_LOWERED}{cast})) AND {exact}"
+        return f"({text(value)}) = ANY (ARRAY({_LOWERED}{cast})) AND {exact}"
     return None
 
 
-def _call(items: list[_Item]) -> tuple[str, list[_Item]] | None:
+def _call(items: list[Item]) -> tuple[str, list[Item]] | None:
     """The name and the argument, if it is one call or, with no name, one pair of parentheses."""
-    *name, last = _solid(items) or [""]
-    if isinstance(last, _Brackets) and last.opening == "(" and len(name) <= 1:
-        return _word(name[0]) or "?" if name else "", last.items
+    *name, last = solid(items) or [""]
+    if isinstance(last, Brackets) and last.opening == "(" and len(name) <= 1:
+        return word(name[0]) or "?" if name else "", last.items
     return None
 
 
-def _cast_of_subject(side: list[_Item]) -> str | None:
+def _cast_of_subject(side: list[Item]) -> str | None:
     """None unless the side is :subject, which lower() and trim() leave as it is."""
     if (call := _call(side)) and call[0] in ("", "lower", *_TRIMS):
         return _cast_of_subject(call[1])
-    written = "".join(map(str, _solid(side)))
+    written = "".join(map(str, solid(side)))
     found = re.fullmatch(r':subject(::(?:\w+|"[^"]+")(?:\.(?:\w+|"[^"]+"))?)?', written)
     return (found[1] or "") if found and _is_operand(side, may_be_subject=True) else None
 
 
-def _is_operand(side: list[_Item], *, may_be_subject: bool = False) -> bool:
+def _is_operand(side: list[Item], *, may_be_subject: bool = False) -> bool:
     """Two words in a row would be more than one, as in `email COLLATE x` or `END IS NULL`."""
-    solid = _solid(side)
+    items = solid(side)
     is_value = [
-        not (isinstance(item, str) and (item[0] in _OPERATOR or item in (".", "::")))
-        for item in solid
+        not (isinstance(item, str) and (item[0] in OPERATOR or item in (".", "::")))
+        for item in items
     ]
     has_two = any(
         first and second and isinstance(item, str)
-        for (first, second), item in zip(pairwise(is_value), solid[1:], strict=True)
+        for (first, second), item in zip(pairwise(is_value), items[1:], strict=True)
     )
     barred = ["collate", "select", *[":subject"] * (not may_be_subject)]
-    is_plain = _NO_FUNCTIONS.isdisjoint(map(_word, solid)) and not _has(side, *barred)
-    return bool(solid) and is_plain and not has_two
+    is_plain = _NO_FUNCTIONS.isdisjoint(map(word, items)) and not has(side, *barred)
+    return bool(items) and is_plain and not has_two
 
 
-def _unlowered(value: list[_Item]) -> str | None:
+def _unlowered(value: list[Item]) -> str | None:
     """None if lower() is inside something whose result may depend on it."""
-    if not _has(value, "lower"):
-        return _text(value)
+    if not has(value, "lower"):
+        return text(value)
     call = _call(value)
     if call and call[0] in ("", "lower", *_TRIMS) and (inner := _unlowered(call[1])):
         return f"{call[0] if call[0] in _TRIMS else ''}({inner})"
     return None
 
 
-def _with_lowers(items: list[_Item]) -> list[_Item]:
+def _with_lowers(items: list[Item]) -> list[Item]:
     """Each lower() stays as it is, but for texts that have the address or only seem to."""
-    result: list[_Item] = []
+    result: list[Item] = []
     for item in items:
-        if isinstance(item, _Brackets):
+        if isinstance(item, Brackets):
             item.items = _with_lowers(item.items)
-            *before, name = _solid(result)[-2:] or [""]
-            if _word(name) == "lower" and before != ["."] and not _has(item.items, ":subject"):
+            *before, name = solid(result)[-2:] or [""]
+            if word(name) == "lower" and before != ["."] and not has(item.items, ":subject"):
                 while result.pop() is not name:
                     pass
-                result.append(_Done(_lower(_text(item.items))))
+                result.append(_done(_lower(text(item.items))))
                 continue
         result.append(item)
     return result

@@ -198,7 +198,8 @@ class Lookups:
         own = _of(table.name.sql, reference.columns)
         theirs = _of(reference.target.name.sql, reference.target_columns)
         exact = f"({', '.join(own)}) IN (SELECT {', '.join(theirs)} FROM {rows})"
-        if not has_index(reference):
+        # What indexes a view has, only its plan can tell.
+        if not (has_index(reference) or table.is_view):
             return exact
         # Beside an OR, only this form uses the index.
         each = [
