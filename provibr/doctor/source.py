@@ -1,6 +1,7 @@
 """The catalog, held against each source database with the role that exports."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from provibr import db
 from provibr.adopt import check as checking
@@ -14,6 +15,7 @@ from provibr.doctor.connections import connection_limit
 from provibr.doctor.database import route, verdict_on_rights
 from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
+from provibr.doctor.locks import lock_table
 from provibr.doctor.observation import Observation, reported
 from provibr.schema.judge.rules import OF_THE_ROLE
 from provibr.schema.reach import touched_schema
@@ -21,6 +23,7 @@ from provibr.source.connecting import connect_source
 
 _SHOWN = 10
 _LEAVE_READS_UNKNOWN = ("not_compiled", "does_not_compile")
+_Locks = Callable[[db.Connection, str], Iterator[Observation]]
 
 
 def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Observation]:
@@ -43,18 +46,21 @@ def catalog(settings: Settings, state_is_reachable: bool) -> Iterator[Observatio
         return
     with connect_source(settings) as connection:
         views = other_views(connection, loaded)
-    yield from _database(settings, loaded, is_valid=not problems)
+    locks = partial(lock_table, settings, loaded)
+    yield from _database(settings, loaded, locks, is_valid=not problems)
     for view in views:
-        yield from reported("source", _other_database(settings, view))
+        yield from reported("source", _other_database(settings, view, locks))
 
 
-def _other_database(settings: Settings, view: Catalog) -> Iterator[Observation]:
+def _other_database(settings: Settings, view: Catalog, locks: _Locks) -> Iterator[Observation]:
     settings = settings.for_database(view.database)
     if (yield from reported("source", _source_route(settings))):
-        yield from _database(settings, view, is_valid=True)
+        yield from _database(settings, view, locks, is_valid=True)
 
 
-def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterator[Observation]:
+def _database(
+    settings: Settings, loaded: Catalog, locks: _Locks, *, is_valid: bool
+) -> Iterator[Observation]:
     with connect_source(settings) as connection:
         report = checking.check(connection, loaded)
         fatal = [found for found in report.warnings if found.kind in OF_THE_ROLE]
@@ -74,6 +80,7 @@ def _database(settings: Settings, loaded: Catalog, *, is_valid: bool) -> Iterato
             )
         yield from reported("connections", connection_limit(settings, connection))
         if not any(found.kind in _LEAVE_READS_UNKNOWN for found in errors):
+            yield from reported("locks", locks(connection, loaded.database))
             yield from reported("grants", _grants(settings, connection, loaded))
 
 

@@ -25,15 +25,18 @@ from provibr.source.collected import (
 )
 from provibr.source.connecting import connect_source
 from provibr.source.connections import Connections
+from provibr.source.giving_way import WAITS
+from provibr.source.guard import Guard
 from provibr.source.identity import Identity, MainFailure, identify, key_values
 from provibr.source.large_objects import LargeObjects
 from provibr.source.names import doubting
-from provibr.source.plan import Plan, plan_export
+from provibr.source.plan import MakeRoom, Plan, plan_export
 from provibr.source.replicas import Behind, Request, open_current
 from provibr.source.rows import Collector
-from provibr.source.snapshot import Snapshot, waiting_for_locks
+from provibr.source.snapshot import Snapshot
 from provibr.source.stored_files import stored_files
 
+PlanOn = Callable[[Connection, MakeRoom | None], Plan]
 Watching = Callable[[], AbstractContextManager[None]]
 
 
@@ -50,20 +53,24 @@ class MainDatabase:
         self._order, self._catalog, self._kind = order, catalog, kind
         self.origin, self.request = _origin(catalog, kind), request
         self._connections = Connections(order.settings, order.work)
-        self._first: Connection | None = None
+        self._guard: Guard | None = None
 
     def key_form(self) -> str | None:
-        first, subject = self._connection(), self._catalog.subject(self._kind)
+        first, subject = self._connected().connection, self._catalog.subject(self._kind)
         with reading():
             known = definitions_of(first, self._catalog)
         return known.answer(subject, "key form", lambda: key_form(first, subject))
 
     def identify(self, subject_id: str) -> Identity:
         """Plans in full, so that no other source is troubled for an export that must fail."""
-        first, catalog, kind = self._connection(), self._catalog, self._kind
-        planning = partial(plan_export, catalog=catalog, kind=kind, subject_id=subject_id)
+        guard, catalog, kind = self._connected(), self._catalog, self._kind
+        first = guard.connection
+
+        def planning(connection: Connection, make_room: MakeRoom | None) -> Plan:
+            return plan_export(connection, catalog, kind, subject_id, make_room=make_room)
+
         try:
-            self._plan = plan = _planned(self._connections, first, planning)
+            self._plan = plan = _planned(guard, planning)
         except ExportFailure as failure:
             if self._behind and failure.reason["code"] == "unknown_subject":
                 message = "The source is a replica that is behind, and lacks this subject so far."
@@ -77,21 +84,20 @@ class MainDatabase:
     def close(self) -> None:
         """The host's database is not kept waiting while the other sources are read."""
         self._connections.close()
-        self._first = None
+        self._guard = None
 
     @contextmanager
     def read(self) -> Iterator[Reading]:
-        is_reopened, first = self._first is None, self._connection()
+        is_reopened, guard = self._guard is None, self._connected()
         if is_reopened:
-            self._plan = _planned(self._connections, first, self._plan_on)
-        with _reading(
-            self._order, self._connections, first, self._plan, self._plan_on, self._behind
-        ) as read:
+            self._plan = _planned(guard, self._plan_on)
+        with _reading(self._order, guard, self._plan, self._plan_on, self._behind) as read:
             yield read
 
-    def _plan_on(self, connection: Connection) -> Plan:
+    def _plan_on(self, connection: Connection, make_room: MakeRoom | None) -> Plan:
         known = self._identity
-        plan = plan_export(connection, self._catalog, self._kind, known.subject.key.value)
+        key = known.subject.key.value
+        plan = plan_export(connection, self._catalog, self._kind, key, make_room=make_room)
         if (
             key_values(connection, self._catalog, plan.schema, self._kind, plan.subject.key)
             != known.values
@@ -100,11 +106,12 @@ class MainDatabase:
             raise ExportFailure("source_conflict", message, transient=True)
         return plan
 
-    def _connection(self) -> Connection:
-        if not self._first:
+    def _connected(self) -> Guard:
+        if not self._guard:
             self._connections = Connections(self._order.settings, self._order.work)
-            self._first, self._behind = open_current(self._connections, self.request)
-        return self._first
+            first, self._behind = open_current(self._connections, self.request)
+            self._guard = Guard(self._connections, first, self.request, self._order.export_id)
+        return self._guard
 
     def _connect_once_more(self) -> Connection:
         return connect_source(self._order.settings)
@@ -126,15 +133,14 @@ class OtherDatabase:
             self._work.stopping_if_frozen(connections),
         ):
             first, behind = open_current(connections, self._request)
-            plan = _planned(connections, first, self._plan_on)
-            with _reading(
-                self._order, connections, first, plan, self._plan_on, behind, self._as_down
-            ) as read:
+            guard = Guard(connections, first, self._request, self._order.export_id)
+            plan = _planned(guard, self._plan_on)
+            with _reading(self._order, guard, plan, self._plan_on, behind, self._as_down) as read:
                 yield read
 
-    def _plan_on(self, connection: Connection) -> Plan:
-        known = self._identity
-        return plan_export(connection, self._catalog, known.kind, known.subject.key.value, known)
+    def _plan_on(self, connection: Connection, make_room: MakeRoom | None) -> Plan:
+        known, key = self._identity, self._identity.subject.key.value
+        return plan_export(connection, self._catalog, known.kind, key, known, make_room=make_room)
 
     @contextmanager
     def _as_down(self) -> Iterator[None]:
@@ -146,33 +152,35 @@ class OtherDatabase:
             self._order.work.check()
             # What stopped the work interrupted the readers, whose own errors say nothing.
             cause = self._work.reason or failure
-            if isinstance(cause, ExportFailure) and cause.transient and cause.uses_attempt:
+            if isinstance(cause, ExportFailure) and _is_outage(cause):
                 message, sqlstate = str(cause.reason["message"]), cause.reason["sqlstate"]
                 raise SourceDown(self.origin, message, sqlstate=sqlstate) from None
             raise cause from None
 
 
-def _planned(
-    connections: Connections, first: Connection, plan_on: Callable[[Connection], Plan]
-) -> Plan:
-    planning = partial(waiting_for_locks, connections, first, partial(plan_on, first))
-    return doubting(connections, first, planning)
+def _is_outage(failure: ExportFailure) -> bool:
+    """A source that the export only gives way to is not down, and must not be left out."""
+    return failure.transient and failure.uses_attempt and failure.reason["code"] not in WAITS
+
+
+def _planned(guard: Guard, plan_on: PlanOn) -> Plan:
+    planning = partial(guard.waiting_for_locks, partial(plan_on, guard.connection, guard.make_room))
+    return doubting(guard.connections, guard.connection, planning)
 
 
 @contextmanager
 def _reading(
     order: Order,
-    connections: Connections,
-    first: Connection,
+    guard: Guard,
     plan: Plan,
-    plan_on: Callable[[Connection], Plan],
+    plan_on: PlanOn,
     behind: Behind | None,
     watching: Watching = nullcontext,
 ) -> Iterator[Reading]:
     # Lock the plan's tables, and let several readers see one instant.
-    with Snapshot(connections, first, plan) as snapshot:
+    with Snapshot(guard, plan) as snapshot:
         # A migration may have come between the plan and the locks.
-        plan = doubting(connections, snapshot.reader, partial(plan_on, snapshot.reader))
+        plan = doubting(guard.connections, snapshot.reader, partial(plan_on, snapshot.reader, None))
         yield _DatabaseReading(order, snapshot, plan, behind, watching)
         snapshot.release()
 

@@ -32,6 +32,15 @@ _LONGEST_FIXED_VALUE = 44
 _BYTEA = types["bytea"].oid
 
 
+def start_reading(reader: Connection) -> None:
+    send(reader, f"SAVEPOINT {SAVEPOINT}")
+
+
+def let_go(reader: Connection) -> None:
+    """Of its cursors and their locks, which would add up over the sections."""
+    send(reader, f"ROLLBACK TO {SAVEPOINT}")
+
+
 def read_section(
     reader: Connection, query: SectionQuery, key: Key, order: Order, section: Collected
 ) -> None:
@@ -63,7 +72,7 @@ def read_section(
     writer.flush()
     if long_rows:
         long_rows.close()
-    send(reader, "CLOSE lines")
+    let_go(reader)
     for spool in section.spools:
         spool.end()
 

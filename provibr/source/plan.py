@@ -1,5 +1,6 @@
 """Plans one export: whose it is, which queries read it, and what the catalog has not decided."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -31,6 +32,9 @@ from provibr.source.identity import Identity
 from provibr.source.kin import kin_of
 from provibr.source.queries import SectionQuery, exported_value
 from provibr.source.subject import FoundSubject, resolve_subject
+
+# Told the sections' tables before statements on them are tried out, which locks their partitions.
+MakeRoom = Callable[[list[Relation]], None]
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,7 @@ def plan_export(
     identity: Identity | None = None,
     *,
     take_risks: bool = False,
+    make_room: MakeRoom | None = None,
 ) -> Plan:
     """The plan, or an ExportFailure that names what stands in the way.
 
@@ -102,11 +107,13 @@ def plan_export(
     whole, view = (identity.catalog, repr(identity.types)) if identity else (catalog, None)
     types = tuple(key.sql_type for key in keys.values())
     variant = _Variant(keyless, subject.can_use_index, take_risks)
-    layout = known.answer(
-        whole,
-        (catalog.database, view, kind, types, variant),
-        lambda: _lay_out(connection, catalog, schema, kind, keys, variant),
-    )
+
+    def lay_out() -> _Layout:
+        if make_room:
+            make_room([schema[each.table] for each in sections.values() if each.table in schema])
+        return _lay_out(connection, catalog, schema, kind, keys, variant)
+
+    layout = known.answer(whole, (catalog.database, view, kind, types, variant), lay_out)
     _require_no_twin(connection, catalog, kind, layout.twin_tests, keys, identity)
     queries, gaps, outside_snapshot, _, tests, tenant_row = layout
     if tenant_row:

@@ -12,10 +12,10 @@ from queue import SimpleQueue
 import psycopg
 
 from provibr.db import Connection
-from provibr.schema.binding import run, send
+from provibr.schema.binding import run
 from provibr.schema.failures import reading
 from provibr.source.collected import Collected, Order
-from provibr.source.lines import SAVEPOINT, read_section
+from provibr.source.lines import read_section, start_reading
 from provibr.source.paths import paths_in
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
@@ -95,7 +95,7 @@ class Collector:
         self._readers += 1
         if reader:
             with reading():
-                send(reader, f"SAVEPOINT {SAVEPOINT}")
+                start_reading(reader)
         read = (lambda: self._read_with(reader)) if reader else self._read_with_another
         # Nobody waits for the thread: a full pool may keep its connection from coming.
         threading.Thread(target=read, daemon=True).start()
@@ -105,7 +105,7 @@ class Collector:
             self._do(job, reader)
 
     def _read_with_another(self) -> None:
-        """Gives its connection up as soon as an export waits that has none."""
+        """Gives its connection up as soon as an export waits that has none, or locks run short."""
         connections, plan = self._connections, self._plan
         # What ends the attempt reaches the archive through the first reader too.
         with suppress(Exception):
@@ -113,11 +113,23 @@ class Collector:
                 return
             try:
                 act_for(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
-                send(reader, f"SAVEPOINT {SAVEPOINT}")
+                start_reading(reader)
                 while not connections.are_wanted and (job := self._jobs.get()):
-                    self._do(job, reader)
+                    if not self._do_if_room(job, reader):
+                        return
             finally:
                 connections.discard(reader)
+
+    def _do_if_room(self, job: _Job, reader: Connection) -> bool:
+        has_room = False
+        try:
+            with self._snapshot.room_for(reader, job[0].name) as has_room:
+                if has_room:
+                    self._do(job, reader)
+        finally:
+            if not has_room:
+                self._jobs.put(job)
+        return has_room
 
     def _do(self, job: _Job, reader: Connection) -> None:
         section, collecting = job

@@ -6,9 +6,10 @@ from operator import itemgetter
 from typing import Any
 
 from provibr.db import Connection
-from provibr.schema.binding import Key, run, send
+from provibr.schema.binding import Key, run
 from provibr.schema.failures import reading
 from provibr.source.collected import LargeObject, Order
+from provibr.source.lines import let_go
 from provibr.source.queries import SectionQuery
 
 _SLICE_BYTES = 64 * 1024
@@ -33,4 +34,4 @@ def _fetched(reader: Connection, section: str) -> Iterator[tuple[Any, ...]]:
     with reading(section):
         while rows := reader.execute(f"FETCH {_SLICES} FROM files", binary=True).fetchall():
             yield from (tuple(row.values()) for row in rows)
-        send(reader, "CLOSE files")
+        let_go(reader)

@@ -11,6 +11,8 @@ Action = Literal["cancel", "download", "retry", "again", "newer"]
 _SPENT = ("started", "sent", "broken")
 # An attempt that ended for one of these met no trouble.
 _UNTROUBLED = (None, "handed_back", "proved_long")
+# What the card can say that it waits for.
+_WAITS = ("source_changing", "source_indexing", "source_crowded")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def _unfinished(export: Row) -> Card:
     state, obstacle = export["state"], export["why_none_starts"]
     cannot_start = obstacle == "catalog_invalid" or export["retried_because"] not in _UNTROUBLED
     if (state == "queued" and cannot_start) or (state != "in_review" and obstacle == "no_worker"):
-        state = "delayed"
+        cause = export["retried_because"]
+        return Card("delayed", cause if cause in _WAITS and not obstacle else "delayed", "cancel")
     return Card(state, state, "cancel")
 
 

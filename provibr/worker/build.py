@@ -16,6 +16,7 @@ from provibr.errors import (
     is_beyond_encoding,
 )
 from provibr.source.connections import NoConnection
+from provibr.source.giving_way import WAITS, time_waited
 from provibr.store import Store
 from provibr.worker.attempt import Attempt, HandedBack, Place, ProvedLong, Superseded, backoff
 from provibr.worker.export import Exporter
@@ -23,7 +24,9 @@ from provibr.worker.export import Exporter
 log = logging.getLogger(__name__)
 
 _LONGEST_DELAY = timedelta(minutes=1)
-_TIMES_TO_GIVE_WAY = 10
+# With a limit, so that the export comes to an end.
+_FREE_WAITING = timedelta(days=1)
+_LONGEST_PAUSE = timedelta(hours=1)
 _DROPPED = "dropped: it was cancelled or given up on, or the database went away"
 # These endings are no fault of the export's, and cost it no attempt.
 _PUT_BACK = {
@@ -69,7 +72,12 @@ def _give_up(attempt: Attempt, exporter: Exporter, error: Exception) -> str:
         # Only failures make the next wait longer; a deploy or a dead worker does not.
         failures = call(attempt.state, "count_failures", export=attempt.export_id)
         delay = backoff(exporter.settings, failures, _LONGEST_DELAY)
-        lost = failure.uses_attempt and not _is_only_waiting(attempt, failure)
+        lost = failure.uses_attempt and not _waits_for_connections(attempt, failure)
+        if failure.reason["code"] in WAITS:
+            waited = time_waited(attempt.state, attempt.export_id)
+            if not (lost := waited > _FREE_WAITING):
+                # Ever more seldom, so a day of it costs the host and the trail about 50 tries.
+                delay = max(delay, min(waited / 5, _LONGEST_PAUSE))
         delay = max(delay, failure.retry_after or delay)
         recorded = attempt.transition("retry_export", reason=reason, delay=delay, lost=lost)
     else:
@@ -77,15 +85,12 @@ def _give_up(attempt: Attempt, exporter: Exporter, error: Exception) -> str:
     return f"failed: {failure}" if recorded else _DROPPED
 
 
-def _is_only_waiting(attempt: Attempt, failure: ExportFailure) -> bool:
-    """For the connections of another worker's export, or for the host's migration."""
-    state, export, code = attempt.state, attempt.export_id, failure.reason["code"]
-    if isinstance(failure, NoConnection) and failure.limit:
-        return bool(call(state, "is_another_connected", export=export))
-    # With a limit, so that the export comes to an end.
+def _waits_for_connections(attempt: Attempt, failure: ExportFailure) -> bool:
+    """For those of another worker's export."""
     return bool(
-        code == "source_changing"
-        and call(state, "count_retries", export=export, code=code) < _TIMES_TO_GIVE_WAY
+        isinstance(failure, NoConnection)
+        and failure.limit
+        and call(attempt.state, "is_another_connected", export=attempt.export_id)
     )
 
 

@@ -128,17 +128,6 @@ WHERE pg_catalog.pg_is_in_recovery();
 -- name: source_export_snapshot
 SELECT pg_catalog.pg_export_snapshot() AS id, pg_catalog.clock_timestamp() AS at;
 
--- name: source_is_blocking_others
--- Whether a session of the host's waits for this one or the given ones: for a table, or for its end,
--- as CREATE INDEX CONCURRENTLY does for every older snapshot in the database.
-SELECT EXISTS (
-  SELECT FROM pg_catalog.pg_locks
-  WHERE NOT granted
-    AND (locktype = 'virtualxid' OR (locktype = 'relation' AND mode = 'AccessExclusiveLock'))
-    AND pg_catalog.pg_blocking_pids(pid) OPERATOR(pg_catalog.&&)
-        (%s::int[] || pg_catalog.pg_backend_pid())
-) AS blocking;
-
 -- name: source_operator_schemas
 -- The types that bring operators of their own, with the domains and arrays that are made of them.
 WITH RECURSIVE typed AS (

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import psycopg
 import pytest
 
@@ -32,20 +34,77 @@ def test_an_export_gives_way_to_a_migration_and_starts_again(site, migration, or
     assert retries(site, export)[0]["code"] == "source_changing"
 
 
+def has_waited(site, export, code, since):
+    site.sql(
+        "INSERT INTO provibr.events (export_id, kind, detail, at) VALUES"
+        " (%s, 'retried', jsonb_build_object('code', %s::text), now() - %s::interval)",
+        *(export, code, since),
+    )
+
+
 @pytest.mark.long
-def test_giving_way_costs_no_attempt_until_the_tenth_time(make_site):
+def test_giving_way_costs_no_attempt_for_a_day_and_is_ever_more_seldom(make_site):
     site = make_site(**QUICK, max_attempts=1)
+    pause = """SELECT round(extract(epoch FROM scheduled_at - max(at)) / 60) AS minutes
+        FROM provibr.procrastinate_jobs, provibr.events
+        WHERE task_name = 'build' AND status = 'todo' GROUP BY scheduled_at"""
     with site.gate() as reached:
         site.start_worker()
         export = site.queue()
-        for attempt in range(1, 12):
+        for _ in range(10):
+            has_waited(site, export, "source_changing", "1 second")
+        for attempt, (since, minutes) in enumerate([("50 min", 10), ("23 h", 60), ("25 h", 0)], 1):
+            has_waited(site, export, "source_changing", since)
             site.sql("UPDATE provibr.procrastinate_jobs SET scheduled_at = NULL")
             wait_for(lambda: site.row(export)["attempt"] == attempt)  # noqa: B023
             reached()
             site.sql("SET lock_timeout = '15s'; LOCK orders")
             wait_for(lambda: site.row(export)["state"] != "collecting")
-    assert [retry["code"] for retry in retries(site, export)] == ["source_changing"] * 10
-    assert site.wait(export)["reason"]["code"] == "source_changing"
+            assert site.sql(pause) == ([{"minutes": minutes}] if minutes else [])
+    row = site.wait(export)
+    assert (row["state"], row["reason"]["code"]) == ("failed", "source_changing")
+
+
+@pytest.mark.long
+def test_the_card_and_the_trail_name_the_command_and_only_the_trail_its_table(make_site):
+    site = make_site(retry_delay="10m").start()
+    with site.gate() as reached, site.connect(autocommit=True) as host:
+        export = site.queue()
+        reached()
+        host.execute("REINDEX TABLE CONCURRENTLY probes /* SECRET */")
+    wait_for(lambda: retries(site, export))
+    card, trail = site.sign_in().get("/").text, site.support().get(f"/trail/{export}").text
+    assert "indexes to be rebuilt" in card and "probes" not in card
+    assert "gave way to REINDEX CONCURRENTLY on public.probes." in trail and "SECRET" not in trail
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("behind", [False, True], ids=["alone", "holding up queries"])
+def test_after_an_hour_of_reindexing_it_gives_way_only_for_the_hosts_queries(site, behind):
+    waiters = "SELECT pid FROM pg_locks WHERE pid = %s AND NOT granted"
+    looks = "SELECT query_start FROM pg_stat_activity WHERE pid = ANY (%s)"
+    guards = "SELECT array_agg(pid) AS pids FROM pg_locks WHERE relation = 'orders'::regclass"
+    export = site.queue()
+    has_waited(site, export, "source_indexing", "61 min")
+    with site.connect(autocommit=True) as host, ThreadPoolExecutor() as pool:
+        pid = host.info.backend_pid
+        with site.gate() as reached:
+            site.start_worker(source_connections=1)
+            reached()
+            reindexing = pool.submit(host.execute, "REINDEX TABLE CONCURRENTLY probes")
+            wait_for(lambda: site.sql(waiters, pid))
+            # By the time that the guard has sent so many statements, it has seen the waiter.
+            pids, seen = site.sql(guards)[0]["pids"], set()
+            wait_for(lambda: seen.add(str(site.sql(looks, pids))) or len(seen) > 6)
+            assert site.row(export)["state"] == "collecting"
+            if behind:
+                pool.submit(site.sql, "LOCK probes IN SHARE MODE")
+                assert wait_for(lambda: retries(site, export)[1:])[0]["code"] == "source_changing"
+                site.sql("UPDATE provibr.procrastinate_jobs SET scheduled_at = NULL")
+        reindexing.result()
+    published_once(site, export)
+    assert site.row(export)["attempts_lost"] == 0
+    assert behind or site.row(export)["attempt"] == 1
 
 
 def test_an_export_waits_for_a_migration_that_came_first(site):

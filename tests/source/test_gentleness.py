@@ -128,7 +128,7 @@ def test_an_export_gives_way_to_a_concurrent_index_at_no_cost(make_site, migrati
         # The gate stays shut, so the migration gets through only if the export lets go.
         host.execute(migration)
     assert len(published_once(site, export).rows("orders")) == 5
-    assert {retry["code"] for retry in retries(site, export)} == {"source_changing"}
+    assert {retry["code"] for retry in retries(site, export)} == {"source_indexing"}
     assert site.sql("SELECT 1 FROM pg_index WHERE NOT indisvalid") == []
 
 
@@ -142,7 +142,7 @@ def test_an_export_that_waits_for_a_lock_gives_way_too(make_site):
         host.execute("SET lock_timeout = '15s'")
         host.execute("CREATE INDEX CONCURRENTLY ON probes (id)")
     published_once(site, export)
-    assert retries(site, export)[0]["code"] == "source_changing"
+    assert retries(site, export)[0]["code"] == "source_indexing"
 
 
 @pytest.mark.parametrize("limit", [pytest.param(2, marks=pytest.mark.long), 3])
@@ -277,3 +277,4 @@ def test_another_database_is_treated_as_gently(make_site, database):
         host.execute("CREATE INDEX CONCURRENTLY ON probes (id)")
     assert published_once(site, export).rows("replies")[0]["body"] == "VALUE-reply" * 10000
     assert (site.row(export)["attempts_lost"], site.row(export)["open_checks"]) == (0, [])
+    assert retries(site, export)[0]["code"] == "source_indexing"
