@@ -8,11 +8,14 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
+from provibr.catalog.load import parse_catalog
 from provibr.config.settings import Settings
 from provibr.db.embedded import Cluster
 from provibr.doctor import examine
 from provibr.source.connecting import connect_source
+from provibr.source.footprint import measure, own_locks
 from provibr.source.lock_table import Claim, LockTable, Stage
+from provibr.source.plan import plan_export
 from tests.soak.deployment import replica_of
 from tests.support import shop
 from tests.support.faults import QUICK, published_once, retries
@@ -54,7 +57,7 @@ def catalog(tables=TABLES):
 
 @pytest.fixture(scope="module")
 def server():
-    with Cluster(fsync="off", **SMALL) as cluster:
+    with Cluster(fsync="off", log_connections="on", **SMALL) as cluster:
         yield cluster
 
 
@@ -122,6 +125,39 @@ def test_two_workers_stay_within_the_share_and_say_so(make_site, server, source,
         assert f"no more than {SHARE} of the source's 710 locks" in waiting["message"]
         assert is_whole(published_once(site, first)) and is_whole(published_once(site, second))
         wait_for(lambda: not run(direct, "SELECT 1 FROM pg_locks WHERE locktype = 'advisory'"))
+
+
+@pytest.mark.long
+def test_further_readers_leave_where_there_is_no_room_for_them(make_site, server, source):
+    gated = (
+        catalog().replace(" AND gate()", "").replace('d = :subject"', 'd = :subject AND gate()"')
+    )
+    site = make_site(None, gated, source_url=f"{source}&application_name=leaving")
+    present = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'leaving'"
+    # The small sections come last, or the further readers would wait at the gate with those.
+    small, _, large = gated.partition("[section.clicks]")
+    site.catalog.write_text(f"[section.clicks]{large}{small}")
+    with site.gate(source) as reached:
+        site.start_worker()
+        export = site.queue()
+        reached()
+        wait_for(lambda: (server.directory / "log").read_text().count("=leaving") >= 4)
+        wait_for(lambda: run(source, present) == [(2,)])
+        assert len(reached()) == 1
+    assert is_whole(published_once(site, export))
+
+
+@pytest.mark.long
+def test_the_search_for_unreached_rows_counts_too(server):
+    replies = "CREATE TABLE replies (id int PRIMARY KEY, user_id int, click int, day int,"
+    replies += " FOREIGN KEY (click, day) REFERENCES clicks)"
+    source = new_source(server, partitioned("clicks", partitions=50), replies)
+    section = '[section.replies]\ntable = "replies"\ncolumns = ["id", "user_id", "click", "day"]\n'
+    text = catalog(["clicks"]) + section + 'rows.user = "user_id = :subject"'
+    with connect_source(Settings(database_url=source)) as connection:
+        plan = plan_export(connection, parse_catalog(text), "user", "1")
+        assert measure(connection, plan).of_section["replies"] > 150
+        assert own_locks(connection) == []
 
 
 @pytest.mark.long
