@@ -18,6 +18,12 @@ Connection = psycopg.Connection[Row]
 AsyncConnection = psycopg.AsyncConnection[Row]
 
 OPTIONS: dict[str, Any] = {"autocommit": True, "row_factory": dict_row}
+POOL: dict[str, Any] = {
+    # A pool gives back one unused connection in each such time.
+    "max_idle": 2,
+    # Its pauses double, so left alone it would notice the end of a long outage late.
+    "reconnect_timeout": 2,
+}
 
 OLDEST_POSTGRES = 14
 # What waiting may mend. In a failover, the database is read-only for a while.

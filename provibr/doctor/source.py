@@ -11,7 +11,6 @@ from provibr.adopt.lenient import read_leniently
 from provibr.adopt.reads import columns_read, large_object_columns
 from provibr.catalog.model import Catalog
 from provibr.config.settings import MAIN, Settings
-from provibr.doctor.connections import connection_limit
 from provibr.doctor.database import route, verdict_on_rights
 from provibr.doctor.fetching import fetching
 from provibr.doctor.files import attachments
@@ -78,7 +77,6 @@ def _database(
             yield Observation(
                 "ok", "catalog", f"{settings.catalog} decides every table and column{of}."
             )
-        yield from reported("connections", connection_limit(settings, connection))
         if not any(found.kind in _LEAVE_READS_UNKNOWN for found in errors):
             yield from reported("locks", locks(connection, loaded.database))
             yield from reported("grants", _grants(settings, connection, loaded))

@@ -46,6 +46,14 @@ class SigningKey:
         self._blob = _pack(KEY_TYPE.encode(), private_key.public_key().public_bytes_raw())
         self.public_key = _key_line(self._blob)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker hands its key to its further processes."""
+        return self._from_raw, (self._private_key.private_bytes_raw(),)
+
+    @classmethod
+    def _from_raw(cls, raw: bytes) -> Self:
+        return cls(Ed25519PrivateKey.from_private_bytes(raw))
+
     def sign(self, message: bytes, namespace: str) -> str:
         signed = self._private_key.sign(_signed_bytes(message, namespace, b"sha512"))
         fields = (self._blob, namespace.encode(), b"", b"sha512", _pack(KEY_TYPE.encode(), signed))

@@ -15,6 +15,7 @@ from psycopg.pq import TransactionStatus
 
 from provibr.config.settings import Settings
 from provibr.db import Connection
+from provibr.db.limits import limits
 from provibr.errors import DatabaseUnavailable, ExportFailure, UnfitDatabase
 from provibr.schema.failures import reading
 from provibr.source.connecting import (
@@ -25,6 +26,7 @@ from provibr.source.connecting import (
     prepare_transaction,
     source_url,
 )
+from provibr.source.entrance import entrance_of, is_inside_any
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.5
 
@@ -34,8 +36,8 @@ class SnapshotNotJoined(ExportFailure):
 
 
 class NoConnection(ExportFailure):
-    def __init__(self, variable: str, refusal: Exception) -> None:
-        self.limit = limit_in(refusal)
+    def __init__(self, variable: str, refusal: Exception | None = None) -> None:
+        self.limit = limit_in(refusal) if refusal else None
         message = (
             f"The database of {variable} refused a connection because of {self.limit}. "
             "An export needs two: raise that limit. `provibr doctor` says how many would be used."
@@ -68,26 +70,13 @@ class Stoppable(Protocol):
         """Raises the reason, once it is stopped."""
 
 
-class _Entrance:
-    """What one worker's exports share at a database, which may have few connections to give."""
-
-    def __init__(self) -> None:
-        # One connects at a time, or several could each get one connection and wait for a second.
-        self.semaphore = threading.Semaphore()
-        self.inside: set[Connections] = set()
-        self.is_crowded = False
-
-
-_entrances: dict[str, _Entrance] = {}
-
-
 class Connections:
     """One attempt's connections to one database. Stopping the attempt interrupts them all."""
 
     def __init__(self, settings: Settings, work: Stoppable) -> None:
         self.settings = settings
         self.work = work
-        self._entrance = _entrances.setdefault(source_url(settings), _Entrance())
+        self._entrance = entrance_of(source_url(settings))
         self._open: list[Connection] = []
         self._spare: Connection | None = None
         self._server: dict[str, str] = {}
@@ -104,18 +93,13 @@ class Connections:
     @property
     def are_wanted(self) -> bool:
         """Whether an export that has no connection was refused one, and waits."""
-        return self._entrance.is_crowded
+        return self._entrance.is_crowded()
 
     def open_first(self) -> Connection:
         """Also reserves the second."""
-        while not self._entrance.semaphore.acquire(timeout=_LONGEST_PAUSE):
-            self.work.check()
-        try:
+        with self._entrance.turn(self.work.check):
             first = self._open_two()
-            self._entrance.inside.add(self)
-        finally:
-            self._entrance.is_crowded = False
-            self._entrance.semaphore.release()
+            self._entrance.enter(self, self.work)
         return self._prepared(first)
 
     def _open_two(self) -> Connection:
@@ -123,15 +107,21 @@ class Connections:
         pause, last_hope = _FIRST_PAUSE, time.monotonic()
         while True:
             try:
-                first, self._spare = self._connect(), self._connect()
-                return first
+                first = self._connect()
+                # One that holds connections elsewhere could wait for one that waits for it.
+                can_wait = self._entrance.is_anyone_inside() and not is_inside_any(self.work)
+                if not can_wait or self._leaves_room(first, after=1):
+                    self._spare = self._connect()
+                    return first
+                self._close_all()
+                last_hope = time.monotonic()
             except NoConnection as refusal:
                 is_full = self._close_all() or refusal.limit
-                if self._entrance.inside:
+                if self._entrance.is_anyone_inside():
                     last_hope = time.monotonic()
                 if not is_full or time.monotonic() > last_hope + PATIENCE_SECONDS:
                     raise
-            self._entrance.is_crowded = True
+            self._entrance.ask_for_room()
             time.sleep(pause := min(2 * pause, _LONGEST_PAUSE))
             self.work.check()
 
@@ -139,6 +129,8 @@ class Connections:
         connection, self._spare = self._spare or self._connect(), None
         try:
             if snapshot_id:
+                if not self._leaves_room(connection):
+                    raise NoConnection(self.settings.source_variable)
                 join_snapshot(connection, snapshot_id)
             return self._prepared(connection)
         except ExportFailure:
@@ -164,6 +156,16 @@ class Connections:
                 self._open.append(connection)
         self.work.check()
         return connection
+
+    def _leaves_room(self, connection: Connection, after: int = 0) -> bool:
+        """Whether the host can still connect after so many more. Asking costs no snapshot."""
+        found = []
+        with reading():
+            # Some servers hide who is connected.
+            with suppress(psycopg.errors.InsufficientPrivilege):
+                found = limits(connection)
+            connection.execute(f"ROLLBACK AND CHAIN; {SETTINGS}")
+        return all(limit.in_use + after <= limit.most - limit.kept_free for limit in found)
 
     def _prepared(self, connection: Connection) -> Connection:
         with reading():
@@ -229,7 +231,7 @@ class Connections:
         """For good: a connection that is still on its way is closed when it arrives."""
         self._is_closed = True
         self._close_all()
-        self._entrance.inside.discard(self)
+        self._entrance.leave(self)
 
     def _close_all(self) -> bool:
         """Whether there was any."""

@@ -15,6 +15,7 @@ from provibr.store.interface import Chunks, Entry, StoredFile, Writer
 from provibr.store.remote import Pieces, RemoteError, RemoteStore
 
 PIECE_BYTES = 2**20
+POOL_SIZE = 3
 
 
 def _configure(connection: db.Connection) -> None:
@@ -34,12 +35,11 @@ class PostgresStore(RemoteStore):
             configure=_configure,
             check=ConnectionPool.check_connection,
             min_size=0,
-            max_size=3,
-            max_idle=60,
+            max_size=POOL_SIZE,
             timeout=10,
-            reconnect_timeout=2,
             num_workers=1,
             open=False,
+            **db.POOL,
         )
 
     def _run(self, query: str, **values: Any) -> list[db.Row]:

@@ -13,6 +13,7 @@ from provibr import db
 from provibr.config.settings import Settings, origin_of
 from provibr.formats.addresses import REQUESTER_PREFIX
 from provibr.render import Renderer
+from provibr.state.demand import WEB_POOL
 from provibr.state.serving import ReadOnly, judge_state
 from provibr.store import Stores
 
@@ -54,7 +55,7 @@ def has_right(subjects: list[str], kind: str, subject_id: str) -> bool:
     return ":" not in kind and f"{kind}:{subject_id}" in subjects
 
 
-def make_pool(url: str, size: int, wait_seconds: float, session: str | None) -> Pool:
+def make_pool(url: str, idle: int, most: int, wait_seconds: float, session: str | None) -> Pool:
     """Without `session`, the statements that set one up, it leaves nothing in its sessions."""
 
     async def configure(connection: db.AsyncConnection) -> None:
@@ -68,12 +69,11 @@ def make_pool(url: str, size: int, wait_seconds: float, session: str | None) -> 
         kwargs=db.OPTIONS,
         configure=configure,
         check=AsyncConnectionPool.check_connection,
-        min_size=1,
-        max_size=size,
+        min_size=idle,
+        max_size=most,
         timeout=wait_seconds,
-        # Its pauses double, so left alone it would notice the end of a long outage late.
-        reconnect_timeout=2,
         open=False,
+        **db.POOL,
     )
 
 
@@ -85,7 +85,7 @@ class Context:
         self.stores = Stores(settings)
         # The sooner a copy is noticed, the fewer new assertions seem to predate it.
         session = f"{db.SESSION}; SELECT provibr.notice_copy(); SET statement_timeout = '15s'"
-        self.pool = make_pool(settings.state_url, size=10, wait_seconds=5, session=session)
+        self.pool = make_pool(settings.state_url, 1, WEB_POOL, wait_seconds=5, session=session)
         self.renderer = Renderer(
             settings,
             has_logo=bool(settings.logo),

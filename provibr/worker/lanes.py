@@ -13,18 +13,17 @@ from procrastinate.exceptions import ConnectorException
 
 from provibr import db
 from provibr.db.cancelling import cancel_all
+from provibr.state import demand
 from provibr.worker import tasks
 from provibr.worker.export import Exporter
+from provibr.worker.queue import QueueConnector
 
 OUTAGES = (*db.OUTAGES, ConnectorException)
 
 # Each has its own places, so that neither exports nor a slow mail server delay a tick.
-_PLACES = {tasks.CHORES: 2, tasks.NOTICES: 4}
+_PLACES = {tasks.CHORES: demand.CHORE_PLACES, tasks.NOTICES: demand.NOTICE_PLACES}
+_EXPORT_QUEUES = [tasks.EXPORTS, tasks.LONG_EXPORTS]
 _KEPT_PLACE_SECONDS = 0.3
-
-
-def tasks_at_once(concurrency: int) -> int:
-    return concurrency + sum(_PLACES.values()) + 1
 
 
 async def through_outages(part: Callable[[], Awaitable[None]]) -> None:
@@ -53,12 +52,15 @@ async def _clock_goes_back() -> None:
 
 
 class Lanes:
-    def __init__(self, exporter: Exporter, pool: tasks.Pool) -> None:
+    def __init__(self, exporter: Exporter, pool: tasks.Pool, build: tasks.Build) -> None:
         self._settings = exporter.settings
         self._places_for_any = max(exporter.settings.concurrency - 1, 1)
         self._open_places = asyncio.Semaphore(self._places_for_any)
         self._closing = threading.Event()
-        self._app, self._schedule = tasks.create_apps(exporter, pool, self._closing)
+        self._queue = QueueConnector(self._settings.state_url)
+        self._app, self._schedule = tasks.create_apps(
+            exporter, pool, self._queue, build, self._closing
+        )
         self.running = asyncio.create_task(through_outages(self._run))
 
     async def close(self) -> None:
@@ -68,6 +70,7 @@ class Lanes:
 
     async def _run(self) -> None:
         lanes: list[Callable[[], Awaitable[None]]] = [
+            partial(self._queue.listen_for_all, [*_EXPORT_QUEUES, tasks.TICKS, *_PLACES]),
             self._serve_exports,
             *([self._keep_a_place] if self._settings.concurrency > 1 else []),
             *(partial(self._serve, self._app, [queue], size) for queue, size in _PLACES.items()),
@@ -82,8 +85,9 @@ class Lanes:
             async with self._open_places:
                 return await run_job()
 
-        queues = [tasks.EXPORTS, tasks.LONG_EXPORTS]
-        await self._serve(self._app, queues, self._places_for_any, worker_middleware=[occupy])
+        await self._serve(
+            self._app, _EXPORT_QUEUES, self._places_for_any, worker_middleware=[occupy]
+        )
 
     async def _keep_a_place(self) -> None:
         """An export that proves long here must start again, so this place is the last to fill."""
@@ -94,8 +98,7 @@ class Lanes:
 
     async def _tick(self) -> None:
         """Procrastinate would wait for the clock to pass the last tick again, so it starts anew."""
-        # A tick can wait for the next poll, and that saves a connection.
-        lane = self._serve(self._schedule, [tasks.TICKS], 1, listen_notify=False)
+        lane = self._serve(self._schedule, [tasks.TICKS], demand.TICK_PLACES)
         await _until_first_ends(lane, _clock_goes_back())
 
     async def _serve(self, app: App, queues: list[str], places: int, **options: Any) -> None:

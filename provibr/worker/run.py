@@ -7,18 +7,23 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from provibr import db
 from provibr.config.settings import Settings
 from provibr.db.cancelling import cancel_all
+from provibr.source import entrance
+from provibr.state import demand
 from provibr.state.serving import MovedOn, StateUnfit, require_serving
 from provibr.store import Stores
 from provibr.worker import tasks
 from provibr.worker.export import Exporter
-from provibr.worker.lanes import OUTAGES, Lanes, tasks_at_once, through_outages
+from provibr.worker.forking import forking
+from provibr.worker.lanes import OUTAGES, Lanes, through_outages
 from provibr.worker.presence import Presence
+from provibr.worker.processes import Processes, serve_further
 from provibr.worker.start import join_deployment
 
 log = logging.getLogger(__name__)
@@ -29,10 +34,15 @@ _SECONDS_TO_STOP = 8
 
 
 def run_worker(settings: Settings, *, drain: bool = False) -> None:
-    with Stores(settings) as stores:
+    entrance.shared_file()
+    with forking(partial(serve_further, settings)) as fork, Stores(settings) as stores:
         exporter, identity = join_deployment(settings, stores)
-        with tasks.state_pool(settings.state_url, tasks_at_once(settings.concurrency)) as pool:
-            asyncio.run(_Worker(exporter, identity, pool, drain).serve())
+        with tasks.state_pool(settings.state_url, demand.tasks_at_once(settings)) as pool:
+            processes = Processes(exporter, pool, fork)
+            try:
+                asyncio.run(_Worker(exporter, identity, pool, processes, drain).serve())
+            finally:
+                processes.dismiss(everyone=True)
 
 
 def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -47,11 +57,19 @@ def _abandon() -> None:
 
 
 class _Worker:
-    def __init__(self, exporter: Exporter, identity: UUID, pool: tasks.Pool, drain: bool) -> None:
+    def __init__(
+        self,
+        exporter: Exporter,
+        identity: UUID,
+        pool: tasks.Pool,
+        processes: Processes,
+        drain: bool,
+    ) -> None:
         self._exporter = exporter
         self._settings = exporter.settings
         self._presence = Presence(exporter, identity)
         self._pool = pool
+        self._processes = processes
         self._drain = drain
         self._lanes: Lanes | None = None
         self._trouble: str | None = None
@@ -60,7 +78,7 @@ class _Worker:
 
     async def serve(self) -> None:
         loop = asyncio.get_running_loop()
-        loop.set_default_executor(ThreadPoolExecutor(tasks_at_once(self._settings.concurrency) + 4))
+        loop.set_default_executor(ThreadPoolExecutor(demand.tasks_at_once(self._settings) + 4))
         loop.set_exception_handler(_report_unless_outage)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, self._exiting.set)
@@ -113,7 +131,7 @@ class _Worker:
     async def _watch(self, state: db.Connection) -> None:
         await asyncio.to_thread(self._begin, state)
         if not (self._lanes or self._exiting.is_set()):
-            self._lanes = Lanes(self._exporter, self._pool)
+            self._lanes = Lanes(self._exporter, self._pool, self._processes.build)
             self._lanes.running.add_done_callback(self._exit_on_failure)
         log.info("Worker started. Exports go to %s", self._exporter.stores.current.location)
         self._trouble = None
@@ -125,6 +143,7 @@ class _Worker:
 
     def _begin(self, state: db.Connection) -> None:
         require_serving(state)
+        state.execute(demand.announcement(demand.of_worker(self._settings)))
         # Those of before an outage are dead, or lead to a server that is no longer the primary.
         self._pool.drain()
         tasks.recover(state, "tick", lease=self._settings.lease)
@@ -134,6 +153,7 @@ class _Worker:
         require_serving(state)
         tasks.recover(state, "rescue_exports")
         self._presence.report(state)
+        self._processes.dismiss()
 
 
 def _is_drained(state: db.Connection) -> bool:

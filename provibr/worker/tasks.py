@@ -3,20 +3,21 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from uuid import UUID
 
-from procrastinate import App, JobContext, PsycopgConnector
+from procrastinate import App, JobContext
 from psycopg_pool import ConnectionPool
 
 from provibr import db
 from provibr.catalog.model import Catalog
 from provibr.errors import CatalogError, describe_unexpected
 from provibr.state import journal
-from provibr.state.serving import require_serving
+from provibr.state.serving import ReadOnly, require_serving
 from provibr.worker.attempt import Place
 from provibr.worker.build import build
 from provibr.worker.catalog_file import settled_catalog
@@ -24,6 +25,7 @@ from provibr.worker.export import Exporter
 from provibr.worker.lookups import answer_lookup
 from provibr.worker.notices import notify
 from provibr.worker.notices.codes import mail_code
+from provibr.worker.queue import QueueConnector
 from provibr.worker.sweep import Swept, delete_file, sweep
 
 log = logging.getLogger(__name__)
@@ -33,6 +35,7 @@ TICKS, CHORES, NOTICES = "provibr_ticks", "provibr_chores", "provibr_notices"
 _CATALOG_POLL_SECONDS = 0.2
 
 Pool = ConnectionPool[db.Connection]
+Build = Callable[[Catalog, UUID, int, Place], None]
 
 
 def state_pool(url: str, size: int) -> Pool:
@@ -50,13 +53,11 @@ def state_pool(url: str, size: int) -> Pool:
         configure=configure,
         check=Pool.check_connection,
         reset=reset,
-        min_size=1,
+        min_size=0,
         max_size=size,
-        max_idle=10,
         timeout=4,
-        # Its pauses double, so left alone it would notice the end of a long outage late.
-        reconnect_timeout=2,
         open=False,
+        **db.POOL,
     )
 
 
@@ -99,34 +100,32 @@ def _await_catalog(path: Path, place: Place) -> Catalog | None:
     return None
 
 
-async def _configure(connection: db.AsyncConnection) -> None:
-    # Otherwise a worker paused before its COMMIT holds the queue's locks against all others.
-    await connection.set_autocommit(True)
-    await connection.execute(f"{db.SESSION}; SET search_path = provibr")
-
-
-def create_apps(exporter: Exporter, pool: Pool, closing: threading.Event) -> tuple[App, App]:
-    """The second has the schedules and the tick: each worker of an app would defer them again."""
-    settings = exporter.settings
-    app = App(
-        connector=PsycopgConnector(
-            conninfo=db.conninfo(settings.state_url),
-            configure=_configure,
-            min_size=1,
-            max_size=3,
-            timeout=3,
-            reconnect_timeout=2,
-        )
-    )
-
-    schedule = App(connector=app.connector)
-
-    @contextmanager
-    def connection() -> Iterator[db.Connection]:
-        with pool.connection() as state:
+@contextmanager
+def _serving(pool: Pool) -> Iterator[db.Connection]:
+    with pool.connection() as state:
+        try:
             require_serving(state)
-            db.call(state, "notice_copy")
-            yield state
+        except ReadOnly:
+            # After a failover, new connections may lead to the new primary.
+            pool.drain()
+            raise
+        db.call(state, "notice_copy")
+        yield state
+
+
+def run_attempt(
+    exporter: Exporter, pool: Pool, catalog: Catalog, export_id: UUID, number: int, place: Place
+) -> None:
+    with _logged(f"export={export_id}"), _serving(pool) as state:
+        build(state, exporter, catalog, export_id, number, place)
+
+
+def create_apps(
+    exporter: Exporter, pool: Pool, queue: QueueConnector, run: Build, closing: threading.Event
+) -> tuple[App, App]:
+    """The second has the schedules and the tick: each worker of an app would defer them again."""
+    settings, connection = exporter.settings, partial(_serving, pool)
+    app, schedule = App(connector=queue), App(connector=queue)
 
     @app.task(name="build", queue=EXPORTS, pass_context=True)
     def build_export(job: JobContext, export_id: str, attempt: int) -> None:
@@ -137,8 +136,7 @@ def create_apps(exporter: Exporter, pool: Pool, closing: threading.Event) -> tup
         )
         with _logged(f"export={export_id}"):
             if catalog := _await_catalog(settings.catalog, place):
-                with connection() as state:
-                    build(state, exporter, catalog, UUID(export_id), attempt, place)
+                run(catalog, UUID(export_id), attempt, place)
 
     @app.task(name="notify", queue=NOTICES)
     def send_notice(notice_id: str) -> None:

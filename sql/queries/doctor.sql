@@ -39,16 +39,5 @@ CROSS JOIN LATERAL (SELECT * FROM provibr.downloads WHERE export_id = t.id LIMIT
 WHERE t.file_deleted_at IS NULL AND t.file = 'present'
 ORDER BY t.file_expires_at DESC LIMIT 100;
 
--- name: doctor_connection_limit
--- The lowest of those that bind this role.
-SELECT name, most FROM pg_catalog.pg_roles r, pg_catalog.pg_database d, LATERAL (VALUES
-  (format('The CONNECTION LIMIT of role %I', r.rolname), r.rolconnlimit, NOT r.rolsuper),
-  (format('The CONNECTION LIMIT of database %I', d.datname), d.datconnlimit, NOT r.rolsuper),
-  ('max_connections, less the reserved ones,', current_setting('max_connections')::int
-     - current_setting('superuser_reserved_connections')::int, true)
-) limits (name, most, binds)
-WHERE r.rolname = session_user AND d.datname = current_database() AND binds AND most >= 0
-ORDER BY most LIMIT 1;
-
 -- name: doctor_overdue_cases
 SELECT count(*) FROM provibr.case_facts WHERE ended_at IS NULL AND is_overdue;

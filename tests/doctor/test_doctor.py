@@ -50,7 +50,7 @@ def said(site, level, check, role="all", **settings):
 def test_a_healthy_worker_has_nothing_to_mend(healthy):
     found = findings(healthy, "worker", secret=None, **healthy.as_worker)
     assert [finding for finding in found if finding.level != "ok"] == []
-    checks = {"pooler", "schema", "grants", "worker", "directory", "key", "catalog"}
+    checks = {"pooler", "schema", "grants", "worker", "connections", "directory", "key", "catalog"}
     assert {finding.check for finding in found} == checks
 
 
@@ -60,7 +60,16 @@ def test_web_needs_no_catalog_key_or_source(healthy):
         "doctor", "--role=web", database_url=url_of(healthy, healthy.roles["web"]), **absent
     )
     assert (result.returncode, result.stderr) == (0, "")
-    checks = ["pooler", "schema", "grants", "worker", "directory", "secret", "address"]
+    checks = [
+        "pooler",
+        "schema",
+        "grants",
+        "worker",
+        "connections",
+        "directory",
+        "secret",
+        "address",
+    ]
     lines = [line.split()[:2] for line in result.stdout.splitlines()]
     assert lines == [["ok", check] for check in (*checks, "operations")] + [["note", "checklist"]]
     assert "Files opened: 1." in result.stdout
@@ -242,14 +251,17 @@ def test_a_pooler_that_shares_sessions_is_not_for_the_state(healthy, require, mo
 
 @pytest.mark.parametrize(
     ("limit", "level", "words"),
-    [(1, "error", "needs 2 connections"), (3, "warning", "would use up to 16"), (16, None, "")],
+    [
+        (1, "error", "needs 2 connections"),
+        (3, "warning", "Raise the limit to 19, or give"),
+        (19, "ok", ""),
+    ],
 )
 def test_a_low_connection_limit_is_named(healthy, limit, level, words):
     role = grant_roles(healthy)["source"]
     healthy.sql(f"ALTER ROLE {role} CONNECTION LIMIT {limit}")
     found = findings(healthy, "worker", source_url=url_of(healthy, role))
-    named = [each for each in found if each.check == "connections"]
-    assert [each.level for each in named] == [level] * bool(level), found
-    for each in named:
-        assert f"CONNECTION LIMIT of role {role} is {limit}" in each.message
-        assert words in each.message
+    (named,) = [each for each in found if each.check == "connections"]
+    assert named.level == level, found
+    assert f"CONNECTION LIMIT of role {role} is {limit}" in named.message
+    assert "1 worker would use up to 16" in named.message and words in named.message

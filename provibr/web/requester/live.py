@@ -20,6 +20,7 @@ from aiohttp_sse import EventSourceResponse
 
 from provibr import db
 from provibr.db.cancelling import cancel_all
+from provibr.state import demand
 from provibr.web import pages
 from provibr.web.context import CONTEXT, Context, Person
 from provibr.web.identity import identify
@@ -108,10 +109,12 @@ class Hub:
 
     async def _listen(self) -> None:
         conninfo = db.conninfo(self._context.settings.state_url)
+        announcement = demand.announcement(demand.of_web(self._context.settings))
         while True:
             with suppress(psycopg.Error):
                 connection = await psycopg.AsyncConnection.connect(conninfo, autocommit=True)
                 async with connection:
+                    await connection.execute(announcement)
                     await connection.execute("LISTEN provibr_drawer")
                     # Whatever happened while nobody listened.
                     await self._context.pool.check()

@@ -11,6 +11,7 @@ from psycopg import sql
 from provibr.catalog.names import TableName
 from provibr.config.settings import Settings
 from provibr.db import TRANSACTION, Row, query
+from provibr.state.demand import OPERATIONS_POOL
 from provibr.state.roles import operations_view
 from provibr.web.context import Person, make_pool
 
@@ -38,7 +39,7 @@ class Operations:
         if view := operations_view(settings):
             self._statement = newest_operations(view, SHOWN)
             url = settings.operations_url or settings.state_url
-            self.pool = make_pool(url, size=2, wait_seconds=1, session=None)
+            self.pool = make_pool(url, 0, OPERATIONS_POOL, wait_seconds=1, session=None)
 
     def seen_by(self, person: Person) -> list[Row]:
         rows = [row for key in _permissions(person) for row in self._readings.get(key, [])]
