@@ -1,10 +1,11 @@
 """Each form, pressed in two browsers at the same moment, then after Back, then from an old tab."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from psycopg.errors import LockNotAvailable
 
 from tests.support.desk import Desk
 from tests.support.visitor import button, cards, expect_state, visiting
@@ -70,8 +71,17 @@ def press_at_once(site, buttons):
         "SELECT count(*) >= 2 AS both FROM pg_stat_activity"
         " WHERE datname = current_database() AND wait_event_type = 'Lock'"
     )
+
+    def lock():
+        """Waiting for one table while holding the other could deadlock with the worker."""
+        with suppress(LockNotAvailable):
+            return connection.execute(
+                "LOCK provibr.exports, provibr.cases IN EXCLUSIVE MODE NOWAIT"
+            )
+        return connection.rollback()
+
     with site.connect() as connection:
-        connection.execute("LOCK provibr.exports, provibr.cases IN EXCLUSIVE MODE")
+        wait_for(lock)
         for each in buttons:
             each.evaluate("button => { setTimeout(() => button.click()) }")
         wait_for(lambda: site.sql(waiting)[0]["both"])

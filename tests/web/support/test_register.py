@@ -5,6 +5,7 @@ import io
 import re
 
 from tests.support.desk import Desk, alert, forms, listed_cases, text
+from tests.support.waiting import wait_for
 
 
 def saved(desk, name="cases", **query):
@@ -131,5 +132,6 @@ def test_a_cases_notes_and_owner_go_when_it_expires(desk):
         for query in ({"q": "Edna"}, {"owner": "expiring-owner"}):
             assert listed_cases(desk.get("/trail/cases", params=query)) == cases
         desk.site.sql("SELECT provibr.expire_cases()")
-        assert len(desk.site.sql(kept)) == events
+        # The worker's own sweep may have taken the case first.
+        wait_for(lambda events=events: len(desk.site.sql(kept)) == events)
     assert desk.get(path).status_code == 404
