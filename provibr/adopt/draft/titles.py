@@ -65,11 +65,15 @@ class Titles:
 
     def _pieces(self, word: str) -> tuple[str, ...]:
         """`orderstatuschange` gives three words, if the schema uses them elsewhere."""
-        for end in range(len(word) - 3, 2, -1) if word not in _COMMON else ():
+        cuts = range(3, len(word) - 2) if word not in _COMMON else ()
+        ends = [n for n in cuts if all(self._known >= {*words(w)} for w in self._split(word[n:]))]
+        for end in reversed(ends):
             if word[:end] in self._known and (end > 3 or word[:end] in _COMMON):
-                rest = self._split(word[end:])
-                if all(self._known.issuperset(words(piece)) for piece in rest):
-                    return (*self._split(word[:end]), *rest)
+                return (*self._split(word[:end]), *self._split(word[end:]))
+        # A long start needs no other use, unlike the `inter` of `interaction`.
+        if ends and 6 <= (end := ends[0]) <= len(word) - 4:
+            cut = max((n for n in range(6, end - 2) if word[:n] in self._known), default=0)
+            return (*filter(None, [word[:cut], word[cut:end]]), *self._split(word[end:]))
         return (word,)
 
 

@@ -63,3 +63,18 @@ def test_titles_drop_the_prefix_that_a_framework_gives_its_tables(host):
     )
     titles = [s.title for s in parse_catalog(host.draft("user=mdl_user")).sections.values()]
     assert titles == ["Your account", "Badges", "Events", "User goals"]
+
+
+def test_titles_part_a_glued_name_by_the_words_that_the_schema_uses(host):
+    titles = {
+        "customerssoaccesstoken": "Customer sso access tokens",
+        "historicpassword": "Historic passwords",
+        "interaction": "Interactions",
+    }
+    host.execute(
+        "CREATE TABLE django_content_type (id int PRIMARY KEY, app_label text, model text);"
+        "CREATE TABLE base_user (id int PRIMARY KEY, last_access date, last_action date);"
+        + "".join(f"CREATE TABLE base_{name} (user_id int);" for name in titles)
+    )
+    sections = parse_catalog(host.draft("user=base_user")).sections
+    assert {name: sections[f"base_{name}"].title for name in titles} == titles
