@@ -1,10 +1,10 @@
 """English words by which the draft and the audit judge names. Each is singular."""
 
-from provibr.schema.references import nouns
-from provibr.schema.references.words import vocabulary
+from collections.abc import Iterable
 
-# Sorts of people.
-OWN_LOGIN = vocabulary("account identity profile login")
+from provibr.schema.references import nouns
+from provibr.schema.references.words import vocabulary, words
+
 # People whom an organisation keeps records of, as opposed to its members.
 CLIENTELE = vocabulary("customer client contact lead prospect subscriber supplier vendor payer")
 
@@ -74,3 +74,9 @@ TITLE_WORDS = vocabulary("""
     record search history change event session token confirmation notification transaction
     attribute alert attachment entry log social shared password wishlist relationship
 """)
+
+
+def named(columns: Iterable[str], names: Iterable[str], prefix: str = "") -> list[str]:
+    """The columns that have one of the names, in the names' order."""
+    spelled = {" ".join(words(column)).removeprefix(f"{prefix} "): column for column in columns}
+    return [spelled[name] for name in names if name in spelled]

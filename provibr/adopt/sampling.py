@@ -1,10 +1,10 @@
-"""Bounded reads of the host's rows, with a record of what could not be read."""
+"""Bounded reads of the host's rows for the draft and the audit, and what could not be read."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 
@@ -13,7 +13,13 @@ from provibr.db import Connection, query
 from provibr.schema.binding import Key, run
 from provibr.schema.failures import reading
 from provibr.schema.introspect import Relation, Schema
+from provibr.schema.references.graph import Graph
+from provibr.schema.references.reference import Reference
+from provibr.schema.secrecy import secret_evidence
 
+SECTION_ROWS = 200
+TABLE_ROWS = 10_000
+VALUE_CHARACTERS = 4_000
 # For a statement that has no :subject.
 _NOBODY = Key("", "text")
 # Postgres samples whole pages, so a sample of a few hundred rows can come back empty.
@@ -32,10 +38,20 @@ class Access:
     estimate: float
 
 
+class Usage(NamedTuple):
+    """Of a table's oldest rows, which have had the most time to be shared."""
+
+    rows: int = 0
+    used: int = 0
+    shared: int = 0
+    owners: int = 0
+    is_cut: bool = False
+
+
 class Sampler:
     def __init__(self, connection: Connection, schema: Schema, *, is_blind: bool = False) -> None:
         """A blind one reads no row."""
-        self.connection, self.is_blind = connection, is_blind
+        self.connection, self.schema, self.is_blind = connection, schema, is_blind
         rows = connection.execute(query("audit_access"), [[t.oid for t in schema.values()]])
         by_oid = {row.pop("oid"): Access(**row) for row in rows}
         self.access = {table: by_oid[table.oid] for table in schema.values()}
@@ -45,6 +61,7 @@ class Sampler:
         # By place, the causes that another try would meet again.
         self.faults: dict[str, str] = {}
         self._failed: set[str] = set()
+        self._usage: dict[str, Usage] = {}
 
     def readable(self, table: Relation, columns: Iterable[str]) -> list[str]:
         """Those of the columns that the role may read. The others go on record."""
@@ -67,11 +84,10 @@ class Sampler:
             if self.connection.broken:
                 raise
             # Never Postgres's message, which can quote a value.
-            cause = _CAUSES.get(
-                error.sqlstate or "", f"the query failed, SQLSTATE {error.sqlstate}"
-            )
+            state = error.sqlstate or ""
+            cause = _CAUSES.get(state, f"the query failed, SQLSTATE {state}")
             self.unread[cause].add(place)
-            if error.sqlstate not in _PASSING:
+            if state not in _PASSING:
                 self.faults[place] = cause
             self._failed.add(statement)
             return None
@@ -92,24 +108,39 @@ class Sampler:
             self.partial[f"up to {limit:,} rows"].add(str(table.name))
         return (rows or [])[:limit]
 
+    def usage(self, owners: dict[Reference, str]) -> Usage:
+        """Each reference is to the same key, and comes with SQL for whose a referring row is."""
+        first = next(iter(owners))
+        uses = " UNION ALL ".join(
+            f"(SELECT {column_sql(each.table, each.column)} AS id, {owner} AS owner"
+            f" FROM {each.table.name.sql} WHERE {column_sql(each.table, each.column)}"
+            f" = ANY (ARRAY(TABLE provibr_some)) LIMIT {TABLE_ROWS})"
+            for each, owner in owners.items()
+        )
+        statement = (
+            f"WITH provibr_some AS (SELECT {quote(first.target_columns[0])} FROM"
+            f" {first.target.name.sql} ORDER BY 1 LIMIT {SECTION_ROWS}), provibr_uses AS ({uses})"
+            " SELECT (SELECT count(*) FROM provibr_some), count(DISTINCT id), (SELECT count(*) FROM"
+            " (SELECT FROM provibr_uses GROUP BY id HAVING count(DISTINCT owner) > 1) shared),"
+            f" count(DISTINCT owner), count(*) >= {TABLE_ROWS} FROM provibr_uses"
+        )
+        if statement not in self._usage:
+            (found,) = self.rows(f"{first.table.name}.{first.column}", statement) or [()]
+            self._usage[statement] = Usage(*found)
+        return self._usage[statement]
+
     def is_partial(self, table: Relation) -> bool:
         return any(str(table.name) in places for places in self.partial.values())
 
     def identity(self, table: Relation) -> str | None:
         """SQL that tells a row from the table's others. Hashed, as a key can be personal."""
-        access = self.access[table]
+        access, columns = self.access[table], table.primary_key
         has_child_tables = any(not child.is_partition for child in table.children)
-        if (
-            table.primary_key
-            and not has_child_tables
-            and set(table.primary_key) <= set(access.columns)
-        ):
-            columns = table.primary_key
-        elif access.is_whole and access.has_pages:
+        if has_child_tables or not (columns and {*columns} <= {*access.columns}):
+            if not (access.is_whole and access.has_pages):
+                self.unread["no readable key tells the rows apart"].add(str(table.name))
+                return None
             columns = ("tableoid", "ctid")
-        else:
-            self.unread["no readable key tells the rows apart"].add(str(table.name))
-            return None
         row = ", ".join(column_sql(table, column) for column in columns)
         return f"encode(sha256(textsend(ROW({row})::text)), 'hex')"
 
@@ -125,3 +156,20 @@ def reading_rows(connection: Connection) -> Iterator[None]:
 
 def column_sql(table: Relation, column: str) -> str:
     return f"{table.name.sql}.{quote(column)}"
+
+
+def may_hold_text(graph: Graph, table: Relation, column: str) -> bool:
+    is_binary = table.columns[column].type_name.startswith("bytea")
+    return not is_binary and graph.type_of(table, column).family in ("text", "opaque")
+
+
+def as_text(expression: str) -> str:
+    return f"left(({expression})::text, {VALUE_CHARACTERS})"
+
+
+def bytes_as_text(expression: str) -> str:
+    return f"encode(substr({expression}, 1, {VALUE_CHARACTERS // 2}), 'hex')"
+
+
+def looks_secret(graph: Graph, table: Relation, column: str) -> str | None:
+    return secret_evidence(table, table.columns[column], graph.type_of(table, column))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.exported import ExportedRows
-from provibr.adopt.audit.scope import SECTION_ROWS, count
+from provibr.adopt.audit.scope import count
+from provibr.adopt.sampling import SECTION_ROWS
 from provibr.errors import ExportFailure
 from provibr.schema.findings import Finding
 
@@ -16,10 +16,8 @@ def empty_section(rows: ExportedRows, *, saw_everyone: bool) -> Iterator[Finding
     if rows.rows_read or rows.has_failed:
         return
     scope, table = rows.scope, rows.query.relation
-    where = "true" if scope.table else without_account(scope.graph, table)
-    sample = scope.sampler.scan(
-        table, [rows.offenders.sql, *rows.strangers.keys], SECTION_ROWS, where
-    )
+    selected = [rows.offenders.sql, *rows.strangers.keys]
+    sample = scope.sampler.scan(table, selected, SECTION_ROWS, scope.open_rows(table))
     named = {key for _, *row in sample for keys in row for key in keys or [] if key}
     # Rows that could name a subject, and name none, are nobody's.
     if not sample or (rows.strangers.keys and not named):

@@ -3,19 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from provibr.adopt.audit.labels import Labels
-from provibr.adopt.audit.leaks import secrets_in
+from provibr.adopt.audit.leaks import Labels, secrets_in
 from provibr.adopt.audit.offenders import Offenders
-from provibr.adopt.audit.scope import (
-    SECTION_ROWS,
-    VALUE_CHARACTERS,
-    Scope,
-    bytes_as_text,
-    count,
-)
-from provibr.adopt.audit.subjects import Directory
+from provibr.adopt.audit.scope import Scope, count
+from provibr.adopt.audit.subjects import Sample
 from provibr.adopt.audit.whose import Strangers
 from provibr.adopt.audit.withheld import Secrets
+from provibr.adopt.sampling import SECTION_ROWS, VALUE_CHARACTERS, bytes_as_text
 from provibr.formats.unreadable import REMEDY, Unreadable, unreadable
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
@@ -23,23 +17,18 @@ from provibr.source.queries import SectionQuery, exported_value
 
 # In a stored mail, the link comes after pages of markup.
 _CHARACTERS_READ = 50_000
+_MAY_TELL = ("text", "opaque", "uuid")
 
 
 class ExportedRows:
-    def __init__(
-        self, scope: Scope, query: SectionQuery, directory: Directory, labels: Labels
-    ) -> None:
+    def __init__(self, scope: Scope, query: SectionQuery, sample: Sample, labels: Labels) -> None:
         self.scope = scope = scope.of_section(query)
-        self.query, self._directory, self._labels = query, directory, labels
+        self.query, self._sample, self._labels = query, sample, labels
         table, section = query.relation, query.section
         self.offenders = Offenders(scope, table)
         self.strangers = Strangers(scope, query, self.offenders)
-        texts = [
-            column
-            for column in section.columns
-            if column not in section.mask
-            and scope.graph.type_of(table, column).family in ("text", "opaque", "uuid")
-        ]
+        families = {c: scope.graph.type_of(table, c).family for c in section.columns}
+        texts = [c for c in families if families[c] in _MAY_TELL and c not in section.mask]
         self._columns = [*scope.sampler.readable(table, texts), *section.computed]
         self._binary = [c for c in self._columns if query.types[c].builtin == "bytea"]
         selected = [
@@ -103,7 +92,7 @@ class ExportedRows:
                     extent = f"the first {VALUE_CHARACTERS:,} characters of each value"
                     sampler.partial[extent].add(f"{self.query.relation.name}.{column}")
                 start = text[:VALUE_CHARACTERS]
-                if not is_anothers and self._directory.names_another(start, key.value):
+                if not is_anothers and self._sample.names_another(start, key.value):
                     self._with_people[column].append(row)
         return bool(rows)
 

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from provibr.adopt.audit.addresses import without_account
 from provibr.adopt.audit.elsewhere import Elsewhere, Named, is_elsewhere
 from provibr.adopt.audit.forms import contacts_in
 from provibr.adopt.audit.offenders import Offenders
-from provibr.adopt.audit.scope import TABLE_ROWS, Scope, as_text, count, may_hold_text
-from provibr.adopt.sampling import column_sql
+from provibr.adopt.audit.scope import Scope, count
+from provibr.adopt.sampling import TABLE_ROWS, as_text, column_sql, may_hold_text
 from provibr.schema.binding import Key
 from provibr.schema.drift import decided_tables, without_children_read_elsewhere
 from provibr.schema.findings import Finding
@@ -27,9 +26,8 @@ class Mentions:
         for subject_id, own in contacts.items():
             for contact in own:
                 self._holders[contact].append(subject_id)
-        self._found: dict[str, dict[Place, dict[str, Named]]] = defaultdict(
-            lambda: defaultdict(dict)
-        )
+        # By subject and place: each row's identity, with the keys that it names.
+        self._found = {id: defaultdict[Place, dict[str, Named]](dict) for id in contacts}
         self._elsewhere = Elsewhere(scope)
         self._missed: dict[Place, set[str]] = defaultdict(set)
         # By table and identity.
@@ -58,8 +56,7 @@ class Mentions:
         if not columns or not (identity := sampler.identity(table)):
             return
         where = without_children_read_elsewhere(table, self._decided) or "true"
-        if not self._scope.table:
-            where += f" AND {without_account(self._scope.graph, table)}"
+        where += f" AND {self._scope.open_rows(table)}"
         values = [as_text(column_sql(table, column)) for column in columns]
         keys = self._elsewhere.selected(table)
         selected = [identity, Offenders(self._scope, table).sql, *keys, *values]
@@ -73,7 +70,7 @@ class Mentions:
     def read(self, key: Key) -> None:
         """To widen a condition to a row that is someone else's would be a leak."""
         own = self._elsewhere.keys_of(key)
-        for (table, column), found in self._found[key.value].items():
+        for (table, column), found in self._found.get(key.value, {}).items():
             if rows := {row for row, named in found.items() if not is_elsewhere(named, own)}:
                 self._missed[table, column] |= self._not_exported(table, rows, key)
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from provibr.adopt.audit.forms import secret_form
 from provibr.adopt.audit.scope import Scope
-from provibr.adopt.sampling import column_sql
+from provibr.adopt.sampling import column_sql, looks_secret
 from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation
-from provibr.schema.secrecy import secret_evidence
 
 FEW = 5
 _SECRET = "its primary key may be a secret"
@@ -56,4 +55,4 @@ def _is_secret(scope: Scope, table: Relation, column: str, hops: int = 3) -> boo
         if column in reference.columns and hops and not (reference.doubt or reference.type_column):
             theirs = reference.target_columns[reference.columns.index(column)]
             return _is_secret(scope, reference.target, theirs, hops - 1)
-    return bool(secret_evidence(table, table.columns[column], data_type))
+    return bool(looks_secret(scope.graph, table, column))

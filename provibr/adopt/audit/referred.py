@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from provibr.adopt.audit.offenders import FEW, Offenders
-from provibr.adopt.audit.scope import SECTION_ROWS, TABLE_ROWS, Scope, count
-from provibr.adopt.sampling import column_sql
+from provibr.adopt.audit.scope import Scope, count
+from provibr.adopt.sampling import SECTION_ROWS, column_sql
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
 from provibr.schema.ownership.paths import is_sure
@@ -59,28 +59,21 @@ class Referred:
     @cached_property
     def _is_personal(self) -> bool:
         """Most addresses are referred to by one person. Most products are by many, or by none."""
-        sampler, reference, table = self._scope.sampler, self._reference, self._query.relation
+        sampler, reference = self._scope.sampler, self._reference
+        is_an_address = noun(reference.target) == "address"
         if not sampler.readable(reference.target, reference.target_columns):
-            return noun(reference.target) == "address"
-        own = column_sql(table, reference.column)
-        theirs = column_sql(reference.target, reference.target_columns[0])
-        statement = (
-            f"WITH provibr_some AS (SELECT {theirs} AS id FROM {reference.target.name.sql}"
-            f" LIMIT {SECTION_ROWS}), provibr_used AS (SELECT count(DISTINCT owner) AS owners FROM"
-            f" (SELECT {own} AS id, {self._owner} AS owner FROM {table.name.sql} WHERE {own}"
-            f" = ANY (ARRAY(TABLE provibr_some)) LIMIT {TABLE_ROWS}) referring GROUP BY id)"
-            " SELECT (SELECT count(*) FROM provibr_some), count(*),"
-            " count(*) FILTER (WHERE owners > 1) FROM provibr_used"
-        )
-        ((rows, used, shared),) = sampler.rows(self._place, statement) or [(0, 0, 0)]
-        if noun(reference.target) == "address":
-            return bool(2 * shared <= used)
-        return bool(used >= _ENOUGH_ROWS and 2 * used > rows and 5 * shared <= used)
+            return is_an_address
+        rows, used, shared, *_ = sampler.usage({reference: self._owner})
+        if is_an_address:
+            return 2 * shared <= used
+        return used >= _ENOUGH_ROWS and 2 * used > rows and 5 * shared <= used
 
     def read(self, key: Key) -> None:
-        scope, own_key = self._scope, self._scope.key_in(self._query, key)
+        own_key = self._scope.key_in(self._query, key)
         found = (
-            own_key and self._is_personal and scope.sampler.rows(self._place, self._sql, own_key)
+            own_key
+            and self._is_personal
+            and self._scope.sampler.rows(self._place, self._sql, own_key)
         )
         for own, missed, is_shared, examples in found or []:
             # Past the bound, the subject's own rows would pass for other people's.
@@ -100,26 +93,23 @@ class Referred:
             yield self._offenders.named_in(finding, self._examples)
 
 
-def referred_from(scope: Scope, query: SectionQuery, owner: str) -> Iterator[Referred]:
-    """`owner` is SQL for whose a row of the section is."""
+def referred_from(scope: Scope, query: SectionQuery, owners: list[str]) -> Iterator[Referred]:
+    """The first of `owners` is SQL for whose a row of the section is."""
     subjects = {subject.table for subject in scope.plan.catalog.table_subjects.values()}
     subjects |= {home.name for home in scope.graph.homes}
-    for reference in scope.graph.references.get(query.relation, []):
-        target = reference.target
+    # An order leads to its address. The address names no subject, and does not lead to its city.
+    for reference in scope.graph.references.get(query.relation, []) if owners else ():
+        target, above = reference.target, scope.graph.references.get(reference.target, [])
         # A person, or a row that names its own owner, is not the referrer's.
-        stands_alone = (
-            target.name in subjects
-            or target in scope.graph.people
-            or any(up.target.name in subjects for up in scope.graph.references.get(target, []))
-        )
+        names = {target.name, *(up.target.name for up in above)}
+        if target in scope.graph.people or names & subjects:
+            continue
         is_plain = is_sure(reference) and not reference.as_text and len(reference.columns) == 1
         # One statement binds one key.
-        is_plain &= all(
-            scope.of_section(s).column == scope.column for s in scope.sections_on(target)
-        )
+        keys = {scope.of_section(each).column for each in (query, *scope.sections_on(target))}
         if (
             is_plain
-            and not stands_alone
+            and len(keys) == 1
             and scope.sampler.readable(query.relation, reference.columns)
         ):
-            yield Referred(scope, query, reference, owner)
+            yield Referred(scope, query, reference, owners[0])

@@ -5,18 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from provibr.adopt.audit.keys import OtherKeys
-from provibr.adopt.sampling import Sampler
+from provibr.adopt.sampling import Sampler, column_sql
 from provibr.schema.binding import Key
 from provibr.schema.findings import Finding
 from provibr.schema.introspect import Relation
 from provibr.schema.references.graph import Graph
 from provibr.schema.references.holders import Home
+from provibr.schema.references.ties import account_references
 from provibr.source.plan import Plan
 from provibr.source.queries import SectionQuery
-
-SECTION_ROWS = 200
-TABLE_ROWS = 10_000
-VALUE_CHARACTERS = 4_000
 
 
 @dataclass(frozen=True)
@@ -24,8 +21,6 @@ class Scope:
     sampler: Sampler
     graph: Graph
     plan: Plan
-    # For a kind with no table: the addresses seen in its sections, by table and column.
-    addresses: dict[Relation, dict[str, set[str]]]
     # In another database, for a kind with a table: its keys, and the one that is meant here.
     homes: Sequence[Home] = ()
     keys: OtherKeys | None = None
@@ -65,6 +60,11 @@ class Scope:
         """Whom a value of `key_column` names."""
         return self.keys.holder(self.column, value) if self.keys else value
 
+    def open_rows(self, table: Relation) -> str:
+        """SQL for the rows that can be this kind's. An account's are never an address's."""
+        references = [] if self.table else account_references(self.graph, table)
+        return " AND ".join(f"{column_sql(table, r.column)} IS NULL" for r in references) or "true"
+
     def sections_on(self, table: Relation) -> list[SectionQuery]:
         return [query for query in self.plan.queries if query.relation is table]
 
@@ -81,19 +81,6 @@ class Scope:
         return Finding(
             kind, f"Section {query.name} {message}", table, column, query.name, self.kind
         )
-
-
-def may_hold_text(graph: Graph, table: Relation, column: str) -> bool:
-    is_binary = table.columns[column].type_name.startswith("bytea")
-    return not is_binary and graph.type_of(table, column).family in ("text", "opaque")
-
-
-def as_text(expression: str) -> str:
-    return f"left(({expression})::text, {VALUE_CHARACTERS})"
-
-
-def bytes_as_text(expression: str) -> str:
-    return f"encode(substr({expression}, 1, {VALUE_CHARACTERS // 2}), 'hex')"
 
 
 def count(number: int, noun: str) -> str:

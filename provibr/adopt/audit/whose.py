@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from provibr.adopt.audit.offenders import FEW, Offenders
 from provibr.adopt.audit.scope import Scope, count
@@ -17,12 +17,6 @@ from provibr.source.row_tests import Searcher
 
 _ENOUGH_ROWS = 2
 _UNSEARCHED = "the search for rows that are left behind lacks an index, a grant or time"
-
-
-class Verdict(NamedTuple):
-    is_anothers: bool
-    # One of the row's paths leads to the subject who gets it.
-    is_named: bool
 
 
 class Strangers:
@@ -44,8 +38,8 @@ class Strangers:
         self._by_others: dict[str, list[str | None]] = defaultdict(list)
         self._named_rows = 0
 
-    def weigh(self, row: str | None, selected: Sequence[Any]) -> Verdict:
-        """`row` is what the offenders' SQL gave."""
+    def weigh(self, row: str | None, selected: Sequence[Any]) -> tuple[bool, bool]:
+        """Whether the row is another's, and whether a path leads to the subject who gets it."""
         place, leads = selected[0], dict(zip(self._paths, selected[1:], strict=True))
         self._named_rows += (is_named := any(leads.values()))
         others = [path for path in leads if leads[path] is False]
@@ -57,8 +51,8 @@ class Strangers:
             for (reference,) in (path for path in others if len(path) == 1):
                 if is_by_its_creator(reference) or reference.as_text:
                     self._by_others[reference.column].append(row)
-            return Verdict(False, is_named)
-        return Verdict(True, is_named)
+            return False, is_named
+        return True, is_named
 
     def _doubt(self, leads: dict[Path, bool | None], others: list[Path]) -> str | None:
         """The column by which a row that exports let through is someone else's all the same."""

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from provibr.adopt.audit.forms import is_token
 from provibr.adopt.audit.readings import unescaped
-from provibr.adopt.audit.scope import SECTION_ROWS, Scope, as_text
-from provibr.adopt.sampling import column_sql
+from provibr.adopt.audit.scope import Scope
+from provibr.adopt.sampling import SECTION_ROWS, as_text, column_sql, looks_secret
 from provibr.schema.binding import Key
 from provibr.schema.introspect import Relation
 from provibr.schema.references.reference import is_named_as_a_reference
 from provibr.schema.references.words import words
-from provibr.schema.secrecy import secret_evidence, secret_word
+from provibr.schema.secrecy import secret_word
 from provibr.schema.secret_words import HARMLESS
 from provibr.source.queries import SectionQuery
 
@@ -39,23 +39,15 @@ class Withheld:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._holders = [h for h in (*self._of_sections(), *self._of_other_tables()) if h.columns]
-
-    @property
-    def names(self) -> set[str]:
-        """Those of the columns whose name alone says that they are secret."""
-        return {
-            column
-            for holder in self._holders
-            for column in holder.columns
-            if column.lower() not in HARMLESS and secret_word(words(column))
-        }
+        columns = {column for holder in self._holders for column in holder.columns}
+        # Those whose name alone says that they are secret.
+        self.names = {c for c in columns if c.lower() not in HARMLESS and secret_word(words(c))}
 
     def _is_secret(self, table: Relation, column: str) -> bool:
         # In a table of tokens, `client_id` is still no more than a client's id.
         if is_named_as_a_reference(column) and not secret_word(words(column)):
             return False
-        data_type = self._scope.graph.type_of(table, column)
-        return bool(secret_evidence(table, table.columns[column], data_type))
+        return bool(looks_secret(self._scope.graph, table, column))
 
     def _of_sections(self) -> Iterator[_Holder]:
         scope = self._scope
@@ -63,17 +55,12 @@ class Withheld:
             table, columns = query.relation, {}
             sections = [each.section for each in scope.sections_on(table)]
             shown = {c for each in sections for c in each.columns if c not in each.mask}
-            for column in table.columns:
-                if column in shown:
-                    continue
+            for column in [column for column in table.columns if column not in shown]:
                 is_text = scope.graph.type_of(table, column).family == "text"
+                is_text &= not is_named_as_a_reference(column)
                 if self._is_secret(table, column):
                     columns[column] = bool(secret_word(words(column)))
-                elif (
-                    is_text
-                    and column in query.section.left_out
-                    and not is_named_as_a_reference(column)
-                ):
+                elif is_text and column in query.section.left_out:
                     columns[column] = False
             readable = scope.sampler.readable(table, columns)
             yield _Holder(table, query, query.source, {c: columns[c] for c in readable})

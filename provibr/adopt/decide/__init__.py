@@ -3,7 +3,7 @@
 All that was answered is in the catalog, so the questions follow from it, the schema and the rows.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
@@ -25,13 +25,7 @@ from provibr.config.settings import Settings
 from provibr.errors import CatalogError, ProvibrError, nearest
 from provibr.schema.findings import Report
 
-# Each is given one database's editor, and by kind the subject whose gain in rows to show.
-_ASKERS: list[Callable[[Editor, dict[str, str]], Iterable[Question]]] = [
-    table_questions,
-    further_questions,
-    column_questions,
-    code_questions,
-]
+_ASKERS = (table_questions, further_questions, column_questions, code_questions)
 
 
 @dataclass
@@ -80,8 +74,9 @@ class Decisions:
         """The ids in `apart` are asked alone."""
         catalog, document = parse_catalog(text, str(self.settings.catalog)), Document(text)
         with self.reading():
-            round = Round(document, [Editor(each, catalog, document) for each in self.surveys])
-            found = [q for e in round.editors for ask in _ASKERS for q in ask(e, self.chosen)]
+            editors = [Editor(each, catalog, document, self.chosen) for each in self.surveys]
+            found = [question for editor in editors for ask in _ASKERS for question in ask(editor)]
+        round = Round(document, editors)
         round.questions = in_order(found or self._findings(round, catalog), apart)
         return round
 
@@ -108,7 +103,7 @@ class Decisions:
     def answer(self, round: Round, question: Question, name: str, reason: str | None) -> str:
         """The catalog's new text."""
         with self.reading():
-            question.answers[name].apply(reason)
+            question.apply(name, reason)
             for editor in round.editors:
                 editor.finish()
         try:

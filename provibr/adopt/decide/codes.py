@@ -11,7 +11,7 @@ from provibr.errors import ProvibrError
 _CODE = re.compile(r"(?:^|[,;\n])\s*(-?\d{1,9})\s*[=:]")
 
 
-def code_questions(editor: Editor, _chosen: dict[str, str]) -> Iterator[Question]:
+def code_questions(editor: Editor) -> Iterator[Question]:
     for name, section in editor.catalog.sections.items():
         table = editor.survey.schema.get(section.table)
         explained = {*section.mask, *section.beside, *section.describe}

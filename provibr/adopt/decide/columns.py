@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+from provibr.adopt.decide.evidence import fullness
 from provibr.adopt.decide.question import Answer, Question, Turn
 from provibr.adopt.decide.removal import forget_column
-from provibr.adopt.draft.columns import Verdict
+from provibr.adopt.draft.claims import Claim
+from provibr.adopt.draft.columns import Verdict, judge_columns
 from provibr.adopt.draft.editor import Editor
+from provibr.adopt.sampling import looks_secret
 from provibr.formats.unreadable import REMEDY
 from provibr.schema.introspect import Relation
-from provibr.schema.secrecy import secret_evidence
 
 _OMISSIONS = {
     "secret": "Leave out, saying that it is a secret",
@@ -24,13 +26,14 @@ _LIKE = {
     "about_others": "These {n} columns may be about other people. Leave them out?",
     "internal": "These {n} columns can hold anything. Leave them out?",
 }
+_CHOSEN = "may be another person's: you chose this section's rows"
 _ENCRYPTED = (
     "These {n} columns are encrypted. Export them, with an open check until `show` or a fetched "
     "section gives them in the clear?"
 )
 
 
-def column_questions(editor: Editor, _chosen: dict[str, str]) -> Iterator[Question]:
+def column_questions(editor: Editor) -> Iterator[Question]:
     undecided: dict[str, list[str]] = defaultdict(list)
     for gap in editor.gaps:
         section = editor.catalog.sections.get(gap.section or "")
@@ -41,11 +44,10 @@ def column_questions(editor: Editor, _chosen: dict[str, str]) -> Iterator[Questi
         held = [(k, c) for k in editor.catalog.subjects for c in editor.held.claims[table, k]]
         claims = [(kind, claim) for kind, claim in held if claim.section == name]
         # In rows that no key leads to, a harmless column can be another person's.
-        is_known = all(claim.key or claim.steps for _, claim in claims)
-        for verdict in editor.verdicts(table, claims):
+        chosen = None if all(claim.key or claim.steps for _, claim in claims) else _CHOSEN
+        for verdict in judge_columns(editor.survey, claims or [("", Claim(table))]):
             if verdict.column in columns:
-                doubt = verdict.doubt or (None if is_known else "you chose this section's rows")
-                yield _question(editor, name, table, verdict, doubt)
+                yield _question(editor, name, table, verdict, verdict.doubt or chosen)
 
 
 def omitting(editor: Editor, section: str, column: str) -> dict[str, Answer]:
@@ -66,30 +68,23 @@ def _question(
 
     def export(oid: str | None, reason: str | None) -> None:
         editor.document.extend(("section", name, "columns"), [column])
-        if secret_evidence(table, table.columns[column], survey.graph.type_of(table, column)):
+        if looks_secret(survey.graph, table, column):
             place = {"table": str(table.name), "column": column}
             editor.accept({"kind": "looks_secret", **place}, reason)
         editor.document.put(("section", name, "oid", column), oid)
 
     def evidence() -> list[str]:
-        filled = survey.reader.filled(table, column)
-        share = "no rows were seen" if filled is None else f"{filled:.0%} filled"
-        lines = [f"It is {table.columns[column].type_name}, and {share}.", f"It {said}."]
+        filled = fullness(editor, table, column)
+        lines = [f"It is {table.columns[column].type_name}, {filled}.", f"It {said}."]
         return lines + [REMEDY] * bool(verdict.unreadable)
 
-    said = (doubt or "looks harmless").replace("opaque:", "is opaque:")
-    said = said.replace("you chose", "may be another person's: you chose")
+    said = doubt or "looks harmless"
     why = "secret" if verdict.is_secret else "about_others"
     why = "internal" if verdict.is_opaque or verdict.is_oid else why
     exports = _AS_OID if verdict.is_oid else {"include": "Export"}
     answers = {
         k: Answer(v, partial(export, k if verdict.is_oid else None)) for k, v in exports.items()
     }
-    answers |= omitting(editor, name, column)
-
-    def settling(answer: Answer, reason: str | None) -> None:
-        answer.apply(reason)
-        editor.suggest(table, column)
 
     # Ciphertext gives nothing away, and with it the export says that it is not complete.
     is_encrypted = verdict.unreadable == "encrypted"
@@ -103,7 +98,8 @@ def _question(
         question=f"May {place} be exported?",
         brief=f"{place} {said}",
         evidence=evidence,
-        answers={key: a._replace(apply=partial(settling, a)) for key, a in answers.items()},
+        answers=answers | omitting(editor, name, column),
+        then=partial(editor.suggest, table, column),
         recommended=recommended,
         like=None if verdict.is_oid else _ENCRYPTED if is_encrypted else _LIKE[recommended],
     )

@@ -6,9 +6,10 @@ from provibr.adopt.draft.paths import Path
 from provibr.adopt.draft.sample.reader import ROWS
 from provibr.adopt.sampling import column_sql
 from provibr.schema.binding import Key
+from provibr.schema.introspect import Relation
 
 
-def route(editor: Editor, path: Path) -> str:
+def route(path: Path) -> str:
     """Like "order_id → orders → customers"."""
     claim = path.claim
     if claim.address:
@@ -24,19 +25,20 @@ def route(editor: Editor, path: Path) -> str:
     return f"{path.column} {'←' if claim.upward else '→'} {' → '.join(names)}"
 
 
+def fullness(editor: Editor, table: Relation, column: str) -> str:
+    filled = editor.survey.reader.filled(table, column)
+    return "no rows seen" if filled is None else f"{filled:.0%} filled"
+
+
 def brief(editor: Editor, path: Path) -> str:
-    filled = editor.survey.reader.filled(*path.source)
-    share = "no rows seen" if filled is None else f"{filled:.0%} filled"
-    return f"{route(editor, path)} ({share})"
+    return f"{route(path)} ({fullness(editor, *path.source)})"
 
 
-def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
-    lines = [f"Path: {brief(editor, path)}.{_gain(editor, path, chosen.get(path.kind))}"]
-    lines += [
-        f"  It {step.reference.evidence.partition(' ')[2]}."
-        for step in path.claim.steps[:1]
-        if not (step.reference.declared or step.upward)
-    ]
+def in_full(editor: Editor, path: Path) -> list[str]:
+    lines = [f"Path: {brief(editor, path)}.{_gain(editor, path)}"]
+    for step in path.claim.steps[:1]:
+        if not (step.reference.declared or step.upward):
+            lines.append(f"  It {step.reference.evidence.partition(' ')[2]}.")
     if editor.paths.names_staff(path):
         _, named, subjects = editor.survey.reader.spread(path.claim.steps[0].reference)
         lines += [f"  It names {named:,} of {subjects:,} sampled, as if staff."] * bool(named)
@@ -44,22 +46,18 @@ def in_full(editor: Editor, path: Path, chosen: dict[str, str]) -> list[str]:
     if path.claim.address and path.kind in editor.catalog.table_subjects:
         ties = editor.paths.ties
         confirmed, tenant = ties.confirmation(path.kind), ties.tenant(path.kind)
-        lines += [
-            f"  It counts only if {confirmed} is set."
-            if confirmed
-            else "  No column says that the address was confirmed. Do you confirm each?"
-        ]
-        if tenant and f"s.{editor.survey.conditions.name(tenant.column)} FROM" not in str(
-            path.claim.sql
-        ):
+        unsure = "  No column says that the address was confirmed. Do you confirm each?"
+        lines.append(f"  It counts only if {confirmed} is set." if confirmed else unsure)
+        if tenant and not ties.tenant_of(path.claim.table, "", tenant):
             lines += [f"  No key leads to {tenant.target.name}, so it matches in every tenant."]
     return lines
 
 
-def _gain(editor: Editor, path: Path, id: str | None) -> str:
-    """For the subject `id`, or else for one amid the sample: the first is mostly staff."""
+def _gain(editor: Editor, path: Path) -> str:
+    """For the chosen subject, or else for one amid the sample: the first is mostly staff."""
     survey, table, kind = editor.survey, path.claim.table, path.kind
-    root, type_name, who = survey.owner(kind).root, "text", f"{kind} {id}"
+    id = editor.chosen.get(kind)
+    root, type_name, who = survey.cast(kind).root, "text", f"{kind} {id}"
     if kind in editor.catalog.table_subjects and root.key:
         type_name = root.table.columns[root.key].type_name
         keys = survey.reader.recall(root.table, f"{column_sql(root.table, root.key)}::text")

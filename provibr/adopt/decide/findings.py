@@ -6,7 +6,6 @@ from provibr.adopt.decide.columns import omitting
 from provibr.adopt.decide.question import Answer, Question, Turn
 from provibr.adopt.decide.removal import drop_rows, forget_column
 from provibr.adopt.decide.tables import including
-from provibr.adopt.draft.document import Place
 from provibr.adopt.draft.editor import Editor
 from provibr.catalog.names import TableName
 from provibr.schema.findings import Finding
@@ -54,14 +53,14 @@ def _remedies(editor: Editor, found: Finding) -> tuple[dict[str, Answer], str]:
     name, column, kind = found.section or "", found.column or "", found.subject_kind
     listing, section = editor.catalog.all_sections.get(name), editor.catalog.sections.get(name)
     table_name = TableName.parse(found.table) if found.table else None
-    if found.kind in _IN_A_COLUMN and section:
-        for own, lookup in section.lookup.items():
-            if column == lookup.name_beside(own) or (table_name, column) == (
-                lookup.to[0],
-                lookup.column,
-            ):
-                drop = partial(_drop_key, editor, ("section", name, "lookup", own))
-                return {"exclude": Answer("Drop the look-up", drop)}, "exclude"
+    looked_up = [
+        ("section", name, "lookup", own)
+        for own, each in (section.lookup if section else {}).items()
+        if column == each.name_beside(own) or (table_name, column) == (each.to[0], each.column)
+    ]
+    if found.kind in _IN_A_COLUMN and looked_up:
+        answer = Answer("Drop the look-up", lambda _: editor.document.put(looked_up[0], None))
+        return {"exclude": answer}, "exclude"
     if found.kind in _IN_A_COLUMN and listing and listing.columns != [column]:
         return omitting(editor, name, column), _IN_A_COLUMN[found.kind]
     if found.kind in (*_IN_THE_ROWS, *_IN_A_COLUMN) and section:
@@ -82,7 +81,3 @@ def _remedies(editor: Editor, found: Finding) -> tuple[dict[str, Answer], str]:
     else:
         return {}, ""
     return {"remove": remove}, "remove"
-
-
-def _drop_key(editor: Editor, place: Place, _reason: str | None) -> None:
-    editor.document.put(place, None)

@@ -49,6 +49,13 @@ class Question:
     # How many further tables the answer can open or close.
     reach: int = 0
     parts: list["Question"] = field(default_factory=list)
+    # Follows any of its answers.
+    then: Callable[[], object] = lambda: None
+
+    def apply(self, name: str, reason: str | None) -> None:
+        for each in self.parts or [self]:
+            each.answers[name].apply(reason)
+            each.then()
 
     def as_json(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in ("id", "tables", "column", "question")} | {
@@ -71,24 +78,16 @@ def in_order(questions: Iterable[Question], apart: Collection[str]) -> list[Ques
 
 
 def _merged(parts: list[Question]) -> Question:
-    def for_all(name: str) -> Answer:
-        def apply(reason: str | None) -> None:
-            for part in parts:
-                part.answers[name].apply(reason)
-
-        answer = first.answers[name]
-        is_a_path = name == "include" and first.turn is not Turn.COLUMNS
-        meaning = "Export them, each by the path shown" if is_a_path else answer.meaning
-        return answer._replace(meaning=meaning, apply=apply)
-
     first = parts[0]
     # An answer to it must not apply to tables that have joined it since it was shown.
     digest = sha256("\n".join(part.id for part in parts).encode()).hexdigest()[:8]
-    shared = [
-        name
+    shared = {
+        name: answer
         for name, answer in first.answers.items()
-        if all(name in part.answers for part in parts) and not answer.is_for_one
-    ]
+        if all(name in part.answers for part in parts) and not (answer.is_for_one or ":" in name)
+    }
+    if "include" in shared and first.turn is not Turn.COLUMNS:
+        shared["include"] = Answer("Export them, each by the path shown", str)
     return Question(
         id=f"{first.id.partition(':')[0]}s:{digest}",
         turn=first.turn,
@@ -97,7 +96,7 @@ def _merged(parts: list[Question]) -> Question:
         question=(first.like or "").replace("{n}", str(len(parts))),
         brief="",
         evidence=lambda: [part.brief for part in parts],
-        answers={name: for_all(name) for name in shared if ":" not in name},
+        answers=shared,
         recommended=first.recommended,
         reach=max(part.reach for part in parts),
         parts=parts,

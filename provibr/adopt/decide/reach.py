@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from provibr.adopt import lexicon
+from provibr.adopt.draft.cast import below
 from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.editor import Editor
 from provibr.adopt.draft.paths import Path
@@ -52,20 +53,14 @@ class Reach:
         return any(self._editor.paths.may_descend(path.claim) for path in self.paths[table])
 
     def _down_from(self, heads: Iterable[Relation], but: Relation | None = None) -> set[Relation]:
-        found = [head for head in heads if head is not but]
-        seen = {*found, but}
-        for table in found:
-            for reference in self._graph.incoming[table]:
-                if reference.table in self.open and reference.table not in seen:
-                    seen.add(reference.table)
-                    found.append(reference.table)
-        return set(found)
+        tables = self.open.keys() - {but}
+        return below(self._graph, tables.intersection(heads), lambda each: each.table in tables)
 
     def hanging(self, table: Relation) -> list[Relation]:
         """The tables that no path reaches but through this one."""
-        below = self._down_from([table]) - {table} if table in self._below else set()
-        below -= self._down_from(self._heads, but=table) if below else set()
-        return sorted(below, key=lambda each: each.name)
+        tables = self._down_from([table]) - {table} if table in self._below else set()
+        tables -= self._down_from(self._heads, but=table) if tables else set()
+        return sorted(tables, key=lambda each: each.name)
 
     def _is_shared(self, reference: Reference) -> bool:
         """As a list of products is: many rows refer to one of it, and many of it to none."""
@@ -95,19 +90,15 @@ class Reach:
         return found
 
     def is_beyond_doubt(self, path: Path) -> bool:
-        doubts = self._survey.owner(path.kind).doubts
+        doubts = self._survey.doubts(path.kind).of
         steps = (Step(reference, Claim(reference.target)) for reference in self.parts(path))
         return not (path.doubt or path.is_side or any(any(doubts(step)) for step in steps))
 
     @cached_property
     def _of_people(self) -> set[Relation]:
         """Other people, and what needs one of them."""
-        found = list(self._graph.people & self.open.keys())
-        for table in found:
-            for each in self._graph.incoming[table]:
-                if each.table not in found and each.table.columns[each.column].not_null:
-                    found.append(each.table)
-        return set(found)
+        heads = self._graph.people & self.open.keys()
+        return below(self._graph, heads, lambda each: each.table.columns[each.column].not_null)
 
     def sign(self, table: Relation) -> tuple[str, str]:
         """The stock reason for leaving out a table that nothing ties to a subject, and why."""

@@ -17,10 +17,8 @@ def forget_column(editor: Editor, name: str, column: str, _reason: str | None = 
 def drop_rows(editor: Editor, name: str, kinds: list[str], reason: str | None) -> None:
     """Takes those kinds' rows out of a section, and out of each that hangs on it alone."""
     document, sections = editor.document, editor.catalog.sections
-    names, table = (
-        editor.sections[sections[name].table],
-        editor.survey.schema.get(sections[name].table),
-    )
+    names = editor.sections[sections[name].table]
+    table = editor.survey.schema.get(sections[name].table)
     if name not in names:
         return
 

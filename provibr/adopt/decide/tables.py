@@ -6,6 +6,7 @@ from functools import partial
 from provibr.adopt.decide import evidence
 from provibr.adopt.decide.question import Answer, Question, Turn
 from provibr.adopt.decide.reach import Reach
+from provibr.adopt.draft.columns import judge_columns
 from provibr.adopt.draft.editor import Editor
 from provibr.adopt.draft.frameworks import is_bookkeeping
 from provibr.adopt.draft.paths import Path
@@ -28,12 +29,11 @@ _UNREACHED = {
 _MOST_PATHS = 5
 
 
-def table_questions(editor: Editor, chosen: dict[str, str]) -> Iterator[Question]:
+def table_questions(editor: Editor) -> Iterator[Question]:
     reach = Reach(editor)
-    for table, kinds in reach.open.items():
-        paths = reach.paths[table][:_MOST_PATHS]
-        if table in reach.unrelated or paths:
-            yield _Table(editor, reach, table, kinds, paths, chosen).question()
+    for table in reach.open:
+        if table in reach.unrelated or reach.paths[table]:
+            yield _Table(editor, reach, table).question()
 
 
 def including(editor: Editor, paths: list[Path]) -> dict[str, Answer]:
@@ -43,7 +43,7 @@ def including(editor: Editor, paths: list[Path]) -> dict[str, Answer]:
         kind = f"{path.kind}:" * (len(editor.catalog.subjects) > 1)
         place = f"{path.source[0].name}." * path.claim.upward + path.source[1]
         name = f"include:{kind}{place}" if answers else "include"
-        meaning = f"Export a {path.kind}'s rows: {evidence.route(editor, path)}"
+        meaning = f"Export a {path.kind}'s rows: {evidence.route(path)}"
         answers.setdefault(name, Answer(meaning, partial(_include, editor, path)))
     return answers
 
@@ -56,22 +56,19 @@ def _include(editor: Editor, path: Path, _reason: str | None) -> None:
 
 
 class _Table:
-    def __init__(
-        self,
-        editor: Editor,
-        reach: Reach,
-        table: Relation,
-        kinds: list[str],
-        paths: list[Path],
-        chosen: dict[str, str],
-    ) -> None:
-        self._editor, self._reach, self._table, self._kinds = editor, reach, table, kinds
-        self._is_unrelated, self._chosen = table in reach.unrelated, chosen
-        self._paths = [path for path in paths if editor.can_list(table, path.kind, path.claim)]
+    def __init__(self, editor: Editor, reach: Reach, table: Relation) -> None:
+        self._editor, self._reach, self._table = editor, reach, table
+        self._kinds, self._is_unrelated = reach.open[table], table in reach.unrelated
+        paths = reach.paths[table][:_MOST_PATHS]
+        self._paths = [path for path in paths if self._has_a_safe_column(path)]
         self._has_only_doubts = bool(paths) and not self._paths
         self._hanging = [] if self._is_unrelated else reach.hanging(table)
-        self._whom = " or ".join(kinds)
+        self._whom = " or ".join(self._kinds)
         self._because, self._sign = self._why_out()
+
+    def _has_a_safe_column(self, path: Path) -> bool:
+        verdicts = judge_columns(self._editor.survey, [(path.kind, path.claim)])
+        return not all(verdict.doubt for verdict in verdicts)
 
     def _why_out(self) -> tuple[str, str]:
         if is_bookkeeping(self._table):
@@ -81,9 +78,9 @@ class _Table:
         if self._is_unrelated or self._paths[0].claim.upward:
             return self._reach.sign(self._table)
         steps = self._paths[0].claim.steps
-        if self._table in self._editor.survey.graph.people:
-            return "about_others", ""
-        return "about_others" if steps and not steps[0].reference.doubt else "unlinked", ""
+        is_tied = steps and not steps[0].reference.doubt
+        is_a_person = self._table in self._editor.survey.graph.people
+        return "about_others" if is_tied or is_a_person else "unlinked", ""
 
     def _leaving(self, because: str) -> Answer:
         tables = [self._table, *self._hanging]
@@ -94,11 +91,14 @@ class _Table:
         editor, name, best = self._editor, str(self._table.name), next(iter(self._paths), None)
         answers = including(editor, self._paths) | {"exclude": self._leaving(self._because)}
         answers |= {because: self._leaving(because) for because in REASONS}
-        is_led = best and not self._is_unrelated
-        is_sure = best and is_led and self._reach.is_beyond_doubt(best)
-        turn, like = self._likeness(best) if best and is_led else (Turn.TABLES, self._like_these())
-        brief = evidence.brief(editor, best) if best and is_led else self._sign
-        brief += f", but {best.doubt}" if best and is_led and best.is_firm else ""
+        turn, brief, is_sure = Turn.TABLES, self._sign, False
+        if best and not self._is_unrelated:
+            (turn, like), is_sure = self._likeness(best), self._reach.is_beyond_doubt(best)
+            brief = evidence.brief(editor, best) + f", but {best.doubt}" * best.is_firm
+        elif self._has_only_doubts:
+            like = "These {n} tables have no column that looks safe to export. Leave them out?"
+        else:
+            like = f"These {{n}} tables {_UNREACHED[self._because]}. Leave them out?"
         question = Question(
             id=f"table:{editor.prefix}{name}",
             turn=turn,
@@ -112,11 +112,6 @@ class _Table:
             like=like and f"{like}{f' (Source {editor.catalog.database})' * bool(editor.prefix)}",
         )
         return self._as_tenant(question)
-
-    def _like_these(self) -> str:
-        if self._has_only_doubts:
-            return "These {n} tables have no column that looks safe to export. Leave them out?"
-        return f"These {{n}} tables {_UNREACHED[self._because]}. Leave them out?"
 
     def _likeness(self, best: Path) -> tuple[Turn, str | None]:
         turn = Turn.WAITING_TABLES if self._reach.waits(best) else Turn.TABLES
@@ -143,7 +138,7 @@ class _Table:
     def _evidence(self) -> list[str]:
         lines = [f"{self._sign[0].upper()}{self._sign[1:]}."] if self._sign else []
         for path in self._paths:
-            lines += evidence.in_full(self._editor, path, self._chosen)
+            lines += evidence.in_full(self._editor, path)
         parts = [each.table for path in self._paths[:1] for each in self._reach.parts(path)]
         rest = [table for table in self._hanging if table not in parts]
         for words, tables in (("Its parts come with it", parts), ("Only it leads to", rest)):

@@ -13,6 +13,7 @@ from provibr.adopt.decide.question import Question
 from provibr.errors import ProvibrError
 
 _APART, _REASON, _BACK, _STOP = range(4)
+_WHY = "Why? The subject reads it."
 _HINT = "(the first is recommended)"
 
 
@@ -24,18 +25,17 @@ def _printable(text: str) -> str:
 def _choices(question: Question, can_go_back: bool) -> list[Choice]:
     """One for each meaning, and the recommended one first."""
     names = sorted(question.answers, key=lambda name: name != question.recommended)
-    meanings = {question.answers[name].meaning: name for name in reversed(names)}
-    choices = [
-        Choice(_printable(meaning), name)
-        for meaning, name in sorted(meanings.items(), key=lambda each: names.index(each[1]))
-    ]
+    meanings: dict[str, Choice] = {}
+    for name in names:
+        meaning = question.answers[name].meaning
+        meanings.setdefault(meaning, Choice(_printable(meaning), name))
     others = [
         ("Leave out, with a reason of my own", _REASON, _for_a_reason(question)),
         ("Set some aside, to decide them one by one", _APART, question.parts),
         ("Go back", _BACK, can_go_back),
         ("Stop for now", _STOP, True),
     ]
-    return choices + [Choice(text, value) for text, value, is_offered in others if is_offered]
+    return [*meanings.values(), *(Choice(text, value) for text, value, shown in others if shown)]
 
 
 def _for_a_reason(question: Question) -> str | None:
@@ -54,10 +54,8 @@ def converse(decisions: Decisions, text: str) -> Round:
         for line in evidence:
             click.echo(textwrap.fill(f"  {_printable(line)}", width, subsequent_indent=" " * 6))
         choices, reason = _choices(question, bool(earlier)), None
-        name = questionary.select(_printable(question.question), choices, instruction=_HINT).ask(
-            kbi_msg=""
-        )
-        if name in (None, _STOP):
+        menu = questionary.select(_printable(question.question), choices, instruction=_HINT)
+        if (name := menu.ask(kbi_msg="")) in (None, _STOP):
             break
         if name == _APART:
             parts = [Choice(_printable(part.brief), part.id) for part in question.parts]
@@ -66,11 +64,7 @@ def converse(decisions: Decisions, text: str) -> Round:
         if name == _BACK:
             save(path, text, text := earlier.pop())
             continue
-        if (
-            prompt := "Why? The subject reads it."
-            if name == _REASON
-            else question.answers[name].prompt
-        ):
+        if prompt := _WHY if name == _REASON else question.answers[name].prompt:
             reason = questionary.text(prompt).ask(kbi_msg="")
             if reason is None or (name == _REASON and not reason.strip()):
                 continue

@@ -69,8 +69,3 @@ class Claim:
         yield self.table
         for step in self.steps:
             yield from step.parent.tables()
-
-
-# By reference, and whether it is followed upward: what a sample of rows has against the step.
-# None if it bears the step out. Either ranks above what the names leave open.
-Rulings = dict[tuple[Reference, bool], str | None]

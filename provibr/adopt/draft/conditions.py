@@ -76,9 +76,8 @@ class Conditions:
 
     def _where(self, step: Step, prefix: str = "") -> list[str]:
         terms = [f"{prefix}{self.name(column)} IS NULL" for column in step.unless]
-        return terms + (
-            [self.of_type(step.reference, prefix)] if step.reference.type_column else []
-        )
+        types = [self.of_type(step.reference, prefix)] if step.reference.type_column else []
+        return terms + types
 
     def written(self, step: Step) -> str | dict[str, Any]:
         """As a catalog has it. A `via` follows its parent through any later change."""

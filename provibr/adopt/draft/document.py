@@ -7,7 +7,7 @@ import json
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -34,8 +34,6 @@ def _value(value: Any) -> str:
         return "{ " + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + " }"
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]"
-    if isinstance(value, bool):
-        return json.dumps(value)
     if isinstance(value, date):
         return value.isoformat()
     text = json.dumps(value, ensure_ascii=False)
@@ -44,8 +42,8 @@ def _value(value: Any) -> str:
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
 
 
-def _line(key: Place, value: Any) -> str:
-    start = f"{'.'.join(map(_key, key))} = "
+def _line(key: str | Place, value: Any) -> str:
+    start = f"{'.'.join(map(_key, [key] if isinstance(key, str) else key))} = "
     if not isinstance(value, list) or len(start + _value(value)) <= _WIDTH:
         return f"{start}{_value(value)}\n"
     first, *others = (f"{_value(item)}," for item in value)
@@ -108,7 +106,7 @@ class Document:
     def __str__(self) -> str:
         return "".join(statement.text for statement in self._all)
 
-    def add(self, entry: Place, values: dict[Place, Any]) -> None:
+    def add(self, entry: Place, values: Mapping[Any, Any]) -> None:
         """A new entry, after the last of its sort. A place of one key is an [[entry]]."""
         header = f"[{'.'.join(map(_key, entry))}]"
         lines = [header + "\n" if entry[1:] else f"[{header}]\n"]

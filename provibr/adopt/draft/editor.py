@@ -3,18 +3,17 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
 from provibr.adopt.draft.claims import Claim, Step
-from provibr.adopt.draft.columns import Verdict, judge_columns
+from provibr.adopt.draft.columns import judge_columns
 from provibr.adopt.draft.document import Document, Place
 from provibr.adopt.draft.groups import add_to_groups
 from provibr.adopt.draft.holdings import Holdings
 from provibr.adopt.draft.paths import Path, Paths
-from provibr.adopt.draft.sample.columns import revise_columns
 from provibr.adopt.draft.sample.extras import extras
 from provibr.adopt.draft.survey import Survey
 from provibr.catalog.model import Catalog
@@ -32,8 +31,11 @@ _JUDGED = "Judged right in `provibr decide`."
 
 
 class Editor:
-    def __init__(self, survey: Survey, catalog: Catalog, document: Document) -> None:
-        """`catalog` is what `document` holds before any change."""
+    def __init__(
+        self, survey: Survey, catalog: Catalog, document: Document, chosen: dict[str, str]
+    ) -> None:
+        """`catalog` is what `document` holds now. `chosen` has the subjects to show gains for."""
+        self.chosen = chosen
         self.survey, self.document, self.catalog = survey, document, survey.view(catalog)
         self.held = Holdings(survey, self.catalog)
         self.paths = Paths(survey, self.catalog, self.held)
@@ -50,7 +52,8 @@ class Editor:
             for name, entry in self.catalog.exclusion_entries.items()
             if entry.tables and not (entry.title or entry.reason_for or entry.review_by)
         }
-        self._new: list[tuple[str, Claim]] = []
+        # Each with its kind.
+        self._new: dict[Claim, str] = {}
 
     @cached_property
     def gaps(self) -> list[Finding]:
@@ -60,60 +63,39 @@ class Editor:
         is_left_out = table.name in self.excluded or (table.name, kind) in self._skipped
         return not (is_left_out or self.held.claims[table, kind])
 
-    def verdicts(self, table: Relation, claims: Iterable[tuple[str, Claim]]) -> list[Verdict]:
-        survey = self.survey
-        judged = [(survey.owner(kind), claim) for kind, claim in claims]
-        judged = judged or [(survey.owner(""), Claim(table))]
-        verdicts = revise_columns(survey.reader, table, judge_columns(survey.graph, judged))
-        for owner, claim in judged:
-            verdicts = survey.addresses.without_strangers(verdicts, owner, claim)
-        return verdicts
-
-    def can_list(self, table: Relation, kind: str, claim: Claim, all_listed: bool = False) -> bool:
-        """Whether some column looks safe in those rows, or each that the table's section lists."""
-        safe = {v.column for v in self.verdicts(table, [(kind, claim)]) if not v.doubt}
-        names = self.sections[table.name][:1] if all_listed else []
-        return bool(safe) and all(
-            safe.issuperset(self.document.items(("section", name, "columns"))) for name in names
-        )
-
     def include(self, kind: str, claim: Claim, *, with_parts: bool = True) -> None:
         """Gives a table's rows to a kind. A table with no column that looks safe stays open."""
-        table = claim.table
+        table, cast = claim.table, self.survey.cast(kind)
         if self.held.claims[table, kind]:
             return
-        if names := self.sections[table.name]:
-            claim.section = names[0]
-            self.document.put(("section", names[0], "skip", kind), None)
+        verdicts = judge_columns(self.survey, [(kind, claim)])
+        safe = [verdict.column for verdict in verdicts if not verdict.doubt]
+        if name := next(iter(self.sections[table.name]), None):
+            self.document.put(("section", name, "skip", kind), None)
             # Its columns serve all its kinds, and were judged for another.
-            if not self.can_list(table, kind, claim, all_listed=True):
-                claim.section = None
-                self._add_side(kind, claim, kind, names[0])
+            if not (safe and {*safe}.issuperset(self.document.items(("section", name, "columns")))):
+                self._add_side(kind, claim, kind, name)
                 return
+            claim.section = name
             for key, value in self._rows(kind, claim).items():
-                self.document.put(("section", names[0], *key), value)
-        else:
-            verdicts = self.verdicts(table, [(kind, claim)])
-            if not (listed := [verdict.column for verdict in verdicts if not verdict.doubt]):
-                return
+                self.document.put(("section", name, *key), value)
+        elif safe:
             self.unexclude(table.name)
-            owner = self.survey.owner(kind)
-            is_account = bool(claim.key) and not owner.cast.is_organisation
-            title = self.survey.titles.of(table, is_account, is_one=table in owner.selves)
+            is_account = bool(claim.key) and not cast.is_organisation
+            title = self.survey.titles.of(table, is_account, is_one=table in cast.selves)
             secrets = [verdict.column for verdict in verdicts if verdict.is_proven]
-            self._add_section(kind, claim, [], title, listed, secrets)
+            self._add_section(kind, claim, [], title, safe, secrets)
+        else:
+            return
         self._record(kind, claim)
         self._settle(table)
-        for reference in self.paths.parts(table, kind) if with_parts else ():
-            if self.is_open(reference.table, kind) and not (
-                claim.upward or reference.table.parents
-            ):
-                steps = [Step(reference, claim)]
-                self.include(kind, Claim(reference.table, steps=steps, holds=claim.holds))
+        for each in self.paths.parts(table, kind) if with_parts and not claim.upward else ():
+            if self.is_open(each.table, kind) and not each.table.parents:
+                self.include(kind, Claim(each.table, steps=[Step(each, claim)], holds=claim.holds))
 
     def _record(self, kind: str, claim: Claim) -> None:
         self.held.claims[claim.table, kind].append(claim)
-        self._new.append((kind, claim))
+        self._new[claim] = kind
 
     def _rows(self, kind: str, claim: Claim) -> dict[Place, Any]:
         conditions = self.survey.conditions
@@ -125,9 +107,12 @@ class Editor:
 
     def _doubtful_children(self, kind: str, claim: Claim) -> list[Relation]:
         """A child table with no entry would be read through its parent."""
-        sure = self.survey.owner(kind).sure
-        children = claim.table.descendants() if claim.table in sure and not claim.upward else ()
-        return [child for child in children if not (child.is_partition or child in sure)]
+        doubts = self.survey.doubts(kind)
+        children = [child for child in claim.table.descendants() if not child.is_partition]
+        if not children or claim.upward or not doubts.is_sure(claim):
+            return []
+        ways = (doubts.ways.get(child, Claim(child)) for child in children)
+        return [way.table for way in ways if not doubts.is_sure(way)]
 
     def _settle(self, table: Relation) -> None:
         for parent in table.ancestors():
@@ -142,10 +127,9 @@ class Editor:
         parts = [*self._source, *[table.schema] * (table.schema != "public"), table.name, *by]
         plain = unicodedata.normalize("NFKD", "_".join(parts)).encode("ascii", "ignore").decode()
         name = self._unused(re.sub(r"[^A-Za-z0-9]+", "_", plain).strip("_")[:90] or "section")
-        values: dict[Place, Any] = {("title",): title.strip(), ("source",): "".join(self._source)}
-        values |= {("table",): str(table), **self._rows(kind, claim)}
-        values |= {("columns",): columns, ("secret",): secrets}
-        self.document.add(("section", name), values | extras(self.survey, claim.table, columns))
+        head = {"title": title.strip(), "source": "".join(self._source), "table": str(table)}
+        body = {"columns": columns, "secret": secrets, **extras(self.survey, claim.table, columns)}
+        self.document.add(("section", name), {**head, **self._rows(kind, claim), **body})
         self.sections[table].append(name)
         claim.section = name
 
@@ -162,11 +146,10 @@ class Editor:
         main = self.held.claims[table, kind][0]
         if path.is_side:
             return self._add_side(kind, claim, path.column, main.section or "")
-        if not main.key:
-            # Another part of the same answer may have hung that parent on this table.
-            if any(table in step.parent.tables() for step in claim.steps):
-                return None
-            main.steps += claim.steps
+        # Another part of the same answer may have hung that parent on this table.
+        if not main.key and any(table in step.parent.tables() for step in claim.steps):
+            return None
+        main.steps += [] if main.key else claim.steps
         rows = self._rows(kind, claim)["rows", kind]
         place = ("section", main.section or "", "rows", kind)
         return self.document.extend(place, rows if isinstance(rows, list) else [rows])
@@ -177,7 +160,7 @@ class Editor:
         known = {by, *self.document.items((*entry, "columns"))}
         columns = [
             verdict.column
-            for verdict in self.verdicts(table, [(kind, claim)])
+            for verdict in judge_columns(self.survey, [(kind, claim)])
             if verdict.column in known and not self.document.get((*entry, "mask", verdict.column))
             if not verdict.doubt or verdict.column == claim.address
         ]
@@ -196,14 +179,12 @@ class Editor:
         self, tables: Iterable[Relation], kinds: Iterable[str], because: str, reason: str | None
     ) -> None:
         """Excludes each table, or skips the kinds where it has a section. A reason outranks."""
-        names = []
+        names, stock = [], {"because": because}
         for table in tables:
             for section in self.sections[table.name][:1]:
                 for kind in [kind for kind in kinds if self.is_open(table, kind)]:
                     self._skipped.add((table.name, kind))
-                    self.document.put(
-                        ("section", section, "skip", kind), reason or {"because": because}
-                    )
+                    self.document.put(("section", section, "skip", kind), reason or stock)
             if not (self.sections[table.name] or table.name in self.excluded):
                 names.append(table.name)
                 self._settle(table)
@@ -211,15 +192,12 @@ class Editor:
             return
         today = datetime.now(UTC).date()
         why = (None, reason, today) if reason else (because, None, today)
-        if why in self._entries:
-            self.document.extend(("exclude", self._entries[why], "tables"), map(str, names))
-        else:
-            self._entries[why] = name = self._unused("_".join([*self._source, because]))
-            values = ("".join(self._source), list(map(str, names)), *why)
-            keys = ("source", "tables", "because", "reason", "decided")
-            self.document.add(
-                ("exclude", name), {(k,): v for k, v in zip(keys, values, strict=True)}
-            )
+        if why not in self._entries:
+            self._entries[why] = self._unused("_".join([*self._source, because]))
+            values = {"source": "".join(self._source), "tables": list(map(str, names))}
+            said = {"reason": reason} if reason else {"because": because}
+            self.document.add(("exclude", self._entries[why]), values | said | {"decided": today})
+        self.document.extend(("exclude", self._entries[why], "tables"), map(str, names))
         self.excluded |= dict.fromkeys(names, self._entries[why])
 
     def unexclude(self, table: TableName) -> None:
@@ -227,45 +205,41 @@ class Editor:
             place = ("exclude", entry, "tables")
             others = [name for name in self.document.items(place) if TableName.parse(name) != table]
             self.document.put(place if others else place[:2], others)
-            self._entries = {
-                k: name for k, name in self._entries.items() if others or name != entry
-            }
+            self._entries = {k: v for k, v in self._entries.items() if others or v != entry}
 
     def accept(self, keys: dict[str, str], reason: str | None) -> None:
         keys = keys | {"source": "".join(self._source), "reason": reason or _JUDGED}
-        self.document.add(("accept",), {(key,): value for key, value in keys.items()})
+        self.document.add(("accept",), keys)
 
     def suggest(self, table: Relation, column: str) -> None:
         """Marks a further path by a column that the table has gained."""
         for kind in self.catalog.subjects:
-            for main in self.held.claims[table, kind][:1]:
-                if any(path.column == column for path in self.paths.further(table, kind)):
-                    self.document.extend(
-                        ("section", main.section or "", "undecided", kind), [column]
-                    )
+            paths = self.paths.further(table, kind)
+            self._mark(table, kind, (path.column for path in paths if path.column == column))
+
+    def _mark(self, table: Relation, kind: str, names: Iterable[str]) -> None:
+        for main in self.held.claims[table, kind][:1]:
+            place = ("section", main.section or "", "undecided", kind)
+            self.document.extend(place, dict.fromkeys(names))
 
     def finish(self) -> None:
         """Marks as undecided each further path that the new sections have or open."""
-        new, graph = {claim for _, claim in self._new}, self.survey.graph
-        near = {
-            (table, kind): None
-            for kind, claim in self._new
-            for reference in (*graph.incoming[claim.table], *graph.references[claim.table])
-            for table in (claim.table, reference.table, reference.target)
-        } | {(claim.table, kind): None for kind, claim in self._new}
+        near, graph = dict[tuple[Relation, str], None](), self.survey.graph
+        for claim, kind in self._new.items():
+            references = (*graph.incoming[claim.table], *graph.references[claim.table])
+            tables = [claim.table, *(t for each in references for t in (each.table, each.target))]
+            near |= dict.fromkeys((table, kind) for table in tables)
         for table, kind in near:
-            for main in self.held.claims[table, kind][:1]:
-                columns = [
-                    path.column
-                    for path in self.paths.further(table, kind)
-                    if main in new or any(step.parent in new for step in path.claim.steps)
-                ]
-                if main in new:
-                    children = self._doubtful_children(kind, main)
-                    columns += [str(c.name) for c in children if self.is_open(c, kind)]
-                if columns:
-                    place = ("section", main.section or "", "undecided", kind)
-                    self.document.extend(place, dict.fromkeys(columns))
+            self._mark(table, kind, self._opened(table, kind))
         if sum(map(len, self.sections.values())) >= _FEWEST_GROUPED:
-            new_claims = [(c, self.survey.owner(kind).selves) for kind, c in self._new]
-            add_to_groups(self.document, self.catalog, new_claims)
+            claims = [(claim, self.survey.cast(kind).selves) for claim, kind in self._new.items()]
+            add_to_groups(self.document, self.catalog, claims)
+
+    def _opened(self, table: Relation, kind: str) -> Iterator[str]:
+        main = self.held.claims[table, kind][0]
+        for path in self.paths.further(table, kind):
+            if main in self._new or any(step.parent in self._new for step in path.claim.steps):
+                yield path.column
+        for child in self._doubtful_children(kind, main) if main in self._new else ():
+            if self.is_open(child, kind):
+                yield str(child.name)

@@ -28,4 +28,4 @@ def add_to_groups(
             document.extend(("group", name, "sections"), members)
         else:
             title = document.get(("section", name, "title")) or name
-            document.add(("group", name), {("title",): title, ("sections",): members})
+            document.add(("group", name), {"title": title, "sections": members})

@@ -31,15 +31,14 @@ class Holdings:
 
     def parents(self, table: Relation, kind: str) -> list[Claim]:
         """What a reference to the table can lead to."""
-        return self.claims[table, kind][: 1 if self._root(table, kind) else None] or [
-            *filter(None, [self._root(table, kind)])
-        ]
+        claims, root = self.claims[table, kind], self._root(table, kind)
+        return (claims[:1] or [root]) if root else claims
 
     def _root(self, table: Relation, kind: str) -> Claim | None:
-        for (each, column), owner in self._survey.owners.items():
-            if each == kind and owner.root.table is table:
+        for (each, column), cast in self._survey.casts.items():
+            if each == kind and cast.root.table is table:
                 may_widen = bool(table.oid and merged_into(self._survey.graph, table))
-                return replace(owner.root, holds=column, may_widen=may_widen)
+                return replace(cast.root, holds=column, may_widen=may_widen)
         return None
 
     def _claim(self, name: str, kind: str) -> Claim | None:
@@ -53,8 +52,7 @@ class Holdings:
             claim.section = name
             for part in [] if claim.key else written:
                 claim.steps += self._steps(table, kind, part)
-            spelled = [p if isinstance(p, str) else p.model_dump() for p in written]
-            if (not claim.key and len(spelled) != len(claim.steps)) or any(
+            if (not claim.key and len(written) != len(claim.steps)) or any(
                 isinstance(p, str) and p not in conditions.of(claim) for p in written
             ):
                 claim.sql = section.rows[kind]
@@ -67,10 +65,8 @@ class Holdings:
         text = part if isinstance(part, str) else part.where or ""
         unless = tuple(name.strip('"') for name in _IS_EMPTY.findall(text))
         compared = set(re.findall(r"[\w$]+", _IS_EMPTY.sub("", text)))
-        for reference, upward in [
-            *((reference, False) for reference in graph.references.get(table, ())),
-            *((reference, True) for reference in graph.incoming[table]),
-        ]:
+        ways = [(reference, False) for reference in graph.references.get(table, ())]
+        for reference, upward in ways + [(reference, True) for reference in graph.incoming[table]]:
             other = reference.table if upward else reference.target
             if reference.type_column and not any(f"'{v}'" in text for v in reference.type_values):
                 continue

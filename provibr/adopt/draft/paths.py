@@ -11,6 +11,7 @@ from provibr.adopt.draft.survey import Survey
 from provibr.adopt.draft.ties import Ties
 from provibr.catalog.model import Catalog
 from provibr.schema.introspect import Relation
+from provibr.schema.ownership.paths import is_sure
 from provibr.schema.references.histories import merged_into
 from provibr.schema.references.reference import Basis, Reference
 from provibr.schema.references.ties import is_open_to_guests
@@ -34,10 +35,9 @@ class Path:
     @property
     def source(self) -> tuple[Relation, str]:
         """Where the reference is kept."""
-        step = self.claim.steps[0] if self.claim.upward else None
-        return (
-            (step.parent.table, step.reference.column) if step else (self.claim.table, self.column)
-        )
+        if self.claim.upward:
+            return self.claim.steps[0].parent.table, self.claim.steps[0].reference.column
+        return self.claim.table, self.column
 
 
 class Paths:
@@ -83,16 +83,13 @@ class Paths:
                     key = (number, reference.column, parent.holds, alone)
                     bundles[key].append(Step(reference, parent))
         for reference in self._graph.incoming[table]:
-            for child in self._held.claims[reference.table, kind][:1]:
-                if not (reference.type_column or reference.is_array or reference.doubt):
-                    bundles[0, reference.table, reference.target_columns].append(
-                        Step(reference, child, upward=True)
-                    )
-        owner = self._survey.owner(kind)
+            for child in self._held.claims[reference.table, kind][:1] if is_sure(reference) else ():
+                step = Step(reference, child, upward=True)
+                bundles[0, reference.table, reference.target_columns].append(step)
         for (is_side, *_), steps in bundles.items():
             if steps := [step for step in steps if table not in step.parent.tables()]:
                 first = steps[0]
-                firm, weak = zip(*map(owner.doubts, steps), strict=True)
+                firm, weak = zip(*map(self._survey.doubts(kind).of, steps), strict=True)
                 doubt = next(filter(None, [*firm, *weak, self._unknown(first.parent, kind)]), None)
                 yield Path(
                     kind,
@@ -106,18 +103,15 @@ class Paths:
 
     def _is_self(self, claim: Claim, kind: str) -> bool:
         is_guest = self._catalog.subjects[kind].address
-        return bool(claim.key) or (claim.table in self._survey.owner(kind).selves and not is_guest)
+        return bool(claim.key) or (claim.table in self._survey.cast(kind).selves and not is_guest)
 
     def _unknown(self, parent: Claim, kind: str) -> str | None:
         """What names say of a table holds only if its parent has the rows that they suppose."""
         if parent.table in self._graph.homes:
             column = f"{parent.table.name}.{parent.key}"
             return f"no key shows that this is the main database's {column}, and nobody else's"
-        sure = self._survey.owner(kind).sure.get(parent.table)
-        followed = {step.reference for step in parent.steps}
-        if not (parent.key or (sure and followed & {step.reference for step in sure.steps})):
-            return f"you chose the rows of {parent.table.name}"
-        return None
+        is_known = self._survey.doubts(kind).is_sure(parent)
+        return None if is_known else f"you chose the rows of {parent.table.name}"
 
     def may_descend(self, parent: Claim) -> bool:
         """Up and then down leaks, unless no two rows lead up to the same one."""
@@ -164,25 +158,42 @@ class Paths:
             elif path.column in own:
                 yield path
             elif path.is_direct:
-                if _is_a_party(steps[0].reference):
+                # Nobody wants to be asked, table by table, about the rows that they last edited.
+                if role(first := steps[0].reference) is not Role.ACTOR and not first.type_column:
                     yield replace(path, is_side=True)
             elif is_optional:
                 steps = [replace(step, unless=own) for step in steps]
-                doubt = self._survey.owner(kind).refutation(steps[0].reference)
-                doubt = doubt or f"a row with no {' and no '.join(own) or 'tie'} may be anyone's"
-                yield replace(path, claim=replace(path.claim, steps=steps), doubt=doubt)
+                firm, weak = self._survey.doubts(kind).of(steps[0])
+                yield replace(path, claim=replace(path.claim, steps=steps), doubt=firm or weak)
+
+    def surely_further(self, table: Relation, kind: str) -> Iterator[Path]:
+        """Such as a billing beside a shipping address, or another type of a polymorphic pair."""
+        doubts = self._survey.doubts(kind)
+        for path in self.further(table, kind):
+            steps = [s for s in path.claim.steps if doubts.is_sure(Claim(table, steps=[s]))]
+            if steps and not path.is_side and _is_exclusive(steps[0]):
+                yield replace(path, claim=replace(path.claim, steps=steps))
 
     def parts(self, table: Relation, kind: str) -> Iterator[Reference]:
         """References whose rows go with the table's, as an invoice's lines do."""
-        owner = self._survey.owner(kind)
         for reference in self._graph.incoming[table]:
-            step = Step(reference, Claim(table))
             if reference.table is not table and not reference.type_column:
-                firm, weak = owner.doubts(step)
-                if not (firm or (weak and not owner.is_only_tie(reference))):
+                firm, weak = self._survey.doubts(kind).of(Step(reference, Claim(table)))
+                if not (firm or (weak and not self._is_only_tie(reference, kind))):
                     yield reference
 
+    def _is_only_tie(self, reference: Reference, kind: str) -> bool:
+        """By the keys alone: each row needs this reference, and no other leads to a person."""
+        table, cast = reference.table, self._survey.cast(kind)
+        above = {up.target for up in self._graph.references[reference.target]} - cast.people
+        others = {r.target for r in self._graph.references[table] if r is not reference}
+        is_required = reference.declared and table.columns[reference.column].not_null
+        return is_required and (others - above - {table}).isdisjoint(cast.personal)
 
-def _is_a_party(reference: Reference) -> bool:
-    """Nobody wants to be asked, table by table, about the rows that they last edited."""
-    return role(reference) is not Role.ACTOR and not reference.type_column
+
+def _is_exclusive(step: Step) -> bool:
+    """Whether a second step can bring in nobody else's rows."""
+    if step.unless:
+        is_optional = not step.table.columns[step.reference.column].not_null
+        return is_optional and not step.reference.type_column
+    return step.upward or bool(step.reference.type_column)

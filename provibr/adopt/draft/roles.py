@@ -3,10 +3,11 @@
 from enum import Enum
 
 from provibr.adopt import lexicon
+from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns
 from provibr.schema.references.people import PERSON_NOUNS, noun
 from provibr.schema.references.reference import Reference, column_prefix, is_a_code, stem
-from provibr.schema.references.words import is_same_word, table_words
+from provibr.schema.references.words import is_same_word, table_words, unglue
 
 
 class Role(Enum):
@@ -35,19 +36,12 @@ def qualifier(reference: Reference) -> set[str]:
     return {word for word in extra if not any(is_same_word(word, known) for known in target)}
 
 
-def _abbreviates(short: str, word: str) -> bool:
-    letters = iter(word)
-    return short[0] == word[0] and all(letter in letters for letter in short)
-
-
 def role(reference: Reference) -> Role:
     if reference.is_editor:
         return Role.ACTOR
     extra = qualifier(reference) - nouns.LOGIN
     if not extra:
-        names_its_target = {noun(reference.target), *nouns.LOGIN}.intersection(
-            stem(reference.column)
-        )
+        names_its_target = {noun(reference.target), *nouns.LOGIN} & {*stem(reference.column)}
         return Role.THING if reference.type_column and not names_its_target else Role.PLAIN
     if extra & nouns.ACTOR:
         return Role.ACTOR
@@ -65,11 +59,7 @@ def role(reference: Reference) -> Role:
         return Role.RECIPIENT
     if extra & nouns.STAFF:
         return Role.ACTOR
-    if reference.type_column:
-        return Role.THING
-    if len(extra) == 1 and _abbreviates(min(extra), noun(reference.target)):
-        return Role.PLAIN
-    return Role.TARGET
+    return Role.THING if reference.type_column else Role.TARGET
 
 
 def says_nothing(reference: Reference) -> bool:
@@ -85,3 +75,10 @@ def standing(reference: Reference) -> int:
         if called & nouns.SERVED:
             return 2
     return 1
+
+
+def operation(table: Relation) -> set[str]:
+    """The words in its name that suggest an operator's work on other people's data."""
+    *first, last = table_words(table.name.name)
+    name = {*first, *unglue(last, lexicon.OPERATION)}
+    return name & lexicon.OPERATION | {last} & lexicon.OPERATION_AT_THE_END

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from provibr.adopt import lexicon
 from provibr.adopt.draft.document import Document
 from provibr.catalog.names import TableName
 from provibr.catalog.subjects import Kind
@@ -12,7 +11,6 @@ from provibr.errors import ProvibrError, nearest
 from provibr.schema.datatypes import DataTypes, data_types
 from provibr.schema.introspect import Relation, Schema, introspect
 from provibr.schema.references.graph import single_key
-from provibr.schema.references.words import words
 
 _KIND = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
 _ARGUMENT = re.compile(rf'(?P<kind>{_KIND})=(?P<table>(?:"[^"]*"|[^":])+)(?::(?P<key>.+))?')
@@ -31,10 +29,8 @@ def add_subjects(
             )
         if (kind := match["kind"]) in tables:
             raise ProvibrError(f"Kind {kind} is given twice. Give each kind one table.")
-        table = (
-            None if match["table"] == "@" else _find_table(match["table"], schema).partition_root
-        )
-        tables[kind] = table
+        name = match["table"]
+        tables[kind] = table = None if name == "@" else _find_table(name, schema).partition_root
         if kind in known:
             if (old := getattr(known[kind], "table", None)) != (table and table.name):
                 raise ProvibrError(
@@ -43,9 +39,9 @@ def add_subjects(
                 )
         elif table:
             key = _key(match, table, data_types(connection, schema))
-            document.add(("subject", kind), {("table",): str(table.name), ("key",): key})
+            document.add(("subject", kind), {"table": str(table.name), "key": key})
         else:
-            document.add(("subject", kind), {("title",): "Your e-mail address", ("address",): True})
+            document.add(("subject", kind), {"title": "Your e-mail address", "address": True})
     if not (known or any(tables.values())):
         raise ProvibrError(
             "Name the table of accounts too, so that their rows can be told from those of people "
@@ -95,11 +91,3 @@ def _find_key(table: Relation, types: DataTypes) -> str | None:
     if table.children and len(ids) == 1:
         return ids[0]
     return "id" if "id" in table.columns and not table.unique_keys else None
-
-
-def find_label(columns: list[str], address: str | None, *, is_organisation: bool) -> str | None:
-    """The column that gives a subject a readable name. Only one that the draft would export."""
-    safe = {" ".join(words(column)): column for column in columns}
-    names = lexicon.THING_LABELS if is_organisation else lexicon.PERSON_LABELS
-    fallback = address if address in safe.values() else None
-    return next((safe[name] for name in names if name in safe), fallback)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 
 from provibr.adopt.databases import connector, other_views
-from provibr.adopt.draft.claims import Rulings
+from provibr.adopt.draft.cast import Cast
+from provibr.adopt.draft.claims import Claim
 from provibr.adopt.draft.conditions import Conditions
-from provibr.adopt.draft.ownership import MAX_HOPS, Ownership
+from provibr.adopt.draft.doubts import Doubts
 from provibr.adopt.draft.roles import Role, role
 from provibr.adopt.draft.sample.addresses import Addresses
 from provibr.adopt.draft.sample.polymorphic import resolve_types
 from provibr.adopt.draft.sample.reader import Reader
 from provibr.adopt.draft.sample.references import chance_references, revise_references
-from provibr.adopt.draft.sample.rulings import rule
 from provibr.adopt.draft.titles import Titles
 from provibr.adopt.sampling import Sampler, reading_rows
 from provibr.catalog.model import Catalog
@@ -37,7 +37,6 @@ class Survey:
         self.graph, homes = graph_and_homes(connection, catalog, self.schema)
         keywords = connection.execute(query("adoption_keywords"))
         self.conditions = Conditions(frozenset(row["word"] for row in keywords))
-        roots = [(k, self.schema[s.table], s.key, None) for k, s in catalog.table_subjects.items()]
         with reading_rows(connection):
             sampler = Sampler(connection, self.schema, is_blind=not sample)
             self.reader = Reader(sampler, self.graph, self.conditions)
@@ -46,10 +45,6 @@ class Survey:
                 revise_references(self.reader)
                 resolve_types(self.reader)
                 self.graph.people |= self.addresses.tables_of_people()
-            # By kind, and by the column of the subject's row that another database's rows hold.
-            self.owners: dict[tuple[str, str | None], Ownership] = {
-                (kind, None): self._ownership(kind, table, key) for kind, table, key, _ in roots
-            } | {(h.kind, h.column): Ownership(self.graph, h.kind, h.table, h.key) for h in homes}
             self.by_chance = [
                 reference
                 for table in self.graph.tables
@@ -57,24 +52,20 @@ class Survey:
                 if table not in self.graph.subjects
                 for reference in chance_references(self.reader, table, subject)
             ]
-        if not self.owners:
+        roots = [(k, s.key, None, self.schema[s.table]) for k, s in catalog.table_subjects.items()]
+        if not (roots or homes):
             self.graph.references[nobody := Relation(0, TableName("", "nobody"))] = []
-            self.owners["", None] = Ownership(self.graph, "", nobody, "id")
+            roots = [("", "id", None, nobody)]
+        # By kind, and by the column of the subject's row that another database's rows hold.
+        self.casts = {
+            (kind, column): Cast(self.graph, kind, Claim(table, key))
+            for kind, key, column, table in (*roots, *homes)
+        }
+        self.doubts = cache(lambda kind: Doubts(self.cast(kind), self.addresses))
 
-    def _ownership(self, kind: str, table: Relation, key: str) -> Ownership:
-        """A ruling can open the way to further tables, so the walk is repeated until none does."""
-        rulings: Rulings = {}
-        owner = Ownership(self.graph, kind, table, key)
-        for _ in range(MAX_HOPS + 1):
-            if not (new := rule(self.reader, self.addresses, owner)):
-                break
-            rulings |= new
-            owner = Ownership(self.graph, kind, table, key, rulings)
-        return owner
-
-    def owner(self, kind: str) -> Ownership:
+    def cast(self, kind: str) -> Cast:
         """A kind with no table sees the schema's people as the first that has one does."""
-        return self.owners.get((kind, None)) or next(iter(self.owners.values()))
+        return self.casts.get((kind, None)) or next(iter(self.casts.values()))
 
     def names_staff(self, reference: Reference) -> bool:
         """By its name, or because a few of those whom it refers to are on all the rows."""

@@ -41,10 +41,10 @@ class Ties:
         return data_type.family == "text" and not data_type.is_array
 
     def _own(self, kind: str) -> str | None:
-        owner = self._survey.owner(kind)
-        if kind not in self._catalog.table_subjects or owner.cast.is_organisation:
+        cast = self._survey.cast(kind)
+        if kind not in self._catalog.table_subjects or cast.is_organisation:
             return None
-        table = owner.root.table
+        table = cast.root.table
         named = (column for column in address_columns(table) if self._is_text(table, column))
         return self._survey.addresses.column_of(table) or next(named, None)
 
@@ -60,7 +60,7 @@ class Ties:
 
     def of_unowned(self, table: Relation, column: str, kind: str, own: list[str]) -> str | None:
         """For the rows that name nobody by a key. None if the sample shows that there are none."""
-        people = self._survey.owner(kind).cast.person_references(table)
+        people = self._survey.cast(kind).person_references(table)
         is_guest = self._catalog.subjects[kind].address
         people = [reference for reference in people if not self._survey.names_staff(reference)]
         keys = [*own, *(r.column for r in people if not r.doubt and r.column != column)]
@@ -78,15 +78,15 @@ class Ties:
 
     def of_others(self, main: Claim, column: str, kind: str) -> str | None:
         """For other subjects' rows that name this one, if the sample has any."""
-        owner = self._survey.owner(kind)
-        if not (self._own(kind) and self._survey.addresses.names_another(owner, main, column)):
+        cast = self._survey.cast(kind)
+        if not (self._own(kind) and self._survey.addresses.names_another(cast, main, column)):
             return None
         theirs = self._survey.conditions.of(main, nested=True)
         return f"{self._same_address(main.table, column, kind)} AND ({theirs}) IS NOT TRUE"
 
     def _same_address(self, table: Relation, column: str, kind: str) -> str:
         """An empty address would match every row that has none."""
-        root, own = self._survey.owner(kind).root, f"s.{self._name(self._own(kind) or '')}"
+        root, own = self._survey.cast(kind).root, f"s.{self._name(self._own(kind) or '')}"
         terms = [f"s.{self._name(root.key or '')} = :subject", f"{own} <> ''"]
         if confirmed := self.confirmation(kind):
             is_flag = root.table.columns[confirmed].type_name == "boolean"
@@ -95,14 +95,14 @@ class Ties:
         forms = ("lower({})", 'lower({} COLLATE "C")')
         pairs = {form.format(self._address(table, column)): form.format(own) for form in forms}
         tenant = self.tenant(kind)
-        if tenant and (theirs := self._tenant_of(table, self._name(table.name.name), tenant)):
+        if tenant and (theirs := self.tenant_of(table, self._name(table.name.name), tenant)):
             pairs[theirs] = f"s.{self._name(tenant.column)}"
         source = f"{self._survey.conditions.table(root.table)} s WHERE {' AND '.join(terms)}"
         return f"({', '.join(pairs)}) = (SELECT {', '.join(pairs.values())} FROM {source})"
 
     def confirmation(self, kind: str) -> str | None:
         """The column of the subject's row that says that its address was confirmed."""
-        for column in self._survey.owner(kind).root.table.columns.values():
+        for column in self._survey.cast(kind).root.table.columns.values():
             name = set(words(column.name)) - {"is", "at", "email", "mail", "e", "has"}
             if name and name <= _CONFIRMED and column.type_name.startswith(("boolean", "time")):
                 return column.name
@@ -110,13 +110,13 @@ class Ties:
 
     def tenant(self, kind: str) -> Reference | None:
         """As the catalog says, or else a key within which alone an address is unique."""
-        table = self._survey.owner(kind).root.table
+        table = self._survey.cast(kind).root.table
         named = getattr(self._catalog.subjects[kind], "tenant", None)
         beside = {c for key in table.unique_keys if self._own(kind) in key for c in key}
         columns = {named} if named else beside
         return next((r for r in self._graph.references[table] if r.column in columns), None)
 
-    def _tenant_of(self, table: Relation, row: str, tenant: Reference, hops: int = 0) -> str | None:
+    def tenant_of(self, table: Relation, row: str, tenant: Reference, hops: int = 0) -> str | None:
         """SQL for the tenant of a row, by its own column or by that of a row that it needs."""
         references = [r for r in self._graph.references.get(table, ()) if len(r.columns) == 1]
         references = [r for r in references if not (r.doubt or r.type_column or r.as_text)]
@@ -126,7 +126,7 @@ class Ties:
         for reference in references if hops < _MOST_HOPS else ():
             hop, target = f"t{hops}", reference.target
             is_required = table.columns[reference.column].not_null
-            if is_required and (found := self._tenant_of(target, hop, tenant, hops + 1)):
+            if is_required and (found := self.tenant_of(target, hop, tenant, hops + 1)):
                 key, own = self._name(reference.target_columns[0]), self._name(reference.column)
                 source = f"{self._survey.conditions.table(target)} {hop}"
                 return f"(SELECT {found} FROM {source} WHERE {hop}.{key} = {row}.{own})"

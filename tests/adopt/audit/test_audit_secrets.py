@@ -12,8 +12,7 @@ import psycopg
 import pytest
 
 from provibr.adopt.audit import audit
-from provibr.adopt.audit.labels import Labels
-from provibr.adopt.audit.leaks import secrets_in
+from provibr.adopt.audit.leaks import Labels, secrets_in
 from provibr.catalog.load import parse_catalog
 from tests.support.drafting import Host
 

@@ -1,15 +1,12 @@
 """What the e-mail addresses in a table say about whose rows and columns they are."""
 
-from dataclasses import replace
 from functools import cached_property
 
-from provibr.adopt.audit.scope import TABLE_ROWS, as_text
+from provibr.adopt.draft.cast import Cast
 from provibr.adopt.draft.claims import Claim, Step
-from provibr.adopt.draft.columns import Verdict
-from provibr.adopt.draft.ownership import Ownership
 from provibr.adopt.draft.sample.profile import addresses_in
 from provibr.adopt.draft.sample.reader import Reader
-from provibr.adopt.sampling import column_sql
+from provibr.adopt.sampling import TABLE_ROWS, as_text, column_sql
 from provibr.schema.introspect import Relation
 from provibr.schema.references import nouns
 from provibr.schema.references.people import noun
@@ -17,11 +14,11 @@ from provibr.schema.references.people import noun
 
 class Addresses:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._graph = reader, reader.graph
+        self.reader, self._graph = reader, reader.graph
 
     def columns(self, table: Relation, *, with_lists: bool = False) -> list[str]:
         found = []
-        for column, seen in self._reader.profiles(table).items():
+        for column, seen in self.reader.profiles(table).items():
             data_type = self._graph.type_of(table, column)
             is_a_list = data_type.is_array or table.columns[column].type_name in ("json", "jsonb")
             if (with_lists and seen.lists_addresses) if is_a_list else seen.is_addresses:
@@ -31,11 +28,11 @@ class Addresses:
     def column_of(self, table: Relation) -> str | None:
         """Of several, the one that is filled most often: a manager's or a pending one is not."""
         columns = self.columns(table)
-        return max(columns, key=lambda c: self._reader.profile(table, c).filled, default=None)
+        return max(columns, key=lambda c: self.reader.profile(table, c).filled, default=None)
 
     def _read(self, table: Relation, column: str) -> set[str]:
         value = f"lower({column_sql(table, column)})"
-        return {text for (text,) in self._reader.scan(table, [value], limit=TABLE_ROWS) if text}
+        return {text for (text,) in self.reader.scan(table, [value], limit=TABLE_ROWS) if text}
 
     @cached_property
     def _of_subjects(self) -> set[str]:
@@ -55,53 +52,43 @@ class Addresses:
         return found
 
     def has_a_subjects(self, table: Relation, column: str) -> bool:
-        rows = self._reader.recall(table, as_text(column_sql(table, column)))
+        rows = self.reader.recall(table, as_text(column_sql(table, column)))
         return any(addresses_in(text) & self._of_subjects for (text,) in rows if text)
 
     def are_peoples(self, table: Relation, column: str) -> bool:
         """One address in every row is the host's own, as a mail's sender is."""
-        is_varied = len(self._reader.profile(table, column).few) > 2
+        is_varied = len(self.reader.profile(table, column).few) > 2
         return is_varied or self.has_a_subjects(table, column)
 
-    def _pairs(self, owner: Ownership, claim: Claim, column: str) -> list[tuple[str, set[str]]]:
+    def _pairs(self, cast: Cast, claim: Claim, column: str) -> list[tuple[str, set[str]]]:
         """For each sampled row, its subject's address and those in the column."""
-        if not (owner.root.table.oid and (own := self.column_of(owner.root.table))):
+        if not (cast.root.table.oid and (own := self.column_of(cast.root.table))):
             return []
-        whose = f"lower({self._reader.owner(claim, claim.table.name.sql, own)})"
-        rows = self._reader.recall(claim.table, whose, as_text(column_sql(claim.table, column)))
+        whose = f"lower({self.reader.owner(claim, claim.table.name.sql, own)})"
+        rows = self.reader.recall(claim.table, whose, as_text(column_sql(claim.table, column)))
         return [(mine, addresses_in(text)) for mine, text in rows if mine and text]
 
-    def names_another(self, owner: Ownership, claim: Claim, column: str) -> bool:
-        pairs = self._pairs(owner, claim, column)
+    def names_another(self, cast: Cast, claim: Claim, column: str) -> bool:
+        pairs = self._pairs(cast, claim, column)
         return any((found - {mine}) & self._of_subjects for mine, found in pairs)
 
-    def _stranger(self, owner: Ownership, claim: Claim, column: str) -> str | None:
-        table, seen = claim.table, self._reader.profile(claim.table, column)
-        if owner.cast.is_organisation or not seen.has_addresses or column == claim.address:
+    def stranger(self, cast: Cast, claim: Claim, column: str, is_sure: bool) -> str | None:
+        """Why the column's addresses may be other people's. `is_sure` is said of the claim."""
+        table, seen = claim.table, self.reader.profile(claim.table, column)
+        if cast.is_organisation or not seen.has_addresses or column == claim.address:
             return None
-        if self.names_another(owner, claim, column):
+        if self.names_another(cast, claim, column):
             return "it holds another subject's e-mail address"
-        pairs = self._pairs(owner, claim, column)
-        if not (pairs or claim.key or claim.table in owner.sure):
+        pairs = self._pairs(cast, claim, column)
+        if not (pairs or is_sure):
             return "it holds e-mail addresses, and nothing shows whose"
         is_never_own = bool(pairs) and not any(mine in found for mine, found in pairs)
         # The same address in every text is the host's own, as in a mail's footer.
         is_varied = len(set().union(*(found for _, found in pairs))) > max(2, len(pairs) / 2)
-        if (seen.is_addresses or is_varied) and is_never_own and table not in owner.selves:
+        if (seen.is_addresses or is_varied) and is_never_own and table not in cast.selves:
             return "its e-mail addresses are not the subject's"
         return None
 
-    def lists_strangers(self, owner: Ownership, step: Step) -> bool:
+    def lists_strangers(self, cast: Cast, step: Step) -> bool:
         claim = Claim(step.table, steps=[step])
-        return any(self._stranger(owner, claim, column) for column in self.columns(step.table))
-
-    def without_strangers(
-        self, verdicts: list[Verdict], owner: Ownership, claim: Claim
-    ) -> list[Verdict]:
-        """Holds back the columns that have other people's addresses."""
-        return [
-            replace(verdict, doubt=f"may be another person: {why}")
-            if not verdict.doubt and (why := self._stranger(owner, claim, verdict.column))
-            else verdict
-            for verdict in verdicts
-        ]
+        return any(self.stranger(cast, claim, column, False) for column in self.columns(step.table))

@@ -1,12 +1,8 @@
 """Whole numbers that mean something else: a time, an amount in cents, or one of a few codes."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
-from provibr.adopt.draft.document import Place
 from provibr.adopt.draft.sample.reader import Reader
-from provibr.adopt.draft.survey import Survey
 from provibr.adopt.sampling import column_sql
 from provibr.catalog.show import PER_SECOND, Show, currencies
 from provibr.schema.introspect import Relation
@@ -29,18 +25,16 @@ _CODED = vocabulary("""
 """)
 _MOST_CODES, _CODES = 12, range(-9, 1000)
 # Postgres cuts a longer name.
-_LONGEST_NAME = 63
+LONGEST_NAME = 63
 
 
-def shown_values(
-    survey: Survey, table: Relation, columns: list[str]
-) -> Iterator[tuple[Place, Any]]:
-    reader = survey.reader
-    for column in filter(lambda column: _may_be_shown(reader, table, column), columns):
-        if currency := _currency(reader, table, column, columns):
-            yield ("show", column), {"cents": currency}
-        elif unit := _unit_of_time(reader, table, column):
-            yield ("show", column), {"unix": unit}
+def shown_as(reader: Reader, table: Relation, column: str, columns: list[str]) -> dict[str, str]:
+    """The column's `show`, if it needs one."""
+    if not _may_be_shown(reader, table, column):
+        return {}
+    if currency := _currency(reader, table, column, columns):
+        return {"cents": currency}
+    return {"unix": unit} if (unit := _unit_of_time(reader, table, column)) else {}
 
 
 def codes_of(reader: Reader, table: Relation, column: str) -> list[int]:
@@ -56,7 +50,7 @@ def _may_be_shown(reader: Reader, table: Relation, column: str) -> bool:
     return (
         table.columns[column].type_name in _WHOLE_NUMBERS
         and name not in table.columns
-        and len(name.encode()) <= _LONGEST_NAME
+        and len(name.encode()) <= LONGEST_NAME
         and (column,) != table.primary_key
         and not is_named_as_a_reference(column)
         and not any(column in each.columns for each in reader.graph.references[table])

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 
 from provibr.adopt.audit.forms import contacts_in, is_contact, secret_form
-from provibr.adopt.audit.scope import VALUE_CHARACTERS
+from provibr.adopt.sampling import VALUE_CHARACTERS
 from provibr.formats.unreadable import Unreadable, unreadable
 from provibr.schema.references import people
 from provibr.schema.references.words import words
@@ -32,49 +31,55 @@ _FILE = re.compile(
 _FIRST_ITEM = re.compile(r'[{\[][{\[\s]*(?:"([^"]+)"|([^",{}\[\]]+))\s*[,}\]]')
 
 
-@dataclass(frozen=True)
 class Profile:
-    """The default describes a column of which nothing was seen."""
+    def __init__(self, cells: Iterable[str | None] = (), *, is_opaque: bool = False) -> None:
+        filled = [cell for cell in cells if cell is not None and cell.strip() not in _EMPTY]
+        values, self.filled = set(filled), len(filled)
+        short, half = [value for value in values if len(value) <= 100], len(values) / 2
+        is_unique = 0 < len(values) == len(filled)
+        # Kept only to be matched with tables and keys.
+        self.few = frozenset(sorted(short)[:_FEW])
+        # The form of a secret that some value holds.
+        self.secret = min(filter(None, map(secret_form, values)), default=None)
+        self.unreadable = first_unreadable(values)
+        self.is_files = sum(bool(_FILE.fullmatch(_first_item(value))) for value in values) > half
 
-    filled: int = 0
-    # The form of a secret that some value holds.
-    secret: str | None = None
-    unreadable: Unreadable | None = None
-    # Long values with no space, each of them different.
-    is_unique_words: bool = False
-    is_random: bool = False
-    is_uuids: bool = False
-    # Web addresses with a random part, each of them different.
-    is_unguessable_references: bool = False
-    # Text that is really JSON, YAML or the like.
-    is_serialised: bool = False
-    # Of such text, or an opaque column: no secret, no contact, and no key that names either.
-    is_plain: bool = False
-    # Some value is a secret's name, as in the key column of a table of settings.
-    names_a_secret: bool = False
-    names_a_password: bool = False
-    has_addresses: bool = False
-    is_addresses: bool = False
-    lists_addresses: bool = False
-    is_files: bool = False
-    is_labels: bool = False
-    is_full_names: bool = False
-    # Kept only to be matched with tables and keys.
-    few: frozenset[str] = frozenset()
+        addresses = [value for value in values if addresses_in(value)]
+        self.has_addresses = bool(addresses)
+        self.is_addresses = sum(map(is_contact, addresses)) > half
+        self.lists_addresses = sum(is_contact(_first_item(text)) for text in addresses) > half
+        is_varied = len(short) == len(values) > len(filled) / 2
+        self.is_labels = is_varied and not (self.secret or addresses)
+        self.is_full_names = sum(map(_is_a_full_name, short)) > half
+
+        # Long values with no space, each of them different.
+        is_words = is_unique and all(len(v) >= 12 and len(v.split()) == 1 for v in values)
+        is_located = self.is_files or self.is_addresses or any("://" in value for value in values)
+        self.is_unique_words = is_words and len(values) > 1
+        self.is_random = is_words and not is_located and sum(map(_has_jumble, values)) > half
+        self.is_uuids = is_unique and all(map(_UUID.fullmatch, values))
+        self.is_unguessable_links = is_words and sum(map(_is_unguessable, values)) > half
+
+        # Text that is really JSON, YAML or the like.
+        self.is_serialised = sum(bool(_SERIALISED.match(value)) for value in values) > half
+        # Of such text, or an opaque column: no secret, no contact, and no key that names either.
+        may_be_plain = (is_opaque or self.is_serialised) and len(filled) >= _ENOUGH
+        self.is_plain = may_be_plain and not self.secret and all(map(_is_plain, values))
+
+        # Some value is a secret's name, as in the key column of a table of settings.
+        names = [name for name in map(words, filter(_NAME.fullmatch, short)) if secret_word(name)]
+        self.names_a_secret = bool(names)
+        self.names_a_password = any(BEYOND_DOUBT.search(name[-1]) for name in names)
 
 
 def addresses_in(text: str) -> set[str]:
     return {contact for contact in contacts_in(text) if "@" in contact} if "@" in text else set()
 
 
-def _is_jumbled(run: str) -> bool:
-    """Letters and digits alternate, or the letter case does, more than in any word or number."""
-    sorts = [(c.isdigit(), c.isupper()) for c in run]
-    return sum(a != b for a, b in pairwise(sorts)) > 0.3 * len(run)
-
-
 def _has_jumble(text: str) -> bool:
-    return any(map(_is_jumbled, _RUN.findall(text)))
+    """Letters and digits alternate, or the letter case does, more than in any word or number."""
+    runs = ([(c.isdigit(), c.isupper()) for c in run] for run in _RUN.findall(text))
+    return any(sum(a != b for a, b in pairwise(run)) > 0.3 * len(run) for run in runs)
 
 
 def _is_unguessable(text: str) -> bool:
@@ -101,43 +106,3 @@ def _is_a_full_name(text: str) -> bool:
 
 def first_unreadable(values: Iterable[str]) -> Unreadable | None:
     return min(filter(None, map(unreadable, values)), default=None)
-
-
-def profile(cells: list[str | None], *, is_opaque: bool) -> Profile:
-    filled = [cell for cell in cells if cell is not None and cell.strip() not in _EMPTY]
-    if not filled:
-        return Profile()
-    values = set(filled)
-    half = len(values) / 2
-    secret = min(filter(None, map(secret_form, values)), default=None)
-    is_unique = len(values) == len(filled)
-    is_words = is_unique and all(len(value) >= 12 and len(value.split()) == 1 for value in values)
-    is_files = sum(bool(_FILE.fullmatch(_first_item(value))) for value in values) > half
-    addresses = [value for value in values if addresses_in(value)]
-    is_addresses = sum(map(is_contact, addresses)) > half
-    is_located = is_files or is_addresses or any("://" in value for value in values)
-    is_serialised = sum(bool(_SERIALISED.match(value)) for value in values) > half
-    may_be_plain = (is_opaque or is_serialised) and len(filled) >= _ENOUGH and not secret
-    short = [value for value in values if len(value) <= 100]
-    names = [words(value) for value in short if _NAME.fullmatch(value)]
-    names = [name for name in names if secret_word(name)]
-    return Profile(
-        filled=len(filled),
-        secret=secret,
-        unreadable=first_unreadable(values),
-        is_unique_words=is_words and len(values) > 1,
-        is_random=is_words and not is_located and sum(map(_has_jumble, values)) > half,
-        is_uuids=is_unique and all(map(_UUID.fullmatch, values)),
-        is_unguessable_references=is_words and sum(map(_is_unguessable, values)) > half,
-        is_serialised=is_serialised,
-        is_plain=may_be_plain and all(map(_is_plain, values)),
-        names_a_secret=bool(names),
-        names_a_password=any(BEYOND_DOUBT.search(name[-1]) for name in names),
-        has_addresses=bool(addresses),
-        is_addresses=is_addresses,
-        lists_addresses=sum(is_contact(_first_item(text)) for text in addresses) > half,
-        is_files=is_files,
-        is_labels=len(short) == len(values) > len(filled) / 2 and not (secret or addresses),
-        is_full_names=sum(map(_is_a_full_name, short)) > half,
-        few=frozenset(sorted(short)[:_FEW]),
-    )

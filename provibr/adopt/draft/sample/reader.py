@@ -1,12 +1,12 @@
 """The bounded reads that the draft's rules share."""
 
+from functools import cache
 from typing import Any
 
-from provibr.adopt.audit.scope import as_text, bytes_as_text, may_hold_text
 from provibr.adopt.draft.claims import Claim, Step
 from provibr.adopt.draft.conditions import Conditions
-from provibr.adopt.draft.sample.profile import Profile, first_unreadable, profile
-from provibr.adopt.sampling import Sampler, column_sql
+from provibr.adopt.draft.sample.profile import Profile, first_unreadable
+from provibr.adopt.sampling import Sampler, as_text, bytes_as_text, column_sql, may_hold_text
 from provibr.catalog.names import quote
 from provibr.formats.unreadable import Unreadable
 from provibr.schema.introspect import Relation
@@ -17,13 +17,15 @@ from provibr.schema.secrecy import opaque_evidence
 ROWS = 1_000
 _BINARY_ROWS = 20
 _ENOUGH = 3
+_UNSEEN = Profile()
 
 
 class Reader:
     def __init__(self, sampler: Sampler, graph: Graph, conditions: Conditions) -> None:
         self.sampler, self.graph, self.conditions = sampler, graph, conditions
-        self._profiles: dict[Relation, dict[str, Profile]] = {}
-        self._scans: dict[tuple[object, ...], list[tuple[Any, ...]]] = {}
+        # Each question would repeat these.
+        self.recall = cache(lambda table, *expressions: self.scan(table, list(expressions)))
+        self.profiles = cache(self._profiles)
 
     def scan(
         self, table: Relation, expressions: list[str], where: str = "true", limit: int = ROWS
@@ -32,12 +34,6 @@ class Reader:
             self.sampler.unread["foreign tables are not read"].add(str(table.name))
             return []
         return self.sampler.scan(table, expressions, limit, where)
-
-    def recall(self, table: Relation, *expressions: str) -> list[tuple[Any, ...]]:
-        """For a scan that each question would repeat."""
-        if (table, expressions) not in self._scans:
-            self._scans[table, expressions] = self.scan(table, list(expressions))
-        return self._scans[table, expressions]
 
     def filled(self, table: Relation, column: str) -> float | None:
         """The share of sampled rows that have a value. None if no row was seen."""
@@ -48,36 +44,24 @@ class Reader:
         """In the sample: how many rows refer, to how many, and of how many."""
         value = f"hashtext({column_sql(reference.table, reference.column)}::text)"
         values = [each for (each,) in self.recall(reference.table, value) if each is not None]
-        has_rows = reference.target in self.sampler.access
-        return (
-            len(values),
-            len({*values}),
-            len(self.recall(reference.target, "1")) if has_rows else 0,
-        )
+        rows = self.recall(reference.target, "1") if reference.target in self.sampler.access else []
+        return len(values), len({*values}), len(rows)
 
     def is_one_to_one(self, reference: Reference) -> bool:
         referring, referred, rows = self.spread(reference)
         return referring == referred >= max(_ENOUGH, 0.8 * rows)
 
-    def profiles(self, table: Relation) -> dict[str, Profile]:
+    def _profiles(self, table: Relation) -> dict[str, Profile]:
         """For each column that can hold text and that the role may read."""
-        if table not in self._profiles:
-            texts = [
-                column
-                for column in table.columns
-                if may_hold_text(self.graph, table, column)
-                or self.graph.type_of(table, column).family in ("enum", "uuid")
-            ]
-            columns = self.sampler.readable(table, texts)
-            values = [as_text(column_sql(table, column)) for column in columns]
-            rows = self.scan(table, values) if columns else []
-            self._profiles[table] = {
-                column: profile(
-                    [row[number] for row in rows], is_opaque=self._is_opaque(table, column)
-                )
-                for number, column in enumerate(columns)
-            }
-        return self._profiles[table]
+        types = {column: self.graph.type_of(table, column) for column in table.columns}
+        coded = {column for column in types if types[column].family in ("enum", "uuid")}
+        texts = [c for c in types if c in coded or may_hold_text(self.graph, table, c)]
+        columns = self.sampler.readable(table, texts)
+        rows = self.scan(table, [as_text(column_sql(table, c)) for c in columns]) if columns else []
+        return {
+            c: Profile(cells, is_opaque=bool(opaque_evidence(table, table.columns[c], types[c])))
+            for c, *cells in zip(columns, *rows, strict=True)
+        }
 
     def unreadable(self, table: Relation, column: str) -> Unreadable | None:
         is_binary = table.columns[column].type_name == "bytea"
@@ -86,13 +70,8 @@ class Reader:
         rows = self.scan(table, [bytes_as_text(column_sql(table, column))], limit=_BINARY_ROWS)
         return first_unreadable(text for (text,) in rows if text)
 
-    def _is_opaque(self, table: Relation, column: str) -> bool:
-        return bool(
-            opaque_evidence(table, table.columns[column], self.graph.type_of(table, column))
-        )
-
     def profile(self, table: Relation, column: str) -> Profile:
-        return self.profiles(table).get(column, Profile())
+        return self.profiles(table).get(column, _UNSEEN)
 
     def owner(self, claim: Claim, row: str, column: str | None = None, depth: int = 0) -> str:
         """SQL for the key, or another `column`, of the subject to whom the claim gives `row`."""
@@ -107,8 +86,7 @@ class Reader:
             f"{hop}.{quote(theirs)}{cast} = {row}.{quote(own)}{cast}"
             for own, theirs in zip(step.own, step.theirs, strict=True)
         ]
-        if step.reference.is_array:
-            matches = ["false"]
+        matches = ["false"] if step.reference.is_array else matches
         if step.reference.type_column:
             matches.append(self.conditions.of_type(step.reference, f"{row}."))
         return (

@@ -38,12 +38,9 @@ def fit(reader: Reader, reference: Reference) -> Fit:
     table, cast = reference.table, "::text" if reference.as_text else ""
     own = column_sql(table, reference.column)
     key = f"provibr_target.{quote(reference.target_columns[0])}{cast}"
-    exists = (
-        f"EXISTS (SELECT FROM {reference.target.name.sql} provibr_target WHERE {key} = {own}{cast}"
-    )
-    is_number = (
-        reader.graph.type_of(table, reference.column).family == "number" and not reference.as_text
-    )
+    source = f"{reference.target.name.sql} provibr_target"
+    exists = f"EXISTS (SELECT FROM {source} WHERE {key} = {own}{cast}"
+    is_number = reader.graph.type_of(table, reference.column).family == "number" and not cast
     where = f"{own} IS NOT NULL"
     if reference.type_column:
         where += f" AND {reader.conditions.of_type(reference, f'{table.name.sql}.')}"
@@ -54,6 +51,10 @@ def fit(reader: Reader, reference: Reference) -> Fit:
     return Fit(len(rows), len(found), len(found) >= _ENOUGH and by_chance <= len(found) / 4)
 
 
+def refuted(reference: Reference) -> Reference:
+    return replace(reference, doubt=f"most of its values are not in {reference.target.name}")
+
+
 def revise_references(reader: Reader) -> None:
     for table in reader.graph.tables:
         reader.graph.replace_references(table, _tested(reader, reader.graph.references[table]))
@@ -61,30 +62,21 @@ def revise_references(reader: Reader) -> None:
 
 
 def _tested(reader: Reader, references: list[Reference]) -> list[Reference]:
-    fits = {
-        reference: fit(reader, reference)
-        for reference in references
-        if not (reference.declared or reference.type_column or reference.is_array)
-    }
+    plain = [r for r in references if not (r.declared or r.type_column or r.is_array)]
+    fits = {reference: fit(reader, reference) for reference in plain}
     guesses = Counter(reference.column for reference in fits)
     standing = Counter(reference.column for reference, found in fits.items() if not found.is_poor)
     kept = []
     for reference in references:
         found = fits.get(reference)
         if found and found.is_good and standing[reference.column] == 1:
-            is_settled = found.is_telling or (
-                guesses[reference.column] > 1 and not reference.as_text
-            )
-            doubt = None if is_settled else reference.doubt
-            kept.append(
-                replace(reference, basis=reference.basis if doubt else Basis.ROWS, doubt=doubt)
-            )
+            has_won = guesses[reference.column] > 1 and not reference.as_text
+            is_shown = found.is_telling or has_won or not reference.doubt
+            kept.append(replace(reference, basis=Basis.ROWS, doubt=None) if is_shown else reference)
         elif not (found and found.is_poor):
             kept.append(reference)
         elif found.found or found.values < _ENOUGH:
-            kept.append(
-                replace(reference, doubt=f"most of its values are not in {reference.target.name}")
-            )
+            kept.append(refuted(reference))
     return kept
 
 
@@ -103,11 +95,8 @@ def _add_uuid_references(reader: Reader) -> None:
     targets: dict[tuple[Relation, str], list[Reference]] = {place: [] for place in loose}
     for target in graph.tables if loose else ():
         if (key := graph.key_of(target)) and _is_a_uuid(reader, target, key):
-            column = column_sql(target, key)
-            statement = (
-                f"SELECT {column}::text FROM {target.name.sql}"
-                f" WHERE {column} = ANY ('{{{wanted}}}'::uuid[])"
-            )
+            source = f"{target.name.sql} WHERE {quote(key)} = ANY ('{{{wanted}}}'::uuid[])"
+            statement = f"SELECT {quote(key)}::text FROM {source}"
             keys = {value for (value,) in reader.sampler.rows(str(target.name), statement) or []}
             for (table, own), values in loose.items():
                 if table is not target and len(values & keys) >= 0.9 * len(values):
