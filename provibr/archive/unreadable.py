@@ -10,9 +10,10 @@ from provibr.archive.json_values import spans_of, text_of
 from provibr.catalog.sections import Section
 from provibr.formats.unreadable import BEGINNINGS, CHARACTERS, unreadable
 from provibr.source.collected import Collected
+from provibr.source.stretches import LEAST_BYTES
 
 # Of each end of a section: an application often starts or stops encrypting in a column's life.
-_SEARCHED_BYTES = 256 * 1024
+_SEARCHED_BYTES = LEAST_BYTES
 _MOST_ROWS = 200
 
 
@@ -32,8 +33,8 @@ _SUSPECT = _suspects()
 def unreadable_columns(collected: Collected) -> list[str]:
     section, columns, found = collected.section, [*collected.types], set()
     spool = collected.spools[0]
-    # Two stretches have more than is searched, and the last may be short.
-    for end in _ends(spool.chunks(without=spool.stretches[2:-3])):
+    # The last stretch may be short.
+    for end in _ends(spool.chunks(without=spool.stretches[1:-2])):
         for line in islice(_suspect_lines(end), _MOST_ROWS):
             for column, (start, stop) in zip(columns, spans_of(line), strict=False):
                 if column not in found and _SUSPECT.match(line, start - 2):

@@ -13,7 +13,6 @@ CELL_BREAKS = ";\t\r\n"
 _SIGNS = "-+=@"
 _FORMULA = f'[ "]*[{_SIGNS}]'
 _AT_START = f"({_FORMULA}|[\t\r\n])"
-_AFTER_BREAK = f"([{CELL_BREAKS}])({_FORMULA})"
 _IN_JSON = f";({_FORMULA})"
 
 
@@ -24,9 +23,10 @@ def as_text(value: str) -> str:
 
 def as_more_text(value: str) -> str:
     """The same for a part of a text that is not its start."""
-    if not (any(map(value.__contains__, CELL_BREAKS)) and any(map(value.__contains__, _SIGNS))):
-        return value
-    return re.sub(_AFTER_BREAK, r"\1'\2", value)
+    # One at a time, since a pattern that starts with one character is found far more quickly.
+    for each in filter(value.__contains__, CELL_BREAKS):
+        value = re.sub(f"{each}(?={_FORMULA})", f"{each}'", value)
+    return value
 
 
 def as_json(value: str) -> str:

@@ -33,9 +33,12 @@ class Column:
         """`printed` is what Postgres gives for `values.printed`."""
         self._form, self._is_dated = type_.form, type_.table_schema in _DATED
         self._values: Sequence[bytes] = printed  # type: ignore[assignment]
+        # Such values need no look at all, unless one is null.
+        is_plain = type_.table_schema in ("integer", "boolean") or type_.form is Form.UUID
         if not all(printed):
             self._values = [_NULL if value is None else value for value in printed]
-        self._joined = _BETWEEN.join(self._values)
+            is_plain = False
+        self._joined = b"" if is_plain else _BETWEEN.join(self._values)
         joined, self._quote = tidied(type_, self._joined)
         self._values, self._joined = self._split(joined), joined
 

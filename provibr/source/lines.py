@@ -5,12 +5,16 @@ mark, and has the long rows' values in slices. They see one snapshot in one orde
 stands for the second cursor's next row.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from itertools import groupby
 
 from psycopg.adapt import Transformer
 from psycopg.postgres import types
 from psycopg.pq import Format
+from psycopg.pq.abc import PGresult
 
 from provibr.db import Connection
 from provibr.errors import ExportFailure
@@ -31,6 +35,8 @@ _LONGEST_FIXED_VALUE = 44
 # Its loader hands a value over as it came.
 _BYTEA = types["bytea"].oid
 
+_Columns = list[list[bytes | None]]
+
 
 def start_reading(reader: Connection) -> None:
     send(reader, f"SAVEPOINT {SAVEPOINT}")
@@ -44,31 +50,23 @@ def let_go(reader: Connection) -> None:
 def read_section(
     reader: Connection, query: SectionQuery, key: Key, order: Order, section: Collected
 ) -> None:
-    cap, writer = order.row_cap, RowWriter(query.types, section.spools)
+    writer, long_rows = RowWriter(query.types, section.spools), None
     printing, rows = query.printed(_limit(order))
     run_bare(reader, rows, key, SAVEPOINT, start=f"DECLARE lines NO SCROLL CURSOR FOR {printing}")
-    longest = SHORT_BYTES + len(query.types) * _LONGEST_FIXED_VALUE
-    step, long_rows = min(_FETCH_VALUES // len(query.types), _FETCH_BYTES // longest), None
-    fetched = step
-    while fetched == step and not section.is_cut:
-        order.work.check()
-        columns = _fetch(reader, "lines", step, Format.TEXT)
-        fetched = len(columns[0])
-        if cap and section.rows + fetched > cap:
-            section.is_cut, columns = True, [each[: cap - section.rows] for each in columns]
-        refuse_strangers(query.strangers, columns.pop())
-        marks, start = columns.pop(), 0
-        section.rows += len(marks)
-        for is_long, rows_alike in groupby(marks):
-            end = start + len(list(rows_alike))
-            if is_long:
-                long_rows = long_rows or _LongRows(reader, query, key, order, section)
-                for _ in range(start, end):
-                    writer.write(long_rows.next_values())
-            else:
-                typed = zip(query.types.values(), columns, strict=True)
-                writer.write_short([Column(type_, each[start:end]) for type_, each in typed])
-            start = end
+    with closing(_batches(reader, len(query.types), order, section)) as batches:
+        for *columns, marks, strangers in batches:
+            refuse_strangers(query.strangers, strangers)
+            start = 0
+            for is_long, rows_alike in groupby(marks):
+                end = start + len(list(rows_alike))
+                if is_long:
+                    long_rows = long_rows or _LongRows(reader, query, key, order, section)
+                    for _ in range(start, end):
+                        writer.write(long_rows.next_values())
+                else:
+                    part = columns if end - start == len(marks) else [c[start:end] for c in columns]
+                    writer.write_short([*map(Column, query.types.values(), part)])
+                start = end
     writer.flush()
     if long_rows:
         long_rows.close()
@@ -77,18 +75,39 @@ def read_section(
         spool.end()
 
 
+def _batches(
+    reader: Connection, width: int, order: Order, section: Collected
+) -> Generator[_Columns, None, None]:
+    """Up to the cap, and counted. Postgres prints the next while this one is encoded."""
+    longest = SHORT_BYTES + width * _LONGEST_FIXED_VALUE
+    step = min(_FETCH_VALUES // width, _FETCH_BYTES // longest)
+    fetch = partial(send, reader, f"FETCH {step} FROM lines", format_=Format.TEXT)
+    with ThreadPoolExecutor(1) as ahead:
+        next_result: Callable[[], PGresult] | None = fetch
+        while next_result:
+            order.work.check()
+            columns = _columns_of(next_result())
+            fetched = len(columns[0])
+            if order.row_cap and section.rows + fetched > order.row_cap:
+                section.is_cut, columns = True, [c[: order.row_cap - section.rows] for c in columns]
+            section.rows += len(columns[0])
+            if fetched < step or section.is_cut:
+                next_result = None
+            else:
+                # Long rows need the connection themselves.
+                next_result = fetch if any(columns[-2]) else ahead.submit(fetch).result
+            yield columns
+
+
 def _limit(order: Order) -> int | None:
     """One row past the cap tells a cut section from one that fits exactly."""
     return order.row_cap and order.row_cap + 1
 
 
-def _fetch(
-    reader: Connection, cursor: str, count: int, format_: Format
-) -> list[list[bytes | None]]:
-    """By column."""
-    result, loader = send(reader, f"FETCH {count} FROM {cursor}", format_=format_), Transformer()
+def _columns_of(result: PGresult) -> _Columns:
+    loader, width = Transformer(), result.nfields
     loader.set_pgresult(result, set_loaders=False)
-    loader.set_loader_types([_BYTEA] * (width := result.nfields), Format.BINARY)
+    loader.set_loader_types([_BYTEA] * width, Format.BINARY)
     values: list[bytes | None] = []
     loader.load_rows(0, result.ntuples, values.extend)
     return [values[place::width] for place in range(width)]
@@ -132,7 +151,7 @@ class _LongRows:
         fetched = step = _FETCH_BYTES // 2 // SLICE_BYTES
         while fetched == step:
             check()
-            columns = _fetch(self._reader, "slices", step, Format.BINARY)
+            columns = _columns_of(send(self._reader, f"FETCH {step} FROM slices"))
             fetched = len(columns[0])
             yield from zip(*columns, strict=True)
 

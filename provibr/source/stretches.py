@@ -7,7 +7,7 @@ from dataclasses import dataclass
 Dates = dict[int, tuple[bytes, bytes]]
 
 # Each costs a little compression.
-LEAST_BYTES = 200_000
+LEAST_BYTES = 256_000
 # Readers want the ends of a section, so beyond this many the middle ones become one.
 _MOST = 64
 

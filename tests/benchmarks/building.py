@@ -62,9 +62,11 @@ def full_size(bench: Bench) -> None:
         )
         against = f"s against {by_hand:.2f} s"
         bench.report(
-            "Full size, JSON Lines only / baseline", json / by_hand, 0.5, f"{json:.2f} {against}"
+            "Full size, JSON Lines only / baseline", json / by_hand, 0.42, f"{json:.2f} {against}"
         )
-        bench.report("Full size, with CSV / baseline", csv / by_hand, 0.8, f"{csv:.2f} {against}")
+        bench.report(
+            "Full size, default settings / baseline", csv / by_hand, 0.55, f"{csv:.2f} {against}"
+        )
         size, gzipped = timed_export(plain)[1]["size"], output.stat().st_size
         detail = f"{size / 1e6:.1f} MB against {gzipped / 1e6:.1f} MB"
         bench.report("Archive size, JSON Lines only / baseline", size / gzipped, 1.15, detail)
