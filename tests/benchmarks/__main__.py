@@ -5,12 +5,13 @@ from contextlib import ExitStack
 import click
 
 from provibr.db.embedded import Cluster
-from tests.benchmarks import building, huge, reviewing, serving, small, stores
+from tests.benchmarks import building, huge, one_section, reviewing, serving, small, stores
 from tests.benchmarks.harness import FULL_SIZE, Bench
 
 BENCHMARKS = {
     "full-size": building.full_size,
     "four": building.four_at_once,
+    "one-section": one_section.one_against_many,
     "small": small.small_account,
     "burst": small.burst,
     "audit": building.audit,
@@ -32,7 +33,7 @@ BENCHMARKS = {
     "--rows",
     default=FULL_SIZE,
     type=click.IntRange(1, FULL_SIZE),
-    help="Rows in each section, for a quick try of `stores` or `review`.",
+    help="Rows in each section, for a quick try of `stores`, `review` or `one-section`.",
 )
 @click.option("--server", metavar="URL", help="A Postgres that keeps the workloads between runs.")
 def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:
