@@ -2,6 +2,8 @@
 -- queue into the tables of a host that has its own. SECURITY DEFINER lets the web and host roles
 -- change state through these functions alone. Each locks requester, subject and export, in that
 -- order, and then the rest. Those that every export calls are in PL/pgSQL, which keeps its plans.
+-- What a host may call thousands of times in a transaction turns enable_seqscan off, and with it
+-- jit: a plan that was made for a small table is kept while the table grows.
 -- A backslash goes in an E'' string, which reads the same under any standard_conforming_strings.
 
 CREATE OR REPLACE FUNCTION provibr.enqueue(
@@ -14,11 +16,27 @@ BEGIN
   ]))[1];
 END $$;
 
+-- Whoever inserts the same key waits until this transaction ends. Advisory locks would fill
+-- Postgres's table of locks when a host asks for thousands of subjects at once.
 CREATE OR REPLACE FUNCTION provibr.lock_subject(kind text, id text)
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
-  PERFORM pg_advisory_xact_lock(hashtextextended(concat_ws(' ', 'provibr', kind, id), 0));
+  INSERT INTO subject_locks VALUES (hashtextextended(concat_ws(' ', kind, id), 0))
+  -- This locks a row that was left behind while triggers were off.
+  ON CONFLICT (key) DO UPDATE SET key = excluded.key WHERE false;
 END $$;
+
+CREATE OR REPLACE FUNCTION provibr.drop_subject_lock()
+RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = provibr, pg_temp
+SET enable_seqscan = off AS $$
+BEGIN
+  DELETE FROM subject_locks WHERE key = NEW.key;
+  RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS dropped_at_commit ON provibr.subject_locks;
+CREATE CONSTRAINT TRIGGER dropped_at_commit AFTER INSERT ON provibr.subject_locks
+INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION provibr.drop_subject_lock();
 
 CREATE OR REPLACE FUNCTION provibr.record(
   export uuid, event text, detail jsonb DEFAULT '{}', actor text DEFAULT NULL

@@ -1,3 +1,12 @@
+-- What one requester has asked for of one subject. The caller's conditions stay outside, as the
+-- planner would take the index of unfinished exports for empty while a host queues thousands.
+CREATE OR REPLACE FUNCTION provibr.exports_of(kind text, id text, requester text)
+RETURNS SETOF provibr.exports LANGUAGE plpgsql STABLE SET search_path = provibr, pg_temp AS $$
+BEGIN
+  RETURN QUERY SELECT * FROM exports e
+  WHERE ARRAY[e.requester, e.kind, e.subject_id] = ARRAY[$3, $1, $2];
+END $$;
+
 -- When this requester may ask for this subject again; null if they may now.
 CREATE OR REPLACE FUNCTION provibr.limit_lifts_at(
   kind text, id text, requester text, daily_limit integer DEFAULT NULL
@@ -5,7 +14,7 @@ CREATE OR REPLACE FUNCTION provibr.limit_lifts_at(
 BEGIN
   RETURN (
     SELECT c.lifts_at FROM counted_today c
-    WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3)
+    WHERE ARRAY[c.requester, c.kind, c.subject_id] = ARRAY[$3, $1, $2]
       AND c.place = coalesce($4, c.stored_limit));
 END $$;
 
@@ -27,7 +36,8 @@ CREATE OR REPLACE FUNCTION provibr.queue_export(
   kind text, id text, requester text, full_copy boolean, daily_limit integer,
   counts_today boolean DEFAULT true, actor text DEFAULT NULL, detail jsonb DEFAULT '{}',
   full_copy_of uuid DEFAULT NULL
-) RETURNS uuid LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+) RETURNS uuid LANGUAGE plpgsql SET search_path = provibr, pg_temp
+SET enable_seqscan = off SET jit = off AS $$
 #variable_conflict use_variable
 DECLARE
   export uuid;
@@ -42,13 +52,11 @@ BEGIN
   END IF;
   PERFORM lock_request(kind, id, requester);
   PERFORM refuse_on_hold(requester);
-  PERFORM expire_review(e.id) FROM exports e
-  WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL
-    AND e.held_at IS NOT NULL;
+  PERFORM expire_review(e.id) FROM exports_of(kind, id, requester) e
+  WHERE e.ended_at IS NULL AND e.held_at IS NOT NULL;
 
-  SELECT e.id INTO export FROM exports e
-  WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id) AND e.ended_at IS NULL
-    AND e.is_full >= full_copy;
+  SELECT e.id INTO export FROM exports_of(kind, id, requester) e
+  WHERE e.ended_at IS NULL AND e.is_full >= full_copy;
   IF FOUND THEN
     IF actor IS NOT NULL THEN PERFORM record(export, 'requested', detail, actor); END IF;
     PERFORM file_export(export, false, actor, detail);
@@ -57,14 +65,16 @@ BEGIN
 
   -- A full copy that still waits to be downloaded is not built again.
   SELECT c.id INTO export FROM export_status cut JOIN export_status c ON c.id = cut.full_copy_id
-  WHERE cut.id = full_copy_of AND (c.requester, c.kind, c.subject_id) = (requester, kind, id)
-    AND full_copy AND c.link = 'live' AND c.file = 'present';
+  WHERE full_copy AND full_copy_of IS NOT NULL AND cut.id = full_copy_of
+    AND (c.requester, c.kind, c.subject_id) = (requester, kind, id)
+    AND c.link = 'live' AND c.file = 'present';
   IF FOUND THEN RETURN export; END IF;
 
   lifts_at := limit_lifts_at(kind, id, requester, daily_limit);
   IF counts_today AND lifts_at IS NOT NULL AND NOT (full_copy AND EXISTS (
     SELECT FROM export_status s
-    WHERE (s.requester, s.kind, s.subject_id) = (requester, kind, id) AND s.full_copy_is_owed
+    WHERE ARRAY[s.requester, s.kind, s.subject_id] = ARRAY[requester, kind, id]
+      AND s.full_copy_is_owed
   )) THEN
     RAISE 'The daily limit of exports is reached. Ask again after the time in the detail.'
       USING ERRCODE = 'PV429', DETAIL = to_char(
@@ -73,9 +83,7 @@ BEGIN
 
   export := gen_random_uuid();
   WITH earlier AS (
-    SELECT e.* FROM exports e
-    WHERE (e.requester, e.kind, e.subject_id) = (requester, kind, id)
-      AND (e.trail_expires_at <= now()) IS NOT TRUE
+    SELECT e.* FROM exports_of(kind, id, requester) e WHERE (e.trail_expires_at <= now()) IS NOT TRUE
   )
   INSERT INTO exports (id, kind, subject_id, requester, requester_name, requester_email, locale,
                        tenant, is_full, full_copy_of, counts_today)
@@ -148,14 +156,14 @@ BEGIN
         'message', CASE why WHEN 'requester' THEN 'The requester cancelled it.'
                             WHEN 'support' THEN 'Support cancelled it.'
                             ELSE 'The account was deleted.' END)
-  FROM policy WHERE id = export AND ended_at IS NULL;
+  -- IS NULL would tempt the planner to read all unfinished exports.
+  FROM policy WHERE id = export AND num_nulls(ended_at) = 1;
   IF NOT FOUND THEN RETURN false; END IF;
   -- Free if nothing was read yet, but only ten times a day, or a loop could fill the trail.
   UPDATE exports e SET is_called_off = true, counts_today = false
   WHERE e.id = export AND e.sections_done = 0 AND e.held_at IS NULL AND (
-    SELECT count(*) < 10 FROM exports c
-    WHERE (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id)
-      AND c.is_called_off AND c.requested_at > now() - interval '24 hours');
+    SELECT count(*) < 10 FROM exports_of(e.kind, e.subject_id, e.requester) c
+    WHERE c.is_called_off AND c.requested_at > now() - interval '24 hours');
   PERFORM record(export, 'cancelled');
   PERFORM close_as_withdrawn(export) WHERE why = 'requester';
   RETURN true;

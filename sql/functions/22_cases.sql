@@ -16,7 +16,8 @@ DECLARE
   asked timestamptz := CASE WHEN is_own THEN clock_timestamp() END;
 BEGIN
   SELECT c.id INTO case_id FROM cases c
-  WHERE (c.kind, c.subject_id, c.requester) = ($1, $2, $3) AND c.ended_at IS NULL FOR KEY SHARE;
+  WHERE ARRAY[c.requester, c.kind, c.subject_id] = ARRAY[$3, $1, $2] AND num_nulls(c.ended_at) = 1
+  FOR KEY SHARE;
   IF NOT FOUND THEN
     INSERT INTO cases AS c (kind, subject_id, requester, asked_at) VALUES ($1, $2, $3, asked)
     RETURNING c.id INTO case_id;
@@ -30,8 +31,11 @@ END $$;
 CREATE OR REPLACE FUNCTION provibr.file_export(
   export uuid, is_new boolean, actor text, detail jsonb
 ) RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+DECLARE
+  this exports := lock_export(export);
+  its_case uuid;
+  by_support boolean := actor IS NOT NULL AND (is_new OR this.is_by_support);
 BEGIN
-  PERFORM lock_export(export);
   IF detail ? 'replaces' THEN
     -- To replace a damaged file is no new request.
     UPDATE exports e SET case_id = old.case_id, is_by_support = old.is_by_support
@@ -42,9 +46,9 @@ BEGIN
     WHERE e.id = export AND c.ended_at IS NULL
       AND (c.requester, c.kind, c.subject_id) = (e.requester, e.kind, e.subject_id);
   ELSE
-    UPDATE exports e SET case_id = case_for(e.kind, e.subject_id, e.requester, actor IS NULL),
-                         is_by_support = actor IS NOT NULL AND (is_new OR e.is_by_support)
-    WHERE e.id = export;
+    its_case := case_for(this.kind, this.subject_id, this.requester, actor IS NULL);
+    UPDATE exports e SET case_id = its_case, is_by_support = by_support
+    WHERE e.id = export AND (e.case_id, e.is_by_support) IS DISTINCT FROM (its_case, by_support);
   END IF;
 END $$;
 

@@ -14,7 +14,8 @@ RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
 $$;
 
 CREATE OR REPLACE FUNCTION provibr.enqueue_build(export uuid, delay interval DEFAULT NULL)
-RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp
+SET enable_bitmapscan = off AS $$
 DECLARE
   this exports;
   is_suspect boolean;
@@ -28,8 +29,9 @@ BEGIN
   queue := CASE WHEN this.is_long THEN 'provibr_long_exports' ELSE 'provibr_exports' END;
   SELECT count(*) INTO own_ahead FROM (
     SELECT FROM exports e
-    WHERE e.requester = this.requester AND e.ended_at IS NULL AND e.is_long = this.is_long
-      AND e.state <> 'in_review' AND e.requested_at < this.requested_at
+    WHERE CASE WHEN e.ended_at IS NULL THEN e.requester END = this.requester
+      AND e.is_long = this.is_long AND e.state <> 'in_review'
+      AND e.requested_at < this.requested_at
     LIMIT 100) earlier;
   UPDATE exports SET is_long = this.is_long, job_id = enqueue(
     queue, 'build', jsonb_build_object('export_id', export, 'attempt', this.attempt + 1), delay,

@@ -6,7 +6,7 @@ BEGIN
   -- An inherited file may have to wait for its term, but its key need not.
   UPDATE exports SET deletion_asked_at = now(),
                      wrapped_key = CASE WHEN inherited = 'with_file' THEN NULL ELSE wrapped_key END
-  WHERE id = export AND state = 'ready' AND deletion_asked_at IS NULL AND file_deleted_at IS NULL;
+  WHERE id = export AND state = 'ready' AND num_nonnulls(deletion_asked_at, file_deleted_at) = 0;
   IF NOT FOUND THEN RETURN false; END IF;
   PERFORM kill_links(export, 'file_deleted');
   PERFORM record(export, 'deletion_asked');

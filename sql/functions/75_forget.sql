@@ -13,6 +13,39 @@ RETURNS text LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
     ELSE id END
 $$;
 
+-- The same for all keys that any form takes for one, so an index finds them. It drops zeros and
+-- punctuation, and what locales lower differently. A change to its result needs a REINDEX.
+CREATE OR REPLACE FUNCTION provibr.loose_key(id text)
+RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT SET search_path = provibr, pg_temp AS $$
+DECLARE
+  key text := address_key(lower(id));
+BEGIN
+  IF key COLLATE "C" ~ E'[^\\x01-\\x7f]' AND getdatabaseencoding() = 'UTF8' THEN
+    key := translate(normalize(key, NFD), chr(305) || chr(962) || chr(775), 'i' || chr(963));
+  END IF;
+  RETURN left(regexp_replace(key COLLATE "C", E'[\\x01-\\x30{}_]', '', 'g'), 200);
+END $$;
+
+CREATE INDEX IF NOT EXISTS exports_loose_key ON provibr.exports (provibr.loose_key(subject_id));
+CREATE INDEX IF NOT EXISTS cases_loose_key ON provibr.cases (provibr.loose_key(subject_id));
+
+-- Whether they have an export or a case. It looks from a random id onwards, or each of many forgets
+-- in one transaction would step over all the rows that the earlier ones have left.
+CREATE OR REPLACE FUNCTION provibr.has_asked(person text)
+RETURNS boolean LANGUAGE plpgsql STRICT SET search_path = provibr, pg_temp
+SET enable_bitmapscan = off AS $$
+DECLARE
+  start text := gen_random_uuid();
+BEGIN
+  RETURN EXISTS (
+    SELECT FROM (VALUES (ARRAY[person, start], ARRAY[person, 'g']),
+                        (ARRAY[person, ''], ARRAY[person, start])) half (low, high)
+    WHERE EXISTS (SELECT FROM exports
+                  WHERE ARRAY[requester, id::text] COLLATE "C" BETWEEN low AND high)
+       OR EXISTS (SELECT FROM cases
+                  WHERE ARRAY[requester, id::text] COLLATE "C" BETWEEN low AND high));
+END $$;
+
 -- Takes every name out of these exports, the cases about `ids`, and the record of who may ask for
 -- `ids`. Returns everyone who had asked for them, or could have.
 CREATE OR REPLACE FUNCTION provibr.remove_names(
@@ -53,10 +86,8 @@ BEGIN
                            || ARRAY(SELECT p.sub FROM people p WHERE p.subjects && names);
   PERFORM forget_cases(their_cases);
   -- Someone who has asked for another subject is still known.
-  unknown := ARRAY(
-    SELECT r FROM unnest(requesters) r
-    WHERE NOT EXISTS (SELECT FROM exports e WHERE e.requester = r)
-      AND NOT EXISTS (SELECT FROM cases c WHERE c.requester = r));
+  requesters := ARRAY(SELECT DISTINCT r FROM unnest(requesters) r WHERE r IS NOT NULL);
+  unknown := ARRAY(SELECT r FROM unnest(requesters) r WHERE NOT has_asked(r));
   PERFORM forget_holds(unknown, ARRAY(
     SELECT r FROM unnest(unknown) r LEFT JOIN people p ON p.sub = r
     WHERE r = requester OR (p.subjects <@ names) IS NOT FALSE));
@@ -80,10 +111,12 @@ END $$;
 
 -- Returns the `exports` forgotten, and the `people` concerned.
 CREATE OR REPLACE FUNCTION provibr.forget_subject(kind text, id text, requester text)
-RETURNS jsonb LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
+RETURNS jsonb LANGUAGE plpgsql SET search_path = provibr, pg_temp
+SET enable_seqscan = off SET jit = off AS $$
 #variable_conflict use_variable
 DECLARE
   form text;
+  loose text := loose_key(id);
   forgotten uuid[];
   people text[];
   -- Programs differ in the case that they write a UUID in, even one that is stored as text.
@@ -96,17 +129,11 @@ BEGIN
   PERFORM lock_subject(kind, NULL) FROM policy WHERE NOT key_forms ? kind;
   SELECT key_forms ->> kind INTO form FROM policy;
   ids := ids || plain_key(form, id) || ARRAY(
-    SELECT e.subject_id FROM exports e
-    -- A ready export has the key as the source writes it, which an index finds below.
-    WHERE form <> 'exact' AND e.kind = kind
-      AND (e.state <> 'ready' OR form IN ('caseless', 'address'))
-      AND plain_key(form, e.subject_id) = plain_key(form, id)
-  ) || ARRAY(
-    WITH bare AS MATERIALIZED (
-      SELECT c.subject_id FROM cases c
-      WHERE form <> 'exact' AND c.kind = kind
-        AND NOT EXISTS (SELECT FROM exports e WHERE e.case_id = c.id))
-    SELECT subject_id FROM bare WHERE plain_key(form, subject_id) = plain_key(form, id));
+    SELECT subject_id FROM (
+      SELECT e.subject_id FROM exports e WHERE loose_key(e.subject_id) = loose AND e.kind = kind
+      UNION
+      SELECT c.subject_id FROM cases c WHERE loose_key(c.subject_id) = loose AND c.kind = kind
+    ) alike WHERE form <> 'exact' AND plain_key(form, subject_id) = plain_key(form, id));
   forgotten := ARRAY(
     SELECT e.id FROM exports e
     WHERE e.kind = kind AND (e.subject_id = ANY (ids)
@@ -121,7 +148,8 @@ BEGIN
   UPDATE cases c SET forgotten_if = c.forgotten_if || alike.forms
   FROM (SELECT x.id, array_agg(f) AS forms
         FROM cases x, unnest('{number,uuid,caseless,address,padded}'::text[]) f
-        WHERE form IS NULL AND x.kind = kind AND plain_key(f, x.subject_id) = plain_key(f, id)
+        WHERE form IS NULL AND loose_key(x.subject_id) = loose AND x.kind = kind
+          AND plain_key(f, x.subject_id) = plain_key(f, id)
         GROUP BY x.id) alike
   WHERE c.id = alike.id;
   PERFORM add_to_journal('forget', jsonb_build_object(
