@@ -21,11 +21,12 @@ class Deflater:
         """It takes a third of a megabyte, so it is kept only from the first chunk to the end."""
         return isal_zlib.compressobj(1, wbits=_RAW)
 
-    def add(self, chunk: bytes) -> bytes:
+    def add(self, chunk: bytes, deflated: bytes | None = None) -> bytes:
+        """`deflated` is the chunk as it stood between two fresh starts of another stream."""
         self.size += len(chunk)
         self.crc32 = isal_zlib.crc32(chunk, self.crc32)
         self._sha256.update(chunk)
-        return self._compressor.compress(chunk)
+        return self.start_afresh() + deflated if deflated else self._compressor.compress(chunk)
 
     def start_afresh(self) -> bytes:
         """What follows these bytes can be inflated without them."""

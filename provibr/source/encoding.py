@@ -102,7 +102,7 @@ class RowWriter:
         json.write(lines, len(columns[0]), dates)
         for csv in copies:
             cells = [column.as_csv(self._null.encode()) for column in columns]
-            csv.write(lines_of(cells, [b"", *[b","] * len(keys[1:])], b"\r\n"))
+            csv.write(lines_of(cells, [b"", *[b","] * len(keys[1:])], b"\r\n"), len(columns[0]))
 
     def copy(self, lines: Iterable[bytes]) -> None:
         """Takes lines that are encoded already, for each spool."""

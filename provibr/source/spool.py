@@ -28,7 +28,9 @@ class Spool:
         self._tail = bytearray()
         self._is_ended = False
 
-    def write(self, chunk: bytes, rows: int = 0, dates: Dates | None = None) -> None:
+    def write(
+        self, chunk: bytes, rows: int = 0, dates: Dates | None = None, deflated: bytes | None = None
+    ) -> None:
         """Give `rows` and `dates` where the chunk is whole rows, and they are known."""
         stretch = Stretch(0, len(chunk), rows, dates or {})
         if not self.stretches:
@@ -39,7 +41,7 @@ class Spool:
             self.stretches = with_another(self.stretches, stretch)
         else:
             self.stretches[-1].absorb(stretch)
-        self._tail += self.content.add(chunk)
+        self._tail += self.content.add(chunk, deflated)
         if len(self._tail) >= _CHUNK_BYTES:
             self._file = self._file or self._make_file()
             self._filed += self._file.write(self._tail)

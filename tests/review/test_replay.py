@@ -1,9 +1,13 @@
 """What the sources said beside their rows is released as it was held."""
 
+import io
+import re
+import zipfile
 from types import SimpleNamespace
 
 import pytest
 
+from tests.support import reviews
 from tests.support.archive import Archive
 from tests.support.closing import database_closed
 from tests.support.reviews import MARK, NAME, Review
@@ -74,3 +78,39 @@ def test_a_source_that_was_down_is_still_an_open_check_after_the_release(
     assert "data/json/tickets.jsonl" not in archive.names
     assert site.row(review.id)["open_checks"] == held["open_checks"]
     assert "PROVIBR_SOURCE_URL_DESK" in site.support().get(review.path).text
+
+
+MANY = f"""{reviews.SCHEMA}
+INSERT INTO notes (id, customer_id, written_on, topic)
+SELECT n, 1, date '2026-06-01' - abs(n - 9000) / 10,
+             CASE WHEN n IN (7, 9000, 9001, 20000) THEN '{NAME}'
+                  WHEN n = 14000 THEN repeat(E'"long"\\n', 300000)
+                  ELSE E'"a"\\nb, ' || md5(n::text) || md5(n || 'x') END
+FROM generate_series(7, 20000) n;
+"""
+
+
+def test_the_rows_around_a_strike_come_through_to_the_byte_and_are_not_packed_again(make_site):
+    site = make_site(MANY, reviews.CATALOG).start()
+    review = Review(site)
+    (file,) = site.exports.glob("*.zip")
+    held = Archive(file.read_bytes())
+    review.do("redact", text=NAME)
+    released = review.released()
+    for path in ("data/json/notes.jsonl", "data/csv/notes.csv"):
+        assert released.read(path) == held.read(path).replace(NAME.encode(), MARK.encode())
+        # Each block ends in these bytes.
+        blocks = [b for b in packed(held, path).split(b"\0\0\xff\xff") if len(b) > 1000]
+        assert 0 < sum(block in released.content for block in blocks) < len(blocks)
+    # The page skips by the dates of the held stretches, and has the same newest rows.
+    old, new = (
+        re.findall(rb'^{"id":(\d+),', a.read("data/pages/notes.html"), re.M)
+        for a in (held, released)
+    )
+    assert old == new and len(new) > 1000
+
+
+def packed(archive, path):
+    with zipfile.ZipFile(io.BytesIO(archive.content)) as opened:
+        (member,) = (each for each in opened.infolist() if each.filename.endswith(path))
+    return archive.content[member.header_offset :][: member.compress_size]

@@ -4,14 +4,18 @@ import hashlib
 import os
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import BinaryIO
 
-from provibr.formats.deflate import Deflater
+from provibr.formats.deflate import Deflater, inflate
 from provibr.source.spool import Spool
+from provibr.source.stretches import Stretch
 from provibr.store.reading import Archive, Damaged
 
 _CHUNK_BYTES = 128 * 1024
+# One is in memory whole.
+_LARGEST_BLOCK = 1024 * 1024
 # Of a member's header, only the lengths of the two fields that follow it.
 _HEADER = struct.Struct("<26xHH")
 
@@ -33,8 +37,8 @@ class HeldArchive:
         lines = (line.split("  ", 1) for line in manifest.split("\n") if line)
         self._members = {sha256: members[path] for sha256, path in lines}
 
-    def member(self, sha256: str) -> Spool:
-        return _Member(self._file, self._members[sha256], sha256)
+    def member(self, sha256: str, stretches: Sequence[Stretch] = ()) -> "HeldMember":
+        return HeldMember(self._file, self._members[sha256], sha256, stretches)
 
 
 class _Measured(Deflater):
@@ -46,15 +50,45 @@ class _Measured(Deflater):
         return self._known
 
 
-class _Member(Spool):
-    """A section with nothing to strike goes into the new archive without being packed again."""
+class _Block(bytes):
+    """The content of a whole stretch."""
 
-    def __init__(self, file: BinaryIO, info: zipfile.ZipInfo, sha256: str) -> None:
+    stretch: Stretch
+    deflated: bytes
+
+
+def pass_on(chunks: Iterator[bytes], spool: Spool) -> None:
+    for chunk in chunks:
+        if isinstance(chunk, _Block):
+            spool.write(chunk, chunk.stretch.rows, chunk.stretch.dates, chunk.deflated)
+        elif chunk:
+            spool.write(chunk)
+
+
+class HeldMember(Spool):
+    """What has nothing to strike goes into the new archive without being packed again."""
+
+    def __init__(
+        self, file: BinaryIO, info: zipfile.ZipInfo, sha256: str, stretches: Sequence[Stretch]
+    ) -> None:
         self._descriptor, self._info, self.content = file.fileno(), info, _Measured(info, sha256)
+        self.stretches = stretches
 
-    def deflated(self) -> Iterator[bytes]:
+    def blocks(self) -> Iterator[bytes]:
+        """Like `chunks`, for `pass_on`. The last stretch ends its stream, so it fits no other."""
+        start = 0
+        for stretch, following in pairwise(self.stretches):
+            pieces = self._between(start, start := following.start)
+            if stretch.size > _LARGEST_BLOCK:
+                yield from inflate(pieces)
+            else:
+                block = _Block(b"".join(inflate([deflated := b"".join(pieces)])))
+                block.stretch, block.deflated = stretch, deflated
+                yield block
+        yield from inflate(self._between(start, None))
+
+    def _between(self, start: int, end: int | None) -> Iterator[bytes]:
         header = os.pread(self._descriptor, _HEADER.size, self._info.header_offset)
-        start = self._info.header_offset + _HEADER.size + sum(_HEADER.unpack(header))
-        end = start + self._info.compress_size
-        for at in range(start, end, _CHUNK_BYTES):
-            yield os.pread(self._descriptor, min(_CHUNK_BYTES, end - at), at)
+        offset = self._info.header_offset + _HEADER.size + sum(_HEADER.unpack(header))
+        for at in range(start, end := end or self._info.compress_size, _CHUNK_BYTES):
+            yield os.pread(self._descriptor, min(_CHUNK_BYTES, end - at), offset + at)

@@ -135,7 +135,8 @@ class RowCutter:
     def take(self, rows: int) -> Iterator[bytes]:
         while rows > self._rows:
             rows -= self._rows
-            yield self._chunk[self._at :]
+            # A whole chunk is handed on as it came, so that it need not be packed again.
+            yield self._chunk[self._at :] if self._at else self._chunk
             self._advance()
         if rows:
             self._rows -= rows

@@ -17,6 +17,7 @@ from provibr.archive.envelope import Json
 from provibr.archive.review.marked import Marked
 from provibr.source.collected import Collected, LargeObject, Origin, Reading, Undecided
 from provibr.source.sources import AllSources
+from provibr.source.stretches import Stretch
 from provibr.source.subject import FoundSubject
 from provibr.store.uploads import Found, Upload, Uploads
 
@@ -34,6 +35,8 @@ class SectionRecord:
     withheld: list[str]
     facts: Json
     spools: list[str]
+    # By spool.
+    stretches: dict[str, list[Stretch]] = field(default_factory=dict)
 
 
 @dataclass
@@ -125,8 +128,9 @@ class _RecordedReading:
                     for name, each in section_facts().items()
                 }
                 spools = [spool.sha256 for spool in section.spools]
+                stretches = {spool.sha256: [*spool.stretches] for spool in section.spools}
                 withheld = sorted(section.section.withheld)
-                self.record.sections.append(SectionRecord(withheld, facts, spools))
+                self.record.sections.append(SectionRecord(withheld, facts, spools, stretches))
                 yield section
 
     def large_objects(self) -> Iterator[LargeObject]:

@@ -84,12 +84,13 @@ class Replay:
         known = section_facts()
         facts = {n: known[n].validate_python(v) for n, v in record.facts.items() if n in known}
         listed = self.who.catalog.all_sections[facts["name"]]
+        members = [self._held.member(s, record.stretches.get(s, ())) for s in record.spools]
         held = Collected(
             section=listed.without({*record.withheld}) if record.withheld else listed,
-            spools=[self._held.member(sha256) for sha256 in record.spools],
+            spools=[*members],
             **facts,
         )
-        return StruckSection(held, self._means)
+        return StruckSection(held, members, self._means)
 
     def _origin(self, record: OriginRecord) -> Origin:
         sections = self.who.catalog.all_sections

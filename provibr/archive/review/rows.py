@@ -15,6 +15,7 @@ from provibr.archive.review.columns import (
     texts_of,
 )
 from provibr.archive.review.files import Renaming, StruckFiles
+from provibr.archive.review.held import HeldMember, pass_on
 from provibr.archive.review.lines import (
     RawValue,
     RowCutter,
@@ -45,7 +46,9 @@ class Means:
 
 
 class StruckSection:
-    def __init__(self, held: Collected, means: Means) -> None:
+    def __init__(self, held: Collected, members: list[HeldMember], means: Means) -> None:
+        """`members` are the held section's spools."""
+        self._members = members
         self._held, self._means, self._spools = held, means, Spools(means.scratch)
         self._files = naming_files(held)
         self._marked = marked_columns(held) if means.strikes.name_items else []
@@ -74,18 +77,18 @@ class StruckSection:
             return held
         spools = [self._spools.take() for _ in held.spools]
         writer, done = RowWriter(held.types, spools), 0
-        old = [RowCutter(each.chunks(), is_csv=bool(n)) for n, each in enumerate(held.spools)]
+        old = [RowCutter(each.blocks(), is_csv=bool(n)) for n, each in enumerate(self._members)]
         for csv in old[1:]:
             deque(csv.take(1), 0)
         for number, row in chain([first], changes):
             for rows, spool in zip(old, spools, strict=True):
-                deque(map(spool.write, rows.take(number - done)), 0)
+                pass_on(rows.take(number - done), spool)
                 deque(rows.take(1), 0)
             writer.write(_as_value(row[name], type_) for name, type_ in held.types.items())
             writer.flush()
             done = number + 1
         for rows, spool in zip(old, spools, strict=True):
-            deque(map(spool.write, rows.rest()), 0)
+            pass_on(rows.rest(), spool)
             spool.end()
         # A number or a date with a mark in it is a string.
         types = held.types | {

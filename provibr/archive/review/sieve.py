@@ -44,6 +44,8 @@ class Sieve:
         folded = {text: each for text in texts if (each := words(text))}
         self._alphabet = set("".join(folded.values())) - {" "}
         self._own_bytes = {byte: bytes([byte]) for byte in "".join(self._alphabet).encode()}
+        # What is in no text is in no match, and the automaton is slow enough to be spared it.
+        self._unused = _ASCII.translate(None, b"\n" + (own := bytes(self._own_bytes)) + own.upper())
         self._words = {t: w for t, w in folded.items() if len(w) < LONG_LETTERS and " " not in w}
         self._others = [text for text in folded if text not in self._words]
         self._any = automaton({start_of(text) for text in folded}, is_for_rows=True)
@@ -118,7 +120,7 @@ class Sieve:
         for byte, fate in fates.items():
             table[byte : byte + len(fate)] = fate
         gone = bytes(byte for byte, fate in fates.items() if not fate)
-        return _replaced(lines, rest).translate(table, _GAPS + gone)
+        return _replaced(lines, rest).translate(table, self._unused + gone)
 
 
 def line_numbers(lines: bytes, places: Iterable[int]) -> set[int]:
