@@ -11,8 +11,6 @@ from tests.soak.deployment import Deployment
 from tests.soak.processes import Clock, OutOfTime
 from tests.soak.run import Plan, Soak
 
-_LISTED = 30
-
 
 def _keep_logs(deployment: Deployment, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
@@ -62,15 +60,14 @@ def main(
             deployment.start()
         except (ProvibrError, OutOfTime) as error:
             raise click.ClickException(str(error)) from None
-        result = Soak(deployment, clock, seed).run(plan)
+        soak = Soak(deployment, clock, seed)
+        soak.run(plan)
 
-    for title, tally in result.tallies.items():
-        parts = ", ".join(f"{name} {count}" for name, count in sorted(tally.items()))
+    for title, tally in soak.tallies.items():
+        parts = ", ".join(f"{name} {count}" for name, count in sorted(tally.items()) if name)
         click.echo(f"{title}: {tally.total()}" + (f" ({parts})" if parts else ""))
-    for finding in result.findings[:_LISTED]:
-        click.echo(f"BREACH {finding}")
-    click.echo(f"Seed {seed}, {clock.elapsed:.0f} s. Breaches: {len(result.findings)}.")
-    raise SystemExit(bool(result.findings))
+    click.echo(f"Seed {seed}, {clock.elapsed:.0f} s. Breaches: {len(soak.breaches.found)}.")
+    raise SystemExit(bool(soak.breaches.found))
 
 
 main(prog_name="bin/soak")

@@ -16,6 +16,7 @@ from typing import Any
 
 from provibr.proof.verify import verify
 from tests.soak import source
+from tests.soak.breaches import Breaches
 
 Rows = list[dict[str, Any]]
 
@@ -28,22 +29,26 @@ class Delivery:
     content: bytes
     receipt: bytes
     signature: bytes
-    # Those of the catalog that its receipt names.
-    databases: tuple[str, ...]
+    # Those of the catalog that its receipt names. None if that was never saved whole.
+    databases: tuple[str, ...] | None
+    # The replica was held back meanwhile.
+    may_be_behind: bool = False
 
 
 class Deliveries:
-    def __init__(self, signers: Path) -> None:
-        self._signers = signers
+    def __init__(self, signers: Path, breaches: Breaches) -> None:
+        self._signers, self._breaches = signers, breaches
         self._pool = ProcessPoolExecutor(2, multiprocessing.get_context("spawn"), os.nice, (19,))
-        self._checks: list[Future[list[str]]] = []
+        self.unchecked: set[Future[list[str]]] = set()
 
     def submit(self, delivery: Delivery) -> None:
-        self._checks.append(self._pool.submit(check, delivery, self._signers))
+        self.unchecked.add(checking := self._pool.submit(check, delivery, self._signers))
+        checking.add_done_callback(self._report)
 
-    def findings(self) -> Iterator[str]:
-        for checked in self._checks:
-            yield from checked.result()
+    def _report(self, checked: Future[list[str]]) -> None:
+        with self._breaches.surviving("The check of a file"):
+            self._breaches.report([] if checked.cancelled() else checked.result())
+        self.unchecked.remove(checked)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -99,12 +104,17 @@ def judge_rows(
     sections: dict[str, Rows], receipt: dict[str, Any], delivery: Delivery
 ) -> Iterator[str]:
     kind, subject, checks = delivery.kind, delivery.subject, receipt["open_checks"]
-    if any(check["kind"] != "unavailable" for check in checks):
+    if delivery.databases is None:
+        yield f"was built from a catalog that was cut off, and has these open checks: {checks}"
+        return
+    explained = ("unavailable", "replica_behind") if delivery.may_be_behind else ("unavailable",)
+    if any(check["kind"] not in explained for check in checks):
         yield f"has open checks that no fault explains: {checks}"
     wanted = {"letters"}
     if kind == "account":
         wanted = {"payments"}.union(*(source.DATABASES[name] for name in delivery.databases))
-    if sections.keys() != wanted - {name for check in checks for name in check.get("sections", [])}:
+    down = [check for check in checks if check["kind"] == "unavailable"]
+    if sections.keys() != wanted - {name for check in down for name in check["sections"]}:
         yield f"has other sections than its receipt leads to expect: {sorted(sections)}"
         return
     owner = "account_id" if kind == "account" else "email"

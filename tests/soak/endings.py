@@ -8,7 +8,11 @@ import psycopg
 
 from tests.soak.processes import Clock
 
-_ENDED = "SELECT id::text FROM provibr.exports WHERE id = ANY (%s::uuid[]) AND ended_at IS NOT NULL"
+# Also those that a failover has lost.
+_ENDED = """
+SELECT awaited::text FROM unnest(%s::uuid[]) awaited
+WHERE (SELECT ended_at IS NULL FROM provibr.exports WHERE id = awaited) IS NOT TRUE
+"""
 # Whatever happens, a requester looks this often.
 _PATIENCE_SECONDS = 15
 

@@ -1,4 +1,4 @@
-"""What surrounds a deployment, all on loopback: pooler, bucket, provider and mail server."""
+"""What surrounds a deployment, all on this machine: pooler, bucket, provider and mail server."""
 
 import json
 import os
@@ -12,31 +12,33 @@ from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 import boto3
+import psycopg
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
-from provibr.db.embedded import Cluster
 from provibr.errors import ProvibrError
 from tests.soak import source
+from tests.soak.address import Address
 from tests.soak.processes import Clock, Service, free_port
 
 
 class Pooler(Service):
-    """PgBouncer. Each pool has a name, a cluster and a mode."""
+    """PgBouncer. Each pool has a name, an address and a mode."""
 
-    def __init__(self, folder: Path, **pools: tuple[Cluster, str]) -> None:
+    def __init__(self, folder: Path, sockets: Path, **pools: tuple[Address, str]) -> None:
         if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
             raise ProvibrError("The soak needs PgBouncer. Run: apt-get install pgbouncer")
-        self._port, configuration = free_port(), folder / "pgbouncer.ini"
+        self._sockets, configuration = sockets, folder / "pgbouncer.ini"
         databases = "".join(
-            f"{name} = host={cluster.directory} dbname=postgres user=postgres pool_mode={mode}\n"
-            for name, (cluster, mode) in pools.items()
+            f"{name} = host={address.directory} dbname=postgres user=postgres pool_mode={mode}\n"
+            for name, (address, mode) in pools.items()
         )
         configuration.write_text(
-            f"[databases]\n{databases}[pgbouncer]\nlisten_addr = 127.0.0.1\n"
-            f"listen_port = {self._port}\nunix_socket_dir =\nauth_type = any\n"
+            f"[databases]\n{databases}[pgbouncer]\nunix_socket_dir = {sockets}\n"
+            "listen_port = 6432\nauth_type = any\n"
             "default_pool_size = 60\nmax_client_conn = 300\nserver_login_retry = 0.2\n"
             "log_connections = 0\nlog_disconnections = 0\n"
         )
@@ -44,7 +46,15 @@ class Pooler(Service):
         super().__init__("pooler", [program, *as_nobody, str(configuration)])
 
     def url(self, pool: str) -> str:
-        return f"postgresql://postgres@127.0.0.1:{self._port}/{pool}?sslmode=disable"
+        return f"postgresql://postgres@/{pool}?host={quote(str(self._sockets))}&port=6432"
+
+    def reconnect(self, pool: str) -> None:
+        # One that is being restarted has no connection to drop.
+        with (
+            suppress(psycopg.OperationalError),
+            psycopg.connect(self.url("pgbouncer"), autocommit=True) as console,
+        ):
+            console.execute(f"RECONNECT {pool}")
 
 
 class Bucket(Service):

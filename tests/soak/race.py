@@ -28,8 +28,8 @@ class Race:
         hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(racers + 1024, hard_limit), hard_limit))
         self._requester.ask()
-        self._clock.wait(lambda: self._requester.newest()["download_url"], "the racers' link")
-        export = self._requester.newest()
+        self._clock.wait(lambda: self._requester.exports()[0]["download_url"], "the racers' link")
+        export = self._requester.exports()[0]
         waiting, was_program_busy = list(range(racers)), False
         while waiting:
             statuses = self._heat(urlsplit(export["download_url"]).path, waiting)
@@ -39,7 +39,7 @@ class Race:
             self._clock.sleep(0, "the race")
         if was_program_busy and not self.outcomes["got the transfer"]:
             # Its 503 came after it had spent the link. The API then names its transfer.
-            is_open = bool(self._requester.newest()["transfer_url"])
+            is_open = bool(self._requester.exports()[0]["transfer_url"])
             self.outcomes.update({"got the transfer": is_open, "refused": -is_open})
         if self.outcomes != Counter({"got the transfer": 1, "refused": racers - 1}):
             yield f"The race for one link ended with {dict(self.outcomes)}."
@@ -70,4 +70,4 @@ class Race:
 
     def _signal_webs(self, number: int) -> None:
         for web in self._deployment.webs:
-            web.process.child.send_signal(number)
+            web.process.send_signal(number)

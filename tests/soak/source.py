@@ -20,6 +20,8 @@ REVIEWED, COLLEAGUE = SUBJECTS, "Zoë Soakley"
 SURNAME = "soakley"
 # Each database's sections: the first has a row for each subject, and all change together.
 DATABASES = {"main": ("accounts", "notes", "entries"), "desk": ("clients", "tickets", "replies")}
+# The lock by which a swap stops the host's writes. It locks no table, which an export would notice.
+_NO_SWAP = 1
 
 
 def schema(database: str) -> str:
@@ -31,10 +33,12 @@ CREATE TABLE {head} (
 CREATE TABLE {few} (account_id int, n int, version int, value text, PRIMARY KEY (account_id, n));
 CREATE TABLE {many} (LIKE {few} INCLUDING ALL, spare int);
 
-CREATE FUNCTION advance(account int) RETURNS void LANGUAGE plpgsql AS $$
+CREATE SCHEMA host;
+CREATE FUNCTION host.advance(account int) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   next int;
 BEGIN
+  PERFORM pg_advisory_xact_lock_shared({_NO_SWAP});
   UPDATE {head} SET version = version + 1, written_at = clock_timestamp()
   WHERE account_id = account RETURNING version INTO next;
   DELETE FROM {few} WHERE account_id = account;
@@ -55,7 +59,7 @@ END $$;
 INSERT INTO {head}
 SELECT n, 0, '{VALUE_MARK}-' || n, NULL, CASE WHEN n <= {CUSTOMERS} THEN n END
 FROM generate_series(1, {SUBJECTS}) n;
-SELECT advance(n) FROM generate_series(1, {SUBJECTS}) n;
+SELECT host.advance(n) FROM generate_series(1, {SUBJECTS}) n;
 """
 
 
@@ -67,21 +71,32 @@ FROM generate_series(0, {GUESTS}) guest, generate_series(1, {LETTERS}) n;
 
 
 def catalog(provider_url: str, *databases: str) -> str:
-    return f"""
-subject.account = {{ table = "accounts", key = "account_id", label = "value" }}
-subject.guest = {{ address = true }}
+    return (
+        """
+schemas = ["public"]
+
+[subject.account]
+table = "accounts"
+key = "account_id"
+label = "value"
+
+[subject.guest]
+address = true
 
 [section.letters]
 table = "letters"
 columns = ["email", "n", "value"]
 rows.guest = "lower(email) = :subject"
-
+"""
+        + "".join(map(_sections, databases))
+        + f"""
 [section.payments]
 fetch = "{provider_url}"
 kinds = ["account"]
 key = "customer"
 columns = ["account_id", "n", "value"]
-""" + "".join(map(_sections, databases))
+"""
+    )
 
 
 def _sections(database: str) -> str:
@@ -110,6 +125,40 @@ omit.spare = "Only there to be rewritten."
 """
 
 
+def refill(table: str) -> str:
+    return f"""
+SELECT pg_advisory_xact_lock_shared({_NO_SWAP});
+LOCK {table}; CREATE TEMP TABLE kept ON COMMIT DROP AS TABLE {table};
+TRUNCATE {table}; INSERT INTO {table} TABLE kept
+"""
+
+
+def swap(*, of_schemas: bool) -> list[str]:
+    """Two transactions. The rows are moved, so either table is empty to the wrong snapshot."""
+    tables = (*DATABASES["main"], "letters")
+
+    def each(statement: str) -> str:
+        return "".join(statement.format(table) for table in tables)
+
+    renaming = (
+        "ALTER SCHEMA public RENAME TO retired; ALTER SCHEMA next RENAME TO public"
+        if of_schemas
+        else "CREATE SCHEMA retired;"
+        + each("ALTER TABLE public.{0} SET SCHEMA retired; ALTER TABLE next.{0} SET SCHEMA public;")
+    )
+    building = each("CREATE TABLE next.{0} (LIKE public.{0} INCLUDING ALL);")
+    moving = each(
+        "WITH moved AS (DELETE FROM public.{0} RETURNING *) INSERT INTO next.{0} TABLE moved;"
+    )
+    # A failover can lose the first. A crash can hide the second's commit, and it is sent again.
+    return [
+        f"DROP SCHEMA IF EXISTS next, retired CASCADE; CREATE SCHEMA next; {building}",
+        f"""DO $$ BEGIN IF to_regclass('next.letters') IS NOT NULL THEN
+              PERFORM pg_advisory_xact_lock({_NO_SWAP}); {moving} {renaming.rstrip(";")};
+            END IF; END $$""",
+    ]
+
+
 def rows_at(version: int) -> list[int]:
     """How many rows a database's sections have while their subject is at this version."""
     return [1, 1 + version % 5, 20 + version % 7]
@@ -130,7 +179,9 @@ class Writer(threading.Thread):
                 psycopg.connect(self._url, autocommit=True) as connection,
             ):
                 while not self._ended.wait(0.1):
-                    connection.execute("SELECT advance(%s)", [self._random.randint(1, SUBJECTS)])
+                    connection.execute(
+                        "SELECT host.advance(%s)", [self._random.randint(1, SUBJECTS)]
+                    )
                     self.commits += 1
 
     def end(self) -> None:

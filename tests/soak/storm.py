@@ -3,8 +3,10 @@
 import random
 import threading
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from tests.soak.breaches import Breaches
 from tests.soak.faults import Faults
 from tests.soak.processes import Clock
 
@@ -12,7 +14,8 @@ _AT_ONCE = 8
 
 
 class Storm:
-    def __init__(self, faults: Faults, clock: Clock, seed: int) -> None:
+    def __init__(self, faults: Faults, clock: Clock, seed: int, breaches: Breaches) -> None:
+        self._breaches = breaches
         self._faults = faults
         self._clock = clock
         self._random = random.Random(seed)
@@ -41,15 +44,21 @@ class Storm:
         return len(self._launched)
 
     def _strike(self, name: str) -> None:
-        kind = self._faults.kinds[name]
+        kind, taken = self._faults.kinds[name], list[object]()
+        with self._breaches.surviving(f'The fault "{name}"'):
+            for targets in (kind.targets, *([other] for other in kind.also)):
+                taken.append(self._take(targets))
+            with self._lock:
+                self.overlaps["during another" if len(self._busy) > len(taken) else "alone"] += 1
+                self.struck[name] += 1
+            kind.strike(taken[0])
+        with self._lock:
+            self._busy = [target for target in self._busy if target not in taken]
+
+    def _take(self, targets: Sequence[object]) -> object:
         while True:
             with self._lock:
-                if free := [target for target in kind.targets if target not in self._busy]:
-                    self.overlaps["during another" if self._busy else "alone"] += 1
-                    self.struck[name] += 1
+                if free := [target for target in targets if target not in self._busy]:
                     self._busy.append(target := self._random.choice(free))
-                    break
+                    return target
             self._clock.sleep(0.1, "a fault's target")
-        kind.strike(target)
-        with self._lock:
-            self._busy.remove(target)
