@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import click
 
 from provibr.db.embedded import Cluster
-from tests.benchmarks import building, huge, one_section, reviewing, serving, small, stores
+from tests.benchmarks import building, huge, one_section, reading, reviewing, serving, small, stores
 from tests.benchmarks.harness import FULL_SIZE, Bench
 
 BENCHMARKS = {
@@ -16,6 +16,8 @@ BENCHMARKS = {
     "burst": small.burst,
     "audit": building.audit,
     "review": reviewing.release,
+    "verify": reading.verify,
+    "phone": reading.slow_phone,
     "trail": serving.long_trail,
     "download": serving.download,
     "stores": stores.each_store,

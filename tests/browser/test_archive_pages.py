@@ -241,6 +241,24 @@ def test_one_search_finds_a_value_in_any_section_and_says_what_it_left_out(read)
     expect(page.get_by_role("link", name="#77")).to_be_visible()
 
 
+MISSED_WORDS = """() => {
+  const section = new Section(contents(), "", true), missed = [];
+  section.rows = section.rows.slice(0, 20);
+  search(section, { terms: [() => false], plain: [] });
+  const shown = section.rows.flatMap((row) => Object.values(row.cells)
+    .flatMap((cell) => cell.folded.slice(0, 200).split(/\\s+/)).map((word) => [row, word]));
+  for (const [row, word] of shown)
+    if (!candidates(section, [word]).includes(row)) missed.push(word);
+  return [missed, shown.length > 0, candidates(section, ["nowhere"]).length < section.rows.length];
+}"""
+
+
+@long
+@pytest.mark.parametrize("section", ["account", "orders", "parcels", "scans", "uploads"])
+def test_a_search_skips_no_row_that_shows_the_word(read, section):
+    assert read(section).evaluate(MISSED_WORDS) == [[], True, True]
+
+
 @long
 def test_rows_can_be_sorted(read):
     page = read("orders")

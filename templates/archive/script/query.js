@@ -3,7 +3,7 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const CURRENCY = String.raw`(?:\p{Sc}|eur(?:os?)?|usd|gbp|chf|uah|pln|грн\.?)`;
 const NUMBER = String.raw`\d{1,3}(?:[ '’]\d{3})+[.,]\d\d?|\d(?:[\d.,'’]*\d)?`;
-let months;
+let months, shownDates;
 
 // In the page's language, the reader's and English. Some languages bend a month after its day.
 function monthNames() {
@@ -74,13 +74,38 @@ function queryOf(typed) {
     const whole = new RegExp(`${sign || minus ? "-" : "(^|[^\\d.])"}(${amounts.join("|")})(?!\\.?\\d)`);
     return (cell) => (!cell.day && !cell.column.is_internal && whole.test(cell.stored)) || cell.folded.includes(text);
   });
-  for (const word of rest.split(" ")) if (word) terms.push((cell) => cell.folded.includes(word));
-  return { terms, notes };
+  const plain = rest.split(" ").filter(Boolean);
+  for (const word of plain) terms.push((cell) => cell.folded.includes(word));
+  return { terms, plain, notes };
+}
+
+// Whether a cell could show the word although its row's line does not have it.
+function mayBeMadeUp(section, word) {
+  const noughts = (text) => text.replace(/\d/g, "0");
+  const moments = () => Array.from({ length: 12 }, (_, month) => format("medium", "UTC").format(Date.UTC(2001, month, 10, 10 + month)));
+  shownDates ??= noughts(folded(moments().join(" ")));
+  section.added ??= folded([
+    words.true, words.false,
+    ...Object.values(section.parents).flatMap((known) => Object.values(known).map(([, label]) => valueOf(JSON.stringify(label), "any").text + label)),
+    ...Object.values(section.links).flat().map(({ name }) => name),
+  ].join(" "));
+  return /[:,"\\#]/.test(word) || shownDates.includes(noughts(word)) || section.added.includes(word);
+}
+
+// Spares most rows being taken apart. An escape can hide any character.
+function candidates(section, plain) {
+  const stored = plain.filter((word) => !mayBeMadeUp(section, word));
+  if (!stored.length) return section.rows;
+  return section.rows.filter(({ line }) => {
+    const text = folded(line);
+    return stored.every((word) => text.includes(word)) || /\\[u/]/.test(line);
+  });
 }
 
 // The rows that are found, each with the cells that it was found by.
-function search(section, { terms }) {
-  const among = (withIds) => section.rows.flatMap((row) => {
+function search(section, { terms, plain }) {
+  const rows = candidates(section, plain);
+  const among = (withIds) => rows.flatMap((row) => {
     const cells = section.columns.map((column) => section.cell(row, column)).filter((cell) => withIds || !(cell.column.is_internal && /^\d+$/.test(cell.stored)));
     for (const cell of cells) {
       cell.readable ??= folded([cell.text, cell.stored, ...(cell.files ?? []).map(({ name }) => name)].join("\n"));

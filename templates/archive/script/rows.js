@@ -9,12 +9,23 @@ function keyOf(values) {
 const addressOf = (names, key) => `#${new URLSearchParams(key.split("\n").map((value, at) => [names[at], value]))}`;
 const asName = (text) => (/^\d+$/.test(text) ? `#${text}` : text);
 
+// It is taken apart only when needed, as a search of all sections looks at few rows closely.
+class Row {
+  constructor(line, number) {
+    Object.assign(this, { line, number, cells: {} });
+  }
+
+  get values() {
+    return (this.parts ??= partsOf(this.line).map(([, value]) => value));
+  }
+}
+
 class Section {
   // `folder` leads from the open page to the sections' pages.
   constructor({ layout, lines, limits }, folder, isOpen) {
     Object.assign(this, JSON.parse(layout), { limits, folder, indexes: {} });
     this.page = isOpen ? "" : folder + this.href;
-    this.rows = lines.split("\n").map((line, number) => ({ number, cells: {}, values: partsOf(line).map(([, value]) => value) }));
+    this.rows = lines.split("\n").map((line, number) => new Row(line, number));
   }
 
   keyIn(row, names) {
