@@ -34,6 +34,8 @@ class Footprint(NamedTuple):
     of_section: dict[str, int]
     # The sections of which the guard locks the tables alone.
     wide: frozenset[str]
+    # By section, the SQL names of its tables, where no subject's key can lead to others.
+    fixed: dict[str, list[str]]
 
 
 def partition_locks(tables: Iterable[Relation]) -> int:
@@ -54,14 +56,18 @@ def can_spare_indexes(locks: list[Row]) -> bool:
 def measure(connection: Connection, plan: Plan) -> Footprint:
     guarded: set[int] = set()
     statements: dict[str, list[set[int]]] = {}
-    wide = set()
+    wide, fixed = set(), {}
+    childless = {table.oid for table in plan.schema.values() if not table.children}
     for section in plan.queries:
         name, key = section.name, plan.key_of(section.name)
         with reading(name):
             locks = _locks_of(connection, section.rows(0, tested=True), key)
         if sum(lock["is_index"] for lock in locks) > _MANY_INDEXES and can_spare_indexes(locks):
             wide.add(name)
-        guarded |= {lock["oid"] for lock in locks if not (lock["is_index"] and name in wide)}
+        tables = [lock for lock in locks if not lock["is_index"]]
+        if can_spare_indexes(locks) and all(lock["oid"] in childless for lock in tables):
+            fixed[name] = [lock["name"] for lock in tables]
+        guarded |= {lock["oid"] for lock in (tables if name in wide or name in fixed else locks)}
         searches = (_search_locks(connection, search, key) for search in _searches(plan, name))
         statements[name] = [{lock["oid"] for lock in each} for each in (locks, *searches)]
     beyond = (len(oids - guarded) for each in statements.values() for oids in each)
@@ -72,6 +78,7 @@ def measure(connection: Connection, plan: Plan) -> Footprint:
         len(guarded) + max(beyond, default=0) + _BESIDE_TABLES,
         {name: max(map(len, each)) + _BESIDE_TABLES for name, each in statements.items()},
         frozenset(wide),
+        fixed,
     )
 
 

@@ -115,6 +115,9 @@ class Guard:
     def _lock_tables(self, plan: Plan, footprint: Footprint) -> None:
         for section in plan.queries:
             with reading(section.name):
+                if tables := footprint.fixed.get(section.name):
+                    self._lock_by_name(tables)
+                    continue
                 send(self.connection, "SAVEPOINT one_more")
                 run_bare(self.connection, section.lock(), plan.key_of(section.name), "one_more")
                 if section.name in footprint.wide:
@@ -125,9 +128,10 @@ class Guard:
         if not can_spare_indexes(locks := own_locks(self.connection)):
             return
         send(self.connection, "ROLLBACK TO one_more")
-        each = (
-            f"EXISTS (SELECT FROM ONLY {lock['name']})" for lock in locks if not lock["is_index"]
-        )
+        self._lock_by_name([lock["name"] for lock in locks if not lock["is_index"]])
+
+    def _lock_by_name(self, tables: list[str]) -> None:
+        each = (f"EXISTS (SELECT FROM ONLY {table})" for table in tables)
         try:
             # Parsing locks a table, and needs no grant on it. EXPLAIN puts off its row security.
             prepare(self.connection, f"EXPLAIN SELECT WHERE {' AND '.join(each)}")
