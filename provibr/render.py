@@ -3,7 +3,7 @@
 import io
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from gettext import GNUTranslations, NullTranslations
 from types import CodeType
 from typing import Any
@@ -23,6 +23,8 @@ from provibr.config.resources import TEMPLATES
 from provibr.config.settings import LANGUAGES, Settings
 
 _SIZE_UNITS = ("byte", "kilobyte", "megabyte", "gigabyte", "terabyte")
+# Babel is slow, and an archive's pages repeat a few days and numbers.
+_REMEMBERED = 256
 
 
 def choose_language(*wishes: str | None, default: str) -> str:
@@ -58,6 +60,7 @@ def in_every_language(message: str) -> dict[str, str]:
     return {language: _translations(language).gettext(message) for language in LANGUAGES}
 
 
+@lru_cache(_REMEMBERED)
 def _day(value: date | str, locale: Locale) -> str:
     return format_date(
         date.fromisoformat(value) if isinstance(value, str) else value, locale=locale
@@ -155,6 +158,6 @@ class Renderer:
             legible_on=legible_on,
             next_minute=_next_minute,
             size=partial(_size, locale=locale),
-            number=partial(format_decimal, locale=locale),
+            number=lru_cache(_REMEMBERED, typed=True)(partial(format_decimal, locale=locale)),
         )
         return environment

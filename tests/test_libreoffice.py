@@ -28,6 +28,16 @@ def archive(site):
 
 
 @pytest.fixture(scope="module")
+def large_archive(site, archive):
+    """Its workbook has each text in its cell, where a small one has a list of them."""
+    site.sql("INSERT INTO notes (note) SELECT repeat('x', 30000) FROM generate_series(1, 40)")
+    large = site.export()
+    assert b'"inlineStr"' in large.everything()
+    assert b'"inlineStr"' not in archive.everything()
+    return large
+
+
+@pytest.fixture(scope="module")
 def trail(site):
     site.wait(site.queue(requester=FORMULAS))
     site.start_web()
@@ -65,8 +75,9 @@ def shown(convert, archive, locale):
     return found
 
 
-def test_the_workbook_shows_each_value(convert, archive):
-    found = shown(convert, archive, "en_US")
+@pytest.mark.parametrize("size", ["archive", "large_archive"])
+def test_the_workbook_shows_each_value(convert, request, size):
+    found = shown(convert, request.getfixturevalue(size), "en_US")
     assert found.keys() == {"Overview", "Values", "Notes 2024", "History (2)"}
     expected = [case.cell if case.shown is None else case.shown for case in sheets.CASES]
     assert found["Values"][1] == [*expected, "=Sample", "1"]

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import tracemalloc
 import zipfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import zip_longest
 from unittest import mock
 from xml.etree import ElementTree
@@ -20,11 +20,10 @@ from openpyxl.utils.escape import unescape
 
 from provibr.archive.json_values import text_of
 from provibr.archive.parents import Parents
-from provibr.archive.workbook import Workbook
+from provibr.archive.workbook import Workbook, selection
 from provibr.archive.workbook.lengths import bounded_values
 from provibr.archive.workbook.scratch import prepare_for_workbooks, sweep_scratch_folders
 from provibr.archive.workbook.sheet_names import SheetNames
-from provibr.archive.workbook.text import needs_runs
 from provibr.catalog.listing import Listing
 from provibr.errors import ExportFailure, SettingsError
 from provibr.source.collected import Collected, ColumnType
@@ -51,8 +50,8 @@ def book(site):
 @pytest.mark.parametrize(("place", "case"), list(enumerate(sheets.CASES)))
 def test_each_value_has_the_cell_that_holds_it(book, place, case):
     cell = book["Values"].cell(2, place + 1)
-    # openpyxl joins a cell's runs, whose purpose is to be unescaped one by one.
-    is_escaped = cell.data_type == "s" and not needs_runs(str(case.cell))
+    # openpyxl undoes the escape of an underscore, and leaves that of a control character.
+    is_escaped = cell.data_type == "s" and "_x" not in str(case.cell)
     value = unescape(cell.value) if is_escaped else cell.value
     assert (value, type(value)) == (case.cell, type(case.cell))
     assert cell.data_type != "f"
@@ -117,6 +116,11 @@ def section(name, rows, line=b'{"a":1}\n'):
     return Collected(name, Listing(columns=columns), types, [spool], rows)
 
 
+def on_disk():
+    """Has even the smallest workbook written as a large one is."""
+    return mock.patch.object(selection, "_FEW_CELLS", 0)
+
+
 def written(sections, check=lambda: None, titles=()):
     workbook = Workbook("en", Parents(), check)
     layout = {"account": None, "groups": [(None, [{"name": s.name} for s in sections if s.rows])]}
@@ -150,20 +154,25 @@ def test_a_section_of_few_but_huge_rows_gives_way():
     assert ["huge", 32, "data/csv/huge.csv"] in rows_of(book.active)
 
 
-@given(st.text(min_size=1))
-@example(" a\xa0")
-@example("</t>&amp;]]>")
-@example("_x0041_")
-@example(" _x0041_x0042_x0043_ _x0044_ <")
-@example("<r>rich</r>")
-@example("=1+1")
-@example("{=1}")
-@example("https://example.test")
-@example("\x01\r\n\t\uffff")
-def test_any_text_comes_back_from_its_cell(text):
+@pytest.mark.parametrize("mode", [on_disk, nullcontext])
+@given(text=st.text(min_size=1))
+@example(text=" a\xa0")
+@example(text="</t>&amp;]]>")
+@example(text="_x0041_")
+@example(text=" _x0041_x0042_x0043_ _x0044_ <")
+@example(text="<r>rich</r>")
+@example(text="=1+1")
+@example(text="{=1}")
+@example(text="https://example.test")
+@example(text="\x01\r\n\t\uffff")
+def test_any_text_comes_back_from_its_cell(mode, text):
     line = json.dumps({"a": text}).encode() + b"\n"
-    sheet = zipfile.ZipFile(written([section("s", 1, line)])).read("xl/worksheets/sheet2.xml")
-    _, *runs = ElementTree.fromstring(sheet).iterfind(".//{*}t")
+    with mode():
+        parts = zipfile.ZipFile(written([section("s", 1, line)]))
+    cell = ElementTree.fromstring(parts.read("xl/worksheets/sheet2.xml")).find(".//{*}c[@r='A2']")
+    if cell.get("t") == "s":
+        cell = ElementTree.fromstring(parts.read("xl/sharedStrings.xml"))[int(cell[0].text)]
+    runs = cell.findall(".//{*}t")
     assert "".join(unescape(run.text) for run in runs) == text
     # Without it, Excel drops the spaces at both ends.
     assert all("preserve" in run.attrib.values() or run.text == run.text.strip() for run in runs)
@@ -176,6 +185,7 @@ def test_untyped_values_keep_the_type_that_json_gave_them():
 
 
 @pytest.mark.long
+@on_disk()
 def test_memory_does_not_grow_with_the_cells():
     line = json.dumps({f"c{n}": n % 2 or f"text {n}" for n in range(8)}).encode() + b"\n"
     written([section("warming up", 1)])
@@ -200,7 +210,21 @@ def open_files():
     return len(os.listdir("/dev/fd"))  # noqa: PTH208
 
 
+@pytest.mark.parametrize(
+    ("rows", "size", "folders"), [(2_499, 1, 0), (2_500, 1, 1), (4, 25_000, 1)]
+)
+def test_only_a_large_one_has_files(scratch, rows, size, folders):
+    def look():
+        assert len(list(scratch.iterdir())) == folders
+        raise Superseded
+
+    line = json.dumps(dict.fromkeys("abcdefghij", "x" * size)).encode() + b"\n"
+    with pytest.raises(Superseded):
+        written([section("s", rows, line)], look)
+
+
 @pytest.mark.parametrize("ending", [None, Superseded])
+@on_disk()
 def test_its_files_are_private_are_not_swept_and_go_with_it(scratch, ending):
     def look():
         assert sweep_scratch_folders() == ([], [])
@@ -219,6 +243,7 @@ def test_its_files_are_private_are_not_swept_and_go_with_it(scratch, ending):
     assert open_files() <= before
 
 
+@on_disk()
 def test_a_full_temporary_directory_is_named(scratch, monkeypatch):
     sections, limits = [section("s", 500)], resource.getrlimit(resource.RLIMIT_FSIZE)
     monkeypatch.setattr(sys, "unraisablehook", (complaints := []).append)
@@ -242,6 +267,7 @@ def test_a_worker_with_no_temporary_directory_does_not_start(scratch):
 
 
 @pytest.mark.long
+@on_disk()
 def test_of_hundreds_of_sections_the_empty_ones_give_way_first():
     sections = [section(f"s{n}", n % 2) for n in range(390)]
     before, counts = open_files(), []
@@ -251,6 +277,7 @@ def test_of_hundreds_of_sections_the_empty_ones_give_way_first():
     assert ["s388", 0, "data/csv/s388.csv"] in rows_of(book.active)
 
 
+@on_disk()
 def test_a_stopped_workbook_leaves_nothing_for_the_collector_to_complain_of(monkeypatch):
     def stop():
         # As an attempt keeps its reason, so that all of it is collected in one cycle.

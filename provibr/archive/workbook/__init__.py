@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 import xlsxwriter
@@ -60,9 +61,10 @@ class Workbook:
         overview, file = names.claim(words["name"]), io.BytesIO()
         tables = [table for group in groups for table in group.tables]
         sheets = {table: names.claim(table.title) for table in tables if table in selection}
+        mode = "in_memory" if selection.fits_in_memory else "constant_memory"
         with (
-            scratch_folder() as folder,
-            xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book,
+            nullcontext() if selection.fits_in_memory else scratch_folder() as folder,
+            xlsxwriter.Workbook(file, {mode: True, "tmpdir": folder}) as book,
         ):
             FirstSheet(book, overview, words).describe(selection, groups, sheets)
             filling = Sheets(Cells(book), self._parents, words, self._check)
