@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from provibr.adopt.indexing import Indexing
+from provibr.adopt.indexing import Indexing, remedy
 from provibr.catalog.model import Acceptance, Catalog
 from provibr.db import Connection, one
-from provibr.schema.compiler import Compiler, condition_statement
+from provibr.schema.compiler import Compiler, search_statement
 from provibr.schema.findings import Finding, Report, unused
 from provibr.schema.introspect import Schema
 from provibr.schema.judge import judge
@@ -73,20 +73,25 @@ def _unindexed(
     """Also whether this role was shown the plan of every condition."""
     indexing, types = Indexing(connection, schema), key_types(connection, catalog, schema)
     refused = {(each.section, each.subject_kind) for each in unjudged}
-    found, has_every_plan = [], not unjudged
-    for name, section in catalog.sections.items():
+    found, has_every_plan = dict[object, Finding](), not unjudged
+    # A section's SQL holds that of the sections which it follows, so those come first.
+    for name, section in sorted(catalog.sections.items(), key=lambda s: len(str(s[1].rows))):
         for kind in section.rows if section.table in schema else ():
             if (name, kind) in refused or not (
                 type_ := types.get((kind, section.key_column(kind)))
             ):
                 continue
-            statement = condition_statement(name, section, kind)
+            table, is_address = schema[section.table], bool(catalog.subjects[kind].address)
+            statement = search_statement(name, section, kind, table, is_address=is_address)
             plan = compiler.plan(statement, type_)
             has_every_plan &= bool(plan)
-            for whole in indexing.read_whole(schema[section.table], section.rows[kind], plan):
+            for whole, index in indexing.missing(table, section.rows[kind], plan):
                 message = (
-                    f"{statement.place} has no index to use on {whole}, so every export reads the "
-                    "whole table. Index the column that it is searched by."
+                    f"{statement.place} has no index to use on {whole.name}, so every export reads "
+                    f"rows that it does not need. {remedy(whole, index)}"
                 )
-                found.append(Finding("no_index", message, str(whole), None, name, kind))
-    return found, has_every_plan
+                finding = Finding("no_index", message, str(whole.name), None, name, kind)
+                # Each section that follows this one lacks the index too. It is named once.
+                key = finding if finding.is_accepted(catalog) else (whole, index)
+                found.setdefault(key, finding)
+    return [*found.values()], has_every_plan

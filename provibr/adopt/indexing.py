@@ -1,91 +1,120 @@
-"""Which tables a condition would read whole, for want of an index."""
+"""Which indexes a condition lacks.
+
+On a small table the planner's choices mean nothing. So this takes only the plan's comparisons, and
+follows them from the subject's key, table by table.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
+from provibr.catalog.brackets import parse, text, unwrapped
 from provibr.catalog.fragments import names_in
-from provibr.catalog.names import TableName, quote
-from provibr.db import Connection, query
+from provibr.catalog.names import quote
+from provibr.db import Connection, Row, query
 from provibr.schema.introspect import Relation, Schema
+from provibr.schema.plans import FOR_GIN, Comparison, Scan, Step, Tests, scans
 
-_JOIN_CONDITIONS = ("Join Filter", "Index Cond", "Hash Cond", "Merge Cond")
-
-
-_names_in = lru_cache(maxsize=16)(names_in)
-
-
-def _has_index_for(table: Relation, *texts: str) -> bool:
-    """Whether an index starts with a column that the SQL mentions."""
-    return any(quote(index[0]) in _names_in(sql) for sql in texts for index in table.indexes)
+# A table, and what follows its name in CREATE INDEX. None if no index could serve.
+Missing = tuple[Relation, str | None]
 
 
-def _nodes(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    yield node
-    for child in node.get("Plans", []):
-        yield from _nodes(child)
+class _Way(NamedTuple):
+    is_wide: bool
+    lacks_index: bool
+    indexes: list[str | None]
 
 
-def _steps(scan: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """A scan and the bitmap scans that feed it."""
-    yield scan
-    for child in scan.get("Plans", []):
-        if "Relation Name" not in child:
-            yield from _steps(child)
+def _bare(sql: str, table: Relation) -> str:
+    """Postgres compares a varchar as text, with the same index."""
+    sql = text(unwrapped(parse(sql)))
+    cast = re.fullmatch(r'\((\w+|"[^"]+")\)::text', sql)
+    column = cast and table.columns.get(cast[1].strip('"'))
+    return cast[1] if cast and column and column.type_name.startswith("character var") else sql
 
 
-def _is_only_joined(table: Relation, scan: dict[str, Any], plan: dict[str, Any]) -> bool:
-    """The planner may start from a tiny table that it would look up by its key if it grew."""
-    nodes = list(_nodes(plan))
-    if "$" in scan.get("Filter", "") or not any("$" in n.get("Index Cond", "") for n in nodes):
-        return False
-    joins = " ".join(node.get(key, "") for node in nodes for key in _JOIN_CONDITIONS)
-    alias = re.escape(scan["Alias"])
-    return any(
-        re.search(rf'(?<!\w)"?{alias}"?\."?{re.escape(index[0])}(?!\w)', joins)
-        for index in table.indexes
-    )
+def remedy(table: Relation, index: str | None) -> str:
+    if not index:
+        return "Each side of an OR must compare an indexed column with =, or such an array with @>."
+    is_partitioned = any(child.is_partition for child in table.children)
+    create = f"CREATE INDEX{' CONCURRENTLY' * (not is_partitioned)} ON {table.name.sql} {index};"
+    # Until then the planner can only guess how many rows an expression finds.
+    return f"Run: {create}" + f" ANALYZE {table.name.sql};" * ("((" in index)
 
 
 class Indexing:
     def __init__(self, connection: Connection, schema: Schema) -> None:
-        self._schema = schema
-        rows = connection.execute(query("adoption_expression_indexes"))
-        self._on_expressions = {row["name"] for row in rows}
+        self._schema, self._indexes = schema, defaultdict[int, list[Row]](list)
+        oids = [table.oid for table in schema.values()]
+        for row in connection.execute(query("adoption_indexes"), [oids]):
+            self._indexes[row["relation"]].append(row)
 
-    def read_whole(
-        self, table: Relation, condition: str, plan: dict[str, Any] | None
-    ) -> list[TableName]:
+    def missing(self, table: Relation, condition: str, plan: Step | None) -> list[Missing]:
         """With no plan to go by, only the section's own table is judged."""
-        if plan:
-            found = list(self._in_plan(plan, condition))
-        else:
-            stored = [t for t in (table, *table.descendants()) if not (t.children or t.is_view)]
-            found = [holder for holder in stored if not _has_index_for(holder, condition)]
+        found = {*(self._in_plan(plan) if plan else _by_names(table, names_in(condition)))}
         # An index on the parent mends all its partitions, so name them only if others have one.
-        whole = set(found)
-        all_lack_one = {
-            root: all(part in whole for part in root.descendants() if not part.children)
-            for root in {holder.partition_root for holder in found}
-        }
-        names = (t.partition_root.name if all_lack_one[t.partition_root] else t.name for t in found)
-        return list(dict.fromkeys(names))
+        for root, index in {(t.partition_root, index) for t, index in found if t.is_partition}:
+            parts = {(part, index) for part in root.descendants() if not part.children}
+            found = (found - parts) | {(root, index)} if parts <= found else found
+        return sorted(found, key=lambda each: (each[0].name, each[1] or ""))
 
-    def _in_plan(self, plan: dict[str, Any], condition: str) -> Iterator[Relation]:
-        for scan in _nodes(plan):
-            if "Relation Name" not in scan:
-                continue
-            table = self._schema.get(TableName(scan["Schema"], scan["Relation Name"]))
-            is_whole = table and any(self._reads_whole(table, s, condition) for s in _steps(scan))
-            if table and is_whole and not _is_only_joined(table, scan, plan):
-                yield table
+    def _in_plan(self, plan: Step) -> Iterator[Missing]:
+        waiting = {s: self._schema[s.table] for s in scans(plan) if s.table in self._schema}
+        self._tables = {alias: table for scan, table in waiting.items() for alias in scan.aliases}
+        while waiting:
+            unknown = {alias for scan in waiting for alias in scan.aliases}
+            ways = {scan: way for scan in waiting if (way := self._way(scan, scan.tests, unknown))}
+            if not ways:
+                scan = min(waiting, key=lambda each: (not each.is_by_parameter, each.is_constant))
+                is_fine = scan.is_by_parameter or scan.is_constant
+                ways = {scan: _Way(False, not is_fine, [] if is_fine else [None])}
+            best = min(way[:2] for way in ways.values())
+            for scan in [scan for scan, way in ways.items() if way[:2] == best]:
+                table = waiting.pop(scan)
+                yield from ((table, index) for index in ways[scan].indexes)
 
-    def _reads_whole(self, table: Relation, step: dict[str, Any], condition: str) -> bool:
-        if "Index Name" not in step:
-            return bool(step["Node Type"] == "Seq Scan")
-        # An index that is searched by its second column is read whole. On a tiny table the
-        # planner may also read one whole although a better one is there.
-        searched = step.get("Index Cond")
-        by_expression = searched and step["Index Name"] in self._on_expressions
-        return not (by_expression or _has_index_for(table, condition, searched or ""))
+    def _way(self, scan: Scan, tests: Tests, unknown: set[str]) -> _Way | None:
+        """The best one to the scan's rows, from the key or from the tables that it has led to."""
+        table, ways = self._schema[scan.table], []
+        for test in tests:
+            if isinstance(test, list):
+                sides = [way for side in test if (way := self._way(scan, side, unknown))]
+                if len(sides) == len(test):
+                    wide, lacking, indexes = zip(*sides, strict=True)
+                    ways.append(
+                        _Way(any(wide), any(lacking), [i for each in indexes for i in each])
+                    )
+            elif test.can_lead and unknown.isdisjoint(test.other.aliases):
+                own, is_gin = _bare(test.own.sql, table), test.operator in FOR_GIN
+                lacks = not self._has_index(scan, own, is_gin=is_gin)
+                column = own if own.strip('"') in table.columns else f"({own})"
+                index = f"{'USING gin ' * is_gin}({column})"
+                ways.append(_Way(self._is_by_tenant(test), lacks, [index] * lacks))
+        return min(ways, key=lambda way: way[:2], default=None)
+
+    def _has_index(self, scan: Scan, own: str, *, is_gin: bool) -> bool:
+        table = self._schema[scan.table]
+        given = {_bare(each.own.sql, table) for each in scan.tests if isinstance(each, Comparison)}
+        # A plan leaves out a test that the partial index which it reads makes for it.
+        known = {row["only"] for row in self._indexes[table.oid] if row["name"] in scan.indexes}
+        return any(
+            own in (keys := [_bare(key, table) for key in row["keys"]])
+            and (row["is_inverted"] or not (is_gin or {*keys[: keys.index(own)]} - given))
+            and row["only"] in {None, f"({own} IS NOT NULL)", *known, *scan.terms}
+            for row in self._indexes[table.oid]
+        )
+
+    def _is_by_tenant(self, test: Comparison) -> bool:
+        """As `o.shop_id = c.shop_id`, whose index leaves all that shop's rows to be read."""
+        name, aliases = test.own.sql.strip('"'), test.own.aliases | test.other.aliases
+        keys = [key for a in aliases & self._tables.keys() for key in self._tables[a].unique_keys]
+        return (
+            test.own.sql == test.other.sql and name.lower().endswith("id") and (name,) not in keys
+        )
+
+
+def _by_names(table: Relation, names: set[str]) -> Iterator[Missing]:
+    for each in (table, *table.descendants()):
+        if not (each.children or each.is_view or any(quote(i[0]) in names for i in each.indexes)):
+            yield each, None

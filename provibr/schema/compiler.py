@@ -10,7 +10,10 @@ from provibr.catalog.fragments import enclose
 from provibr.catalog.model import Catalog
 from provibr.catalog.sections import Section
 from provibr.db import Connection, one, query
+from provibr.schema.addresses import LOWERED, PATTERN
+from provibr.schema.addresses.rewriting import exactly
 from provibr.schema.binding import bind, prepare
+from provibr.schema.branching import by_branches
 from provibr.schema.guards.tree import Node, query_tree
 from provibr.schema.introspect import Relation
 
@@ -34,6 +37,17 @@ class Statement:
 def condition_statement(name: str, section: Section, kind: str) -> Statement:
     sql = f"SELECT FROM {section.table.sql} WHERE {enclose(section.rows[kind])}"
     return Statement(f"section.{name}.rows.{kind}", sql)
+
+
+def search_statement(
+    name: str, section: Section, kind: str, table: Relation, *, is_address: bool
+) -> Statement:
+    """The condition as an export runs it."""
+    condition = by_branches(table, section.rows[kind])
+    condition = exactly(condition, are_listed=True) if is_address else condition
+    return Statement(
+        f"section.{name}.rows.{kind}", f"SELECT FROM {table.name.sql} WHERE {enclose(condition)}"
+    )
 
 
 def value_statements(name: str, section: Section, relation: Relation) -> Iterator[Statement]:
@@ -97,6 +111,9 @@ class Compiler:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         connection.execute(query("adoption_compile_session"))
+        # The planner reads them, and any address will do.
+        for name in (PATTERN, LOWERED):
+            connection.execute("SELECT set_config(%s, '[1]', false)", [name])
 
     def tree(self, statement: Statement, key_type: str) -> Node:
         return bind(statement.sql, key_type, lambda sql, _: query_tree(self._connection, sql))

@@ -21,6 +21,7 @@ from provibr.schema.ownership import RowTests
 from provibr.schema.ownership.outcome import Outcome, Tested
 from provibr.schema.ownership.strangers import StrangerTest
 from provibr.schema.ownership.unreached import Reach, Search
+from provibr.schema.plans import read_whole
 
 # For one subject in one database, and for one statement.
 _SECONDS, _STATEMENT_SECONDS = 10.0, 2.0
@@ -141,7 +142,7 @@ class Searcher:
     def _rows(self, connection: Connection, search: Search, statement: str, key: Key) -> list[Any]:
         if self._are_large(connection, search.tables) or any(t.is_view for t in search.tables):
             (((explained,),),) = run(connection, f"EXPLAIN (VERBOSE, FORMAT JSON) {statement}", key)
-            if (self._large or set()).intersection(_read_whole(explained["Plan"])):
+            if (self._large or set()).intersection(read_whole(explained["Plan"])):
                 raise _GivenUp
         return run(connection, statement, key).fetchall()
 
@@ -182,12 +183,3 @@ def _large_tables(connection: Connection, tests: RowTests) -> set[tuple[str, str
     for row in rows:
         sizes[roots[row["oid"]]] += row["bytes"]
     return {(row["schema"], row["name"]) for row in rows if sizes[roots[row["oid"]]] > _LARGE_BYTES}
-
-
-def _read_whole(step: dict[str, Any], table: tuple[str, str] | None = None) -> Iterator[Any]:
-    if "Relation Name" in step:
-        table = step["Schema"], step["Relation Name"]
-    if step["Node Type"] == "Seq Scan" or ("Index Name" in step and "Index Cond" not in step):
-        yield table
-    for inner in step.get("Plans", []):
-        yield from _read_whole(inner, table)

@@ -28,10 +28,16 @@ SELECT set_config('row_security', 'on', false),
        set_config('enable_mergejoin', 'off', false),
        set_config('max_parallel_workers_per_gather', '0', false);
 
--- name: adoption_expression_indexes
-SELECT c.relname AS name
-FROM pg_catalog.pg_index i JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
-WHERE i.indkey[0] = 0;
+-- name: adoption_indexes
+-- Keys and conditions are printed as EXPLAIN prints them.
+SELECT i.indrelid AS relation, c.relname AS name, m.amname IN ('gin', 'gist') AS is_inverted,
+       ARRAY(SELECT pg_catalog.pg_get_indexdef(i.indexrelid, n, false)
+             FROM generate_series(1, i.indnkeyatts) n) AS keys,
+       pg_catalog.pg_get_expr(i.indpred, i.indrelid) AS "only"
+FROM pg_catalog.pg_index i
+JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
+JOIN pg_catalog.pg_am m ON m.oid = c.relam
+WHERE i.indrelid = ANY (%s::oid[]) AND i.indisvalid;
 
 -- name: adoption_column_names
 SELECT attrelid AS relation, attnum AS number, attname AS name

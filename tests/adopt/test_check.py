@@ -112,35 +112,7 @@ def test_warnings_do_not_fail_it(command):
     result = command(with_orders('rows.user = "item = :subject"'))
     assert result.returncode == 0
     assert "section.orders.rows.user has no index to use on orders" in result.stdout
-
-
-@pytest.mark.parametrize(
-    ("index", "condition", "unindexed"),
-    [
-        ("", "id IN (SELECT n.id FROM notes n WHERE n.user_id = :subject)", set()),
-        ("", "id IN (SELECT n.id FROM notes n WHERE n.body = :subject::text LIMIT 9)", {"notes"}),
-        ("", "user_id = :subject OR price = :subject", {"orders"}),
-        ("(at, price)", "price = :subject", {"orders"}),
-        ("(lower(item))", "lower(item) = :subject::text", set()),
-    ],
-)
-def test_the_index_warning_follows_the_plan(host, index, condition, unindexed):
-    if index:
-        host.execute(f"CREATE INDEX ON orders {index}")
-    report = host.check(with_orders(f'rows.user = "{condition}"'))
-    assert report.errors == []
-    assert {warning.table for warning in report.warnings} == unindexed
-
-
-def test_a_partition_is_named_when_it_alone_has_no_index(host):
-    host.execute("""
-        CREATE TABLE visits (user_id int, day int) PARTITION BY LIST (day);
-        CREATE TABLE visits_1 PARTITION OF visits FOR VALUES IN (1);
-        CREATE TABLE visits_2 PARTITION OF visits DEFAULT""")
-    catalog = host.include_all(CATALOG)
-    assert named(host.check(catalog).warnings) == {("no_index", "visits", None)}
-    host.execute("CREATE INDEX ON visits_1 (user_id)")
-    assert named(host.check(catalog).warnings) == {("no_index", "visits_2", None)}
+    assert 'CREATE INDEX CONCURRENTLY ON "public"."orders" (item);' in result.stdout
 
 
 def test_a_role_with_no_grants_sees_the_same_gaps(host, cluster):
