@@ -1,11 +1,22 @@
 """bin/bench: times the real path, and compares each figure with its target."""
 
 from contextlib import ExitStack
+from pathlib import Path
 
 import click
 
 from provibr.db.embedded import Cluster
-from tests.benchmarks import building, huge, one_section, reading, reviewing, serving, small, stores
+from tests.benchmarks import (
+    building,
+    huge,
+    one_section,
+    reading,
+    real,
+    reviewing,
+    serving,
+    small,
+    stores,
+)
 from tests.benchmarks.harness import FULL_SIZE, Bench
 
 BENCHMARKS = {
@@ -14,6 +25,7 @@ BENCHMARKS = {
     "one-section": one_section.one_against_many,
     "small": small.small_account,
     "burst": small.burst,
+    "real": real.grown,
     "audit": building.audit,
     "review": reviewing.release,
     "verify": reading.verify,
@@ -37,8 +49,26 @@ BENCHMARKS = {
     type=click.IntRange(1, FULL_SIZE),
     help="Rows in each section, for a quick try of `stores`, `review` or `one-section`.",
 )
+@click.option(
+    "--databases",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder of sample databases that `real` grows.",
+)
+@click.option(
+    "--orders",
+    default=Bench.orders,
+    type=click.IntRange(100, Bench.orders),
+    help="For a quick try of `real`.",
+)
 @click.option("--server", metavar="URL", help="A Postgres that keeps the workloads between runs.")
-def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> None:
+def main(
+    names: tuple[str, ...],
+    runs: int,
+    rows: int,
+    databases: Path | None,
+    orders: int,
+    server: str | None,
+) -> None:
     """Runs the named benchmarks, or all. Exits 1 if a target is missed.
 
     Needs Linux, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
@@ -49,7 +79,7 @@ def main(names: tuple[str, ...], runs: int, rows: int, server: str | None) -> No
             # The last two only speed up loading.
             cluster = Cluster(shared_buffers="1GB", wal_level="minimal", max_wal_senders="0")
             server = stack.enter_context(cluster).url()
-        bench = Bench(server, runs, rows)
+        bench = Bench(server, runs, rows, databases, orders)
         for name in names or BENCHMARKS:
             BENCHMARKS[name](bench)
     raise SystemExit(1 if bench.missed else 0)

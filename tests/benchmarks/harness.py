@@ -27,6 +27,8 @@ class Bench:
     server: str
     runs: int
     rows: int = FULL_SIZE
+    databases: Path | None = None
+    orders: int = 1_000_000
     missed: list[str] = field(default_factory=list)
 
     def _admin(self, statement: str) -> list[Any]:
@@ -96,13 +98,15 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def timed_export(site: Site, subject: int = 1, *, full: bool = False) -> tuple[float, Row]:
+def timed_export(
+    site: Site, subject: int = 1, *, full: bool = False, kind: str = "organisation"
+) -> tuple[float, Row]:
     """From the request to the commit of `ready`."""
     with connect(site.database_url, "") as state:
         state.execute("LISTEN provibr_drawer")
         began = time.perf_counter()
-        asked = "SELECT provibr.request_export('organisation', %s, %s, %s) AS id"
-        export: UUID = one(state.execute(asked, [str(subject), str(uuid4()), full]))["id"]
+        asked = "SELECT provibr.request_export(%s, %s, %s, %s) AS id"
+        export: UUID = one(state.execute(asked, [kind, str(subject), str(uuid4()), full]))["id"]
         ended = "SELECT 1 FROM provibr.exports WHERE id = %s AND ended_at IS NOT NULL"
         while not state.execute(ended, [export]).fetchone():
             list(state.notifies(timeout=1, stop_after=1))
