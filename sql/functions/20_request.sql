@@ -64,21 +64,25 @@ BEGIN
   END IF;
 
   -- A full copy that still waits to be downloaded is not built again.
-  SELECT c.id INTO export FROM export_status cut JOIN export_status c ON c.id = cut.full_copy_id
-  WHERE full_copy AND full_copy_of IS NOT NULL AND cut.id = full_copy_of
-    AND (c.requester, c.kind, c.subject_id) = (requester, kind, id)
-    AND c.link = 'live' AND c.file = 'present';
-  IF FOUND THEN RETURN export; END IF;
+  IF full_copy AND full_copy_of IS NOT NULL THEN
+    SELECT c.id INTO export FROM export_status cut JOIN export_status c ON c.id = cut.full_copy_id
+    WHERE cut.id = full_copy_of AND (c.requester, c.kind, c.subject_id) = (requester, kind, id)
+      AND c.link = 'live' AND c.file = 'present';
+    IF FOUND THEN RETURN export; END IF;
+  END IF;
 
   lifts_at := limit_lifts_at(kind, id, requester, daily_limit);
-  IF counts_today AND lifts_at IS NOT NULL AND NOT (full_copy AND EXISTS (
-    SELECT FROM export_status s
-    WHERE ARRAY[s.requester, s.kind, s.subject_id] = ARRAY[requester, kind, id]
-      AND s.full_copy_is_owed
-  )) THEN
-    RAISE 'The daily limit of exports is reached. Ask again after the time in the detail.'
-      USING ERRCODE = 'PV429', DETAIL = to_char(
-        lifts_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"+00:00"');
+  -- Nested, so that a new session plans the view only when it is needed.
+  IF counts_today AND lifts_at IS NOT NULL THEN
+    IF NOT (full_copy AND EXISTS (
+      SELECT FROM export_status s
+      WHERE ARRAY[s.requester, s.kind, s.subject_id] = ARRAY[requester, kind, id]
+        AND s.full_copy_is_owed
+    )) THEN
+      RAISE 'The daily limit of exports is reached. Ask again after the time in the detail.'
+        USING ERRCODE = 'PV429', DETAIL = to_char(
+          lifts_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"+00:00"');
+    END IF;
   END IF;
 
   export := gen_random_uuid();
