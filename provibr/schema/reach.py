@@ -103,7 +103,8 @@ def reach_of(connection: Connection, wanted: Wanted, path: Iterable[str]) -> Rea
         given = {"names": list(names), "tables": tables, "is_whole": wanted.is_whole}
         found = one(connection.execute(query("reach_objects"), given))
         # Postgres keeps no record of what the text of a function reads.
-        if (further := _names_in("\n".join(found.pop("bodies")))) <= names:
+        bodies = b"\n".join(found.pop("bodies")).decode(errors="replace")
+        if (further := _names_in(bodies)) <= names:
             return Reach(sorted(names), subjects=subjects, covers_all=wanted.covers_all, **found)
         names |= further
 

@@ -20,7 +20,8 @@ WITH RECURSIVE schemas AS (
   UNION SELECT next.* FROM used, LATERAL (
     SELECT refclassid, refobjid FROM pg_catalog.pg_depend d
     WHERE d.classid = used.classid AND d.objid = used.objid
-      AND refclassid NOT IN ('pg_catalog.pg_namespace'::regclass, 'pg_catalog.pg_extension'::regclass)
+      AND refclassid NOT IN ('pg_catalog.pg_namespace'::regclass,
+                             'pg_catalog.pg_extension'::regclass)
     UNION ALL SELECT * FROM (
       SELECT tableoid, oid FROM pg_catalog.pg_rewrite WHERE ev_class = used.objid
       UNION ALL SELECT tableoid, oid FROM pg_catalog.pg_policy WHERE polrelid = used.objid
@@ -36,12 +37,15 @@ WITH RECURSIVE schemas AS (
   SELECT * FROM used UNION SELECT * FROM members
 )
 SELECT ARRAY(TABLE schemas) AS schemas,
-       ARRAY(SELECT objid FROM objects WHERE classid = 'pg_catalog.pg_class'::regclass) AS relations,
+       ARRAY(SELECT objid FROM objects WHERE classid = 'pg_catalog.pg_class'::regclass)
+         AS relations,
        ARRAY(SELECT objid FROM objects WHERE classid = 'pg_catalog.pg_proc'::regclass) AS functions,
        ARRAY(SELECT objid FROM objects WHERE classid = 'pg_catalog.pg_type'::regclass) AS types,
        ARRAY(SELECT refobjid FROM pg_catalog.pg_depend d JOIN used USING (classid, objid)
              WHERE refclassid = 'pg_catalog.pg_namespace'::regclass GROUP BY 1) AS homes,
-       ARRAY(SELECT concat(prosrc, ' ', array_to_string(proconfig, ' '))
+       -- As bytes, since in SQL_ASCII a comment there may be no valid text.
+       ARRAY(SELECT convert_to(concat(prosrc, ' ', array_to_string(proconfig, ' ')),
+                      CASE getdatabaseencoding() WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END)
              FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang
              WHERE lanname NOT IN ('c', 'internal') AND p.oid = ANY (ARRAY(
                SELECT objid FROM used WHERE classid = 'pg_catalog.pg_proc'::regclass))) AS bodies;
@@ -96,7 +100,7 @@ SELECT concat_ws(' ', current_database(), current_user, current_setting('row_sec
                  extract(epoch FROM pg_postmaster_start_time()),
                  ARRAY(SELECT (oid, rolsuper, rolbypassrls) FROM pg_catalog.pg_roles
                        WHERE pg_catalog.pg_has_role(oid, 'USAGE')
-                         AND (rolname = current_user OR NOT current_setting('is_superuser')::boolean)
+                         AND (rolname = current_user OR current_setting('is_superuser') = 'off')
                        ORDER BY oid)) AS reader,
        current_schemas(false)::text[] AS path,
        concat_ws(' ', pg_backend_pid(), transaction_timestamp()) AS transaction;
@@ -114,7 +118,8 @@ FROM (SELECT %(names)s::name[], %(schemas)s::oid[], %(homes)s::oid[], %(relation
                 WHERE refclassid = 'pg_catalog.pg_namespace'::regclass
                   AND refobjid = ANY (schemas)
       UNION ALL SELECT xmin FROM pg_catalog.pg_class WHERE oid = ANY (relations)
-      UNION ALL SELECT xmin FROM pg_catalog.pg_attribute WHERE attrelid = ANY (relations) AND attnum > 0
+      UNION ALL SELECT xmin FROM pg_catalog.pg_attribute
+                WHERE attrelid = ANY (relations) AND attnum > 0
       UNION ALL SELECT xmin FROM pg_catalog.pg_rewrite WHERE ev_class = ANY (relations)
       UNION ALL SELECT xmin FROM pg_catalog.pg_policy WHERE polrelid = ANY (relations)
       UNION ALL SELECT xmin FROM pg_catalog.pg_index WHERE indrelid = ANY (relations)
@@ -137,7 +142,8 @@ FROM (SELECT %(names)s::name[], %(schemas)s::oid[], %(homes)s::oid[], %(relation
                   SELECT ARRAY[c.xmin, (SELECT xmin FROM pg_catalog.pg_namespace
                                         WHERE oid = c.relnamespace)]
                   FROM pg_catalog.pg_class c
-                  WHERE c.oid = (SELECT conrelid FROM pg_catalog.pg_constraint WHERE oid = d.objid)))
+                  WHERE c.oid = (SELECT conrelid FROM pg_catalog.pg_constraint
+                                 WHERE oid = d.objid)))
                 FROM pg_catalog.pg_depend d
                 WHERE refclassid = 'pg_catalog.pg_class'::regclass
                   AND refobjid = ANY (subjects)

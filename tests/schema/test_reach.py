@@ -1,5 +1,6 @@
 """What a catalog does not touch costs nothing, and what it does is seen wherever it lies."""
 
+import psycopg
 import pytest
 
 from provibr.adopt.check import check
@@ -170,6 +171,18 @@ def test_the_open_check_counts_them_all(make_site):
     row = site.build()
     assert row["open_checks"] == [{"kind": "undecided_elsewhere", "tables": 120}]
     assert len(row["contents"]["tables_elsewhere"]) == reach.MOST_NAMED
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_names_and_functions_need_not_be_of_one_encoding(new_database, encoding):
+    url = new_database(f"TEMPLATE template0 ENCODING {encoding}")
+    with psycopg.connect(url, client_encoding="LATIN1") as owner:
+        owner.execute(SCHEMA.replace("'BEGIN", "'/* Größe */ BEGIN"))
+    report = Host(url).check(CATALOG.replace('"id = :subject"', '"id = :subject /* Київ */"'))
+    new_database.drop(url)
+    # LATIN1 cannot hold the comment, and that is the judge's to say.
+    assert [each.kind for each in report.errors] == ["does_not_compile"] * (encoding == "LATIN1")
 
 
 def _rows_read(host, work):

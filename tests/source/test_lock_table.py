@@ -229,3 +229,21 @@ def test_claims_span_databases_and_the_oldest_request_goes_first(database, clust
         assert claim(80, age=5).take(large)
         assert not claim(30).take(small)
         assert claim(10).take(small)
+
+
+def test_the_guard_locks_by_name_only_what_no_key_can_change(host):
+    """Postgres skips the partitions of other users, so those of this one are not all."""
+    host.execute(shop.SCHEMA + partitioned("clicks", by="user_id", partitions=3))
+    host.execute("CREATE VIEW known AS TABLE probes")
+    text = catalog(["clicks"]).replace(
+        'rows.user = "id = :subject"', 'rows.user = "id = :subject AND users.id IN (TABLE known)"'
+    )
+    text = text.replace(
+        'rows.user = "user_id = :subject"',
+        'rows.user = "user_id = :subject AND orders.id IN (SELECT c.id FROM clicks c)"',
+    ).replace("orders.id IN", "notes.id IN", 1)
+    with host.connect() as connection:
+        fixed = measure(connection, plan_export(connection, parse_catalog(text), "user", "1")).fixed
+    assert {name: sorted(tables) for name, tables in fixed.items()} == {
+        "profile": ["public.known", "public.probes", "public.users"]
+    }
