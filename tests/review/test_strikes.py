@@ -1,6 +1,7 @@
 """What a strike does to a value, and that the quick search of rows misses none of it."""
 
 import json
+import weakref
 from collections import Counter
 
 import pytest
@@ -164,3 +165,7 @@ def test_long_rows_are_split_wherever_their_pieces_end(size):
         rows[1] + rows[2],
     ]
     assert b"".join(cutter.rest()) == rows[3]
+    # Its chunks must not wait for the garbage collector.
+    kept = weakref.ref(cutter)
+    del cutter
+    assert kept() is None

@@ -149,17 +149,19 @@ class RowCutter:
     def _advance(self) -> None:
         """Most chunks pass whole, so their rows are only counted."""
         self._chunk = unquoted = next(self._chunks)
-        self._at, self._ends = 0, self._row_ends(self._chunk, self._is_quoted)
+        self._at, self._ends = 0, _row_ends(self._chunk, self._is_csv, self._is_quoted)
         if self._is_csv:
             parts = self._chunk.translate(None, _PLAIN_IN_CSV).replace(b'""', b"").split(b'"')
             unquoted = b"".join(parts[self._is_quoted :: 2])
             self._is_quoted ^= len(parts) % 2 == 0
         self._rows = line_ends(unquoted)
 
-    def _row_ends(self, chunk: bytes, is_quoted: bool) -> Iterator[int]:
-        end = 0
-        for line in chunk.split(b"\n")[:-1]:
-            end += len(line) + 1
-            is_quoted ^= self._is_csv and line.count(b'"') % 2 == 1
-            if not is_quoted:
-                yield end
+
+def _row_ends(chunk: bytes, is_csv: bool, is_quoted: bool) -> Iterator[int]:
+    """As a method it would form a cycle, and each section's last chunks would stay in memory."""
+    end = 0
+    while line_end := chunk.find(b"\n", end) + 1:
+        is_quoted ^= is_csv and chunk.count(b'"', end, line_end) % 2 == 1
+        end = line_end
+        if not is_quoted:
+            yield end
