@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import psycopg
 import pytest
@@ -98,8 +98,9 @@ def test_after_an_hour_of_reindexing_it_gives_way_only_for_the_hosts_queries(sit
             wait_for(lambda: seen.add(str(site.sql(looks, pids))) or len(seen) > 6)
             assert site.row(export)["state"] == "collecting"
             if behind:
-                pool.submit(site.sql, "LOCK probes IN SHARE MODE")
+                locking = pool.submit(site.sql, "LOCK probes IN SHARE MODE")
                 assert wait_for(lambda: retries(site, export)[1:])[0]["code"] == "source_changing"
+                wait([reindexing, locking])
                 site.sql("UPDATE provibr.procrastinate_jobs SET scheduled_at = NULL")
         reindexing.result()
     published_once(site, export)

@@ -57,7 +57,8 @@ def catalog(tables=TABLES):
 
 @pytest.fixture(scope="module")
 def server():
-    with Cluster(fsync="off", log_connections="on", **SMALL) as cluster:
+    # A vacuum would have the standby cancel an export.
+    with Cluster(fsync="off", autovacuum="off", log_connections="on", **SMALL) as cluster:
         yield cluster
 
 
