@@ -9,11 +9,10 @@ from math import ceil
 
 from provibr.config.settings import Settings
 from provibr.store import postgres
+from provibr.store.stores import kind_of
 
 WEB_POOL, OPERATIONS_POOL = 4, 2
 CHORE_PLACES, NOTICE_PLACES, TICK_PLACES = 2, 4, 1
-# An export waits for Postgres about half the time, so two fill a core. More could pass 150 MB.
-EXPORTS_PER_PROCESS = 2
 # Each has a listener. Web keeps one of its pool, and a worker its queue's and its watch's.
 IDLE_WEB, IDLE_WORKER = 2, 3
 
@@ -24,6 +23,11 @@ class Figure(IntEnum):
     WEB = 0x70766201
     WORKER = 0x70766202
     WORKER_AT_EACH_SOURCE = 0x70766203
+
+
+def exports_per_process(settings: Settings) -> int:
+    """Two fill a core and stay under 150 MB. An S3 client takes as much memory as one."""
+    return 1 if settings.attachment_url or kind_of(settings.store or "") == "s3" else 2
 
 
 def tasks_at_once(settings: Settings) -> int:
@@ -37,7 +41,7 @@ def of_web(settings: Settings) -> dict[Figure, int]:
 
 
 def of_worker(settings: Settings) -> dict[Figure, int]:
-    processes = ceil(settings.concurrency / EXPORTS_PER_PROCESS)
+    processes = ceil(settings.concurrency / exports_per_process(settings))
     pools = tasks_at_once(settings) + processes * _store_pool(settings)
     return {
         Figure.WORKER: IDLE_WORKER + pools,

@@ -16,7 +16,7 @@ from provibr.catalog.model import Catalog
 from provibr.config.open_files import allow_more_open_files
 from provibr.config.settings import Settings
 from provibr.render import Renderer
-from provibr.state.demand import EXPORTS_PER_PROCESS
+from provibr.state.demand import exports_per_process
 from provibr.store import Stores
 from provibr.store.uploads import open_uploads
 from provibr.worker import tasks
@@ -37,10 +37,11 @@ class _Further:
 
     lifeline: Channel
     free: list[Channel]
+    size: int
     used_at: float = field(default_factory=time.monotonic)
 
     def is_done(self) -> bool:
-        is_idle = len(self.free) == EXPORTS_PER_PROCESS
+        is_idle = len(self.free) == self.size
         has_died = self.lifeline.poll()
         return has_died or (is_idle and time.monotonic() > self.used_at + _IDLE_SECONDS)
 
@@ -48,7 +49,8 @@ class _Further:
 class Processes:
     def __init__(self, exporter: Exporter, pool: tasks.Pool, fork: Fork) -> None:
         self._exporter, self._pool, self._fork = exporter, pool, fork
-        self._room_here = threading.Semaphore(EXPORTS_PER_PROCESS)
+        self._size = exports_per_process(exporter.settings)
+        self._room_here = threading.Semaphore(self._size)
         self._further: list[_Further] = []
         self._lock = threading.RLock()
 
@@ -87,12 +89,12 @@ class Processes:
 
     def _start(self) -> _Further | None:
         try:
-            lifeline, *free = self._fork(1 + EXPORTS_PER_PROCESS)
+            lifeline, *free = self._fork(1 + self._size)
             lifeline.send(self._exporter.key)
         except OSError:
             log.warning("No further process starts, so exports share a core. Restart the worker.")
             return None
-        self._further.append(process := _Further(lifeline, free))
+        self._further.append(process := _Further(lifeline, free, self._size))
         return process
 
 

@@ -8,6 +8,7 @@ import click
 from provibr.db.embedded import Cluster
 from tests.benchmarks import (
     building,
+    host,
     huge,
     one_section,
     reading,
@@ -26,6 +27,7 @@ BENCHMARKS = {
     "small": small.small_account,
     "burst": small.burst,
     "real": real.grown,
+    "host": host.beside_pgbench,
     "audit": building.audit,
     "review": reviewing.release,
     "verify": reading.verify,
@@ -47,7 +49,7 @@ BENCHMARKS = {
     "--rows",
     default=FULL_SIZE,
     type=click.IntRange(1, FULL_SIZE),
-    help="Rows in each section, for a quick try of `stores`, `review` or `one-section`.",
+    help="Rows in each section, for a quick try of `host`, `stores`, `review` or `one-section`.",
 )
 @click.option(
     "--databases",
@@ -71,7 +73,7 @@ def main(
 ) -> None:
     """Runs the named benchmarks, or all. Exits 1 if a target is missed.
 
-    Needs Linux, psql, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
+    Needs Linux, psql, pgbench, curl, nginx and unzip; ten-times and 4-gib need 15 GB of disk each,
     and stores needs SeaweedFS.
     """
     with ExitStack() as stack:

@@ -6,12 +6,13 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
 
+import psutil
 import psycopg
 from psycopg.conninfo import make_conninfo
 
@@ -139,5 +140,11 @@ def queue_at_once(site: Site, subjects: list[int]) -> list[Row]:
 
 
 def peak_megabytes(process: Process) -> float:
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6
+    """Of the largest, if it has further processes."""
+    family = [process, *psutil.Process(process.pid).children(recursive=True)]
+    peaks = []
+    for member in family:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            status = Path(f"/proc/{member.pid}/status").read_text()
+            peaks += [int(kilobytes) for kilobytes in re.findall(r"VmHWM:\s*(\d+) kB", status)]
+    return max(peaks) * 1024 / 1e6
