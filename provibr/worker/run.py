@@ -1,6 +1,7 @@
 """The worker process: it keeps watch, and takes jobs for as long as its database is fit for it."""
 
 import asyncio
+import ctypes
 import logging
 import os
 import signal
@@ -31,9 +32,11 @@ log = logging.getLogger(__name__)
 _WATCH_SECONDS = 1.0
 _DRAIN_SECONDS = 0.1
 _SECONDS_TO_STOP = 8
+_M_ARENA_MAX = -8
 
 
 def run_worker(settings: Settings, *, drain: bool = False) -> None:
+    _use_one_heap()
     entrance.shared_file()
     with forking(partial(serve_further, settings)) as fork, Stores(settings) as stores:
         exporter, identity = join_deployment(settings, stores)
@@ -43,6 +46,12 @@ def run_worker(settings: Settings, *, drain: bool = False) -> None:
                 asyncio.run(_Worker(exporter, identity, pool, processes, drain).serve())
             finally:
                 processes.dismiss(everyone=True)
+
+
+def _use_one_heap() -> None:
+    """With glibc each thread has a heap, and what one export frees would not serve the next."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _report_unless_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
