@@ -45,6 +45,11 @@ TABLES = ["keyed", "keyless", "parted", "inherited", "viewed"]
 SCHEMA += "".join(
     f"CREATE INDEX ON {table} {index};" for table in [*TABLES[:-1], "heir"] for index in INDEXES
 )
+# A vacuum would change the plans, at a time of its own.
+SCHEMA += "".join(
+    f"ALTER TABLE {table} SET (autovacuum_enabled = off);"
+    for table in ["orders", "opens", "keyed", "keyless", "parted_0", "parted_1", "inherited"]
+)
 OWN, VIA = '"user_id = :subject"', '{ via = "order_id", to = "orders.id" }'
 ORDERS = "FROM orders o WHERE o.user_id = :subject"
 OF_KIND = "kind_id IN (SELECT k.id FROM kinds k WHERE k.name = 'order')"

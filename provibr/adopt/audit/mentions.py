@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from provibr.adopt.audit.elsewhere import Elsewhere, Named, is_elsewhere
 from provibr.adopt.audit.forms import contacts_in
@@ -60,9 +61,11 @@ class Mentions:
         values = [as_text(column_sql(table, column)) for column in columns]
         keys = self._elsewhere.selected(table)
         selected = [identity, Offenders(self._scope, table).sql, *keys, *values]
+        # Many columns hold a few texts over and over.
+        contacts = lru_cache(maxsize=1024)(contacts_in)
         for row, primary_key, *cells in sampler.scan(table, selected, TABLE_ROWS, where):
             for column, text in zip(columns, cells[len(keys) :], strict=True):
-                for contact in contacts_in(text) if text else ():
+                for contact in contacts(text) if text else ():
                     for subject_id in self._holders.get(contact, ()):
                         self._found[subject_id][table, column][row] = cells[: len(keys)]
                         self._primary_keys[table, row] = primary_key
