@@ -91,13 +91,13 @@ def scans(plan: Step) -> Iterator[Scan]:
                 joins = " ".join(_tests_in(*_steps(query, _is_joined)))
                 near[id(query)] = parents & _side(joins).aliases
             aliases |= {each for each in near[id(query)] if _stem(each) == _stem(scan["Alias"])}
-        about = [test for alias in sorted(aliases) for test in tests[alias]]
+        about = [_read_once(test, *sorted(aliases)) for a in sorted(aliases) for test in tests[a]]
         searches = [step for step in _with_bitmaps(scan) if "Index Name" in step]
         yield Scan(
             TableName(scan["Schema"], scan["Relation Name"]),
             aliases,
-            [each for test in about for each in _read(parse(test), aliases)],
-            {_side(f"({text(t)})").sql for test in about for t in operands(parse(test), "and")},
+            [test for read, _ in about for test in read],
+            {term for _, terms in about for term in terms},
             {step["Index Name"] for step in searches},
             any(_PARAMETER.search(step.get("Index Cond", "")) for step in searches),
             bool(own) and not (_PARAMETER.search(own) or "SubPlan" in own),
@@ -137,6 +137,14 @@ def _side(sql: str) -> Side:
     aliases = frozenset(name[1:-1].replace('""', '"') if '"' in name else name for name in found)
     bare = _ALIAS.sub(lambda match: "" if match[1] else match[0], sql)
     return Side(bare, aliases, bool(_PARAMETER.search(sql)))
+
+
+# A section's plan repeats the tests of the sections that it follows.
+@lru_cache(maxsize=4096)
+def _read_once(test: str, *aliases: str) -> tuple[Tests, list[str]]:
+    items = parse(test)
+    terms = [_side(f"({text(term)})").sql for term in operands(items, "and")]
+    return _read(items, {*aliases}), terms
 
 
 def _read(test: list[Item], aliases: set[str]) -> Tests:

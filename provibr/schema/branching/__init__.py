@@ -3,6 +3,8 @@
 Beside an OR, Postgres does not join a subquery, but tests every row of the table against it.
 """
 
+import re
+
 from provibr.catalog.brackets import Item, has, operands, parse, text
 from provibr.catalog.names import quote
 from provibr.schema.branching.terms import COLUMN, among, quoted, with_look_ups
@@ -11,10 +13,16 @@ from provibr.schema.introspect import Relation
 
 # Postgres may compare a row with each element of an array in turn, so a long one takes for ever.
 _MOST_LISTED = 1000
+# Single steps of `via`, down to one comparison with the key: most conditions, and nothing to mend.
+_PLAIN_CHAIN = re.compile(
+    r'(?:[\w".]+ IN \(SELECT [\w".]+ FROM [\w".]+ WHERE \()*[\w".]+ = :subject[\s)]*'
+)
 
 
 def by_branches(table: Relation, condition: str) -> str:
     """Still a condition on the table, so a row that several branches find comes once."""
+    if _PLAIN_CHAIN.fullmatch(condition):
+        return condition
     items = with_look_ups(with_unions(parse(condition)), {quote(table.name.name)})
     branches, key = branches_of(items), _key(table)
     if len(branches) == 1 or (table.is_foreign and not key):
