@@ -62,7 +62,7 @@ def test_the_audit_finds_what_is_wrong_with_a_file(spoil, finding):
     sections = {name: [dict(row) for _ in range(count)] for name, count in counts.items()}
     spoil(sections)
     origins = [{"name": name, "as_of": "2026-01-02T00:00Z"} for name in source.DATABASES]
-    delivery = Delivery("", "account", "1", b"", b"", b"", tuple(source.DATABASES))
+    delivery = Delivery("", "account", "1", b"", b"", b"", tuple(source.SOURCES))
     receipt = {"open_checks": [], "sources": origins, "redactions": []}
     assert_finds(judge_rows(sections, receipt, delivery), finding)
 
@@ -75,7 +75,7 @@ def assert_finds(sentences, finding):
     ("check", "facts", "finding"),
     [
         (None, {}, None),
-        (None, {"databases": None}, "catalog that was cut off"),
+        (None, {"sources": None}, "catalog that was cut off"),
         ("undecided_table", {"may_be_behind": True}, "no fault explains"),
         ("replica_behind", {}, "no fault explains"),
         ("replica_behind", {"may_be_behind": True}, None),

@@ -30,7 +30,7 @@ class Delivery:
     receipt: bytes
     signature: bytes
     # Those of the catalog that its receipt names. None if that was never saved whole.
-    databases: tuple[str, ...] | None
+    sources: tuple[str, ...] | None
     # The replica was held back meanwhile.
     may_be_behind: bool = False
 
@@ -104,7 +104,7 @@ def judge_rows(
     sections: dict[str, Rows], receipt: dict[str, Any], delivery: Delivery
 ) -> Iterator[str]:
     kind, subject, checks = delivery.kind, delivery.subject, receipt["open_checks"]
-    if delivery.databases is None:
+    if delivery.sources is None:
         yield f"was built from a catalog that was cut off, and has these open checks: {checks}"
         return
     explained = ("unavailable", "replica_behind") if delivery.may_be_behind else ("unavailable",)
@@ -112,7 +112,7 @@ def judge_rows(
         yield f"has open checks that no fault explains: {checks}"
     wanted = {"letters"}
     if kind == "account":
-        wanted = {"payments"}.union(*(source.DATABASES[name] for name in delivery.databases))
+        wanted = {section for name in delivery.sources for section in source.SOURCES[name]}
     down = [check for check in checks if check["kind"] == "unavailable"]
     if sections.keys() != wanted - {name for check in down for name in check["sections"]}:
         yield f"has other sections than its receipt leads to expect: {sorted(sections)}"

@@ -30,6 +30,12 @@ from tests.support.fork_server import ForkServer
 LEASE_SECONDS = 5
 LINK_HOURS, FILE_HOURS = 2, 5
 _CONNECTIONS_FOR_REQUESTS = 3
+# With one source alone, an export keeps the connection on which it was planned.
+_SOURCES = {
+    "directory": ("main", "provider"),
+    "postgres": ("main",),
+    "bucket": ("main", "desk", "provider"),
+}
 _PRIMARY = {"wal_keep_size": "1GB"}
 
 
@@ -75,8 +81,8 @@ class Deployment:
         self.provider = resources.enter_context(Provider())
         resources.callback(self.provider.shutdown)
         self.mail = resources.enter_context(closing(MailServer()))
-        # For each whole catalog's checksum, the databases that it reads.
-        self.databases_of: dict[str, tuple[str, ...]] = {}
+        # For each whole catalog's checksum, the sources that it reads.
+        self.sources_of: dict[str, tuple[str, ...]] = {}
         self.catalogs: dict[Path, tuple[str, ...]] = {}
         self.secret, self.ports = secrets.token_hex(32), [free_port() for _ in range(3)]
         self.settings: dict[str, object] = {
@@ -143,7 +149,7 @@ class Deployment:
             "source_connections": 2,
         }
         # Two workers build most of the exports, so theirs are the cheapest to build.
-        quick = {"csv": False, "concurrency": 6}
+        quick = {"csv": False, "concurrency": 5}
         own: dict[str, dict[str, object]] = {
             "directory": quick | {"source_url": pooled("replica")},
             "postgres": quick
@@ -152,7 +158,7 @@ class Deployment:
         }
         for name, settings in own.items():
             settings["catalog"] = path = self.folder / f"{name}.toml"
-            self.catalogs[path] = ("main", "desk") if name == "bucket" else ("main",)
+            self.catalogs[path] = _SOURCES[name]
             path.write_text(self.new_catalog(path))
             # A worker waits for a catalog that is new.
             os.utime(path, (time.time() - 60,) * 2)
@@ -163,9 +169,9 @@ class Deployment:
 
     def new_catalog(self, path: Path) -> str:
         """The text of that file, with an edit at its top."""
-        databases = self.catalogs[path]
-        text = f"# Edition {secrets.token_hex(4)}.\n{source.catalog(self.provider.url, *databases)}"
-        self.databases_of[hashlib.sha256(text.encode()).hexdigest()] = databases
+        sources = self.catalogs[path]
+        text = f"# Edition {secrets.token_hex(4)}.\n{source.catalog(self.provider.url, *sources)}"
+        self.sources_of[hashlib.sha256(text.encode()).hexdigest()] = sources
         return text
 
     def _webs(self) -> list[Mounted]:

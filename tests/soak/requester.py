@@ -56,10 +56,10 @@ class World:
         *,
         since: int,
     ) -> None:
-        databases = self.deployment.databases_of.get(json.loads(receipt)["catalog_sha256"])
+        sources = self.deployment.sources_of.get(json.loads(receipt)["catalog_sha256"])
         proof, may_be_behind = (receipt, signature), not self.excuses.was_calm_since(since)
         self.deliveries.submit(
-            Delivery(export_id, to.kind, to.subject, content, *proof, databases, may_be_behind)
+            Delivery(export_id, to.kind, to.subject, content, *proof, sources, may_be_behind)
         )
 
 

@@ -36,7 +36,10 @@ SELECT NOT EXISTS (SELECT FROM provibr.exports WHERE ended_at IS NULL)
    AND NOT EXISTS (SELECT FROM provibr.notices)
    AND NOT EXISTS (SELECT FROM provibr.procrastinate_jobs WHERE task_name = 'delete_file') AS calm
 """
-_RELEASED = "SELECT 1 FROM provibr.exports WHERE state = 'ready' AND held_at IS NOT NULL LIMIT 1"
+_HAS_SEEN_ALL = """
+SELECT count(DISTINCT marker) = 3 AND bool_or(held_at IS NOT NULL) AS it_has
+FROM provibr.exports WHERE state = 'ready'
+"""
 _TALLIES = {
     "Exports": "SELECT concat_ws(' ', state, reason ->> 'code') AS name FROM provibr.exports",
     "Files stored": "SELECT CASE WHEN path LIKE '/%' THEN 'directory' ELSE split_part(path, ':', 1)"
@@ -139,12 +142,12 @@ class Soak:
                 break
         self._storm.wait()
         self._clock.wait(lambda: not self._crowd.unfinished, "the last requests to end")
-        # A short run may have had no review, or lost them all to the faults.
+        # In a short run, the faults may have kept every export from one store, or from a release.
         for number in count(plan.exports + 1):
-            if self._deployment.sql(_RELEASED):
+            if self._deployment.sql(_HAS_SEEN_ALL)[0]["it_has"]:
                 break
             self._crowd.add(HostRequest(self._world, number, source.REVIEWED))
-            self._clock.wait(lambda: not self._crowd.unfinished, "a review")
+            self._clock.wait(lambda: not self._crowd.unfinished, "one more request")
 
     def _has_room(self) -> bool:
         return (

@@ -20,6 +20,7 @@ REVIEWED, COLLEAGUE = SUBJECTS, "Zoë Soakley"
 SURNAME = "soakley"
 # Each database's sections: the first has a row for each subject, and all change together.
 DATABASES = {"main": ("accounts", "notes", "entries"), "desk": ("clients", "tickets", "replies")}
+SOURCES = DATABASES | {"provider": ("payments",)}
 # The lock by which a swap stops the host's writes. It locks no table, which an export would notice.
 _NO_SWAP = 1
 
@@ -70,9 +71,7 @@ FROM generate_series(0, {GUESTS}) guest, generate_series(1, {LETTERS}) n;
 """
 
 
-def catalog(provider_url: str, *databases: str) -> str:
-    return (
-        """
+_SUBJECTS_AND_LETTERS = """
 schemas = ["public"]
 
 [subject.account]
@@ -88,33 +87,38 @@ table = "letters"
 columns = ["email", "n", "value"]
 rows.guest = "lower(email) = :subject"
 """
-        + "".join(map(_sections, databases))
-        + f"""
+
+
+def catalog(provider_url: str, *sources: str) -> str:
+    payments = f"""
 [section.payments]
 fetch = "{provider_url}"
 kinds = ["account"]
 key = "customer"
 columns = ["account_id", "n", "value"]
 """
-    )
+    entries = (_sections(name) if name in DATABASES else payments for name in sources)
+    return _SUBJECTS_AND_LETTERS + "".join(entries)
 
 
 def _sections(database: str) -> str:
     """The sleep gives faults and the writer time to land between two sections."""
     head, few, many = DATABASES[database]
+    # The worker that reads the desk has the costliest exports. It is as busy with fewer of them.
+    pause = 0.3 if database == "desk" else 0.05
     return f"""
 [section.{head}]
 source = "{database}"
 table = "{head}"
 columns = ["account_id", "version", "value", "written_at", "customer", "remark"]
 review = ["remark"]
-rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep(0.05))"
+rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep({pause}))"
 
 [section.{few}]
 source = "{database}"
 table = "{few}"
 columns = ["account_id", "n", "version", "value"]
-rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep(0.05))"
+rows.account = "account_id = :subject AND (SELECT true FROM pg_sleep({pause}))"
 
 [section.{many}]
 source = "{database}"
