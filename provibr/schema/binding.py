@@ -101,12 +101,10 @@ def run_bare(
     bind(statement, key.sql_type, execute)
 
 
-def send(
-    connection: Connection, sql: str, values: Sequence[bytes] = (), format_: Format = Format.BINARY
-) -> PGresult:
+def send(connection: Connection, sql: str, values: Sequence[bytes] = ()) -> PGresult:
     """Straight through libpq, which lets other threads run until the whole result is in."""
     with connection.lock:
-        result = connection.pgconn.exec_params(sql.encode(), values, result_format=format_)
+        result = connection.pgconn.exec_params(sql.encode(), values, result_format=Format.BINARY)
         return _checked(connection, result)
 
 

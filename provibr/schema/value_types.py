@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache, cached_property
+from functools import cache
 
 from provibr.catalog.names import quote
 from provibr.db import Connection, query
@@ -20,7 +20,7 @@ _TABLE_SCHEMA = {
 
 
 class Form(StrEnum):
-    """How a value's text becomes its JSON and its CSV field."""
+    """How a value's text becomes its JSON and its CSV field, in Postgres and in Python."""
 
     BARE = auto()
     UUID = auto()
@@ -57,11 +57,11 @@ class ValueType:
     spatial: str | None = None
     schema: str = ""
 
-    @cached_property
+    @property
     def table_schema(self) -> str:
         return _TABLE_SCHEMA.get(self.builtin or "", "any")
 
-    @cached_property
+    @property
     def form(self) -> Form:
         if self.table_schema in ("integer", "boolean", "number", "date", "datetime"):
             return Form.BARE

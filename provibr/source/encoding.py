@@ -1,6 +1,6 @@
-"""Writes a section's rows as JSON Lines and as CSV.
+"""Encodes long and fetched rows, to the very bytes that `values.render` has Postgres make.
 
-The values of a long or fetched row come in pieces, so that a long one is never in memory whole.
+A value comes in pieces, so that a long one is never in memory whole.
 """
 
 import base64
@@ -18,9 +18,9 @@ from provibr.formats.spreadsheet import (
     as_text,
     csv_line,
 )
-from provibr.schema.value_types import Form, ValueType
-from provibr.source.columns import Column, lines_of, tidied
+from provibr.schema.value_types import Form
 from provibr.source.spool import Spool
+from provibr.source.stretches import Dates
 
 Write = Callable[[str], object]
 # None is null.
@@ -92,23 +92,11 @@ class RowWriter:
         if csv:
             csv.write("\r\n")
 
-    def write_short(self, columns: list[Column]) -> None:
-        """Many rows at once."""
-        self.flush()
-        json, *copies = self._spools
-        keys = [key.encode() for key in self._keys]
-        dates = {place: both for place, column in enumerate(columns) if (both := column.dates())}
-        lines = lines_of([column.as_json() for column in columns], keys, b"}\n")
-        json.write(lines, len(columns[0]), dates)
-        for csv in copies:
-            cells = [column.as_csv(self._null.encode()) for column in columns]
-            csv.write(lines_of(cells, [b"", *[b","] * len(keys[1:])], b"\r\n"), len(columns[0]))
-
-    def copy(self, lines: Iterable[bytes]) -> None:
-        """Takes lines that are encoded already, for each spool."""
+    def copy(self, lines: Iterable[list[bytes]], dates: Dates) -> None:
+        """Takes what Postgres has rendered, for each spool."""
         self.flush()
         for spool, rendered in zip(self._spools, lines, strict=True):
-            spool.write(rendered)
+            spool.write(b"".join(rendered), len(rendered), dates)
 
     def flush(self) -> None:
         for output in self._outputs:
@@ -138,18 +126,17 @@ def _encode(form: Form, texts: Iterable[str], to_json: Write, to_csv: Write | No
         _write_cell(unescaped(content) if is_string else content, as_text, as_more_text, to_csv)
 
 
-def decoded(type_: ValueType, slices: Iterator[bytes]) -> Iterator[str]:
+def decoded(form: Form, slices: Iterator[bytes]) -> Iterator[str]:
     """A value's pieces, from the slices of `sizes.raw`."""
-    if type_.form is Form.BASE64:
+    if form is Form.BASE64:
         return (base64.b64encode(each).decode() for each in slices)
-    if type_.form is Form.BARE:
-        text, quote = tidied(type_, b"".join(slices))
-        return iter([(quote + text + quote).decode()])
-    if type_.form is Form.JSONB:
+    if form is Form.JSONB:
         # Its first byte is the format's version.
         slices = chain([next(slices)[1:]], slices)
-    decode = codecs.getincrementaldecoder("utf-8")().decode
-    return (decode(tidied(type_, each)[0]) for each in slices)
+    texts = map(codecs.getincrementaldecoder("utf-8")().decode, slices)
+    if form in (Form.JSON, Form.OTHER):
+        return (text.replace("\n", " ").replace("\r", " ") for text in texts)
+    return texts
 
 
 def _as_string(texts: Iterable[str], write: Write) -> Iterator[str]:

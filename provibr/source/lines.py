@@ -1,39 +1,36 @@
 """Reads one section's rows into its spools.
 
-One cursor has every row, but only a mark where the row is long. A second is opened at the first
-mark, and has the long rows' values in slices. They see one snapshot in one order, so each mark
-stands for the second cursor's next row.
+One cursor has every row, as lines that Postgres has rendered, or null where the row is long. A
+second is opened at the first null, and has the long rows' values in slices. They see one snapshot
+in one order, so each null stands for the second cursor's next row.
 """
 
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import groupby
+from itertools import groupby, repeat
+from typing import cast
 
-from psycopg.adapt import Transformer
-from psycopg.postgres import types
-from psycopg.pq import Format
 from psycopg.pq.abc import PGresult
 
 from provibr.db import Connection
 from provibr.errors import ExportFailure
 from provibr.schema.binding import Key, run, run_bare, send
 from provibr.source.collected import Collected, Order
-from provibr.source.columns import Column
 from provibr.source.encoding import RowWriter, Value, decoded
 from provibr.source.queries import SLICE_BYTES, SectionQuery
 from provibr.source.row_tests import refuse_strangers
 from provibr.source.sizes import SHORT_BYTES
+from provibr.source.stretches import date_range
 
 # Every reader has it, from before its first section.
 SAVEPOINT = "reading"
-# What one fetch may bring. Each value costs some 250 bytes more while it is encoded.
+_MOST_ROWS = 1000
+# What one fetch may bring in one format. Escapes can make it more.
 _FETCH_BYTES = 4_000_000
-_FETCH_VALUES = 16_000
-_LONGEST_FIXED_VALUE = 44
-# Its loader hands a value over as it came.
-_BYTEA = types["bytea"].oid
+# With the punctuation around its name.
+_LONGEST_SHORT_VALUE = 44
 
 _Columns = list[list[bytes | None]]
 
@@ -51,21 +48,21 @@ def read_section(
     reader: Connection, query: SectionQuery, key: Key, order: Order, section: Collected
 ) -> None:
     writer, long_rows = RowWriter(query.types, section.spools), None
-    printing, rows = query.printed(_limit(order))
-    run_bare(reader, rows, key, SAVEPOINT, start=f"DECLARE lines NO SCROLL CURSOR FOR {printing}")
-    with closing(_batches(reader, len(query.types), order, section)) as batches:
-        for *columns, marks, strangers in batches:
-            refuse_strangers(query.strangers, strangers)
+    rendering, rows = query.lines(_limit(order), csv=order.settings.csv)
+    run_bare(reader, rows, key, SAVEPOINT, start=f"DECLARE lines NO SCROLL CURSOR FOR {rendering}")
+    with closing(_batches(reader, query, order, section)) as batches:
+        for columns in batches:
+            if query.strangers.sql:
+                refuse_strangers(query.strangers, columns.pop())
             start = 0
-            for is_long, rows_alike in groupby(marks):
+            for is_rendered, rows_alike in groupby(columns[0], bool):
                 end = start + len(list(rows_alike))
-                if is_long:
+                if is_rendered:
+                    _copy([cast(list[bytes], each[start:end]) for each in columns], query, writer)
+                else:
                     long_rows = long_rows or _LongRows(reader, query, key, order, section)
                     for _ in range(start, end):
                         writer.write(long_rows.next_values())
-                else:
-                    part = columns if end - start == len(marks) else [c[start:end] for c in columns]
-                    writer.write_short([*map(Column, query.types.values(), part)])
                 start = end
     writer.flush()
     if long_rows:
@@ -75,13 +72,18 @@ def read_section(
         spool.end()
 
 
+def _copy(columns: list[list[bytes]], query: SectionQuery, writer: RowWriter) -> None:
+    dates = {} if query.time_place is None else {query.time_place: date_range(columns.pop())}
+    writer.copy(columns, dates)
+
+
 def _batches(
-    reader: Connection, width: int, order: Order, section: Collected
+    reader: Connection, query: SectionQuery, order: Order, section: Collected
 ) -> Generator[_Columns, None, None]:
-    """Up to the cap, and counted. Postgres prints the next while this one is encoded."""
-    longest = SHORT_BYTES + width * _LONGEST_FIXED_VALUE
-    step = min(_FETCH_VALUES // width, _FETCH_BYTES // longest)
-    fetch = partial(send, reader, f"FETCH {step} FROM lines", format_=Format.TEXT)
+    """Up to the cap, and counted. Postgres renders the next while this one is compressed."""
+    longest = SHORT_BYTES + sum(len(name) + _LONGEST_SHORT_VALUE for name in query.types)
+    step = min(_MOST_ROWS, _FETCH_BYTES // longest)
+    fetch = partial(send, reader, f"FETCH {step} FROM lines")
     with ThreadPoolExecutor(1) as ahead:
         next_result: Callable[[], PGresult] | None = fetch
         while next_result:
@@ -95,7 +97,7 @@ def _batches(
                 next_result = None
             else:
                 # Long rows need the connection themselves.
-                next_result = fetch if any(columns[-2]) else ahead.submit(fetch).result
+                next_result = ahead.submit(fetch).result if all(columns[0]) else fetch
             yield columns
 
 
@@ -105,12 +107,9 @@ def _limit(order: Order) -> int | None:
 
 
 def _columns_of(result: PGresult) -> _Columns:
-    loader, width = Transformer(), result.nfields
-    loader.set_pgresult(result, set_loaders=False)
-    loader.set_loader_types([_BYTEA] * width, Format.BINARY)
-    values: list[bytes | None] = []
-    loader.load_rows(0, result.ntuples, values.extend)
-    return [values[place::width] for place in range(width)]
+    """Straight from libpq's result: a tuple a row costs more."""
+    rows = range(result.ntuples)
+    return [list(map(result.get_value, rows, repeat(n))) for n in range(result.nfields)]
 
 
 class _LongRows:
@@ -118,18 +117,18 @@ class _LongRows:
         self, reader: Connection, query: SectionQuery, key: Key, order: Order, section: Collected
     ) -> None:
         self._reader, self._section = reader, section
-        self._types = query.types
+        self._forms = {column: type_.form for column, type_ in query.types.items()}
         slices = query.slices(_limit(order), order.settings.max_value_mb * 1_000_000)
         run(reader, f"DECLARE slices NO SCROLL CURSOR FOR {slices}", key, keep=True)
         self._slices = self._all_slices(order.work.check)
 
     def next_values(self) -> Iterator[Value]:
         """Each must be read to its end before the next is taken."""
-        for column, type_ in self._types.items():
+        for column, form in self._forms.items():
             first, is_too_large = self._next_slice()
             if is_too_large:
                 self._section.oversized[column] += 1
-            yield None if first is None else (type_.form, decoded(type_, self._value(first)))
+            yield None if first is None else (form, decoded(form, self._value(first)))
 
     def close(self) -> None:
         if not self._section.is_cut and next(self._slices, None):

@@ -3,16 +3,21 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from psycopg import sql
+
 from provibr.catalog.fragments import enclose
 from provibr.catalog.names import quote
 from provibr.catalog.sections import Section
 from provibr.schema.introspect import Relation
 from provibr.schema.oids import holds_large_objects
 from provibr.schema.ownership.strangers import StrangerTest
-from provibr.schema.value_types import ValueType
+from provibr.schema.times import likeliest_first
+from provibr.schema.value_types import Form, ValueType
 from provibr.source.collected import Collected, ColumnType, Kin, Order
-from provibr.source.sizes import is_long, is_too_large, raw, short_text, sort_key
+from provibr.source.encoding import csv_null, json_keys
+from provibr.source.sizes import is_long, is_too_large, raw, short_json, short_text, sort_key
 from provibr.source.spool import Spool
+from provibr.source.values import Rendering, render, with_json_at_hand
 
 # A multiple of three, so that each slice has its own base64.
 SLICE_BYTES = 16_383
@@ -83,33 +88,49 @@ class SectionQuery:
             terms += keys if fits else [f"ROW({', '.join(keys)})"]
         return ", ".join(terms)
 
-    def printed(self, limit: int | None) -> tuple[str, str]:
-        """Each row's values, whether it is long, and its test for a stranger.
+    def lines(self, limit: int | None, *, csv: bool) -> tuple[str, str]:
+        """Each row's line of JSON and of CSV. Null for a long row, which `slices` has instead.
 
-        A long row is without its large values. `slices` has them.
+        Then come its date at `time_place` and its test for a stranger, where there are those.
         The statement comes in two parts, and only the second holds `:subject`.
         """
-        # OFFSET 0 keeps Postgres from working a value out once for each mention.
-        return self._printing, f"({self.rows(limit, tested=True)}) r OFFSET 0) t OFFSET 0) m"
+        # OFFSET 0 keeps Postgres from rendering a text once for each mention.
+        rows = f"({self.rows(limit, tested=True)}) r OFFSET 0) t"
+        return self._as_both if csv else self._as_json, rows
 
     @cached_property
-    def _printing(self) -> str:
-        texts, names, results = [], [], []
+    def time_place(self) -> int | None:
+        """Of the date by which a page is likely to choose the newest rows."""
+        dates = (name for name, t in self.types.items() if t.table_schema in ("date", "datetime"))
+        return next(map([*self.types].index, likeliest_first(dates)), None)
+
+    @cached_property
+    def _as_json(self) -> str:
+        return self._rendered(csv=False)
+
+    @cached_property
+    def _as_both(self) -> str:
+        return self._rendered(csv=True)
+
+    def _rendered(self, *, csv: bool) -> str:
+        values, texts, names = [], [], []
         for number, (column, type_) in enumerate(self.types.items()):
-            texts.append(f"{short_text(f'r.{quote(column)}', type_)} AS c{number}")
-            names.append((f"t.c{number}", type_))
-            value = f"m.c{number}"
-            results.append(
-                value if type_.has_fixed_size else f"CASE WHEN m.is_short THEN {value} END"
-            )
+            value = f"r.{quote(column)}"
+            rendering = render(value, type_, name := f"t.c{number}")
+            if csv and type_.form is Form.TEXT and 2 * len(self.types) < _MOST_COLUMNS:
+                texts.append(f"{short_json(rendering.text)} AS j{number}")
+                rendering = with_json_at_hand(rendering, name, f"t.j{number}")
+            values.append(rendering)
+            texts.append(f"{short_text(value, type_, rendering.text)} AS c{number}")
+            names.append((name, type_))
+        lines = [self._json(values), *([self._csv(values)] if csv else [])]
+        result = ", ".join(f"CASE WHEN NOT {is_long(names)} THEN {line} END" for line in lines)
+        if self.time_place is not None:
+            result += f", coalesce(t.c{self.time_place}, '')"
         if self.strangers.sql:
             texts.append("r.provibr_stranger")
-        stranger = "m.provibr_stranger" if self.strangers.sql else "NULL"
-        return (
-            f"SELECT {', '.join(results)}, nullif(m.is_short, true), {stranger}"
-            f" FROM (SELECT t.*, NOT {is_long(names)} AS is_short"
-            f" FROM (SELECT {', '.join(texts)} FROM "
-        )
+            result += ", t.provibr_stranger"
+        return f"SELECT {result} FROM (SELECT {', '.join(texts)} FROM "
 
     def slices(self, limit: int | None, most_bytes: int) -> str:
         """Each value of the long rows: slices up to a short one, and whether it is too large.
@@ -119,7 +140,7 @@ class SectionQuery:
         texts, raws, excesses, columns = [], "", "", ""
         for number, (column, type_) in enumerate(self.types.items()):
             value, held = f"r.{quote(column)}", f"v.c{number}"
-            texts.append((short_text(value, type_), type_))
+            texts.append((short_text(value, type_, render(value, type_, "").text), type_))
             columns += f"{value} AS c{number}, "
             raws += f" WHEN {number} THEN {raw(held, type_)}"
             excesses += f" WHEN {number} THEN {is_too_large(held, type_, most_bytes)}"
@@ -134,6 +155,17 @@ class SectionQuery:
             f"SELECT substr(w.bytes, {starts}, {SLICE_BYTES}), w.is_excess"
             f" FROM (SELECT {whole} AS bytes, v.is_excess FROM ({judged} OFFSET 0) v OFFSET 0) w"
         )
+
+    def _json(self, values: list[Rendering]) -> str:
+        parts: list[str] = []
+        for key, value in zip(json_keys(self.types), values, strict=True):
+            parts += [sql.quote(key), f"coalesce({value.json}, 'null')"]
+        return _concatenate([*parts, "E'}\\n'"])
+
+    def _csv(self, values: list[Rendering]) -> str:
+        null = f"'{csv_null(self.types)}'"
+        parts = [part for value in values for part in (f"coalesce({value.csv}, {null})", "','")]
+        return _concatenate([*parts[:-1], "E'\\r\\n'"])
 
     def lock(self) -> str:
         """Reads nothing. Unlike LOCK TABLE, it works with grants on single columns."""
@@ -187,6 +219,18 @@ class SectionQuery:
             f"SELECT DISTINCT held.value FROM ({self.rows(limit)}) r,"
             f" LATERAL (VALUES {', '.join(values)}) held (value) WHERE held.value IS NOT NULL"
         )
+
+
+def _concatenate(parts: list[str]) -> str:
+    """Joins parts that are never null.
+
+    In `a || b || c || d`, Postgres copies the text so far at each step. Pairing the parts as
+    `(a || b) || (c || d)` copies far less, and is faster than concat().
+    """
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    return f"({_concatenate(parts[:half])} || {_concatenate(parts[half:])})"
 
 
 def exported_value(section: Section, column: str) -> str:

@@ -1,12 +1,12 @@
 """SQL that tells long values from short ones without unpacking them, and hands them over raw.
 
-Printing a value costs Postgres up to twenty times its size in memory. So it prints only short
-rows, and the worker takes the others in slices.
+Rendering a value costs Postgres up to twenty times its size in memory. So it renders only short
+rows, and the worker encodes the others.
 """
 
 from provibr.config.settings import MAX_VALUE_MB
 from provibr.schema.value_types import Form, ValueType
-from provibr.source.values import exact, printed
+from provibr.source.values import exact, render
 
 # A row is long when its texts together have more bytes.
 SHORT_BYTES = 4096
@@ -19,12 +19,15 @@ _SORTABLE = {"int2", "int4", "int8", "timestamp", "timestamptz", "date", "uuid",
 _STAND_IN = f"repeat(' ', {SHORT_BYTES + 1})"
 
 
-def short_text(value: str, type_: ValueType) -> str:
-    """The value as printed, or a stand-in that makes its row long if that may be costly."""
-    text = printed(value, type_)
+def short_text(value: str, type_: ValueType, text: str) -> str:
+    """The value's `text`, or a stand-in that makes its row long if that may be costly."""
     if _is_small(type_) or type_.form is Form.TEXT:
         return text
     return f"CASE WHEN {_is_costly(value, type_)} THEN {_STAND_IN} ELSE {text} END"
+
+
+def short_json(text: str) -> str:
+    return f"CASE WHEN octet_length({text}) <= {SHORT_BYTES} THEN to_json({text})::text END"
 
 
 def is_long(texts: list[tuple[str, ValueType]]) -> str:
@@ -56,7 +59,7 @@ def raw(value: str, type_: ValueType) -> str:
         return f"{type_.builtin}_send({value})"
     if type_.form in (Form.JSON, Form.OTHER):
         return f"json_send(to_json({exact(value, type_)}))"
-    return f"textsend({printed(value, type_)}::text)"
+    return f"textsend({render(value, type_, '').text})"
 
 
 def sort_key(value: str, type_: ValueType) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# By a column's place, the oldest and the newest date. Empty stands for a row that has none.
+# By a column's place, the oldest and the newest date as JSON. Empty stands for a row with none.
 Dates = dict[int, tuple[bytes, bytes]]
 
 # Each costs a little compression.
@@ -42,6 +42,10 @@ def with_another(stretches: Sequence[Stretch], another: Stretch) -> list[Stretch
 def date_range(dates: Sequence[bytes]) -> tuple[bytes, bytes]:
     """ISO dates sort as text. What starts with no digit, such as infinity, counts as none."""
     oldest, newest = min(dates), max(dates)
-    if newest >= b":":
-        oldest, newest = b"", max(filter(b":".__gt__, dates), default=b"")
-    return oldest if oldest >= b"0" else b"", newest if newest >= b"0" else b""
+    if not is_dated(newest):
+        oldest, newest = b"", max(filter(is_dated, dates), default=b"")
+    return oldest if is_dated(oldest) else b"", newest
+
+
+def is_dated(json_text: bytes) -> bool:
+    return b'"0' <= json_text < b'":'

@@ -8,7 +8,7 @@ from itertools import accumulate, chain
 from typing import NamedTuple
 
 from provibr.archive.json_values import column_of, encoded, text_of, values_of
-from provibr.source.stretches import Stretch
+from provibr.source.stretches import Stretch, date_range, is_dated
 
 MOST_ROWS = 2000
 MOST_BYTES = 2_000_000
@@ -65,7 +65,7 @@ class Newest:
             return []
         old = [(newest, n) for (_, newest), n in known if (newest, n) < by_age[enough]]
         if old:
-            self._floor = (newest := max(old)[0]) and b'"%b"' % newest
+            self._floor = max(old)[0]
         return [stretches[n] for _, n in old]
 
     def add(self, text: bytes) -> None:
@@ -99,10 +99,8 @@ class Newest:
             return _Block(text, rows, b"", b"")
         # The name may also stand inside a value of JSON, which only widens the bounds.
         after = text.split(encoded(self._names[self.time_place]) + b":")[1:]
-        oldest, newest = min(after, default=b""), max(after, default=b"")
-        if not (len(after) >= rows and _is_dated(oldest) and _is_dated(newest)):
-            oldest, newest = b"", max(filter(_is_dated, after), default=b"")
-        bounds = (date[: date.find(b'"', 1) + 1] for date in (oldest, newest))
+        both = date_range(after + [b""] * (len(after) < rows))
+        bounds = (date[: date.find(b'"', 1) + 1] for date in both)
         return _Block(text, rows, *bounds)
 
     def _dates(self, lines: list[bytes]) -> list[bytes]:
@@ -110,9 +108,9 @@ class Newest:
         if self.time_place is None:
             return [b""] * len(lines)
         values = column_of(lines, self._names[self.time_place], self.time_place)
-        if _is_dated(min(values)) and _is_dated(max(values)):
+        if is_dated(min(values)) and is_dated(max(values)):
             return values
-        return [value if _is_dated(value) else b"" for value in values]
+        return [value if is_dated(value) else b"" for value in values]
 
     def _kept(self) -> tuple[list[bytes], list[bytes]]:
         """The lines in their order. If any were left off, also their dates, from the oldest."""
@@ -148,10 +146,6 @@ class Newest:
         if places:
             self._shortened[fitted] = places
         return fitted
-
-
-def _is_dated(json_text: bytes) -> bool:
-    return b'"0' <= json_text < b'":'
 
 
 def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -7,21 +7,22 @@ from datetime import date, timedelta
 import pytest
 
 from provibr.archive.pages.rows import Newest, whole_lines
-from provibr.schema.value_types import Form, ValueType
+from provibr.schema.value_types import Form
 from provibr.source import spool as spooling
-from provibr.source.columns import Column
 from provibr.source.encoding import RowWriter
+from provibr.source.stretches import date_range
+from tests.source.test_long_rows import create, read
 
-TYPES = {"id": ValueType("int4", "int4"), "on": ValueType("date", "date")}
-DAYS = [str(date(1900, 1, 1) + timedelta(n)).encode() for n in range(30_000)]
+COLUMNS = ["id", "on"]
+DAYS = [f'"{date(1900, 1, 1) + timedelta(n)}"'.encode() for n in range(30_000)]
 ORDERS = {
     "oldest first": DAYS,
     "newest first": DAYS[::-1],
     "newest in the middle": DAYS[15_000:] + DAYS[:15_000],
     "shuffled": random.Random(1).sample(DAYS, len(DAYS)),
     "one day": DAYS[:1] * len(DAYS),
-    "the last have none": DAYS[:25_000] + [None, b"infinity", b"-infinity", None] * 1250,
-    "some have none": [day if n % 9 else None for n, day in enumerate(DAYS)],
+    "the last have none": DAYS[:25_000] + [b"", b'"infinity"', b'"-infinity"', b""] * 1250,
+    "some have none": [day if n % 9 else b"" for n, day in enumerate(DAYS)],
 }
 
 
@@ -34,16 +35,17 @@ def spool(monkeypatch):
 
 
 def fill(spool, days, long_row_at=None):
-    writer = RowWriter(TYPES, [spool])
+    writer = RowWriter(COLUMNS, [spool])
     for start in range(0, len(days), 150):
         if start == long_row_at:
             writer.write([(Form.BARE, ["-1"]), (Form.BARE, ['"2999-01-01"'])])
-        ids = [b"%d" % n for n in range(start, start + 150)]
-        writer.write_short([*map(Column, TYPES.values(), [ids, days[start : start + 150]])])
+        some = days[start : start + 150]
+        lines = [b'{"id":%d,"on":%b}\n' % (n, day or b"null") for n, day in enumerate(some, start)]
+        writer.copy([lines], {1: date_range(some)})
 
 
 def page_of(spool, time_place, *, skipping):
-    newest = Newest([*TYPES])
+    newest = Newest(COLUMNS)
     newest.time_place = time_place
     skipped = newest.too_old(spool.stretches) if skipping else []
     for text in whole_lines(spool.chunks(skipped)):
@@ -65,3 +67,15 @@ def test_a_long_row_is_looked_at_wherever_it_stands(spool):
     fill(spool, DAYS, long_row_at=1500)
     rows, skipped = page_of(spool, 1, skipping=True)
     assert rows.lines.startswith(b'{"id":-1,') and skipped > 0.9
+
+
+@pytest.mark.long
+def test_a_section_that_is_read_knows_the_dates_of_its_stretches(database):
+    create(
+        database,
+        "CREATE TABLE t AS SELECT id, date '2000-01-01' AS born, now() AS updated_at,"
+        " date '2000-01-01' + nullif(id, 1) AS created_on FROM generate_series(1, 9000) id",
+    )
+    first, *_, last = read(database)[0].spools[0].stretches
+    assert first.dates[3][0] == b"" and first.dates[3][1] < last.dates[3][0]
+    assert last.dates.keys() == {3} and last.dates[3][1] == b'"2024-08-22"'
