@@ -133,7 +133,8 @@ def _csv_json(text: str) -> str:
     """The twin of `spreadsheet.as_json`."""
     text = f'{text} COLLATE "C"'
     guarded = _replaced(text, FORMULA_IN_JSON, SEMICOLON_ESCAPED)
-    return _csv_quoted(f"CASE WHEN strpos({text}, ';') > 0 THEN {guarded} ELSE {text} END")
+    # Quicker than `_csv_quoted`. No JSON is a plain name, which this would leave bare.
+    return f"quote_ident(CASE WHEN strpos({text}, ';') > 0 THEN {guarded} ELSE {text} END)"
 
 
 def _replaced(text: str, pattern: str, replacement: str) -> str:

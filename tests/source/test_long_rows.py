@@ -189,6 +189,13 @@ def test_a_text_alone_in_its_column_is_guarded_as_among_others(database):
     assert ours == theirs
 
 
+def test_json_that_is_one_word_is_quoted_like_any_other(database, each_way):
+    words = "unnest('{true,false,1,-1e5,[]}'::text[]) WITH ORDINALITY each (word, id)"
+    create(database, f"CREATE TABLE t AS SELECT id, word::json, word::jsonb AS b FROM {words}")
+    _, ours, theirs = read(database)
+    assert ours == theirs
+
+
 def test_a_table_of_1500_texts(database):
     texts = ", ".join(f"repeat('=', id * id) AS c{number}" for number in range(1500))
     create(database, f"CREATE TABLE t AS SELECT id, {texts} FROM generate_series(1, 2) id")
