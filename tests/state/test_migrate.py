@@ -52,3 +52,11 @@ def test_a_role_that_owns_only_the_schema_can_migrate(cluster, database):
                 migrate(connection)
             admin.execute("CREATE SCHEMA provibr AUTHORIZATION migrator")
             assert migrate(connection)
+
+
+def test_a_host_that_publishes_all_tables_can_change_each_of_ours(site):
+    site.sql("CREATE PUBLICATION everything FOR ALL TABLES")
+    for table in site.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'provibr'"):
+        site.sql(f"DELETE FROM provibr.{table['tablename']} WHERE false")
+    export = site.queue()
+    assert site.sql("SELECT provibr.forget('user', '1') AS ids") == [{"ids": [export]}]
