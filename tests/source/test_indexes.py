@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -86,6 +87,34 @@ def test_a_subject_with_many_rows_gets_each_once(host, table, form):
 def test_a_cast_still_meets_only_the_rows_of_its_type(host, table, cast):
     kind = "EXISTS (SELECT FROM kinds k WHERE k.id = kind_id AND k.id <> 2 OFFSET 0)"
     export(host, catalog(table, f'[{OWN}, "{kind} AND {cast} = :subject + 3"]'))
+
+
+def test_what_ran_as_written_still_runs(database):
+    host = Host(database)
+    host.execute("""
+        CREATE TABLE kinds AS SELECT 'own' AS name;
+        CREATE TABLE owned AS SELECT n AS id, 2 AS owner FROM generate_series(1, 2) n;
+        CREATE TABLE keyless (id, kind, target, tags, extra) AS
+        VALUES (1, 'own', '2', '{3}'::int[], '[2]'::jsonb), (3, 'other', 'x', '{1}', '1');
+        CREATE TABLE keyed AS TABLE keyless;
+        ALTER TABLE keyed ADD PRIMARY KEY (id);
+        ANALYZE""")
+    own, typed = "(SELECT id FROM owned WHERE owner = :subject)", "kind IN (SELECT name FROM kinds)"
+    one = "(SELECT id::text FROM owned WHERE id = :subject OR id IN (SELECT 2))"
+    sides = [
+        f"jsonb_typeof(extra) = 'array' AND jsonb_array_length(extra) > 0 AND id IN {own}",
+        f"{typed} AND to_number(target, '9') = :subject",
+        f"{typed} AND :subject IN (SELECT owner FROM owned WHERE owned.id = target::int)",
+        f"position(target IN {one}) > 0",
+        f"NOT(tags) && ARRAY{own}",
+    ]
+    with host.connect() as connection:
+        tables = [each for each in introspect(connection).values() if "kind" in each.columns]
+        for table, side in product(tables, sides):
+            written = f"{side} OR id IN (SELECT -id FROM owned WHERE owner = :subject)"
+            for sql in (written, by_branches(table, written)):
+                rows = f"SELECT id FROM {table.name.sql} WHERE {sql}"
+                assert run(connection, rows, Key("2", "int")).fetchall() == [(1,)], sql
 
 
 def condition(chance, row, depth):

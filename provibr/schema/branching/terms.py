@@ -50,7 +50,7 @@ def _as_rare(term: list[Item]) -> list[Item] | None:
     The added test is true wherever the overlap is, but Postgres takes it for rarely true.
     """
     outline = "".join("(query)" if is_query(item) else word(item) or "[]" for item in term)
-    if not _OVERLAP.fullmatch(outline):
+    if not _OVERLAP.fullmatch(outline) or word(solid(term)[0]) == "not":
         return None
     return [*term, *parse(f" AND num_nulls({text(split(term, '&&')[0])}) = 0 ")]
 

@@ -28,12 +28,18 @@ _BEFORE_A_SET = re.compile(r"(?:^| )(?:in|any|any \( array|&& array)$")
 # Postgres tests these first, as they are the cheapest.
 _PLAIN_TEST = re.compile(rf"(?i)(?:{NAME}\.)*{NAME}(?:=(?:'[^']*'|\d+)|is(?:not)?null)")
 _RISKY_CAST = re.compile(r"(?<!:subject)(?<!') (::|as) (?!text\b|varchar\b)")
+# Like a cast, these fail on a value of another sort.
+_RISKY_CALL = re.compile(
+    r"\b(?:to_(?:number|date|timestamp)|decode|uuid|int[248]|jsonb?_(?:array_|each|object_keys)\w*)"
+    r" \(\)"
+)
 
 
 def with_unions(items: list[Item], before: tuple[str, ...] = ()) -> list[Item]:
     result: list[Item] = []
     for item in items:
-        if isinstance(item, Brackets):
+        # The IN of position() takes one value, and no set.
+        if isinstance(item, Brackets) and before[-1:] != ("position",):
             inner = with_unions(item.items, (*before[-2:], item.opening))
             inner = _as_union(inner) if _BEFORE_A_SET.search(" ".join(before)) else inner
             result.append(Brackets(item.opening, inner, item.closing))
@@ -98,14 +104,17 @@ def in_order(branch: list[Item]) -> str:
 
 
 def _may_fail(term: list[Item]) -> bool:
-    """Whether it casts a value of the row to anything but text."""
+    """Whether it casts a value of the row to anything but text, or does the like by a call."""
+    # A subquery that is searched for the key itself must refer to the row.
+    lists = () if solid(term)[:1] == [":subject"] else ("in", "any", "array")
     for before, item in pairwise(["", *solid(term)]):
-        is_of_other_rows = is_query(item) and word(before) in ("in", "any", "array")
+        is_of_other_rows = is_query(item) and word(before) in lists
         if isinstance(item, Brackets) and not is_of_other_rows:
             is_cast = word(before) == "cast" and _RISKY_CAST.search(_outline(item.items))
             if is_cast or _may_fail(item.items):
                 return True
-    return any(found[1] == "::" for found in _RISKY_CAST.finditer(_outline(term)))
+    casts = (found[1] for found in _RISKY_CAST.finditer(_outline(term)))
+    return "::" in casts or bool(_RISKY_CALL.search(_outline(term)))
 
 
 def _outline(items: list[Item]) -> str:
