@@ -88,6 +88,8 @@ def wanted_by(catalog: Catalog, *, is_whole: bool = False) -> Wanted:
 def _names_in(text: str) -> frozenset[str]:
     """Too many rather than too few: a string can hold SQL, and a comment can hold a quote."""
     words = re.findall(r"[\w$\x80-\U0010ffff]+", text)
+    # A dollar may also start or end a quote.
+    words += [part for word in words if "$" in word for part in word.split("$") if part]
     folded = (word.encode().lower().decode() for word in words)
     quoted = (name.replace('""', '"') for name in re.findall(r'"(?=((?:[^"]|""){1,126})")', text))
     return frozenset(name for name in (*words, *folded, *quoted) if "\0" not in name)

@@ -109,7 +109,10 @@ CREATE OR REPLACE FUNCTION provibr.request_export(
   kind text, id text, requester text, full_copy boolean DEFAULT false,
   daily_limit integer DEFAULT NULL, full_copy_of uuid DEFAULT NULL
 ) RETURNS uuid LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  SELECT queue_export(kind, id, requester, full_copy, daily_limit, full_copy_of => full_copy_of)
+  -- An argument brings its column's collation, and under some Postgres cannot search a text.
+  SELECT queue_export(
+    kind COLLATE "default", id COLLATE "default", requester COLLATE "default", full_copy,
+    daily_limit, full_copy_of => full_copy_of)
 $$;
 
 -- `provibr request --output`. Nobody has asked for their data, so it opens no case.

@@ -106,9 +106,6 @@ BEGIN
   RETURN 'done';
 END $$;
 
--- It has no primary key, so Postgres would refuse each forget where the host publishes all tables.
-ALTER TABLE provibr.further_reasons REPLICA IDENTITY FULL;
-
 -- A thief must not end a hold by deleting one of the account's organisations. So the hold of
 -- someone who still has other subjects stands, with no name.
 CREATE OR REPLACE FUNCTION provibr.forget_holds(requesters text[], gone text[])

@@ -162,7 +162,9 @@ END $$;
 -- other subjects, such as their organisation.
 CREATE OR REPLACE FUNCTION provibr.forget(kind text, id text, requester text DEFAULT NULL)
 RETURNS uuid[] LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
-  SELECT ARRAY(SELECT jsonb_array_elements_text(forget_subject($1, $2, $3) -> 'exports')::uuid)
+  -- For the collations, see request_export.
+  SELECT ARRAY(SELECT jsonb_array_elements_text(forget_subject(
+    $1 COLLATE "default", $2 COLLATE "default", $3 COLLATE "default") -> 'exports')::uuid)
 $$;
 
 -- The worker calls this before it reads a subject. It finishes each forget that had to wait.

@@ -13,3 +13,6 @@ CREATE INDEX requester_holds_requester ON provibr.requester_holds (requester);
 -- Each search would read the whole list of pending entries.
 ALTER INDEX provibr.people_subjects SET (fastupdate = off);
 SELECT gin_clean_pending_list('provibr.people_subjects');
+
+-- It has no primary key, so Postgres would refuse each forget where the host publishes all tables.
+ALTER TABLE provibr.further_reasons REPLICA IDENTITY FULL;

@@ -212,3 +212,7 @@ def test_more_tenants_add_no_reading(host, owner):
     # The further tenants have 10,000 rows there.
     assert all(now < earlier + 2_000 for earlier, now in zip(before, after, strict=True))
     assert after[1] < after[0] / 3
+
+
+def test_a_name_counts_beside_a_dollar_quote():
+    assert {"my_view", "a$b"} <= reach._names_in("EXECUTE $q$SELECT a$b FROM my_view$q$")

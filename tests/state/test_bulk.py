@@ -100,3 +100,15 @@ def test_a_key_has_one_loose_key_however_it_is_written(state, key):
     FROM unnest('{exact,number,uuid,caseless,address,padded}'::text[]) form
     """
     assert len(state.execute(spellings, [key]).fetchall()) == 1
+
+
+def test_the_arguments_may_come_from_a_column_that_ignores_letter_case(site):
+    site.sql(
+        "CREATE COLLATION any_case"
+        " (provider = icu, locale = 'und-u-ks-level2', deterministic = false);"
+        "CREATE TABLE leavers (email text COLLATE any_case)"
+    )
+    site.sql("INSERT INTO leavers VALUES ('zoë@example.com')")
+    (asked,) = site.sql("SELECT provibr.request_export('user', email, email) AS id FROM leavers")
+    forgotten = site.sql("SELECT provibr.forget('user', email, email) AS ids FROM leavers")
+    assert forgotten == [{"ids": [asked["id"]]}]
