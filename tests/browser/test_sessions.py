@@ -258,7 +258,7 @@ def test_every_form_survives_a_session_that_ran_out(page, shop, host, visitor):
 
     act("Put on hold")
     act("Lift the hold")
-    link(page, "Case").click()
+    page.get_by_role("link", name=re.compile(r"^Case #\d+$")).click()
     extension = page.get_by_role("form", name="Extend by two months")
     extension.get_by_role("textbox").fill("Three systems to read")
     press("Preview the notice", extension)
