@@ -30,6 +30,7 @@ def placed(*paths, section="s"):
     return [names.place(PurePosixPath(path)).split("/", 3)[3] for path in paths]
 
 
+@pytest.mark.long
 @settings(max_examples=settings().max_examples * 2)
 @given(st.sampled_from(SECTIONS), st.lists(paths, min_size=15, max_size=40))
 @example("s" * 100, [*PIECES[:7], *PIECES[9:]] * 2)

@@ -115,6 +115,7 @@ def test_what_was_left_out_is_the_whole_truth(read):
     assert "retired_7" in page.inner_text("main")
 
 
+@long
 def test_a_list_has_few_columns_and_a_record_has_every_value_as_text(read):
     page = read("orders")
     expect(page.get_by_role("columnheader")).to_have_text(

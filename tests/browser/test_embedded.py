@@ -64,6 +64,7 @@ def test_it_hands_off_on_load_and_speaks_the_persons_language(page, shop, host, 
     assert page.url == f"{host.url}/"
 
 
+@pytest.mark.long
 def test_request_and_download_without_leaving_the_host(page, shop, host, visitor, panel):
     button(panel, "Request a copy").click()
     sha256 = visitor.download(button(panel, "Download").click)

@@ -281,6 +281,7 @@ def test_the_keyboard_is_enough_and_live_updates_keep_its_place(page, shop, visi
     expect(card).to_be_focused()
 
 
+@pytest.mark.long
 def test_the_whole_journey_works_without_javascript(browser, shop):
     with (
         browser.new_context(java_script_enabled=False) as context,

@@ -97,6 +97,7 @@ def test_a_source_that_is_away_is_tried_again(own_cluster, make_site):
     published_once(site, export)
 
 
+@pytest.mark.long
 def test_losing_the_queues_connections_does_not_idle_a_worker_behind_its_long_export(site):
     connections = (
         "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"

@@ -44,6 +44,7 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 4, 20)
 
 
+@pytest.mark.long
 def test_a_host_with_its_own_procrastinate_and_provibr_leave_each_other_alone(site):
     site.sql(SchemaManager.get_schema())
     site.sql(

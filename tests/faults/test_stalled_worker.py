@@ -26,6 +26,7 @@ def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(make_
     assert published_once(site, export).content == archive.content
 
 
+@pytest.mark.long
 def test_a_worker_that_resumes_beside_its_retry_cannot_publish(make_site):
     site = make_site(**SHORT_LEASE)
     with hold(site, "rename") as reached:

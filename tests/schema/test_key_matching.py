@@ -123,6 +123,7 @@ def generated(new_database):
     return host
 
 
+@pytest.mark.long
 @settings(max_examples=25)
 @given(
     key_type=st.sampled_from(sorted(KEYS)),

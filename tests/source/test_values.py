@@ -155,6 +155,7 @@ def test_every_type_is_exact_under_odd_settings(make_site, new_database, encodin
     assert [len(line) for line in archive.csv("data")] == [len(CASES)] * 2
 
 
+@pytest.mark.long
 @given(
     st.lists(
         st.tuples(
@@ -216,6 +217,7 @@ def test_no_text_starts_a_formula_under_any_separator(site):
             assert not piece.lstrip('" ').startswith(tuple("=+-@")), line
 
 
+@pytest.mark.long
 @given(identifier, identifier, st.lists(identifier, min_size=1, max_size=4, unique=True))
 def test_any_identifier_comes_out_as_it_is(site, schema, table, names):
     row = list(range(1, len(names) + 1))
@@ -242,6 +244,7 @@ def test_a_very_wide_and_a_very_narrow_table(site):
     assert site.export("who", 1).csv("data") == [["only"], [""]]
 
 
+@pytest.mark.long
 @given(
     text.filter(lambda key: 0 < len(key) < 50) | st.sampled_from(["' OR true --", "%s", "0", "\\"])
 )

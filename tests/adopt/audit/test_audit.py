@@ -138,6 +138,7 @@ def test_a_looked_up_value_is_audited_like_a_column(host):
     assert ("other_person", "lines", "product_title") in found(run(host, text))
 
 
+@pytest.mark.long
 def test_a_slow_section_is_given_up_once(store):
     slow = catalog(messages="sender_id = :subject AND (SELECT pg_sleep(60)) IS NOT NULL")
     settings = Settings(source_url=store.url, statement_timeout="1s")

@@ -47,6 +47,7 @@ def test_the_demo(host, tmp_path):
     }
 
 
+@pytest.mark.long
 def test_pagila(cluster, host):
     load_shared(cluster, "pagila", host.url)
     catalog = tomlkit.parse((CHECKOUT / "docs/examples/pagila.toml").read_text("utf-8"))

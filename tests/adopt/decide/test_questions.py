@@ -95,6 +95,7 @@ def test_rows_tied_by_address_stay_in_the_tenant_and_need_a_confirmed_one(host):
     assert bodies(host.rows(text, id="3")) == bodies(host.rows(text, id="4")) == {}
 
 
+@pytest.mark.long
 def test_a_suggestion_fails_the_check_and_opens_the_export_until_it_is_answered(make_site):
     site = make_site(
         USERS + "CREATE TABLE orders (user_id int REFERENCES users, email text);"

@@ -34,6 +34,7 @@ def assert_replaced(site, owner, damaged):
     assert site.row(damaged["id"])["delivered_at"] is None
 
 
+@pytest.mark.long
 def test_a_connection_dropped_at_40_percent_is_recorded_and_earns_a_new_link(site, owner):
     export = owner.ready(id=LARGE)
     with Download(owner, export) as download:
@@ -64,6 +65,7 @@ def test_a_file_that_was_lost_after_it_left_can_be_had_until_the_links_deadline(
     assert elsewhere.status(export)["transfer_url"] is None
 
 
+@pytest.mark.long
 def test_a_programs_one_response_can_be_resumed(site, owner):
     export = owner.ready(id=LARGE)
     with owner.post(export["download_url"], stream=True) as response:
