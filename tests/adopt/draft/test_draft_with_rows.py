@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from provibr.adopt.decide.removal import forget_column
 from provibr.adopt.draft import draft
 from provibr.catalog.load import parse_catalog
@@ -215,3 +217,21 @@ def test_staff_are_seen_among_customers_and_on_rows_that_only_an_address_ties(ho
     text = drafted(host, schema)
     assert "entries" not in host.counts(text, id="9")
     assert "as if staff" in str(host.about(text, "entries", sample=True))
+
+
+@pytest.mark.parametrize("key", ["n", "md5(n::text)::uuid"])
+def test_a_key_that_is_kept_as_text_is_looked_up_by_its_index(host, key):
+    host.execute(f"""
+        CREATE TABLE users AS SELECT {key} AS id FROM generate_series(1, 9000) n;
+        CREATE TABLE visits AS SELECT n AS id, {key}::text AS user_id
+        FROM generate_series(90, 9000, 90) n UNION ALL SELECT 0, '99999999999999999999';
+        ALTER TABLE users ADD PRIMARY KEY (id); ALTER TABLE visits ADD PRIMARY KEY (id); ANALYZE
+    """)
+    with host.connect() as connection:
+        # As with a million users, their keys do not fit in memory.
+        connection.execute("SET work_mem = '64kB'")
+        text, _ = draft(connection, ["user=users"], None, sample=True)
+        connection.execute("SELECT pg_stat_force_next_flush()")
+        read = "SELECT seq_tup_read AS rows FROM pg_stat_user_tables WHERE relname = 'users'"
+        assert connection.execute(read).fetchone()["rows"] < 10 * 9000
+    assert "visits" in parse_catalog(text).sections

@@ -13,6 +13,11 @@ from provibr.schema.references.reference import Basis, Reference
 from provibr.schema.references.words import words
 
 _ENOUGH = 3
+# By a key's family, its type and how it prints. Cast to text, the key could not use its index.
+_PRINTED = {
+    "number": ("bigint", "0|-?[1-9][0-9]{0,17}"),
+    "uuid": ("uuid", "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,9 +42,14 @@ class Fit:
 def fit(reader: Reader, reference: Reference) -> Fit:
     table, cast = reference.table, "::text" if reference.as_text else ""
     own = column_sql(table, reference.column)
-    key = f"provibr_target.{quote(reference.target_columns[0])}{cast}"
-    source = f"{reference.target.name.sql} provibr_target"
-    exists = f"EXISTS (SELECT FROM {source} WHERE {key} = {own}{cast}"
+    key = f"provibr_target.{quote(reference.target_columns[0])}"
+    match = f"{key}{cast} = {own}{cast}"
+    family = reader.graph.type_of(reference.target, reference.target_columns[0]).family
+    if cast and family in _PRINTED:
+        type_, pattern = _PRINTED[family]
+        is_key = f"{own}::text COLLATE \"C\" ~ '^({pattern})$'"
+        match = f"{key} = CASE WHEN {is_key} THEN {own}::text::{type_} END"
+    exists = f"EXISTS (SELECT FROM {reference.target.name.sql} provibr_target WHERE {match}"
     is_number = reader.graph.type_of(table, reference.column).family == "number" and not cast
     where = f"{own} IS NOT NULL"
     if reference.type_column:
