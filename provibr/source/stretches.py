@@ -9,7 +9,7 @@ Dates = dict[int, tuple[bytes, bytes]]
 # Each costs a little compression.
 LEAST_BYTES = 256_000
 # Readers want the ends of a section, so beyond this many the middle ones become one.
-_MOST = 64
+_MOST = 4096
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ import pytest
 from provibr.archive.pages.rows import Newest, whole_lines
 from provibr.schema.value_types import Form
 from provibr.source import spool as spooling
+from provibr.source import stretches
 from provibr.source.encoding import RowWriter
 from provibr.source.stretches import date_range
 from tests.source.test_long_rows import create, read
@@ -29,6 +30,7 @@ ORDERS = {
 @pytest.fixture
 def spool(monkeypatch):
     monkeypatch.setattr(spooling, "LEAST_BYTES", 5000)
+    monkeypatch.setattr(stretches, "_MOST", 64)
     monkeypatch.setattr(spooling, "_CHUNK_BYTES", 3000)
     yield (made := spooling.Spool(tempfile.TemporaryFile))
     made.close()
