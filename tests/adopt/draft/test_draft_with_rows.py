@@ -230,8 +230,7 @@ def test_a_key_that_is_kept_as_text_is_looked_up_by_its_index(host, key):
     with host.connect() as connection:
         # As with a million users, their keys do not fit in memory.
         connection.execute("SET work_mem = '64kB'")
-        text, _ = draft(connection, ["user=users"], None, sample=True)
-        connection.execute("SELECT pg_stat_force_next_flush()")
-        read = "SELECT seq_tup_read AS rows FROM pg_stat_user_tables WHERE relname = 'users'"
-        assert connection.execute(read).fetchone()["rows"] < 10 * 9000
-    assert "visits" in parse_catalog(text).sections
+        draft(connection, ["user=users"], None, sample=True)
+        read = "SELECT * FROM pg_stat_xact_user_tables WHERE relname = 'users'"
+        users = connection.execute(read).fetchone()
+    assert users["seq_tup_read"] < 10 * 9000 and users["idx_tup_fetch"] >= 100
