@@ -14,6 +14,8 @@ from tests.support.faults import retries
 from tests.support.stores import SEAWEEDFS
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 def read(url, paths):
     files = Attachments("notes", open_uploads(Settings(attachment_url=url)), paths)
@@ -95,7 +97,6 @@ def test_a_refusal_or_a_wrong_bucket_is_no_missing_file(s3, status, code):
         read(s3.new_url(), ["file"])
 
 
-@pytest.mark.long
 def test_an_outage_is_retried(make_site, s3):
     url = s3.new_url()
     s3.put(f"{url}/VALUE-note", b"content")

@@ -11,7 +11,9 @@ from tests.support import bookshop
 from tests.support.bookshop import HEBREW, HOSTILE
 from tests.support.visitor import PHONE, barriers, button, overflow
 
-long = pytest.mark.long
+pytestmark = pytest.mark.long
+
+
 IDS = ["9007199254740992", "9007199254740993", "9007199254740994"]
 BOOKS = ["Zorba", "Émile", "#77"]
 FIRST_ORDER = f"#id={IDS[0]}"
@@ -115,7 +117,6 @@ def test_what_was_left_out_is_the_whole_truth(read):
     assert "retired_7" in page.inner_text("main")
 
 
-@long
 def test_a_list_has_few_columns_and_a_record_has_every_value_as_text(read):
     page = read("orders")
     expect(page.get_by_role("columnheader")).to_have_text(
@@ -158,7 +159,6 @@ def test_a_record_has_its_own_children_oldest_first_and_they_lead_back(read):
     assert [row[1] for row in rows(read("scans"))] == [*["2026-100005"] * 2, "2026-100002", HOSTILE]
 
 
-@long
 def test_a_record_says_when_the_pages_do_not_hold_all_its_children(read):
     page = read("orders", f"#id={IDS[1]}")
     visits = record(page, "Émile").locator("section", has_text="Visits")
@@ -169,7 +169,6 @@ def test_a_record_says_when_the_pages_do_not_hold_all_its_children(read):
     expect(read("visits", "#id=1").get_by_text("does not hold the row")).to_be_visible()
 
 
-@long
 def test_back_returns_to_the_list_as_it_was_left(read):
     page = read("visits")
     page.get_by_label("Search").fill("2024")
@@ -182,7 +181,6 @@ def test_back_returns_to_the_list_as_it_was_left(read):
     expect(page.get_by_label("Search")).to_have_value("2024")
 
 
-@long
 def test_search_takes_what_people_type(read):
     page = read("parcels")
     june, january, last_year = "2026-100005", "2026-100002", HOSTILE
@@ -210,7 +208,6 @@ def test_search_takes_what_people_type(read):
         assert [row[-1] for row in rows(page)] == found
 
 
-@long
 @pytest.mark.parametrize(
     ("locale", "queries"),
     [
@@ -225,7 +222,6 @@ def test_search_takes_a_date_in_the_readers_language(read, locale, queries):
         assert column(page, 1).locator("a").all_inner_texts() == ["2026-100002"], query
 
 
-@long
 def test_one_search_finds_a_value_in_any_section_and_says_what_it_left_out(read):
     page = read()
     page.get_by_label("Search all of your data").fill("#2026-100005")
@@ -254,13 +250,11 @@ MISSED_WORDS = """() => {
 }"""
 
 
-@long
 @pytest.mark.parametrize("section", ["account", "orders", "parcels", "scans", "uploads"])
 def test_a_search_skips_no_row_that_shows_the_word(read, section):
     assert read(section).evaluate(MISSED_WORDS) == [[], True, True]
 
 
-@long
 def test_rows_can_be_sorted(read):
     page = read("orders")
     for heading, order in [
@@ -276,7 +270,6 @@ def test_rows_can_be_sorted(read):
     expect(page.locator("[aria-sort=descending] button:focus")).to_have_text("Book")
 
 
-@long
 def test_a_long_page_holds_the_newest_2000_rows_and_says_where_the_rest_are(read):
     page = read("visits")
     button(page, "Show the remaining rows").click()
@@ -288,7 +281,6 @@ def test_a_long_page_holds_the_newest_2000_rows_and_says_where_the_rest_are(read
         expect(page.get_by_text(words)).to_be_visible()
 
 
-@long
 def test_rows_that_are_not_drawn_yet_are_sorted_searched_and_printed(read):
     page = read("visits")
     expect(column(page, 1)).to_have_count(200)
@@ -306,7 +298,6 @@ def test_rows_that_are_not_drawn_yet_are_sorted_searched_and_printed(read):
     expect(column(page, 1)).to_have_count(2000)
 
 
-@long
 def test_a_page_does_not_pass_off_what_was_left_out_as_empty(read):
     page = read("account")
     expect(page.locator("#empty")).to_have_text("Empty in every row on this page: Invited by")
@@ -315,7 +306,6 @@ def test_a_page_does_not_pass_off_what_was_left_out_as_empty(read):
     expect(read("letters").locator("div.note")).to_contain_text("letters.tone")
 
 
-@long
 def test_a_large_first_row_is_shown_shortened_and_says_so(read, folder):
     page = read("letters")
     expect(column(page, 1)).to_contain_text(["Dear shop, Dear shop", "Short"])
@@ -327,7 +317,6 @@ def test_a_large_first_row_is_shown_shortened_and_says_so(read, folder):
     assert sizes[0] - sizes[1] < 10_000
 
 
-@long
 def test_attachments_are_links_and_only_pictures_are_shown(read, folder):
     page = read("uploads")
     links = page.locator("td a.file")
@@ -347,7 +336,6 @@ def test_attachments_are_links_and_only_pictures_are_shown(read, folder):
     assert page.evaluate("window.ran") is None
 
 
-@long
 @pytest.mark.parametrize(
     ("section", "address", "last"),
     [
@@ -369,7 +357,6 @@ def test_it_is_accessible_fits_a_phone_and_has_no_dead_link(read, section, addre
         assert address[0] != "file:" or Path(address[1]).is_file(), address
 
 
-@long
 def test_on_a_phone_no_value_is_off_the_side_and_a_record_prints_on_one_page(read):
     page = read("orders", viewport=PHONE)
     beyond = "(cells) => cells.filter((c) => c.getBoundingClientRect().right > innerWidth).length"
@@ -382,7 +369,6 @@ def test_on_a_phone_no_value_is_off_the_side_and_a_record_prints_on_one_page(rea
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
 
 
-@long
 def test_without_scripts_the_first_rows_are_a_table(read):
     page = read("parcels", java_script_enabled=False, viewport=PHONE)
     expect(page.get_by_role("columnheader")).to_have_text(
@@ -400,7 +386,6 @@ def test_without_scripts_the_first_rows_are_a_table(read):
     expect(page.get_by_text("Only 20 of the rows are shown.")).to_be_visible()
 
 
-@long
 def test_a_page_hands_its_rows_only_to_one_that_knows_the_pass(page, folder, tmp_path):
     orders = folder / "data/pages/orders.html"
     (known,) = re.findall(r'"pass":"(\w+)"', orders.read_text("utf-8"))
@@ -417,7 +402,6 @@ def test_a_page_hands_its_rows_only_to_one_that_knows_the_pass(page, folder, tmp
     assert first_to_answer == known
 
 
-@long
 @pytest.mark.parametrize("name", ["README.html", "data/pages/orders.html"])
 def test_the_policy_forbids_the_network_and_other_scripts(page, folder, name):
     page.route("http://127.0.0.1/**", lambda route: route.abort())
@@ -437,7 +421,6 @@ def test_the_policy_forbids_the_network_and_other_scripts(page, folder, name):
     assert refused == ["connect-src", "img-src", "script-src-elem", "style-src-elem"]
 
 
-@long
 def test_opened_alone_the_readme_says_to_unpack_and_a_page_still_works(page, folder, tmp_path):
     page.goto(shutil.copy(folder / "README.html", tmp_path / "README.html").as_uri())
     expect(page.get_by_text("Unpack the ZIP file first.")).to_be_in_viewport()

@@ -19,6 +19,8 @@ from tests.support.visitor import (
 )
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 def markup(name):
     return f'"></title></textarea><i class=injected>{name}</i>&amp;<!--{"w" * 60}'
@@ -82,7 +84,6 @@ PAGES = {
     "section": (None, "{section}", 200, ("label", "title", "description", "cell")),
 }
 REQUESTERS = [*PAGES][: [*PAGES].index("verify")]
-BUSIEST = ("drawer", "export", "readme")
 
 
 @pytest.fixture(scope="module")
@@ -132,10 +133,7 @@ def visitor(page, shop, states):
         yield visitor
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[] if name in BUSIEST else pytest.mark.long) for name in PAGES],
-)
+@pytest.mark.parametrize("name", PAGES)
 def test_it_is_accessible_fits_a_phone_and_keeps_markup_as_text(page, visitor, states, name):
     person, address, status, shown = PAGES[name]
     if person is not None:

@@ -12,6 +12,9 @@ from tests.support import shop as sample
 from tests.support.proof import Bag, verdict_on
 from tests.support.verdicts import CASES, Case, Files, World, alone, archive_of, receipt_of
 
+pytestmark = pytest.mark.long
+
+
 RELEASED = Path(__file__).parents[1] / "compatibility"
 ATTACHMENTS = ("Одеса.txt", "résumé/été.txt")
 IN_COMMAND = {
@@ -106,9 +109,7 @@ def command(files, *more):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.long] * CASES[name].is_long) for name in CASES]
-)
+@pytest.mark.parametrize("name", CASES)
 def test_both_verifiers_give_the_verdict(shop, world, open_page, files_of, name):
     case, signers = CASES[name], ("--signers", shop.folder / "allowed_signers")
     files = files_of(case)
@@ -149,7 +150,6 @@ def test_offline_the_page_checks_all_that_it_can(offline_page, files_of, name, e
     assert verdict_on(offline_page, *files_of(CASES[name]))[0] == expected
 
 
-@pytest.mark.long
 def test_a_stopped_check_can_start_again(open_page, files_of):
     large = Case("", lambda w: w.own.archive[:-200] + bytes(2**28) + w.own.archive[-200:])
     open_page.set_input_files("#verify-archive", files_of(large))
@@ -164,9 +164,7 @@ def test_a_stopped_check_can_start_again(open_page, files_of):
     "fail",
     [
         pytest.param(lambda route: route.fulfill(status=503), id="503"),
-        pytest.param(
-            lambda route: route.fulfill(body="Sign in"), id="wifi", marks=pytest.mark.long
-        ),
+        pytest.param(lambda route: route.fulfill(body="Sign in"), id="wifi"),
     ],
 )
 def test_a_failed_look_up_casts_no_doubt_on_the_export(page, shop, files_of, fail):

@@ -9,6 +9,9 @@ from axe_playwright_python.sync_playwright import Axe
 from provibr.proof.signature import SigningKey
 from tests.support.proof import ORDERS, Download, verdict_on
 
+pytestmark = pytest.mark.long
+
+
 RELEASES = sorted((Path(__file__).parents[1] / "compatibility").glob("v*/"))
 
 
@@ -86,7 +89,6 @@ def test_what_a_release_made_verifies_as_a_zip_and_as_a_folder(shop, check, rele
         assert (verdict, "3 of 5 rows" in text) == ("trusted", True)
 
 
-@pytest.mark.long
 def test_files_of_every_padding_length_are_hashed_right(shop, check, download):
     def with_files(bag):
         for length in [*range(130), 3_000_001]:
@@ -106,7 +108,6 @@ def test_names_stay_text_and_a_verdict_goes_with_its_file(page, check, download)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.long
 def test_the_page_is_accessible_on_a_phone(page, check, download, scheme):
     page.set_viewport_size({"width": 320, "height": 640})
     page.emulate_media(color_scheme=scheme)
@@ -121,7 +122,6 @@ def test_the_page_is_accessible_on_a_phone(page, check, download, scheme):
         assert Axe().run(page).response["violations"] == []
 
 
-@pytest.mark.long
 def test_without_javascript_the_page_gives_the_commands(browser, shop):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()

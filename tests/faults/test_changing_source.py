@@ -7,6 +7,9 @@ from tests.soak.deployment import replica_of
 from tests.support.faults import QUICK, published_once, retries
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
+
 NEW_ORDER = "INSERT INTO orders (id, user_id, item) VALUES (9, 1, 'NEW')"
 
 
@@ -42,7 +45,6 @@ def has_waited(site, export, code, since):
     )
 
 
-@pytest.mark.long
 def test_giving_way_costs_no_attempt_for_a_day_and_is_ever_more_seldom(make_site):
     site = make_site(**QUICK, max_attempts=1)
     pause = """SELECT round(extract(epoch FROM scheduled_at - max(at)) / 60) AS minutes
@@ -65,7 +67,6 @@ def test_giving_way_costs_no_attempt_for_a_day_and_is_ever_more_seldom(make_site
     assert (row["state"], row["reason"]["code"]) == ("failed", "source_changing")
 
 
-@pytest.mark.long
 def test_the_card_and_the_trail_name_the_command_and_only_the_trail_its_table(make_site):
     site = make_site(retry_delay="10m").start()
     with site.gate() as reached, site.connect(autocommit=True) as host:
@@ -78,7 +79,6 @@ def test_the_card_and_the_trail_name_the_command_and_only_the_trail_its_table(ma
     assert "gave way to REINDEX CONCURRENTLY on public.probes." in trail and "SECRET" not in trail
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("behind", [False, True], ids=["alone", "holding up queries"])
 def test_after_an_hour_of_reindexing_it_gives_way_only_for_the_hosts_queries(site, behind):
     waiters = "SELECT pid FROM pg_locks WHERE pid = %s AND NOT granted"
@@ -118,7 +118,6 @@ def test_an_export_waits_for_a_migration_that_came_first(site):
     assert [row["item"] for row in published_once(site, export).rows("orders")] == ["NEW"]
 
 
-@pytest.mark.long
 def test_a_table_that_stays_locked_ends_in_a_visible_failure_after_bounded_retries(make_site):
     site = make_site(**QUICK, max_attempts=2, lock_timeout="1s")
     site.start_worker()
@@ -143,7 +142,6 @@ def test_a_column_dropped_during_an_export_is_a_named_failure(site):
     assert site.files() == []
 
 
-@pytest.mark.long
 def test_when_a_replica_cancels_the_query_every_section_is_rebuilt(own_cluster, make_site):
     site = make_site(database_url=own_cluster.url(), **QUICK)
     with replica_of(own_cluster) as replica:

@@ -7,6 +7,8 @@ from tests.support import shop
 from tests.support.faults import QUICK, SHORT_LEASE, hold, published_once, retries, source_locks
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(make_site):
     site = make_site(**SHORT_LEASE)
@@ -26,7 +28,6 @@ def test_a_worker_paused_before_its_rename_changes_nothing_when_it_resumes(make_
     assert published_once(site, export).content == archive.content
 
 
-@pytest.mark.long
 def test_a_worker_that_resumes_beside_its_retry_cannot_publish(make_site):
     site = make_site(**SHORT_LEASE)
     with hold(site, "rename") as reached:
@@ -69,7 +70,6 @@ def test_every_transition_refuses_an_attempt_that_was_given_up_on(site, call):
     assert (site.row(export), site.events(export)) == before
 
 
-@pytest.mark.long
 def test_three_workers_twenty_requests_one_stalled(site):
     with site.gate() as reached:
         stalled = site.start_worker()
@@ -105,7 +105,6 @@ def test_a_worker_paused_while_it_queues_a_tick_does_not_stop_the_others(site):
     assert "The database is away" not in site.worker.log
 
 
-@pytest.mark.long
 def test_a_slow_export_stays_with_its_live_worker(site):
     def has_outlasted_the_lease():
         row = site.row(export)
@@ -124,7 +123,6 @@ def test_a_slow_export_stays_with_its_live_worker(site):
     ("limit", "code"),
     [("statement_timeout", "source_timeout"), ("attempt_timeout", "attempt_timeout")],
 )
-@pytest.mark.long
 def test_a_hung_query_ends_in_a_visible_failure_after_bounded_retries(make_site, limit, code):
     hung = shop.CATALOG.replace("gate()", "(SELECT true FROM pg_sleep(3600))")
     site = make_site(catalog=hung, **QUICK, max_attempts=2, daily_limit=1, **{limit: "1s"})

@@ -6,6 +6,9 @@ import pytest
 from tests.support import shop
 from tests.support.pooler import pgbouncer
 
+pytestmark = pytest.mark.long
+
+
 OPERATIONS = """
 CREATE VIEW operations AS
 SELECT 1 AS id, 'org:1' AS scope, 'servers' AS module, 'Rebuild' AS title, 'running' AS state,
@@ -43,14 +46,7 @@ def pooled(site, require):
 
 @pytest.mark.parametrize(
     "command",
-    [
-        "preview user 1",
-        "check",
-        *(
-            pytest.param(command, marks=pytest.mark.long)
-            for command in ("grants", "draft user=users", "decide --json", "audit")
-        ),
-    ],
+    ["preview user 1", "check", "grants", "draft user=users", "decide --json", "audit"],
 )
 def test_a_command_that_reads_the_source_works_and_leaves_nothing(site, pooled, command):
     direct, through = site.run(*command.split()), site.run(*command.split(), database_url=pooled)

@@ -9,6 +9,8 @@ from tests.support import reviews
 from tests.support.reviews import MARK, NAME, Review, every_table, reviewer
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 def first_note(archive):
     return archive.rows("notes")[0]["note"]
@@ -111,7 +113,6 @@ def test_a_held_file_that_has_changed_is_not_released(desk, review, suffix):
         review.wait_until_nothing_is_held()
 
 
-@pytest.mark.long
 def test_a_worker_killed_during_the_release_is_followed_by_another(make_site):
     site = make_site(reviews.SCHEMA, reviews.CATALOG).start()
     review = Review(site)

@@ -7,6 +7,9 @@ from tests.support.deciding import deciding, including_paths
 from tests.support.roles import grant_roles, url_of
 from tests.support.sources import MAIN_CATALOG, PAYMENT, make_shop, run_in, whole
 
+pytestmark = pytest.mark.long
+
+
 NOWHERE = "postgresql://postgres@/nothing?host=/nonexistent"
 
 
@@ -53,7 +56,6 @@ def test_check_covers_every_source(make_site, database, handler):
     assert ("not_checked", "desk", None, None) in findings(site, "check", source_url_desk=NOWHERE)
 
 
-@pytest.mark.long
 def test_check_knows_a_keys_type_and_who_has_rows_elsewhere(make_site, database):
     site = make_shop(make_site, database)
     site.sql("CREATE EXTENSION citext; ALTER TABLE users ALTER customer_number TYPE citext")
@@ -124,7 +126,6 @@ def test_audit_finds_a_slip_in_another_database(make_site, database, old, new, f
     }
 
 
-@pytest.mark.long
 def test_audit_knows_people_in_another_database_by_their_address(make_site, database):
     site = make_shop(make_site, database)
     assert findings(site, "audit") == set()
@@ -136,7 +137,6 @@ def test_audit_knows_people_in_another_database_by_their_address(make_site, data
     }
 
 
-@pytest.mark.long
 def test_the_printed_grants_suffice_and_doctor_names_what_is_missing(make_site, database, handler):
     site = make_shop(make_site, database, handler)
     reword(
@@ -166,7 +166,7 @@ def test_the_printed_grants_suffice_and_doctor_names_what_is_missing(make_site, 
     assert "no source other" in site.run("grants", "--source", "other").stderr
 
 
-@pytest.mark.parametrize("sample", [False, pytest.param(True, marks=pytest.mark.long)])
+@pytest.mark.parametrize("sample", [False, True])
 def test_decide_asks_about_another_database_and_recommends_none_of_it(make_site, database, sample):
     site = make_shop(make_site, database)
     desk = {"source_urls": {"desk": database}}
@@ -186,7 +186,6 @@ def test_decide_asks_about_another_database_and_recommends_none_of_it(make_site,
     assert question["id"] == "column:desk_calls.minutes"
 
 
-@pytest.mark.long
 def test_decide_doubts_an_id_that_may_be_the_other_databases_own(make_site, database):
     site = make_shop(make_site, database)
     run_in(database, "CREATE TABLE users (id int PRIMARY KEY, name text)")

@@ -24,6 +24,8 @@ from tests.support.roles import grant_roles, url_of
 from tests.support.stores import KEY, OTHER_KEY, held_by, raw, stores_of
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 def sha256(content):
     return hashlib.sha256(content).hexdigest()
@@ -62,7 +64,6 @@ def test_from_request_to_deletion_under_least_privilege(make_site, in_store):
     assert KEY not in site.logs() and "SECRET" not in site.logs()
 
 
-@pytest.mark.long
 def test_changing_the_store_loses_no_ready_export(make_site, s3):
     site, exports = make_site(), []
     for store in (None, "postgres", s3.new_url()):
@@ -81,7 +82,6 @@ def test_changing_the_store_loses_no_ready_export(make_site, s3):
     assert (site.files(), site.sql("TABLE provibr.stored_pieces")) == ([], [])
 
 
-@pytest.mark.long
 def test_a_bucket_that_is_away_or_a_wrong_key_is_named_and_spends_nothing(make_site, s3):
     site = make_site(store=s3.new_url(), storage_key=KEY, retry_delay="1s")
     site.start_worker()
@@ -112,7 +112,6 @@ def test_a_bucket_that_is_away_or_a_wrong_key_is_named_and_spends_nothing(make_s
     assert "file_deleted" not in site.events(export["id"])
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "paused"])
 def test_an_attempt_that_was_given_up_publishes_and_leaves_nothing(make_site, in_store, fate):
     site = make_site(shop.SCHEMA + LARGE_USER, **SHORT_LEASE, **in_store)
@@ -137,7 +136,6 @@ def test_an_attempt_that_was_given_up_publishes_and_leaves_nothing(make_site, in
     assert site.events(export).count("prepared") == 1
 
 
-@pytest.mark.long
 def test_a_broken_transfer_earns_a_new_link_and_a_lost_file_a_new_export(make_site, in_store):
     site = make_site(shop.SCHEMA + LARGE_USER, **QUICK, **in_store).start()
     owner = site.sign_in(subjects=["user:3"])
@@ -156,7 +154,6 @@ def test_a_broken_transfer_earns_a_new_link_and_a_lost_file_a_new_export(make_si
     assert len(owner.get("/api/exports").json()) == 3
 
 
-@pytest.mark.long
 def test_a_store_that_goes_away_in_mid_download_is_no_damage(make_site):
     site = make_site(shop.SCHEMA + LARGE_USER, store="postgres", storage_key=KEY)
     role = grant_roles(site)["web"]
@@ -172,7 +169,6 @@ def test_a_store_that_goes_away_in_mid_download_is_no_damage(make_site):
     assert "provibr grants" in site.web.log and site.row(export["id"])["damaged_at"] is None
 
 
-@pytest.mark.long
 def test_without_the_extra_a_bucket_is_refused_with_the_remedy(site, s3):
     script = "import sys; sys.modules['boto3'] = None; from provibr.cli import main; main()"
     command = [sys.executable, "-c", script]

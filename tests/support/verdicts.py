@@ -46,7 +46,6 @@ class Case:
     on_page: str = ""
     # What the verdict must name.
     place: str = ""
-    is_long: bool = False
 
 
 def packed(how):
@@ -153,18 +152,16 @@ def _as_downloaded():
     yield "older, with its receipt", Case("trusted", released, receipt_of("released", "released"))
     yield "older, with another receipt", Case("wrong_receipt", released, own, "unknown")
     for name, receipt in WRONG_RECEIPTS.items():
-        place, is_long = "receipt-{id}.json", name.startswith("a ")
-        yield name, Case("wrong_receipt", receipt=receipt, place=place, is_long=is_long)
+        yield name, Case("wrong_receipt", receipt=receipt, place="receipt-{id}.json")
     for (name, edit), is_signed in product(RECEIPT_EDITS.items(), (True, False)):
-        is_long = name not in ("open checks", "checksum")
-        case = Case("receipt_altered", receipt=edited(edit, is_signed), is_long=is_long)
+        case = Case("receipt_altered", receipt=edited(edit, is_signed))
         yield f"receipt edited: {name}{'' if is_signed else ', no signature'}", case
     for outcome, archives in (("not_an_export", NOT_EXPORTS), ("incomplete", INCOMPLETE)):
-        for number, (name, archive) in enumerate(archives.items()):
-            yield f"{outcome}: {name}", Case(outcome, archive, is_long=number > 1)
-            yield f"{outcome}: {name}, with a receipt", Case(outcome, archive, own, is_long=True)
-    for number, (name, (how, place)) in enumerate(ALTERATIONS.items()):
-        case = Case("altered", packed(how), on_page="unknown", place=place, is_long=number > 2)
+        for name, archive in archives.items():
+            yield f"{outcome}: {name}", Case(outcome, archive)
+            yield f"{outcome}: {name}, with a receipt", Case(outcome, archive, own)
+    for name, (how, place) in ALTERATIONS.items():
+        case = Case("altered", packed(how), on_page="unknown", place=place)
         yield f"altered: {name}", case
     time = packed(lambda bag: bag.flip(bag.data_offset(ORDERS) - 1))
     yield "a time in a header", Case("altered", time, own, "other_bytes")

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.drafting import counts
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.parametrize(
     ("table", "column"),

@@ -10,6 +10,8 @@ from tests.support.faults import Download, open_transfer
 from tests.support.transfers import LARGE, flip_a_bit, hide_the_change, take_new_link
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 def story(site, export):
     """What the trail says from the first download on, without the refusals."""
@@ -46,7 +48,6 @@ def test_a_transfer_resumes_where_it_broke_and_tells_one_story(site, owner):
     assert story(site, export) == ["download_started", "all_bytes_sent"]
 
 
-@pytest.mark.long
 def test_a_resume_that_ends_before_the_first_response_is_a_delivery(site, owner):
     export = owner.ready(id=LARGE)
     address = open_transfer(owner, export)
@@ -125,7 +126,6 @@ def test_a_transfer_never_outlasts_its_link(site, owner):
     assert seconds_left(site, export) <= 60
 
 
-@pytest.mark.long
 def test_damage_never_arrives_whole_in_parts_either(site, owner):
     export = owner.ready(id=LARGE)
     flip_a_bit(site.file(export))

@@ -10,6 +10,8 @@ import provibr
 from tests.support.desk import Desk, alert, forms, listed_cases, text
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def client(desk):

@@ -8,6 +8,8 @@ import pytest
 from tests.support.desk import Desk, alert, forms, text
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def colleague(desk):
@@ -143,7 +145,6 @@ def test_a_form_drawn_before_a_new_export_does_not_delete_it(desk):
     assert client.download(export).status_code == 200
 
 
-@pytest.mark.long
 def test_an_operators_copy_opens_no_case_until_the_person_asks(desk):
     site, client = desk.site, desk.customer()
     command = ("request", "user", "2", f"--requester={client.sub}", "--wait", "--output=copy.zip")

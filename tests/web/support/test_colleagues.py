@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.desk import Desk, alert, done, forms, text
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def colleague(desk):
