@@ -212,14 +212,14 @@ def _zipped_again():
     again = packed(Bag.pack)
     yield "zipped again, with its receipt", Case("zipped_again", again, own, "other_bytes")
     for name, receipt in WRONG_RECEIPTS.items():
-        yield f"zipped again, {name}", Case("wrong_receipt", again, receipt, "unknown", "", True)
+        yield f"zipped again, {name}", Case("wrong_receipt", again, receipt, "unknown")
     finder = packed(as_finder)
     yield "zipped again: Finder", Case("files_added", finder, on_page="unknown", place=".DS_Store")
     for name, how in UNOPENED_WAYS.items():
         yield f"zipped again: {name}", Case("unopened", packed(how), on_page="unknown")
     for name, (change, place) in CHANGES.items():
         archive = packed(lambda bag, change=change: as_finder(change(bag)))
-        yield f"zipped again: {name}", Case("altered", archive, own, "other_bytes", place, True)
+        yield f"zipped again: {name}", Case("altered", archive, own, "other_bytes", place)
 
 
 CASES = dict([*_as_downloaded(), *_another_site(), *_folders(), *_zipped_again()])
