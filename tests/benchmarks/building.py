@@ -74,7 +74,8 @@ def full_size(bench: Bench) -> None:
 
 
 def four_at_once(bench: Bench) -> None:
-    with bench.site(bench.workload()) as site:
+    # One place is kept for short exports.
+    with bench.site(bench.workload(), concurrency=5) as site:
         exports = queue_at_once(site, [1] * 4)
         assert max(e["started_at"] for e in exports) < min(e["ended_at"] for e in exports)
         memory = peak_megabytes(site.worker)
