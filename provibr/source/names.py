@@ -11,12 +11,13 @@ from collections.abc import Callable
 from provibr.db import Connection, one, query
 from provibr.errors import ExportFailure
 from provibr.source.connections import Connections
+from provibr.source.giving_way import CHANGING
 from provibr.source.plan import Plan
 
 
 def _replaced() -> ExportFailure:
     message = "A schema, table, view or function that the export reads was replaced."
-    return ExportFailure("source_changing", message, transient=True)
+    return ExportFailure(CHANGING, message, transient=True)
 
 
 def doubting(connections: Connections, planner: Connection, planning: Callable[[], Plan]) -> Plan:
