@@ -95,6 +95,10 @@ class Connections:
         """Whether an export that has no connection was refused one, and waits."""
         return self._entrance.is_crowded()
 
+    def take_further_place(self) -> Callable[[], None] | None:
+        """A worker's exports share them, so that several at once do not crowd the host out."""
+        return self._entrance.take_place(self.settings.source_connections - 1)
+
     def open_first(self) -> Connection:
         """Also reserves the second."""
         with self._entrance.turn(self.work.check):

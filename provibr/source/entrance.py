@@ -12,10 +12,12 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import BinaryIO
 
 _POLL_SECONDS, _CHECK_SECONDS = 0.005, 0.5
+# Three, and one for each place of a further reader.
+_BYTES_OF_A_DATABASE = 64
 
 
 @cache
@@ -48,8 +50,10 @@ def _is_taken_elsewhere(byte: int, mode: int) -> bool:
 
 class Entrance:
     def __init__(self, url: str) -> None:
-        first = 3 * zlib.crc32(url.encode())
+        first = _BYTES_OF_A_DATABASE * zlib.crc32(url.encode())
         self._door_byte, self._crowded_byte, self._inside_byte = range(first, first + 3)
+        self._places = range(first + 3, first + _BYTES_OF_A_DATABASE)
+        self._places_taken: set[int] = set()
         self._door, self._lock = threading.Lock(), threading.Lock()
         self._is_crowded = False
         self.inside: dict[object, object] = {}
@@ -97,6 +101,20 @@ class Entrance:
             self.inside.pop(connections, None)
             if not self.inside:
                 _release(self._inside_byte)
+
+    def take_place(self, places: int) -> Callable[[], None] | None:
+        """For a further reader, if one of so many is free. Returns what gives it back."""
+        with self._lock:
+            for byte in self._places[:places]:
+                if byte not in self._places_taken and _take(byte, fcntl.LOCK_EX):
+                    self._places_taken.add(byte)
+                    return partial(self._give_back, byte)
+        return None
+
+    def _give_back(self, byte: int) -> None:
+        with self._lock:
+            self._places_taken.remove(byte)
+            _release(byte)
 
 
 _entrances: dict[str, Entrance] = {}

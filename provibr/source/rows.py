@@ -3,9 +3,10 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import islice
 from queue import SimpleQueue
 
@@ -56,7 +57,9 @@ class Collector:
         )
         started: deque[_Job] = deque()
         try:
-            self._start_reader(self._snapshot.reader)
+            with reading():
+                start_reading(self._snapshot.reader)
+            self._start_reader(partial(self._read_with, self._snapshot.reader))
             self._add_readers(len(self._queries) >= _MANY_SECTIONS)
             while True:
                 for section in islice(waiting, ahead - len(started)):
@@ -89,14 +92,11 @@ class Collector:
 
     def _add_readers(self, count: int) -> None:
         for _ in range(min(count, self._settings.source_connections - self._readers)):
-            self._start_reader(None)
+            if give_back := self._connections.take_further_place():
+                self._start_reader(partial(self._read_with_another, give_back))
 
-    def _start_reader(self, reader: Connection | None) -> None:
+    def _start_reader(self, read: Callable[[], None]) -> None:
         self._readers += 1
-        if reader:
-            with reading():
-                start_reading(reader)
-        read = (lambda: self._read_with(reader)) if reader else self._read_with_another
         # Nobody waits for the thread: a full pool may keep its connection from coming.
         threading.Thread(target=read, daemon=True).start()
 
@@ -104,21 +104,20 @@ class Collector:
         while job := self._jobs.get():
             self._do(job, reader)
 
-    def _read_with_another(self) -> None:
+    def _read_with_another(self, give_place_back: Callable[[], None]) -> None:
         """Gives its connection up as soon as an export waits that has none, or locks run short."""
         connections, plan = self._connections, self._plan
         # What ends the attempt reaches the archive through the first reader too.
-        with suppress(Exception):
+        with suppress(Exception), ExitStack() as ending:
+            ending.callback(give_place_back)
             if connections.are_wanted or not (reader := self._snapshot.further_reader()):
                 return
-            try:
-                act_for(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
-                start_reading(reader)
-                while not connections.are_wanted and (job := self._jobs.get()):
-                    if not self._do_if_room(job, reader):
-                        return
-            finally:
-                connections.discard(reader)
+            ending.callback(connections.discard, reader)
+            act_for(reader, plan.catalog.subjects[plan.kind], plan.subject.key)
+            start_reading(reader)
+            while not connections.are_wanted and (job := self._jobs.get()):
+                if not self._do_if_room(job, reader):
+                    return
 
     def _do_if_room(self, job: _Job, reader: Connection) -> bool:
         has_room = False

@@ -45,7 +45,7 @@ def of_worker(settings: Settings) -> dict[Figure, int]:
     pools = tasks_at_once(settings) + processes * _store_pool(settings)
     return {
         Figure.WORKER: IDLE_WORKER + pools,
-        Figure.WORKER_AT_EACH_SOURCE: settings.concurrency * (settings.source_connections + 1),
+        Figure.WORKER_AT_EACH_SOURCE: 2 * settings.concurrency + settings.source_connections - 1,
     }
 
 

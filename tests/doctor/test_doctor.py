@@ -253,8 +253,8 @@ def test_a_pooler_that_shares_sessions_is_not_for_the_state(healthy, require, mo
     ("limit", "level", "words"),
     [
         (1, "error", "needs 2 connections"),
-        (3, "warning", "Raise the limit to 19, or give"),
-        (19, "ok", ""),
+        (3, "warning", "Raise the limit to 12, or give"),
+        (12, "ok", ""),
     ],
 )
 def test_a_low_connection_limit_is_named(healthy, limit, level, words):
@@ -264,4 +264,4 @@ def test_a_low_connection_limit_is_named(healthy, limit, level, words):
     (named,) = [each for each in found if each.check == "connections"]
     assert named.level == level, found
     assert f"CONNECTION LIMIT of role {role} is {limit}" in named.message
-    assert "1 worker would use up to 16" in named.message and words in named.message
+    assert "1 worker would use up to 10" in named.message and words in named.message

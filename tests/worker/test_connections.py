@@ -9,6 +9,7 @@ import pytest
 from provibr.db import connect
 from provibr.db.embedded import Cluster
 from provibr.state.migrate import migrate
+from tests.support import shop
 from tests.support.roles import grant_roles, url_of
 from tests.support.stores import KEY
 from tests.support.waiting import wait_for
@@ -83,6 +84,27 @@ def test_further_exports_wait_rather_than_take_the_last_fifth_of_a_limit(site):
     assert [site.wait(export)["attempt"] for export in exports] == [1] * 3
 
 
+def test_a_workers_exports_share_the_further_readers(make_site):
+    gated = '[section.gated_{}]\ntable = "notes"\ncolumns = ["id", "user_id", "body"]\n'
+    gated += 'rows.user = "user_id = :subject AND gate()"\n'
+    site = make_site(catalog="".join(map(gated.format, range(30))) + shop.CATALOG)
+    site.start_worker()
+    exports = []
+
+    def one_more(readers):
+        exports.append(export := site.queue(requester=f"person-{len(exports)}"))
+        wait_for(lambda: site.row(export)["sections_total"] and len(reached()) >= readers)
+        assert len(reached()) == readers
+
+    with site.gate() as reached:
+        # The last two run in another process.
+        for readers in (3, 4, 5, 6):
+            one_more(readers)
+    assert [site.wait(export)["state"] for export in exports] == ["ready"] * 4
+    with site.gate() as reached:
+        one_more(3)
+
+
 def test_doctor_adds_up_the_processes_that_run_and_names_settings_that_fit(site):
     def verdict(**settings):
         lines = site.run("doctor", database_url=url, **settings).stdout.splitlines()
@@ -91,7 +113,7 @@ def test_doctor_adds_up_the_processes_that_run_and_names_settings_that_fit(site)
 
     roles = grant_roles(site)
     site.sql(f"GRANT {roles['source']}, {roles['web']} TO {roles['worker']}")
-    site.sql(f"ALTER ROLE {roles['worker']} CONNECTION LIMIT 50")
+    site.sql(f"ALTER ROLE {roles['worker']} CONNECTION LIMIT 45")
     url = url_of(site, roles["worker"])
     site.start_web(database_url=url)
     site.start_worker(database_url=url)
@@ -101,7 +123,7 @@ def test_doctor_adds_up_the_processes_that_run_and_names_settings_that_fit(site)
     site.start_worker(database_url=url, concurrency=2)
     said = verdict()
     assert said.startswith("warning")
-    assert "2 workers and 1 web process would use up to 55" in said
+    assert "2 workers and 1 web process would use up to 47" in said
     assert (
-        "to 60, or give each worker PROVIBR_CONCURRENCY=2 and PROVIBR_SOURCE_CONNECTIONS=3" in said
+        "to 52, or give each worker PROVIBR_CONCURRENCY=1 and PROVIBR_SOURCE_CONNECTIONS=3" in said
     )
