@@ -118,3 +118,18 @@ def test_no_index_is_printed_where_none_would_help(database):
     host.execute(f"{SCHEMA} CREATE INDEX ON mails USING gin (ids)")
     (found,) = warnings(host, "mails", '"user_id = :subject OR :subject = ANY (ids)"')
     assert (found.table, "CREATE" in found.message, "@>" in found.message) == ("mails", False, True)
+
+
+@pytest.mark.parametrize(("type_", "is_served"), [("bigint", True), ("int", False)])
+def test_a_drafted_list_of_ids_uses_its_index_unless_it_needs_a_cast(database, type_, is_served):
+    host = Host(database)
+    host.execute(f"""
+        CREATE TABLE users (id bigint PRIMARY KEY, email text);
+        CREATE TABLE polls (id int PRIMARY KEY, user_ids {type_}[]);
+        CREATE INDEX ON polls USING gin (user_ids);
+        INSERT INTO users VALUES (1), (2), (5000000000);
+        INSERT INTO polls VALUES (1, '{{1}}'), (2, '{{2}}')""")
+    catalog = host.include_all(host.draft("user=users"))
+    assert [row["id"] for row in host.rows(catalog)["polls"]] == [1]
+    assert host.rows(catalog, id="5000000000")["polls"] == []
+    assert ("no_index" not in [each.kind for each in host.check(catalog).warnings]) == is_served

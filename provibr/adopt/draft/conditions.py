@@ -19,6 +19,13 @@ def _needs_only(step: Step) -> bool:
     return has_children and step.reference.declared
 
 
+def _lists_own_type(reference: Reference) -> bool:
+    """Then it needs no cast, which would keep it from the host's GIN index."""
+    listing = reference.table.columns[reference.columns[0]]
+    listed = reference.target.columns[reference.target_columns[0]]
+    return not reference.as_text and listing.type_name == f"{listed.type_name}[]"
+
+
 class Conditions:
     def __init__(self, keywords: frozenset[str]) -> None:
         self._keywords = keywords
@@ -70,7 +77,8 @@ class Conditions:
         left = self._columns(own, prefix, as_text=reference.as_text)
         if reference.is_array and not step.upward:
             items = values if operator == "IN" else f"(SELECT {values})"
-            return f"{prefix}{self.name(own[0])}::text[] && ARRAY{items}::text[]"
+            cast = "" if _lists_own_type(reference) else "::text[]"
+            return f"{prefix}{self.name(own[0])}{cast} && ARRAY{items}{cast}"
         match = f"({left}) {operator} {values}" if len(own) > 1 else f"{left} {operator} {values}"
         return " AND ".join([*self._where(step, prefix), match])
 
