@@ -10,7 +10,11 @@ from functools import lru_cache
 from itertools import islice
 
 _STRING = rb'"(?:[^"\\]++|\\.?)*+"?'
-_FIELD = re.compile(rb"\s*[{,]\s*%s:\s*(?:([\[{])|(%s|[^\s,}]*))" % (_STRING, _STRING))
+# Far faster over a long text, but it gives up at a backslash before a quote.
+_USUAL_STRING = rb'"[^"]*+(?<!\\)"'
+_FIELD = re.compile(
+    rb"\s*[{,]\s*%s:\s*(?:([\[{])|(%s|%s|[^\s,}]*))" % (_STRING, _USUAL_STRING, _STRING)
+)
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|%s)*+(?:([\[{])|[\]}])?' % _STRING)
 _SCALAR = rb'("(?:[^"\\]++|\\.)*+"|[^\s,}"\[{]++)'
 _SHALLOW = rb'[\[{](?:[^"\[\]{}]++|%s)*+[\]}]' % _STRING

@@ -16,23 +16,28 @@ FORMULA_AT_START = f"^({FORMULA}|[\t\r\n])"
 FORMULA_AFTER_BREAK = f"([{CELL_BREAKS}])({FORMULA})"
 FORMULA_IN_JSON = f";({FORMULA})"
 SEMICOLON_ESCAPED = r"\\u003b\1"
+_AT_START, _IN_JSON = re.compile(FORMULA_AT_START), re.compile(FORMULA_IN_JSON)
+# Python finds one character several times as fast as any of a set.
+_AFTER_BREAKS = {each: re.compile(f"{each}(?={FORMULA})") for each in CELL_BREAKS}
 
 
 def as_text(value: str) -> str:
     """With an apostrophe wherever a cell could begin with a formula."""
-    return re.sub(FORMULA_AT_START, r"'\1", as_more_text(value))
+    guarded = as_more_text(value)
+    return f"'{guarded}" if _AT_START.match(value) else guarded
 
 
 def as_more_text(value: str) -> str:
     """The same for a part of a text that is not its start."""
-    if not any(character in value for character in CELL_BREAKS):
-        return value
-    return re.sub(FORMULA_AFTER_BREAK, r"\1'\2", value)
+    for cell_break, before_formula in _AFTER_BREAKS.items():
+        if cell_break in value:
+            value = before_formula.sub(f"{cell_break}'", value)
+    return value
 
 
 def as_json(value: str) -> str:
     """JSON can spell a semicolon another way, and so needs no apostrophe that would change it."""
-    return re.sub(FORMULA_IN_JSON, SEMICOLON_ESCAPED, value)
+    return _IN_JSON.sub(SEMICOLON_ESCAPED, value) if ";" in value else value
 
 
 def csv_line(cells: Iterable[str | float | None]) -> str:

@@ -110,6 +110,7 @@ def _as_json(value: object) -> str:
 def _as_value(value: object) -> Value:
     """In the form that a column of Postgres's would have, were the value there."""
     if type(value) is str:
-        return Form.TEXT, [value]
+        # As JSON, a string may hold half a surrogate pair.
+        return (Form.TEXT, [value]) if value.isascii() else (Form.OTHER, [_encode(value)])
     form = Form.JSON if isinstance(value, dict | list) else Form.BARE
     return None if value is None else (form, [_as_json(value)])

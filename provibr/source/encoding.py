@@ -10,6 +10,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 
+from pydantic_core import to_json as json_of
+
 from provibr.formats.spreadsheet import (
     BYTE_ORDER_MARK,
     CELL_BREAKS,
@@ -27,10 +29,14 @@ Write = Callable[[str], object]
 Value = tuple[Form, Iterable[str]] | None
 
 _GATHERED_CHARACTERS = 256 * 1024
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 _WHOLE_ESCAPES = re.compile(
     r'(?:[^\\"]++|\\[^u]|\\u(?![dD][89abAB]).{4}|\\u[dD][89abAB]..\\u.{4})*+'
 )
+
+
+def _quoted(text: str) -> str:
+    """Several times as fast as the json module."""
+    return json_of(text).decode()
 
 
 def json_keys(columns: Iterable[str]) -> list[str]:

@@ -9,9 +9,12 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import groupby, repeat
+from itertools import groupby
 from typing import cast
 
+from psycopg.adapt import Transformer
+from psycopg.postgres import types
+from psycopg.pq import Format
 from psycopg.pq.abc import PGresult
 
 from provibr.db import Connection
@@ -107,9 +110,13 @@ def _limit(order: Order) -> int | None:
 
 
 def _columns_of(result: PGresult) -> _Columns:
-    """Straight from libpq's result: a tuple a row costs more."""
-    rows = range(result.ntuples)
-    return [list(map(result.get_value, rows, repeat(n))) for n in range(result.nfields)]
+    """Each value as the bytes that came, with no Python call for a row."""
+    loader, width = Transformer(), result.nfields
+    loader.set_pgresult(result, set_loaders=False)
+    loader.set_loader_types([types["bytea"].oid] * width, Format.BINARY)
+    values: list[bytes | None] = []
+    loader.load_rows(0, result.ntuples, values.extend)
+    return [values[place::width] for place in range(width)]
 
 
 class _LongRows:

@@ -60,6 +60,15 @@ def test_only_listed_keys_leave_and_numbers_keep_every_digit(shop):
     assert b"SECRET" not in archive.everything()
 
 
+def test_half_a_surrogate_pair_keeps_its_escape(shop):
+    archive = exported(
+        shop, whole(b'{"id": "=\\ud83d \\"a\\"", "amount": "null", "created": "\\n"}')
+    )
+    assert archive.rows("payments") == [{"id": '=\ud83d "a"', "amount": "null", "created": "\n"}]
+    line = archive.read("data/csv/payments.csv").decode().split("\r\n")[1]
+    assert line == '"\'=\\ud83d ""a""","null","\'\n"'
+
+
 def test_the_row_cap_applies_but_not_to_a_full_copy(shop):
     assert exported(shop, whole(PAYMENT * 6)).envelope["complete"]
     cut = exported(shop, whole(PAYMENT * 9))
