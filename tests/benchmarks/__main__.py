@@ -10,6 +10,7 @@ from tests.benchmarks import (
     building,
     host,
     huge,
+    long_values,
     one_section,
     reading,
     real,
@@ -36,7 +37,8 @@ BENCHMARKS = {
     "download": serving.download,
     "stores": stores.each_store,
     "drawers": serving.open_drawers,
-    "wide": building.wide_values,
+    "messages": long_values.messages,
+    "wide": long_values.wide,
     "ten-times": building.ten_times,
     "4-gib": huge.above_4_gib,
 }

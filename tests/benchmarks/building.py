@@ -29,18 +29,6 @@ table = "value"
 columns = ["id", "owner", "content"]
 rows.organisation = "owner = :subject"
 """
-_WIDE = """
-CREATE TABLE organisation AS SELECT 1 AS id;
-CREATE TABLE value (id int PRIMARY KEY, owner int, content text);
-INSERT INTO value SELECT n, 1, left(n || block, 1000000)
-FROM generate_series(1, 2000) n,
-     (SELECT string_agg(md5(m::text), '') AS block FROM generate_series(1, 31250) m) b;
-ANALYZE
-"""
-_WIDE_BY_HAND = r"""
-psql -qX "$0" -c "COPY (SELECT row_to_json(v) FROM value v WHERE owner = 1 ORDER BY id)
-  TO STDOUT (FORMAT csv, QUOTE e'\x01', DELIMITER e'\x02')" | gzip | tee "$1" | sha256sum
-"""
 
 
 def _time(site: Site, rows: int, *, full: bool = False) -> float:
@@ -96,19 +84,6 @@ def ten_times(bench: Bench) -> None:
         bench.report("Time at ten times the rows / at full size", long / short, 11, detail)
         memory = peak_megabytes(tenfold.worker)
         bench.report("Peak memory at ten times the rows, MB", memory, MEMORY_TARGET)
-
-
-def wide_values(bench: Bench) -> None:
-    source = bench.source("wide", "-c", _WIDE)
-    with bench.site(source, ONE_SECTION) as site:
-        took, export = timed_export(site)
-        assert rows_in(export) == 2000
-        memory = peak_megabytes(site.worker)
-        pipeline = ["bash", "-eo", "pipefail", "-c", _WIDE_BY_HAND, source, site.folder / "wide.gz"]
-        by_hand = seconds(partial(subprocess.check_output, pipeline))
-        detail = f"{took:.1f} s against {by_hand:.1f} s"
-        bench.report("2,000 values of 1 MB, with CSV / baseline", took / by_hand, 1, detail)
-        bench.report("Peak memory, 2,000 values of 1 MB, MB", memory, MEMORY_TARGET)
 
 
 def audit(bench: Bench) -> None:
