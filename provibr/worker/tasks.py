@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 from uuid import UUID
 
@@ -124,8 +123,14 @@ def create_apps(
     exporter: Exporter, pool: Pool, queue: QueueConnector, run: Build, closing: threading.Event
 ) -> tuple[App, App]:
     """The second has the schedules and the tick: each worker of an app would defer them again."""
-    settings, connection = exporter.settings, partial(_serving, pool)
+    settings = exporter.settings
     app, schedule = App(connector=queue), App(connector=queue)
+
+    @contextmanager
+    def connection(job: JobContext) -> Iterator[db.Connection]:
+        with _serving(pool) as state:
+            state.execute("SELECT pg_advisory_lock(provibr.job_lock(%s))", [job.job.id])
+            yield state
 
     @app.task(name="build", queue=EXPORTS, pass_context=True)
     def build_export(job: JobContext, export_id: str, attempt: int) -> None:
@@ -138,41 +143,41 @@ def create_apps(
             if catalog := _await_catalog(settings.catalog, place):
                 run(catalog, UUID(export_id), attempt, place)
 
-    @app.task(name="notify", queue=NOTICES)
-    def send_notice(notice_id: str) -> None:
-        with _logged("A notice"), connection() as state:
+    @app.task(name="notify", queue=NOTICES, pass_context=True)
+    def send_notice(job: JobContext, notice_id: str) -> None:
+        with _logged("A notice"), connection(job) as state:
             notify(state, settings, exporter.renderer, UUID(notice_id))
 
-    @app.task(name="mail_code", queue=NOTICES)
-    def send_code(code_id: str) -> None:
-        with _logged("A code"), connection() as state:
+    @app.task(name="mail_code", queue=NOTICES, pass_context=True)
+    def send_code(job: JobContext, code_id: str) -> None:
+        with _logged("A code"), connection(job) as state:
             mail_code(state, settings, exporter.renderer, UUID(code_id))
 
-    @app.task(name="delete_file", queue=CHORES)
-    def delete(export_id: str) -> None:
-        with _logged("A deletion"), connection() as state:
+    @app.task(name="delete_file", queue=CHORES, pass_context=True)
+    def delete(job: JobContext, export_id: str) -> None:
+        with _logged("A deletion"), connection(job) as state:
             _log(delete_file(state, exporter.stores, UUID(export_id)))
 
-    @app.task(name="look_up", queue=CHORES)
-    def look_up(lookup_id: str) -> None:
-        with _logged("A look-up"), connection() as state:
+    @app.task(name="look_up", queue=CHORES, pass_context=True)
+    def look_up(job: JobContext, lookup_id: str) -> None:
+        with _logged("A look-up"), connection(job) as state:
             answer_lookup(state, settings, UUID(lookup_id))
 
-    @app.task(name="log_journal", queue=CHORES)
-    def log_journal() -> None:
-        with _logged("The journal"), connection() as state:
+    @app.task(name="log_journal", queue=CHORES, pass_context=True)
+    def log_journal(job: JobContext) -> None:
+        with _logged("The journal"), connection(job) as state:
             journal.write_out(state)
 
     @schedule.periodic(cron=_cron(settings.tick))
-    @schedule.task(name="tick", queue=TICKS, queueing_lock="tick")
-    def tick(timestamp: int) -> None:
-        with _logged("The tick"), connection() as state:
+    @schedule.task(name="tick", queue=TICKS, queueing_lock="tick", pass_context=True)
+    def tick(job: JobContext, timestamp: int) -> None:
+        with _logged("The tick"), connection(job) as state:
             recover(state, "tick", lease=settings.lease)
 
     @schedule.periodic(cron=_cron(settings.tick))
-    @app.task(name="expire", queue=CHORES, queueing_lock="expire")
-    def expire(timestamp: int) -> None:
-        with _logged("The sweep"), connection() as state:
+    @app.task(name="expire", queue=CHORES, queueing_lock="expire", pass_context=True)
+    def expire(job: JobContext, timestamp: int) -> None:
+        with _logged("The sweep"), connection(job) as state:
             _log(sweep(state, exporter.stores))
 
     return app, schedule

@@ -91,19 +91,27 @@ BEGIN
   RETURN may_stay;
 END $$;
 
--- Procrastinate leaves a dead worker's job running, and its lock held. A live worker claims a job's
--- export, or closes the job, long before five seconds have passed.
-CREATE OR REPLACE FUNCTION provibr.mend_build_jobs()
+-- The connection of a task other than a build holds this advisory lock.
+CREATE OR REPLACE FUNCTION provibr.job_lock(job bigint)
+RETURNS bigint LANGUAGE sql IMMUTABLE SET search_path = provibr, pg_temp AS $$
+  SELECT hashtextextended('provibr job', job)
+$$;
+
+-- Procrastinate leaves a job running if its worker dies, or if an outage or a failover loses the
+-- word that it has ended. A live worker claims a job's export or takes its lock, or closes the job,
+-- long before five seconds have passed.
+CREATE OR REPLACE FUNCTION provibr.mend_jobs()
 RETURNS void LANGUAGE plpgsql SET search_path = provibr, pg_temp AS $$
 BEGIN
   DELETE FROM procrastinate_jobs WHERE id IN (
     SELECT id FROM procrastinate_jobs j
-    WHERE status = 'doing' AND task_name = 'build'
+    WHERE status = 'doing'
       AND EXISTS (SELECT FROM procrastinate_events v
                   WHERE v.job_id = j.id AND v.type = 'started' AND v.at < now() - interval '5s')
-      AND NOT EXISTS (SELECT FROM exports e
-                      WHERE e.id = (j.args ->> 'export_id')::uuid AND e.job_id = j.id
-                        AND e.state IN ('collecting', 'packaging'))
+      AND CASE WHEN task_name <> 'build' THEN pg_try_advisory_xact_lock(job_lock(j.id))
+          ELSE NOT EXISTS (SELECT FROM exports e
+                           WHERE e.id = (j.args ->> 'export_id')::uuid AND e.job_id = j.id
+                             AND e.state IN ('collecting', 'packaging')) END
     FOR UPDATE SKIP LOCKED);
   PERFORM enqueue_build(id) FROM (
     SELECT id FROM exports e

@@ -23,7 +23,7 @@ BEGIN
       rescued := rescued || running.id;
     END IF;
   END LOOP;
-  PERFORM mend_build_jobs();
+  PERFORM mend_jobs();
   RETURN rescued;
 END $$;
 

@@ -1,6 +1,7 @@
 """The queue: its growth, its neighbours, and a pooler in front of it."""
 
 import signal
+from uuid import uuid4
 
 import psycopg
 import pytest
@@ -42,6 +43,34 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     published_once(site, export)
     wait_for(lambda: queue_rows(site) <= 2, 20)
     wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 4, 20)
+
+
+@pytest.mark.long
+def test_a_job_whose_end_was_lost_goes_and_one_that_is_at_work_stays(site):
+    jobs = "SELECT id, task_name FROM provibr.procrastinate_jobs WHERE task_name = ANY (%s)"
+    tasks = ["notify", "mail_code", "delete_file", "look_up"]
+    waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database ="
+    waiting += " (SELECT oid FROM pg_database WHERE datname = current_database())"
+    site.start_worker()
+    with site.connect() as slow_mail:
+        notice = uuid4()
+        slow_mail.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [str(notice)])
+        site.sql("SELECT provibr.enqueue_notice(%s)", notice)
+        wait_for(lambda: site.sql(waiting))
+        (at_work,) = site.sql(jobs, ["notify"])
+        # As a standby has them that took over between their start and their end.
+        site.sql(
+            "WITH lost AS (INSERT INTO provibr.procrastinate_jobs"
+            "  (queue_name, task_name, status, worker_id)"
+            "  SELECT 'provibr_chores', unnest(%s::text[]), 'doing', worker_id"
+            "  FROM provibr.procrastinate_jobs WHERE id = %s RETURNING id)"
+            " INSERT INTO provibr.procrastinate_events (job_id, type)"
+            " SELECT id, 'started' FROM lost",
+            tasks,
+            at_work["id"],
+        )
+        wait_for(lambda: site.sql(jobs, tasks) == [at_work], 30)
+    wait_for(lambda: not site.sql(jobs, tasks))
 
 
 @pytest.mark.long
