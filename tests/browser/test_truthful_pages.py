@@ -186,6 +186,8 @@ def test_the_wrong_person_is_brought_back_after_changing(page, host, visitor, wa
     page.goto(host.url + way_back, wait_until="commit")
     shown = page.frame_locator("iframe") if way_back == "/" else page
     expect(cards(shown)).to_have_id(f"export-{export['id']}")
+    # The frame is hidden while a hand-off is on its way, whose cookie a navigation would lose.
+    expect(page.locator("iframe[hidden]")).to_have_count(0)
     expect(cards(visitor.open())).to_have_count(2)
 
 

@@ -76,7 +76,7 @@ class Visitor:
 def visiting(page, site, other_origins=()):
     visitor = Visitor(page, site, other_origins)
     yield visitor
-    assert visitor.complaints == []
+    assert visitor.complaints == [], visitor.complaints
 
 
 def button(scope, name):
