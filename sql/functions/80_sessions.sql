@@ -32,14 +32,16 @@ $$;
 
 -- `previous` is the session that the browser had, which ends. If it was someone else's, their tabs
 -- clear. If not, it counts as run out: the answer with the new cookie may never arrive.
+-- None opens if a failover or `forget` has removed the hand-off since: the person signs in again.
 CREATE OR REPLACE FUNCTION provibr.open_session(
   cookie_hash bytea, sub text, locale text DEFAULT NULL, previous bytea DEFAULT NULL
 ) RETURNS void LANGUAGE sql SECURITY DEFINER SET search_path = provibr, pg_temp AS $$
   WITH ended AS (DELETE FROM sessions s WHERE s.cookie_hash = $4 RETURNING s.sub, s.cookie_hash),
   opened AS (
     INSERT INTO sessions (cookie_hash, sub, locale, expires_at, ends_by, replaces)
-    VALUES ($1, $2, $3, now() + interval '15 minutes', now() + interval '1 hour',
-            (SELECT ended.cookie_hash FROM ended WHERE ended.sub = $2)))
+    SELECT $1, $2, $3, now() + interval '15 minutes', now() + interval '1 hour',
+           (SELECT ended.cookie_hash FROM ended WHERE ended.sub = $2)
+    FROM people p WHERE p.sub = $2 FOR KEY SHARE)
   SELECT wake(ended.sub) FROM ended
 $$;
 

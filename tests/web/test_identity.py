@@ -241,6 +241,17 @@ def test_there_is_no_sign_out_button_without_the_hosts_sign_out(site):
     assert "Sign out<" not in site.sign_in().get("/").text
 
 
+def test_a_hand_off_that_is_lost_before_its_session_opens_leaves_the_person_signed_out(site):
+    site.sql("""
+        CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN DELETE FROM provibr.people WHERE sub = NEW.sub; RETURN NULL; END';
+        CREATE TRIGGER lose AFTER INSERT ON provibr.people
+        FOR EACH ROW WHEN (NEW.sub = 'lost') EXECUTE FUNCTION lose()""")
+    assert site.sign_in("lost").get("/api/exports").status_code == 401
+    site.sql("DROP FUNCTION lose CASCADE")
+    assert site.sign_in("lost").get("/api/exports").status_code == 200
+
+
 def test_a_second_devices_language_stays_on_that_device(site):
     laptop = site.sign_in("bilingual", locale="it")
     with Events(laptop) as events:
