@@ -106,12 +106,14 @@ BEGIN
   DELETE FROM procrastinate_jobs WHERE id IN (
     SELECT id FROM procrastinate_jobs j
     WHERE status = 'doing'
-      AND EXISTS (SELECT FROM procrastinate_events v
-                  WHERE v.job_id = j.id AND v.type = 'started' AND v.at < now() - interval '5s')
-      AND CASE WHEN task_name <> 'build' THEN pg_try_advisory_xact_lock(job_lock(j.id))
-          ELSE NOT EXISTS (SELECT FROM exports e
-                           WHERE e.id = (j.args ->> 'export_id')::uuid AND e.job_id = j.id
-                             AND e.state IN ('collecting', 'packaging')) END
+      -- One CASE fixes the order, so that no task that is just starting waits for its own lock.
+      AND CASE
+        WHEN NOT EXISTS (SELECT FROM procrastinate_events v WHERE v.job_id = j.id
+                           AND v.type = 'started' AND v.at < now() - interval '5s') THEN false
+        WHEN task_name <> 'build' THEN pg_try_advisory_xact_lock(job_lock(j.id))
+        ELSE NOT EXISTS (SELECT FROM exports e
+                         WHERE e.id = (j.args ->> 'export_id')::uuid AND e.job_id = j.id
+                           AND e.state IN ('collecting', 'packaging')) END
     FOR UPDATE SKIP LOCKED);
   PERFORM enqueue_build(id) FROM (
     SELECT id FROM exports e

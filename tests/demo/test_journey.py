@@ -104,7 +104,8 @@ def test_a_reader_with_no_account_gets_their_subscriptions_without_scripts(demo,
         page.keyboard.press("Enter")
         page.get_by_role("button", name="Request a copy").click()
         download = page.get_by_role("button", name="Download")
-        wait_for(lambda: page.reload() and download.count())
+        # Without scripts, the page refreshes itself.
+        download.wait_for(timeout=60_000)
         with page.expect_download() as saved:
             download.click()
         archive = Archive(saved.value.path().read_bytes())

@@ -5,7 +5,7 @@ import pytest
 
 from tests.soak.deployment import replica_of
 from tests.support.faults import QUICK, published_once, retries
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by, wait_for
 
 pytestmark = pytest.mark.long
 
@@ -113,8 +113,7 @@ def test_an_export_waits_for_a_migration_that_came_first(site):
     with site.connect() as migration:
         migration.execute(f"TRUNCATE orders; {NEW_ORDER}")
         export = site.queue()
-        waiting = "SELECT 1 FROM pg_locks WHERE relation = 'orders'::regclass AND NOT granted"
-        wait_for(lambda: site.sql(waiting))
+        held_up_by(migration)
     assert [row["item"] for row in published_once(site, export).rows("orders")] == ["NEW"]
 
 

@@ -9,7 +9,7 @@ from procrastinate.schema import SchemaManager
 
 from tests.support.faults import jobs_ever, published_once, retries
 from tests.support.pooler import pgbouncer
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by, wait_for
 
 
 def queue_rows(site):
@@ -45,18 +45,29 @@ def test_what_a_dead_worker_leaves_in_the_queue_goes(site):
     wait_for(lambda: len(site.sql("SELECT 1 FROM provibr.procrastinate_workers")) == 4, 20)
 
 
+def test_a_tick_leaves_the_lock_of_a_job_that_has_just_started(site):
+    (job,) = site.sql(
+        "WITH worker AS (INSERT INTO provibr.procrastinate_workers DEFAULT VALUES RETURNING id)"
+        " INSERT INTO provibr.procrastinate_jobs (queue_name, task_name, status, worker_id)"
+        " SELECT 'provibr_chores', 'expire', 'doing', id FROM worker RETURNING id"
+    )
+    with site.connect() as tick:
+        tick.execute("SELECT provibr.tick('1 minute')")
+        taking = "SELECT pg_try_advisory_lock(provibr.job_lock(id)) AS is_free"
+        taking += " FROM provibr.procrastinate_jobs WHERE id = %s"
+        assert site.sql(taking, job["id"]) == [{"is_free": True}]
+
+
 @pytest.mark.long
 def test_a_job_whose_end_was_lost_goes_and_one_that_is_at_work_stays(site):
     jobs = "SELECT id, task_name FROM provibr.procrastinate_jobs WHERE task_name = ANY (%s)"
     tasks = ["notify", "mail_code", "delete_file", "look_up"]
-    waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database ="
-    waiting += " (SELECT oid FROM pg_database WHERE datname = current_database())"
     site.start_worker()
     with site.connect() as slow_mail:
         notice = uuid4()
         slow_mail.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [str(notice)])
         site.sql("SELECT provibr.enqueue_notice(%s)", notice)
-        wait_for(lambda: site.sql(waiting))
+        held_up_by(slow_mail)
         (at_work,) = site.sql(jobs, ["notify"])
         # As a standby has them that took over between their start and their end.
         site.sql(

@@ -20,7 +20,7 @@ from tests.support.faults import QUICK, published_once, retries
 from tests.support.roles import grant_roles, url_of
 from tests.support.site import PROVIBR
 from tests.support.sources import make_shop, payments_handler, run_in, whole
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by, wait_for
 
 pytestmark = pytest.mark.long
 
@@ -138,7 +138,7 @@ def test_an_export_that_waits_for_a_lock_gives_way_too(make_site):
     with site.connect() as locker, site.connect(autocommit=True) as host:
         locker.execute("LOCK orders")
         export = site.queue()
-        wait_for(lambda: site.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        held_up_by(locker)
         host.execute("SET lock_timeout = '15s'")
         host.execute("CREATE INDEX CONCURRENTLY ON probes (id)")
     published_once(site, export)

@@ -8,7 +8,7 @@ import pytest
 from tests.support import shop
 from tests.support.faults import published_once, retries
 from tests.support.sources import make_shop, run_in
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by
 
 
 def objects(schema):
@@ -40,9 +40,6 @@ decided = 2026-01-15
 """
 SWAP_SCHEMAS = """
 ALTER SCHEMA app RENAME TO old; ALTER SCHEMA next RENAME TO app; ALTER SCHEMA old RENAME TO next;
-"""
-WAITS_FOR_PEOPLE = """
-SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'
 """
 SWAPS = {
     "a schema": SWAP_SCHEMAS,
@@ -119,7 +116,7 @@ def test_a_subject_whose_table_is_replaced_before_it_is_looked_up_is_not_unknown
     with psycopg.connect(site.database_url) as host:
         host.execute("LOCK people")
         export = site.queue()
-        wait_for(lambda: site.sql(WAITS_FOR_PEOPLE))
+        held_up_by(host)
         host.execute(change)
     assert published_once(site, export).rows("people") == [{"id": 1}]
     assert site.row(export)["attempts_lost"] == 0

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from provibr.db import connect
 from provibr.state.migrate import migrate
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by
 
 READ = """
 SELECT sum(pg_stat_get_xact_tuples_returned(oid))::int AS rows FROM pg_class
@@ -68,13 +68,12 @@ def test_a_subject_takes_no_place_in_the_table_of_locks_and_leaves_no_row(site, 
 @pytest.mark.parametrize("setting", ["", "SET CONSTRAINTS ALL IMMEDIATE"])
 def test_a_transaction_holds_up_its_own_subjects_and_no_other(site, setting):
     site.sql("SELECT provibr.record_key_form('user', 'number'), provibr.notice_copy()")
-    waits = "SELECT 1 FROM pg_locks WHERE NOT granted AND %s = ANY (pg_blocking_pids(pid))"
     with ThreadPoolExecutor() as pool, site.connect() as host:
         host.execute(setting)
         (row,) = host.execute(f"SELECT {REQUEST} AS id FROM generate_series(1, 1) n")
         site.queue(id=2)
         forgetting = pool.submit(site.sql, "SELECT provibr.forget('user', '1') AS ids")
-        wait_for(lambda: site.sql(waits, host.info.backend_pid))
+        held_up_by(host)
     assert forgetting.result() == [{"ids": [row["id"]]}]
 
 

@@ -10,7 +10,7 @@ import psycopg
 
 from tests.support.archive import Archive
 from tests.support.site import PROVIBR
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by, wait_for
 
 QUICK = {"tick": "1s", "retry_delay": "1s"}
 # Any shorter, and a busy machine would make a live worker look stalled.
@@ -57,8 +57,7 @@ def hold(site, point):
             CREATE TRIGGER held BEFORE {event} FOR EACH ROW EXECUTE FUNCTION provibr.held()
             """
         )
-        waiting = f"SELECT pid FROM pg_locks WHERE objid = 2 AND NOT granted AND {_HERE}"
-        yield lambda: wait_for(lambda: connection.execute(waiting).fetchall())
+        yield lambda: held_up_by(connection)
 
 
 def terminate(site, backends):

@@ -19,7 +19,7 @@ from psycopg.rows import dict_row
 
 from tests.support.archive import Archive
 from tests.support.fork_server import Fork
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by, wait_for
 
 SECRET = "a-secret-of-at-least-32-characters"
 METRICS_TOKEN = "a-scrapers-token-of-at-least-32-characters"
@@ -259,12 +259,8 @@ class Site:
         """Holds every export of the sample shop in the middle of collecting."""
         with psycopg.connect(url or self.database_url, autocommit=True) as connection:
             connection.execute("SELECT pg_advisory_lock(1)")
-            waiting = (
-                "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND"
-                " database = (SELECT oid FROM pg_database WHERE datname = current_database())"
-            )
             # Call what is yielded to wait until an export has reached the gate.
-            yield lambda: wait_for(lambda: connection.execute(waiting).fetchall())
+            yield lambda: held_up_by(connection)
 
     def queue(self, kind="user", id="1", requester="owner", full=False):
         statement = "SELECT provibr.request_export(%s, %s, %s, %s) AS id"

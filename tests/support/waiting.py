@@ -1,5 +1,9 @@
 import time
 
+from psycopg.rows import tuple_row
+
+_HELD_UP = "SELECT pid FROM pg_locks WHERE NOT granted AND %s = ANY (pg_blocking_pids(pid))"
+
 
 def wait_for(condition, timeout=60):
     """The first true value that `condition` returns."""
@@ -10,3 +14,12 @@ def wait_for(condition, timeout=60):
         # Asking often would take the cores from what is waited for.
         time.sleep(min(0.03 + waited / 8, 0.25))
     return value
+
+
+def held_up_by(connection):
+    """The backends that wait for a lock of `connection`, once there are any.
+
+    A worker's tasks wait for each other's locks too, so a wait for just any lock proves nothing.
+    """
+    asking = connection.cursor(row_factory=tuple_row)
+    return wait_for(lambda: asking.execute(_HELD_UP, [connection.info.backend_pid]).fetchall())

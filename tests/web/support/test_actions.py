@@ -8,7 +8,7 @@ import pytest
 
 import provibr
 from tests.support.desk import Desk, alert, forms, listed_cases, text
-from tests.support.waiting import wait_for
+from tests.support.waiting import held_up_by, wait_for
 
 pytestmark = pytest.mark.long
 
@@ -89,13 +89,10 @@ def test_a_hold_stops_every_way_to_the_data_until_it_is_lifted(desk, client, exp
 
 
 def test_a_hold_catches_a_request_that_is_not_committed_yet(desk, client):
-    waiting = (
-        "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'advisory' AND query ~ 'place_hold'"
-    )
     with desk.site.connect() as connection, ThreadPoolExecutor() as pool:
         export = provibr.request_export(connection, "user", 2, client.sub)
         placing = pool.submit(desk.hold, client.sub)
-        wait_for(lambda: desk.site.sql(waiting))
+        held_up_by(connection)
         connection.commit()
         assert placing.result().status_code == 200
     assert client.wait({"id": export})["download_url"] is None
