@@ -43,7 +43,11 @@ EVENTS = (
 @pytest.fixture(scope="module")
 def desk(make_module_site):
     """User 1 is cut, and user 2 is complete."""
-    return Desk(make_module_site(row_cap=4, lock_timeout="5m").start(), "third")
+    site = make_module_site(row_cap=4, lock_timeout="5m")
+    site.start_worker()
+    # The name tells a request that waits from a task of the worker's.
+    site.start_web(database_url=f"{site.database_url}&application_name=web")
+    return Desk(site, "third")
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +74,7 @@ def press_at_once(site, buttons):
     waiting = (
         "SELECT count(*) >= 2 AS both FROM pg_stat_activity"
         " WHERE datname = current_database() AND wait_event_type = 'Lock'"
+        " AND application_name = 'web'"
     )
 
     def lock():
