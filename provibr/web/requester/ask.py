@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import time
 from contextlib import suppress
+from typing import Any
 
 from aiohttp import web
 from yarl import URL
@@ -45,10 +46,19 @@ def _client(request: web.Request) -> bytes:
     return context.mac("client", client.encode(errors="replace"))
 
 
-def _limited(request: web.Request, address: str) -> dict[str, object]:
-    mailbox = request.app[CONTEXT].mac("mailbox", mailbox_of(address).encode())
+async def _call_within_limits(
+    request: web.Request, function: str, address: str, **arguments: object
+) -> Any:
+    context = request.app[CONTEXT]
+    mailbox = context.mac("mailbox", mailbox_of(address).encode())
     asker = {"client": _client(request), "browser": urls.browser(request)}
-    return {"address": address, "mailbox": mailbox, **asker}
+    try:
+        with refusals():
+            return await context.call(
+                function, address=address, mailbox=mailbox, **asker, **arguments
+            )
+    except DailyLimitReached as limit:
+        raise Problem(429, "too_many_codes", lifts_at=limit.lifts_at) from None
 
 
 def _form_id(form: dict[str, str]) -> str | None:
@@ -73,22 +83,16 @@ async def show(request: web.Request) -> web.Response:
 
 @routes.post("/ask")
 async def ask_for_code(request: web.Request) -> web.Response:
-    context = request.app[CONTEXT]
     await _require_open(request)
     form = await pages.read_form(request)
     if not (address := typed_address(form.get("email", ""))):
         return ask_page.onward(request, form | {"sent": ""}, Problem(400, "bad_address"))
     form["email"] = address
     try:
-        with refusals():
-            await context.call(
-                "ask_for_code",
-                **_limited(request, address),
-                locale=pages.language(request),
-                form=_form_id(form),
-            )
-    except DailyLimitReached as limit:
-        problem = Problem(429, "too_many_codes", lifts_at=limit.lifts_at)
+        await _call_within_limits(
+            request, "ask_for_code", address, locale=pages.language(request), form=_form_id(form)
+        )
+    except Problem as problem:
         return ask_page.onward(request, form, problem)
     is_resent = "yes" if form.get("sent") else ""
     return ask_page.onward(request, form | {"sent": str(int(time.time())), "is_resent": is_resent})
@@ -117,11 +121,7 @@ async def _prove(request: web.Request, address: str, form: dict[str, str]) -> No
     context = request.app[CONTEXT]
     if not (code := typed_code(form.get("code", ""))):
         raise Problem(400, "not_a_code")
-    try:
-        with refusals():
-            guess = await context.call("begin_guess", **_limited(request, address))
-    except DailyLimitReached as limit:
-        raise Problem(429, "too_many_codes", lifts_at=limit.lifts_at) from None
+    guess = await _call_within_limits(request, "begin_guess", address)
     # Hashed even with no code to compare with, so that the time tells nothing.
     hashed = await asyncio.to_thread(code_hash, code, bytes.fromhex(guess["salt"] or "00"))
     answer = {"hash": hashed, "guess": guess["id"], "form": _form_id(form)}
