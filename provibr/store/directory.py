@@ -92,7 +92,9 @@ class DirectoryStore:
                 yield Entry(path.name.removesuffix(_UNFINISHED), path.suffix == _UNFINISHED, age)
 
     def scratch(self) -> BinaryIO:
-        return tempfile.TemporaryFile(dir=self.path, suffix=_UNFINISHED)
+        # Through a symbolic link, Python names the file for a moment, and a kill would leave it.
+        # On NFS it always does, and the suffix tells the sweep to remove it.
+        return tempfile.TemporaryFile(dir=os.path.realpath(self.path), suffix=_UNFINISHED)
 
     def failure(self, error: OSError) -> ExportFailure:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from provibr.store.directory import DirectoryStore
 from tests.support import shop
 from tests.support.faults import LARGE_USER, QUICK, bound_by_permissions, published_once
 
@@ -132,3 +133,14 @@ def test_an_unshared_directory_is_named_and_spends_nothing(site, elsewhere):
 
     other.symlink_to(site.exports)
     assert hashlib.sha256(owner.download(url).content).hexdigest() == export["sha256"]
+
+
+@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="Only Linux has files without a name.")
+@pytest.mark.parametrize("path", ["exports", "link"])
+def test_a_scratch_file_never_has_a_name_that_a_kill_could_leave(tmp_path, path):
+    (exports := tmp_path / "exports").mkdir()
+    (tmp_path / "link").symlink_to(exports)
+    # Even a name that is removed at once changes the directory's time.
+    os.utime(exports, (0, 0))
+    with DirectoryStore(tmp_path / path).scratch():
+        assert exports.stat().st_mtime == 0
