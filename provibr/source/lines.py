@@ -5,8 +5,9 @@ second is opened at the first null, and has the long rows' values in slices. The
 in one order, so each null stands for the second cursor's next row.
 """
 
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import groupby
@@ -29,9 +30,12 @@ from provibr.source.stretches import date_range
 
 # Every reader has it, from before its first section.
 SAVEPOINT = "reading"
-_MOST_ROWS = 1000
-# What one fetch may bring in one format. Escapes can make it more.
-_FETCH_BYTES = 4_000_000
+# What one fetch may bring in one format. Escapes can make it more, and each reader holds several.
+_FETCH_BYTES = 1_000_000
+# Within Postgres's work_mem: a larger fetch goes through its disk.
+_SLICES_FETCH_BYTES = 2_000_000
+# With one, Postgres would idle from each result until this thread has asked for the next.
+_FETCHES_AHEAD = 2
 # With the punctuation around its name.
 _LONGEST_SHORT_VALUE = 44
 
@@ -85,22 +89,25 @@ def _batches(
 ) -> Generator[_Columns, None, None]:
     """Up to the cap, and counted. Postgres renders the next while this one is compressed."""
     longest = SHORT_BYTES + sum(len(name) + _LONGEST_SHORT_VALUE for name in query.types)
-    step = min(_MOST_ROWS, _FETCH_BYTES // longest)
+    step = _FETCH_BYTES // longest
     fetch = partial(send, reader, f"FETCH {step} FROM lines")
+    coming: deque[Future[PGresult]] = deque()
+    has_more = True
     with ThreadPoolExecutor(1) as ahead:
-        next_result: Callable[[], PGresult] | None = fetch
-        while next_result:
+        while has_more:
             order.work.check()
-            columns = _columns_of(next_result())
+            columns = _columns_of(coming.popleft().result() if coming else fetch())
             fetched = len(columns[0])
             if order.row_cap and section.rows + fetched > order.row_cap:
                 section.is_cut, columns = True, [c[: order.row_cap - section.rows] for c in columns]
             section.rows += len(columns[0])
-            if fetched < step or section.is_cut:
-                next_result = None
+            has_more = fetched == step and not section.is_cut
+            if has_more and all(columns[0]):
+                coming += [ahead.submit(fetch) for _ in range(_FETCHES_AHEAD - len(coming))]
             else:
                 # Long rows need the connection themselves.
-                next_result = ahead.submit(fetch).result if all(columns[0]) else fetch
+                for future in coming:
+                    future.result()
             yield columns
 
 
@@ -153,8 +160,7 @@ class _LongRows:
         return found[0], found[1] == b"\1"
 
     def _all_slices(self, check: Callable[[], None]) -> Iterator[tuple[bytes | None, ...]]:
-        # Half, to stay within Postgres's work_mem: a larger fetch goes through its disk.
-        fetched = step = _FETCH_BYTES // 2 // SLICE_BYTES
+        fetched = step = _SLICES_FETCH_BYTES // SLICE_BYTES
         while fetched == step:
             check()
             columns = _columns_of(send(self._reader, f"FETCH {step} FROM slices"))

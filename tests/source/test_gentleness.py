@@ -99,6 +99,22 @@ def test_a_large_value_takes_under_three_times_its_size(make_site, value, megaby
         assert site.sql("SELECT sha256(content) FROM files") == [{"sha256": exported.digest()}]
 
 
+def test_the_longest_rows_that_postgres_renders_fit_the_workers_memory(make_site):
+    files = "SELECT n, 1, repeat(md5(n::text), 120) FROM generate_series(1, 5000) n"
+    names = [f"files_{number}" for number in range(10)]
+    tables = "".join(
+        f"CREATE TABLE {name} (id int PRIMARY KEY, user_id int, content text);"
+        f"ALTER TABLE {name} ALTER content SET STORAGE PLAIN; INSERT INTO {name} {files};"
+        for name in names
+    )
+    section = FILES.replace('"id", ', '"id", "user_id", ').replace('"id = ', '"user_id = ')
+    sections = "".join(section.replace("files", name) for name in names)
+    site = make_site(shop.SCHEMA + tables, shop.CATALOG + sections)
+    start_with_least_privilege(site, command=PROVIBR)
+    assert site.build()["state"] == "ready"
+    assert kilobytes(site.worker.pid, "VmHWM") < 150_000
+
+
 def test_a_value_past_the_limit_is_an_open_check_that_the_requester_sees(make_site):
     files = "CREATE TABLE files AS SELECT 1 AS id, repeat('x', 1000001) AS content"
     site = make_site(shop.SCHEMA + files, shop.CATALOG + FILES, max_value_mb=1)

@@ -217,6 +217,18 @@ def test_long_and_short_rows_keep_their_order_up_to_the_cap(database, row_cap, r
     assert (section.rows, section.is_cut) == (rows, rows < 2500)
 
 
+@pytest.mark.parametrize("row_cap", [None, 2000, 2600])
+def test_rows_fetched_ahead_keep_their_order_around_long_ones(database, row_cap):
+    create(
+        database,
+        "CREATE TABLE t AS SELECT id, repeat(id || ';=', (id IN (2500, 5500))::int * 1500 + 1)"
+        " FROM generate_series(8000, 1, -1) id",
+    )
+    section, ours, theirs = read(database, row_cap=row_cap)
+    assert ours == theirs
+    assert (section.rows, section.is_cut) == (row_cap or 8000, bool(row_cap))
+
+
 @pytest.mark.parametrize(
     ("value", "limit"),
     [
