@@ -2,7 +2,9 @@ import time
 
 from psycopg.rows import tuple_row
 
-_HELD_UP = "SELECT pid FROM pg_locks WHERE NOT granted AND %s = ANY (pg_blocking_pids(pid))"
+_HELD_UP = """
+SELECT pid FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))
+"""
 
 
 def wait_for(condition, timeout=60):
@@ -22,4 +24,6 @@ def held_up_by(connection):
     A worker's tasks wait for each other's locks too, so a wait for just any lock proves nothing.
     """
     asking = connection.cursor(row_factory=tuple_row)
-    return wait_for(lambda: asking.execute(_HELD_UP, [connection.info.backend_pid]).fetchall())
+    # A prepared query, or one with parameters, keeps its snapshot until the next. A concurrent
+    # index build would then wait for `connection` itself.
+    return wait_for(lambda: asking.execute(_HELD_UP, prepare=False).fetchall())
